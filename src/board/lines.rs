@@ -1,0 +1,72 @@
+use super::{Cell, Coordinates, Shape};
+
+/// The cells of one winning line, in ascending order.
+pub type Line = [Cell];
+
+/// All the winning lines of a shape, indexed by the cells that they pass through.
+#[derive(Debug)]
+pub struct LineTable {
+    lines: Vec<Box<Line>>,
+    through: Vec<Vec<usize>>,
+}
+
+impl LineTable {
+    pub(super) fn generate(shape: Shape) -> LineTable {
+        let lines: Vec<Box<Line>> =
+            shape.cells().flat_map(|start| directions().filter_map(move |step| walk(shape, start, step))).collect();
+        let mut through = vec![Vec::new(); shape.cell_count()];
+        for (index, line) in lines.iter().enumerate() {
+            for cell in line {
+                through[cell.index()].push(index);
+            }
+        }
+        LineTable { lines, through }
+    }
+
+    /// Every line.
+    pub fn all(&self) -> impl ExactSizeIterator<Item = &Line> + Clone {
+        self.lines.iter().map(AsRef::as_ref)
+    }
+
+    /// The lines through one cell.
+    ///
+    /// # Panics
+    /// If the cell belongs to a larger shape.
+    pub fn through(&self, cell: Cell) -> impl ExactSizeIterator<Item = &Line> + Clone {
+        self.through[cell.index()].iter().map(|&index| self.lines[index].as_ref())
+    }
+}
+
+/// One of each pair of opposite steps, as `[plane, row, column]`: the one towards higher cells.
+fn directions() -> impl Iterator<Item = [i64; 3]> {
+    (0..27).map(|n| [n / 9 - 1, n / 3 % 3 - 1, n % 3 - 1]).filter(|step| *step > [0, 0, 0])
+}
+
+/// The line that leaves `start` by equal steps, unless it runs off the board.
+fn walk(shape: Shape, start: Cell, [planes, rows, columns]: [i64; 3]) -> Option<Box<Line>> {
+    let Coordinates { row, column, plane } = shape.coordinates(start);
+    (0..shape.line_length() as i64)
+        .map(|n| Coordinates { row: row + n * rows, column: column + n * columns, plane: plane + n * planes })
+        .map(|at| shape.cell_at(at))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::board::{Shape, SquareSize};
+
+    #[test]
+    fn each_shape_has_its_known_number_of_lines() {
+        assert_eq!(Shape::Cube.lines().all().len(), 76);
+        assert_eq!(Shape::ConnectFour.lines().all().len(), 69);
+        for size in SquareSize::RANGE {
+            assert_eq!(Shape::Square(SquareSize::new(size).unwrap()).lines().all().len(), 2 * size + 2);
+        }
+    }
+
+    #[test]
+    fn sixteen_cells_of_the_cube_lie_on_seven_lines_and_the_rest_on_four() {
+        let lying_on = |count| Shape::Cube.cells().filter(|&c| Shape::Cube.lines().through(c).len() == count).count();
+        assert_eq!((lying_on(7), lying_on(4)), (16, 48));
+    }
+}

@@ -1,0 +1,3 @@
+//! A Scheme host for the 4×4×4 tic-tac-toe assignment, with its boards and its engine.
+
+pub mod board;
