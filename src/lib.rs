@@ -1,3 +1,5 @@
 //! A Scheme host for the 4×4×4 tic-tac-toe assignment, with its boards and its engine.
 
 pub mod board;
+pub mod engine;
+mod players;

@@ -1,0 +1,60 @@
+//! The first look at a position: whether it is settled at once, and otherwise which moves need a search.
+
+use super::board::Board;
+use super::bounds::{mover_cannot_win, undominated_moves};
+use super::descent::has_few_markers;
+use super::geometry::{Cells, each, only, several};
+use super::search::Search;
+use super::sequence::Sequence;
+use super::symmetry::distinct_moves;
+use super::table::{Effort, Entry, Goal};
+
+impl Search<'_> {
+    pub fn expand(&mut self, board: &Board, goal: Goal) -> Entry {
+        if board.empty() == 0 {
+            return Entry::new(if goal == Goal::Win { Effort::DISPROVED } else { Effort::PROVED }, 0);
+        }
+        if goal == Goal::Win && mover_cannot_win(board) {
+            return Entry::new(Effort::DISPROVED, 0);
+        }
+        if let Some(sequence) = self.sequence(board) {
+            return Entry::new(Effort::PROVED, only(sequence.first_move()));
+        }
+        let mut moves = undominated_moves(board);
+        if has_few_markers(board) {
+            if let Some(cell) = self.book.get(board.cells()) {
+                return Entry::new(Effort::PROVED, only(cell));
+            }
+            moves = distinct_moves(board.cells(), moves);
+        }
+        let moves = self.safe_moves(board, moves);
+        Entry::new(if moves == 0 { Effort::DISPROVED } else { Effort::UNBOUNDED }, moves)
+    }
+
+    /// A forcing sequence for the mover, if a quick search finds one. What it misses, the proof search finds.
+    fn sequence(&mut self, board: &Board) -> Option<Sequence> {
+        self.force(|forcer| forcer.quick(board))
+    }
+
+    /// The block, if the waiter threatens; otherwise `moves`, less those found to lose to a forcing sequence.
+    ///
+    /// The mover must have no line to complete. A sequence that wins against a move also wins against a pass, so its
+    /// zone strikes out other moves too.
+    pub fn safe_moves(&mut self, board: &Board, mut moves: Cells) -> Cells {
+        let threats = board.threats();
+        if threats != 0 {
+            return if several(threats) { 0 } else { threats };
+        }
+        let passed = board.passed();
+        let Some(threat) = self.sequence(&passed) else { return moves };
+        moves &= threat.zone(&passed);
+        for cell in each(moves) {
+            if moves & only(cell) != 0
+                && let Some(sequence) = self.sequence(&board.after(cell))
+            {
+                moves &= sequence.zone(&passed) & !only(cell);
+            }
+        }
+        moves
+    }
+}

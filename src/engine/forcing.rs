@@ -1,0 +1,175 @@
+//! The search for forcing sequences: the mover makes three in a line with every move, until two threes come at once.
+//!
+//! The defender's blocks may make threes too. The mover must then block in turn, and goes on only if that threatens.
+
+use super::board::Board;
+use super::geometry::{ALL_LINES, Cells, Lines, THROUGH, covered, first, only, several};
+use super::sequence::Sequence;
+use super::table::hash;
+use super::threats::{Options, Threats, bridges, pairs};
+
+/// No sequence has this many threats.
+const ANY_LENGTH: u8 = 32;
+/// Up to this many threats, trying every sequence is cheap.
+const SHORT_LENGTH: u8 = 3;
+/// The steps that a quick search may take.
+const QUICK_STEPS: u64 = 2000;
+
+/// Searches for sequences.
+pub struct Forcer {
+    quick_failures: Failures,
+    full_failures: Failures,
+    found: Sequence,
+    steps: u64,
+    step_limit: u64,
+}
+
+impl Forcer {
+    pub fn new() -> Forcer {
+        let (quick_failures, full_failures) = (Failures::up_to(1 << 13), Failures::up_to(1 << 17));
+        Forcer { quick_failures, full_failures, found: Sequence::EMPTY, steps: 0, step_limit: 0 }
+    }
+
+    /// The positions visited since the last call.
+    pub fn take_steps(&mut self) -> u64 {
+        std::mem::take(&mut self.steps)
+    }
+
+    /// Some winning sequence for the mover. This finds nearly all, and gives up on the rest early.
+    pub fn quick(&mut self, board: &Board) -> Option<Sequence> {
+        if board.wins() != 0 {
+            return Some(Sequence::completing(first(board.wins())));
+        }
+        self.allow(QUICK_STEPS);
+        self.chain(board, 0).then_some(self.found)
+    }
+
+    /// Some winning sequence for the mover, unless there is none or `steps` run out.
+    pub fn thorough(&mut self, board: &Board, steps: u64) -> Option<Sequence> {
+        self.quick(board).or_else(|| {
+            self.allow(steps);
+            // Short sequences first, lest the search lose itself in long ones.
+            [SHORT_LENGTH, ANY_LENGTH].into_iter().any(|threats| self.exhaust(board, threats)).then_some(self.found)
+        })
+    }
+
+    /// The shortest winning sequence for the mover.
+    ///
+    /// Finding one and shortening it may each take `steps`. If the shortening runs out, the longer one is returned.
+    pub fn shortest(&mut self, board: &Board, steps: u64) -> Option<Sequence> {
+        let known = self.thorough(board, steps);
+        if known.is_none() && !self.is_spent() {
+            return None;
+        }
+        self.allow(steps);
+        for threats in 0..known.map_or(ANY_LENGTH, |known| known.threats_before_fork()) {
+            if self.exhaust(board, threats) {
+                return Some(self.found);
+            } else if self.is_spent() {
+                break;
+            }
+        }
+        known
+    }
+
+    /// Tries the threats that build on the sequence so far, whose markers lie on the lines `touched`.
+    ///
+    /// Leaving out the others saves trying every combination of threats that have nothing to do with each other.
+    fn chain(&mut self, board: &Board, touched: Lines) -> bool {
+        self.steps += 1;
+        let playable = match Options::of(board) {
+            Options::Fork(cell) => return self.finish(board, cell),
+            Options::Threats(0) => return false,
+            Options::Threats(playable) => playable,
+        };
+        if touched != 0 && self.quick_failures.rule_out(board, ANY_LENGTH) {
+            return false;
+        }
+        let wanted = if touched != 0 && several(playable) { touched & board.open_lines() } else { ALL_LINES };
+        for [cell, block] in Threats::new(board, playable, wanted) {
+            if self.chain(&board.after(cell).after(block), touched | THROUGH[cell]) {
+                self.found.prepend([cell, block]);
+                return true;
+            } else if self.is_spent() {
+                return false;
+            }
+        }
+        self.quick_failures.insert(board, ANY_LENGTH);
+        false
+    }
+
+    /// Tries every sequence of at most `threats` threats and a fork.
+    fn exhaust(&mut self, board: &Board, threats: u8) -> bool {
+        self.steps += 1;
+        let mut playable = match Options::of(board) {
+            Options::Fork(cell) => return self.finish(board, cell),
+            Options::Threats(playable) => playable,
+        };
+        if playable == 0 || threats == 0 || self.full_failures.rule_out(board, threats) {
+            return false;
+        }
+        // With no fork in sight, the last threat has to make a two that crosses another.
+        if threats == 1 && board.threats() == 0 {
+            playable &= covered(bridges(board));
+        }
+        let threats_left = if threats == ANY_LENGTH { ANY_LENGTH } else { threats - 1 };
+        let both_ways = pairs(board).flat_map(|[low, high]| [[low, high], [high, low]]);
+        for [cell, block] in both_ways.filter(|&[cell, _]| playable & only(cell) != 0) {
+            if self.exhaust(&board.after(cell).after(block), threats_left) {
+                self.found.prepend([cell, block]);
+                return true;
+            } else if self.is_spent() {
+                return false;
+            }
+        }
+        self.full_failures.insert(board, threats);
+        false
+    }
+
+    fn finish(&mut self, board: &Board, fork: usize) -> bool {
+        self.found = Sequence::forking(board, fork);
+        true
+    }
+
+    fn allow(&mut self, steps: u64) {
+        self.step_limit = self.steps.saturating_add(steps);
+    }
+
+    fn is_spent(&self) -> bool {
+        self.steps >= self.step_limit
+    }
+}
+
+/// Recent positions in which a search failed, each with the number of threats that it was allowed.
+///
+/// It starts small and starts over when it grows, since most searches are too short to repay clearing a large one.
+struct Failures {
+    /// A power of two in length.
+    slots: Vec<([Cells; 2], u8)>,
+    inserted: usize,
+    limit: usize,
+}
+
+impl Failures {
+    fn up_to(limit: usize) -> Failures {
+        Failures { slots: vec![Default::default(); 512], inserted: 0, limit }
+    }
+
+    fn rule_out(&self, board: &Board, threats: u8) -> bool {
+        let (cells, allowed) = self.slots[self.slot(board)];
+        cells == board.cells() && allowed >= threats
+    }
+
+    fn insert(&mut self, board: &Board, threats: u8) {
+        self.inserted += 1;
+        if self.slots.len() < self.limit.min(self.inserted) {
+            self.slots = vec![Default::default(); self.limit.min(16 * self.slots.len())];
+        }
+        let slot = self.slot(board);
+        self.slots[slot] = (board.cells(), threats);
+    }
+
+    fn slot(&self, board: &Board) -> usize {
+        (hash(board.cells()) >> 32) as usize & (self.slots.len() - 1)
+    }
+}

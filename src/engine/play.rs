@@ -1,0 +1,119 @@
+//! The choice of a move: the best that can be proven, and among equals the one that is hardest to answer.
+
+use std::cmp::Reverse;
+
+use super::Value;
+use super::board::Board;
+use super::descent::oriented;
+use super::geometry::first;
+use super::ranking::Ranking;
+use super::search::{Answer, Search};
+use super::solve::{Solution, slices};
+use super::table::{Goal, Key};
+
+/// The steps allowed for finding a forcing sequence against one move.
+const DEFENCE_STEPS: u64 = 5_000;
+/// The work spent on the value of a position whose move is forced.
+const FORCED_WORK: u64 = 50_000;
+/// How many unrefuted moves are tested side by side.
+const CONTENDERS: usize = 3;
+
+impl Search<'_> {
+    /// A move, and its value if that came to light.
+    pub fn choose(&mut self, board: &Board) -> (usize, Option<Value>) {
+        if let Some(cell) = self.known_win(board) {
+            return (cell, Some(Value::Win));
+        }
+        let forced = board.threats() != 0;
+        let limit = if forced { self.meter.at_most(FORCED_WORK) } else { self.meter.share(3) };
+        match self.within(limit, |search| search.solve_by_search(board)) {
+            Some((Value::Win, Some(cell))) => (cell, Some(Value::Win)),
+            solution if forced => (first(board.threats()), solution.map(|(value, _)| value)),
+            solution => self.choose_without_a_win(board, solution),
+        }
+    }
+
+    fn choose_without_a_win(&mut self, board: &Board, solution: Option<Solution>) -> (usize, Option<Value>) {
+        let candidates = self.candidates(board);
+        let (moves, equals) = self.within(self.meter.share(2), |search| search.by_prospect(board, &candidates));
+        let unrefuted = match (solution, self.ask_briefly(board, Goal::AvoidLoss, 0)) {
+            (Some((_, Some(safe))), _) | (_, Answer::Yes(safe)) => self.first_proven_safe(board, &moves).or(Some(safe)),
+            (None, Answer::Unknown) => self.sturdiest_move(board, &moves),
+            _ => None,
+        };
+        match unrefuted {
+            Some(cell) => (cell, solution.map(|(value, _)| value)),
+            None => (self.hardest_defence(board, &moves[..equals]), Some(Value::Loss)),
+        }
+    }
+
+    /// The moves that are not seen to lose at once, those that attack most first.
+    ///
+    /// Threats come last: anybody finds the reply, and they use up twos that a later attack would need.
+    pub fn candidates(&mut self, board: &Board) -> Vec<usize> {
+        let mut moves: Vec<_> = Ranking::new(board, Goal::Win, self.safe_moves(board, board.empty())).collect();
+        moves.retain(|&cell| self.force(|forcer| forcer.thorough(&board.after(cell), DEFENCE_STEPS)).is_none());
+        moves.sort_by_key(|&cell| board.after(cell).threats() != 0);
+        moves
+    }
+
+    /// The first of the moves that is shown not to lose.
+    fn first_proven_safe(&mut self, board: &Board, moves: &[usize]) -> Option<usize> {
+        moves.iter().copied().find(|&cell| {
+            self.within(self.meter.share(2), |search| search.ask(&board.after(cell), Goal::Win)) == Answer::No
+        })
+    }
+
+    /// The first of the moves that withstand the longest search for a refutation, unless all are refuted.
+    fn sturdiest_move(&mut self, board: &Board, moves: &[usize]) -> Option<usize> {
+        let mut standing: Vec<_> = moves.iter().map(|&cell| (cell, 0)).collect();
+        for slice in slices() {
+            let mut place = 0;
+            while place < standing.len().min(CONTENDERS) && standing.len() > 1 && !self.meter.is_exhausted() {
+                let (cell, withstood) = &mut standing[place];
+                let started = self.meter.spent();
+                match self.ask_briefly(&board.after(*cell), Goal::Win, slice) {
+                    Answer::No => return Some(*cell),
+                    Answer::Yes(_) => drop(standing.remove(place)),
+                    Answer::Unknown => {
+                        // Rounding down makes equals of the moves that have come through the same round.
+                        *withstood = (self.meter.spent() - started).max(1).ilog2().max(*withstood);
+                        place += 1;
+                    }
+                }
+            }
+            if standing.len() <= 1 || self.meter.is_exhausted() {
+                break;
+            }
+        }
+        first_best(standing, |(_, withstood)| withstood).map(|(cell, _)| cell)
+    }
+
+    /// In a lost position, the hardest of `moves` to answer, or with none, the cell that holds out longest.
+    pub fn hardest_defence(&mut self, board: &Board, moves: &[usize]) -> usize {
+        if board.threats() != 0 {
+            return first(board.threats());
+        }
+        let safe = first_best(moves.iter().copied(), |cell| self.difficulty(&board.after(cell)));
+        let holds_out = |cell| {
+            let sequence = self.force(|forcer| forcer.shortest(&board.after(cell), DEFENCE_STEPS));
+            sequence.map_or(usize::MAX, |sequence| sequence.moves().len())
+        };
+        let longest = || first_best(Ranking::new(board, Goal::Win, board.empty()), holds_out);
+        safe.or_else(longest).expect("an unfinished game has an empty cell")
+    }
+
+    /// How hard a won position is to win: the more work its proof took and the fewer moves are safe, the harder.
+    fn difficulty(&mut self, board: &Board) -> u64 {
+        if board.threats() != 0 {
+            return 0;
+        }
+        let work = self.table.get(Key::of(&oriented(board).0, Goal::Win)).map_or(1, |entry| entry.work);
+        64 * u64::from(work) / u64::from(1 + self.safe_moves(board, board.empty()).count_ones())
+    }
+}
+
+/// The first of the items with the greatest merit.
+fn first_best<T: Copy, M: Ord>(items: impl IntoIterator<Item = T>, mut merit: impl FnMut(T) -> M) -> Option<T> {
+    items.into_iter().min_by_key(|&item| Reverse(merit(item)))
+}

@@ -1,0 +1,85 @@
+//! Questions about many positions at once: every move of a position, or every position of a game.
+//!
+//! They share a budget in rounds of doubling effort, so that a hard one cannot starve the easy ones.
+
+use super::board::Board;
+use super::geometry::{each, only};
+use super::search::{Answer, Search};
+use super::solve::slices;
+use super::table::Goal;
+use super::{Blunder, Value};
+use crate::board::{Cell, Side};
+
+impl Search<'_> {
+    /// Each empty cell, with its value for the mover if that came to light.
+    pub fn rate_moves(&mut self, board: &Board) -> Vec<(usize, Option<Value>)> {
+        let at_once = |cell| (board.wins() & only(cell) != 0).then_some(Value::Win);
+        let mut rated: Vec<_> = each(board.empty()).map(|cell| (cell, at_once(cell))).collect();
+        for slice in slices() {
+            for (cell, value) in rated.iter_mut().filter(|(_, value)| value.is_none()) {
+                *value = self.value_within(&board.after(*cell), slice).map(|(value, _)| !value);
+            }
+            if self.meter.is_exhausted() || rated.iter().all(|(_, value)| value.is_some()) {
+                break;
+            }
+        }
+        rated
+    }
+
+    /// The earliest move that is shown to give up a goal, of the given side or of either.
+    pub fn first_blunder(&mut self, moves: &[Cell], side: Option<Side>) -> Option<Blunder> {
+        let mut open = Vec::new();
+        let mut board = Board::default();
+        for (index, cell) in moves.iter().enumerate() {
+            if board.wins() & only(cell.index()) == 0 && side.is_none_or(|side| side == side_of(index)) {
+                open.extend([Goal::Win, Goal::AvoidLoss].map(|goal| (index, board, goal)));
+            }
+            board = board.after(cell.index());
+        }
+        let mut earliest = None;
+        for slice in slices() {
+            // Later positions are easier, and what they teach helps with the earlier ones.
+            for place in (0..open.len()).rev() {
+                let (index, board, goal) = open[place];
+                match self.gives_up(&board, moves[index].index(), goal, slice) {
+                    Answer::Unknown => continue,
+                    Answer::No => {}
+                    Answer::Yes(better) => earliest = Some(blunder(earliest, index, moves[index], better, goal)),
+                }
+                open.remove(place);
+            }
+            open.retain(|&(index, ..)| earliest.is_none_or(|blunder| index <= blunder.index));
+            if open.is_empty() || self.meter.is_exhausted() {
+                break;
+            }
+        }
+        earliest
+    }
+
+    /// Whether the mover could meet a goal, and by which move, and fails to by playing `cell`.
+    fn gives_up(&mut self, board: &Board, cell: usize, goal: Goal, work: u64) -> Answer {
+        let before = self.ask_briefly(board, goal, work);
+        if before == Answer::No {
+            return Answer::No;
+        }
+        match self.ask_briefly(&board.after(cell), goal.opposed(), work) {
+            Answer::Yes(_) => before,
+            other => other,
+        }
+    }
+}
+
+fn side_of(index: usize) -> Side {
+    if index.is_multiple_of(2) { Side::X } else { Side::O }
+}
+
+/// The blunder of giving up `goal`, joined to what is known of the same move.
+fn blunder(known: Option<Blunder>, index: usize, played: Cell, better: usize, goal: Goal) -> Blunder {
+    let (before, after) = if goal == Goal::Win { (Value::Win, Value::Draw) } else { (Value::Draw, Value::Loss) };
+    let found = Blunder { index, side: side_of(index), played, better: Cell::from_index(better), before, after };
+    match known.filter(|known| known.index == index) {
+        Some(known) if goal == Goal::Win => Blunder { after: known.after, ..found },
+        Some(known) => Blunder { after, ..known },
+        None => found,
+    }
+}

@@ -1,0 +1,65 @@
+//! A win in which every reply is forced.
+
+use super::board::Board;
+use super::geometry::{Cells, covered, each, only};
+
+/// The moves of both sides in turn, ending with the one that completes the attacker's line.
+#[derive(Clone, Copy, Debug)]
+pub struct Sequence {
+    /// The last move comes first, since a search learns the moves in that order.
+    backwards: [u8; 64],
+    length: usize,
+}
+
+impl Sequence {
+    pub const EMPTY: Sequence = Sequence { backwards: [0; 64], length: 0 };
+
+    /// The sequence of one move, which completes a line.
+    pub fn completing(cell: usize) -> Sequence {
+        let mut sequence = Sequence::EMPTY;
+        sequence.prepend([cell]);
+        sequence
+    }
+
+    /// The sequence that makes two threats by `fork`, has one blocked, and carries out the other.
+    pub fn forking(board: &Board, fork: usize) -> Sequence {
+        let mut sequence = Sequence::EMPTY;
+        each(board.after(fork).threats()).take(2).chain([fork]).for_each(|cell| sequence.prepend([cell]));
+        sequence
+    }
+
+    pub fn prepend<const N: usize>(&mut self, moves: [usize; N]) {
+        for cell in moves.into_iter().rev() {
+            self.backwards[self.length] = cell as u8;
+            self.length += 1;
+        }
+    }
+
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.backwards[..self.length].iter().rev().map(|&cell| usize::from(cell))
+    }
+
+    pub fn first_move(&self) -> usize {
+        usize::from(self.backwards[self.length - 1])
+    }
+
+    pub fn threats_before_fork(&self) -> u8 {
+        (self.length.saturating_sub(3) / 2) as u8
+    }
+
+    /// The cells on which one more marker of the defender's could spoil this sequence from `board`.
+    ///
+    /// A marker anywhere else takes no cell of the sequence, and joins no open two that the defender has before any of
+    /// the attacker's moves up to the fork. So it blocks nothing and makes no threat, and the sequence still wins.
+    pub fn zone(&self, board: &Board) -> Cells {
+        let used = self.moves().fold(0, |cells, cell| cells | only(cell));
+        let mut board = board.passed();
+        let mut twos = board.open_twos();
+        let mut moves = self.moves().take(self.length.saturating_sub(3));
+        while let (Some(threat), Some(block)) = (moves.next(), moves.next()) {
+            board = Board { mover: board.mover.with(block), waiter: board.waiter.with(threat) };
+            twos |= board.open_twos();
+        }
+        used | covered(twos)
+    }
+}

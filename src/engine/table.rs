@@ -1,0 +1,167 @@
+//! What the proof search has learnt, shared between threads and bounded in size.
+//!
+//! Entries hold their whole position, so that no collision of hashes can yield a wrong value.
+
+use std::sync::{Mutex, MutexGuard};
+
+use super::board::Board;
+use super::geometry::Cells;
+
+const SHARD_BITS: u32 = 8;
+const BUCKET: usize = 4;
+
+/// What the side to move is trying to show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    #[default]
+    Win,
+    AvoidLoss,
+}
+
+impl Goal {
+    /// The goal of the other side, which is met exactly when this one is not.
+    pub fn opposed(self) -> Goal {
+        if self == Goal::Win { Goal::AvoidLoss } else { Goal::Win }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Key {
+    pub cells: [Cells; 2],
+    pub goal: Goal,
+}
+
+impl Key {
+    pub fn of(board: &Board, goal: Goal) -> Key {
+        Key { cells: board.cells(), goal }
+    }
+}
+
+/// Estimates of the effort to show that the mover meets its goal, and that it does not. Zero means shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Effort {
+    pub proof: f32,
+    pub disproof: f32,
+}
+
+impl Effort {
+    pub const PROVED: Effort = Effort { proof: 0.0, disproof: f32::INFINITY };
+    pub const DISPROVED: Effort = Effort { proof: f32::INFINITY, disproof: 0.0 };
+    pub const UNBOUNDED: Effort = Effort { proof: f32::INFINITY, disproof: f32::INFINITY };
+
+    pub fn is_settled(self) -> bool {
+        self.proof == 0.0 || self.disproof == 0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entry {
+    pub effort: Effort,
+    /// The moves not yet known to fail. Once the goal is proved, a move that meets it.
+    pub moves: Cells,
+    /// The work spent below this position, which is what forgetting it would cost. Zero marks a free slot.
+    pub work: u32,
+    /// Whether a thread is searching below this position.
+    pub busy: bool,
+}
+
+impl Entry {
+    pub fn new(effort: Effort, moves: Cells) -> Entry {
+        Entry { effort, moves, work: 0, busy: false }
+    }
+}
+
+type Bucket = [(Key, Entry); BUCKET];
+
+#[derive(Default)]
+struct Shard {
+    buckets: Vec<Bucket>,
+    len: usize,
+}
+
+/// Starts empty and doubles, a shard at a time, up to its limit. After that the cheapest entries make way.
+pub struct Table {
+    shards: Vec<Mutex<Shard>>,
+    bucket_limit: usize,
+}
+
+#[inline(always)]
+pub fn hash([mover, waiter]: [Cells; 2]) -> u64 {
+    let product = u128::from(mover ^ 0x9e37_79b9_7f4a_7c15) * u128::from(waiter ^ 0xc2b2_ae3d_27d4_eb4f);
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> Table {
+        let shards = (0..1 << SHARD_BITS).map(|_| Mutex::default()).collect();
+        Table { shards, bucket_limit: ((bytes >> SHARD_BITS) / size_of::<Bucket>()).max(1) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.shards.iter().map(|shard| lock(shard).len).sum()
+    }
+
+    pub fn get(&self, key: Key) -> Option<Entry> {
+        self.shard(key).find(key).copied()
+    }
+
+    /// Like `get`, and marks the entry as busy until the next `put`.
+    pub fn enter(&self, key: Key) -> Option<Entry> {
+        self.shard(key).find(key).map(|entry| {
+            entry.busy = !entry.effort.is_settled();
+            *entry
+        })
+    }
+
+    pub fn put(&self, key: Key, entry: Entry) {
+        let mut shard = self.shard(key);
+        if shard.buckets.len() < self.bucket_limit && shard.is_crowded() {
+            shard.grow(self.bucket_limit);
+        }
+        shard.put(key, Entry { work: entry.work.max(1), ..entry });
+    }
+
+    fn shard(&self, key: Key) -> MutexGuard<'_, Shard> {
+        lock(&self.shards[(hash(key.cells) >> (u64::BITS - SHARD_BITS)) as usize])
+    }
+}
+
+fn lock(shard: &Mutex<Shard>) -> MutexGuard<'_, Shard> {
+    shard.lock().expect("no search panics")
+}
+
+impl Shard {
+    fn index(&self, key: Key) -> usize {
+        ((u128::from(hash(key.cells) << SHARD_BITS) * self.buckets.len() as u128) >> 64) as usize
+    }
+
+    fn find(&mut self, key: Key) -> Option<&mut Entry> {
+        let index = self.index(key);
+        let bucket = self.buckets.get_mut(index)?;
+        bucket.iter_mut().find(|(held, entry)| *held == key && entry.work != 0).map(|(_, entry)| entry)
+    }
+
+    fn is_crowded(&self) -> bool {
+        2 * self.len >= BUCKET * self.buckets.len()
+    }
+
+    fn grow(&mut self, limit: usize) {
+        let larger = vec![Bucket::default(); (2 * self.buckets.len()).clamp(1, limit)];
+        self.len = 0;
+        for (key, entry) in std::mem::replace(&mut self.buckets, larger).into_iter().flatten() {
+            if entry.work != 0 {
+                self.put(key, entry);
+            }
+        }
+    }
+
+    fn put(&mut self, key: Key, entry: Entry) {
+        let index = self.index(key);
+        let slot = self.buckets[index].iter_mut().min_by_key(|(held, entry)| (*held != key, entry.work));
+        let slot = slot.expect("a bucket has slots");
+        self.len += usize::from(slot.1.work == 0);
+        if slot.0 != key || slot.1.work == 0 || !slot.1.effort.is_settled() {
+            *slot = (key, entry);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The book, and the verifier that vouches for it.
+
+use std::collections::BTreeMap;
+
+use crate::board::{Cell, Position, Shape};
+use crate::engine::book::{Book, EMBEDDED};
+use crate::engine::geometry::each;
+use crate::engine::verify::{Refutation, verify};
+use crate::engine::{Budget, Engine};
+
+#[test]
+fn the_embedded_book_is_small_and_beats_every_defence() {
+    assert!(EMBEDDED.len() < 200_000);
+    assert!(Engine::new().verify_book(EMBEDDED).unwrap() > 100_000);
+}
+
+#[test]
+fn a_book_that_lacks_a_move_is_refuted() {
+    let only_the_opening = Book::write(&BTreeMap::from([([0, 0], 0)]));
+    assert_eq!(Engine::new().verify_book(&only_the_opening), Err(Refutation([0b01, 0b10])));
+}
+
+#[test]
+fn strategies_that_cheat_or_lose_are_refuted() {
+    assert_eq!(verify([|_| vec![64]]), Err(Refutation([0, 0])));
+    assert_eq!(verify([|_| vec![0]]), Err(Refutation([0b01, 0b10])));
+    let lowest_empty = |[x, o]: [u64; 2]| vec![(x | o).trailing_ones() as usize];
+    assert!(verify([lowest_empty; 2]).is_err());
+}
+
+#[test]
+fn other_versions_and_cut_records_are_not_read() {
+    assert!(Book::read(b"qubic book 1\n").is_some());
+    assert!(Book::read(b"qubic book 2\n").is_none());
+    assert!(Book::read(&EMBEDDED[..EMBEDDED.len() - 1]).is_none());
+}
+
+#[test]
+#[ignore = "asks the engine for two million moves"]
+fn the_engines_own_choices_beat_every_defence_on_no_budget() {
+    let mut seeds = 0..;
+    let choose = move |[x, o]: [u64; 2]| {
+        let moves = each(x).zip(each(o)).flat_map(|(x, o)| [x, o]).map(Cell::from_index);
+        let position = Position::from_moves(Shape::Cube, moves).unwrap();
+        vec![Engine::new().choose(&position, seeds.next().unwrap(), Budget::work(0)).unwrap().cell.index()]
+    };
+    assert!(verify([choose.clone(), choose]).unwrap() > 100_000);
+}

@@ -1,0 +1,30 @@
+//! The table forgets, but never confuses.
+
+use crate::engine::table::{Effort, Entry, Goal, Key, Table};
+
+fn key(number: u64) -> Key {
+    Key { cells: [number, number << 32], goal: Goal::Win }
+}
+
+#[test]
+fn a_full_table_stays_within_its_size_and_keeps_what_cost_most() {
+    const BYTES: usize = 1 << 18;
+    let table = Table::new(BYTES);
+    for number in 0..50_000 {
+        let work = if number == 0 { u32::MAX } else { 1 };
+        table.put(key(number), Entry { work, ..Entry::new(Effort::UNBOUNDED, number) });
+    }
+    let kept: Vec<_> = (0..50_000).filter_map(|number| Some((number, table.get(key(number))?.moves))).collect();
+    assert!(kept.iter().all(|(number, moves)| number == moves));
+    assert_eq!((kept[0].0, kept.len()), (0, table.len()));
+    assert!((BYTES / 2..=BYTES).contains(&(kept.len() * size_of::<(Key, Entry)>())));
+}
+
+#[test]
+fn a_settled_entry_is_not_overwritten_and_answers_only_its_own_goal() {
+    let table = Table::new(1 << 20);
+    table.put(key(1), Entry::new(Effort::PROVED, 1));
+    table.put(key(1), Entry::new(Effort::UNBOUNDED, 3));
+    assert_eq!(table.get(key(1)).unwrap().effort, Effort::PROVED);
+    assert!(table.get(Key { goal: Goal::AvoidLoss, ..key(1) }).is_none());
+}

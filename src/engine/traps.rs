@@ -1,0 +1,87 @@
+//! Which moves a fallible opponent is likely to answer wrongly. This only orders moves that proof cannot tell apart.
+//!
+//! The opponent is imagined to play as most people and programs do: it blocks, makes a fork, stops a fork, or else
+//! takes a cell on many promising lines. It does not see forcing sequences coming.
+
+use super::board::Board;
+use super::geometry::{Cells, THROUGH, covered_and_crossed, each, only};
+use super::ranking::Ranking;
+use super::search::Search;
+use super::table::Goal;
+
+/// The work charged for a position, beside its forcing sequences.
+const POSITION_WORK: u64 = 20;
+/// How many of our own free moves are looked ahead at most, and how many moves and replies are tried at each.
+const DEPTH: u32 = 6;
+const MOVES: usize = 6;
+const REPLIES: usize = 4;
+
+/// How a game is expected to go, from `LOST` to `WON`.
+type Prospect = f32;
+const LOST: Prospect = -1.0;
+const OPEN: Prospect = 0.0;
+const WON: Prospect = 1.0;
+
+impl Search<'_> {
+    /// The moves from best prospect to worst, equals in their given order, and how many share the best.
+    pub fn by_prospect(&mut self, board: &Board, moves: &[usize]) -> (Vec<usize>, usize) {
+        let mut rated: Vec<_> = moves.iter().map(|&cell| (cell, OPEN)).collect();
+        'deepening: for depth in 0..DEPTH {
+            for (cell, known) in &mut rated {
+                let prospect = self.prospect_after(board, *cell, depth);
+                if self.meter.is_exhausted() {
+                    break 'deepening;
+                }
+                *known = prospect;
+            }
+            if rated.iter().any(|&(_, prospect)| prospect == WON) {
+                break;
+            }
+        }
+        rated.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        let equals = rated.iter().take_while(|(_, prospect)| *prospect == rated[0].1).count();
+        (rated.into_iter().map(|(cell, _)| cell).collect(), equals)
+    }
+
+    /// The mean over the likely replies, with `depth` more free moves of our own to follow.
+    fn prospect_after(&mut self, board: &Board, cell: usize, depth: u32) -> Prospect {
+        let next = board.after(cell);
+        let replies = each(likely_replies(&next)).take(REPLIES);
+        let count = replies.clone().count().max(1);
+        replies.map(|reply| self.prospect(&next.after(reply), depth)).sum::<f32>() / count as f32
+    }
+
+    fn prospect(&mut self, board: &Board, depth: u32) -> Prospect {
+        self.meter.charge(POSITION_WORK);
+        if self.force(|forcer| forcer.quick(board)).is_some() {
+            return WON;
+        }
+        let forced = board.threats() != 0;
+        if board.empty() == 0 || depth == 0 && !forced || self.meter.is_exhausted() {
+            return OPEN;
+        }
+        let mut best = LOST;
+        for cell in Ranking::new(board, Goal::Win, self.safe_moves(board, board.empty())).take(MOVES) {
+            best = best.max(self.prospect_after(board, cell, depth - u32::from(!forced)));
+            if best == WON {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// What the imagined opponent might play. It has no line to complete.
+fn likely_replies(board: &Board) -> Cells {
+    let forks = |side: &Board| covered_and_crossed(side.open_twos()).1 & board.empty();
+    let urgent = [board.threats(), forks(board), forks(&board.passed())].into_iter().find(|&cells| cells != 0);
+    urgent.unwrap_or_else(|| {
+        let untouched = board.open_lines() & !board.mover.ones;
+        let weighted = [(4, board.open_ones()), (3, board.passed().open_ones()), (2, untouched)];
+        let worth = |cell: usize| {
+            weighted.iter().map(|(weight, lines)| weight * (lines & THROUGH[cell]).count_ones()).sum::<u32>()
+        };
+        let best = each(board.empty()).map(worth).max().unwrap_or(0);
+        each(board.empty()).filter(|&cell| worth(cell) == best).map(only).sum()
+    })
+}

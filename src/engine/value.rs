@@ -1,0 +1,79 @@
+//! What the engine reports.
+
+use std::fmt;
+use std::ops::Not;
+
+use crate::board::{Cell, Side};
+
+/// How a game ends for one side if both play perfectly, from worst to best. `!value` is the other side's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Value {
+    /// The other side can force a win.
+    Loss,
+    /// Neither side can force a win.
+    Draw,
+    /// This side can force a win.
+    Win,
+}
+
+impl Not for Value {
+    type Output = Value;
+
+    fn not(self) -> Value {
+        match self {
+            Value::Loss => Value::Win,
+            Value::Draw => Value::Draw,
+            Value::Win => Value::Loss,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Value::Loss => "loss",
+            Value::Draw => "draw",
+            Value::Win => "win",
+        })
+    }
+}
+
+/// A move, and what is proven about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RatedMove {
+    /// The cell to play.
+    pub cell: Cell,
+    /// The value for the side that plays it, or `None` if the budget ran out first.
+    pub value: Option<Value>,
+}
+
+/// A move that is proven to have made a game worse for the side that played it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Blunder {
+    /// The move's place in the game, counted from 0.
+    pub index: usize,
+    /// Who played it.
+    pub side: Side,
+    /// The cell that was played.
+    pub played: Cell,
+    /// A cell that would have done better.
+    pub better: Cell,
+    /// The value that the better cell is proven to reach at least.
+    pub before: Value,
+    /// The value that the played cell is proven to reach at most.
+    pub after: Value,
+}
+
+/// Why the engine has no answer for a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unplayable {
+    /// The board has another shape.
+    #[error("the engine plays only on the 4×4×4 cube")]
+    NotTheCube,
+    /// The game has been won, or the cube is full.
+    #[error("the game is over")]
+    GameOver,
+}
