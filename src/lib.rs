@@ -3,3 +3,5 @@
 pub mod board;
 pub mod engine;
 mod players;
+mod syntax;
+mod terminal;

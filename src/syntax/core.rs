@@ -1,0 +1,139 @@
+//! The few forms that every program is expanded to.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Datum, Name, Span};
+
+pub enum Expr {
+    Void,
+    Constant(Datum),
+    Local(Rc<Variable>, Span),
+    Global(Rc<Global>, Span),
+    SetLocal(Rc<Variable>, Box<Expr>),
+    SetGlobal(Rc<Global>, Box<Expr>, Span),
+    Define(Rc<Global>, Box<Expr>),
+    /// The test and the two branches.
+    If(Box<[Expr; 3]>),
+    Lambda(Box<Lambda>),
+    /// Never empty.
+    Begin(Vec<Expr>),
+    Call {
+        operator: Box<Expr>,
+        operands: Vec<Expr>,
+        span: Span,
+    },
+    Let(Vec<(Rc<Variable>, Expr)>, Box<Expr>),
+    /// Every variable is in scope throughout, and the values are computed in order.
+    Letrec(Vec<(Rc<Variable>, Expr)>, Box<Expr>),
+}
+
+impl Expr {
+    pub(super) fn branch(test: Expr, consequent: Expr, alternative: Expr) -> Expr {
+        Expr::If(Box::new([test, consequent, alternative]))
+    }
+
+    pub(super) fn sequence(mut steps: Vec<Expr>) -> Expr {
+        if steps.len() > 1 { Expr::Begin(steps) } else { steps.pop().unwrap_or(Expr::Void) }
+    }
+
+    /// Calls `visit` for every mention of a local variable, at any depth.
+    pub fn each_local(&self, visit: &mut impl FnMut(&Variable)) {
+        match self {
+            Expr::Void | Expr::Constant(_) | Expr::Global(..) => {}
+            Expr::Local(variable, _) => visit(variable),
+            Expr::SetLocal(variable, value) => {
+                visit(variable);
+                value.each_local(visit);
+            }
+            Expr::SetGlobal(_, value, _) | Expr::Define(_, value) => value.each_local(visit),
+            Expr::If(parts) => parts.iter().for_each(|part| part.each_local(visit)),
+            Expr::Lambda(lambda) => lambda.body.each_local(visit),
+            Expr::Begin(steps) => steps.iter().for_each(|step| step.each_local(visit)),
+            Expr::Call { operator, operands, .. } => {
+                operands.iter().chain([&**operator]).for_each(|it| it.each_local(visit))
+            }
+            Expr::Let(bindings, body) | Expr::Letrec(bindings, body) => {
+                bindings.iter().map(|(_, value)| value).chain([&**body]).for_each(|it| it.each_local(visit));
+            }
+        }
+    }
+}
+
+pub struct Lambda {
+    pub parameters: Vec<Rc<Variable>>,
+    /// Takes the remaining arguments as a list.
+    pub rest: Option<Rc<Variable>>,
+    /// What callers may pass. With optional parameters it is narrower than `rest` suggests.
+    pub arity: Arity,
+    pub body: Expr,
+}
+
+/// How many arguments a function takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Arity {
+    pub least: usize,
+    pub most: Option<usize>,
+}
+
+impl Arity {
+    pub const fn exactly(count: usize) -> Arity {
+        Arity { least: count, most: Some(count) }
+    }
+
+    pub const fn at_least(least: usize) -> Arity {
+        Arity { least, most: None }
+    }
+
+    #[inline]
+    pub fn accepts(self, count: usize) -> bool {
+        count >= self.least && self.most.is_none_or(|most| count <= most)
+    }
+}
+
+impl fmt::Display for Arity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = if self.most.unwrap_or(self.least) == 1 { "argument" } else { "arguments" };
+        match self.most {
+            Some(most) if most == self.least => write!(f, "{most} {noun}"),
+            Some(most) => write!(f, "{} to {most} {noun}", self.least),
+            None => write!(f, "at least {} {noun}", self.least),
+        }
+    }
+}
+
+/// A parameter or a local binding. Each has its own number, so none shadows another.
+pub struct Variable {
+    pub number: usize,
+    pub name: Name,
+    pub assigned: Cell<bool>,
+}
+
+/// A top-level variable, defined or merely mentioned so far.
+pub struct Global {
+    pub number: usize,
+    pub name: Name,
+    pub origin: Origin,
+    /// Whether any `set!` names it.
+    pub assigned: Cell<bool>,
+    /// The latest definition that was seen, which need not have run yet.
+    pub declaration: RefCell<Option<Span>>,
+}
+
+pub enum Origin {
+    /// A program's own. Until its definition runs, it has the value of any built-in whose name it takes.
+    Program { shadows: Option<Rc<Global>> },
+    /// The host's function with this index in the list that the expander was given.
+    Native(usize),
+    /// A built-in with this definition, which is expanded when it is first needed.
+    Library(Datum),
+}
+
+impl Global {
+    pub fn is_built_in(&self) -> bool {
+        !matches!(self.origin, Origin::Program { .. })
+    }
+}

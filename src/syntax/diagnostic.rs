@@ -1,0 +1,108 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthStr;
+
+use crate::terminal::{clipped, printable, printable_lines};
+
+/// How many characters of a long line are shown before, within and after the marked part.
+const CONTEXT: usize = 100;
+
+/// A place in a user's text, with enough of its line to show it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    /// The line, cut in three: before, within and after the marked part.
+    excerpt: [String; 3],
+}
+
+impl Location {
+    pub fn new(file: &str, line: usize, [before, marked, after]: [&str; 3]) -> Location {
+        let column = before.chars().count() + 1;
+        let before = match before.char_indices().nth_back(CONTEXT) {
+            Some((start, _)) => format!("…{}", &before[start..]),
+            None => before.into(),
+        };
+        Location {
+            file: file.into(),
+            line,
+            column,
+            excerpt: [before, clipped(marked, CONTEXT), clipped(after, CONTEXT)],
+        }
+    }
+
+    /// The text of the line.
+    pub fn source_line(&self) -> String {
+        self.excerpt.concat().trim().into()
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", printable(&self.file), self.line, self.column)
+    }
+}
+
+/// An error or a warning about a user's program. It displays as text that is safe on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub message: String,
+    pub location: Option<Box<Location>>,
+    /// The user's function in which it arose.
+    pub function: Option<String>,
+    pub notes: Vec<String>,
+}
+
+impl Diagnostic {
+    pub fn new(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { message: message.into(), location: None, function: None, notes: Vec::new() }
+    }
+
+    pub fn with_note(mut self, note: impl Into<String>) -> Diagnostic {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        self.location.as_ref().map(|location| location.line)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable_lines(&self.message))?;
+        let number = self.line().map_or(" ".into(), |line| line.to_string());
+        let gutter = " ".repeat(number.len());
+        if let Some(location) = &self.location {
+            let [before, marked, after] =
+                location.excerpt.each_ref().map(|part| printable(&part.replace('\t', "    ")));
+            write!(f, "\n{gutter}--> {location}")?;
+            if let Some(function) = &self.function {
+                write!(f, ", in {}", printable(function))?;
+            }
+            write!(f, "\n{number} | {before}{marked}{after}")?;
+            write!(f, "\n{gutter} | {}{}", " ".repeat(before.width()), "^".repeat(marked.width().max(1)))?;
+        }
+        self.notes.iter().try_for_each(|note| write!(f, "\n{gutter} = {}", printable(note)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::{Source, Span};
+
+    #[test]
+    fn the_caret_stands_under_the_marked_text_whatever_precedes_it() {
+        let source = Source::typed("f.scm", 9, "\n\t'井 (car x) y".into());
+        let shown = Span::new(&source, 7..14).says("bad").with_note("a hint").to_string();
+        assert_eq!(shown, "bad\n  --> f.scm:10:5\n10 |     '井 (car x) y\n   |         ^^^^^^^\n   = a hint");
+    }
+
+    #[test]
+    fn a_very_long_line_is_cut_around_the_marked_text() {
+        let source = Source::typed("f.scm", 1, "x".repeat(10_000));
+        assert!(Span::new(&source, 5_000..5_001).says("bad").to_string().len() < 400);
+    }
+}

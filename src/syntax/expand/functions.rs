@@ -1,0 +1,123 @@
+//! `lambda`, the `let` family, and calls with keywords.
+
+use super::scope::Binding;
+use super::template::{built_in, count, form};
+use super::{Expander, Form, Role, Scope};
+use crate::syntax::{Arity, Datum, Expr, Identifier, Lambda, Result, Span};
+
+impl Expander {
+    pub(super) fn lambda(&mut self, form: &Form) -> Result<Expr> {
+        let [formals, body @ ..] = form.operands else { return Err(form.malformed()) };
+        let (parameters, rest) = formals.split_tail();
+        if let Some(keyword) = parameters.iter().find(|parameter| parameter.as_keyword().is_some()) {
+            return Err(keyword.span.says("keyword parameters are not supported; use an optional one, [name default]"));
+        }
+        let least = parameters.iter().take_while(|parameter| parameter.as_list().is_none()).count();
+        let arity = Arity { least, most: rest.is_none().then_some(parameters.len()) };
+        let (required, optional) = parameters.split_at(least);
+        let lambda = if optional.is_empty() {
+            self.function(required, rest, body, form.span, form.scope)?
+        } else {
+            let more = self.temporary(form.span);
+            let body = unpack_optional(&more, optional, rest, arity, form)?;
+            Lambda { arity, ..self.function(required, Some(&more), &[body], form.span, form.scope)? }
+        };
+        Ok(Expr::Lambda(Box::new(lambda)))
+    }
+
+    fn function(
+        &mut self,
+        names: &[Datum],
+        rest: Option<&Datum>,
+        body: &[Datum],
+        span: &Span,
+        scope: &Scope,
+    ) -> Result<Lambda> {
+        let scope = scope.nested();
+        let parameters = names.iter().map(|name| self.bind_variable(name, &scope)).collect::<Result<_>>()?;
+        let rest = rest.map(|name| self.bind_variable(name, &scope)).transpose()?;
+        let arity = if rest.is_some() { Arity::at_least(names.len()) } else { Arity::exactly(names.len()) };
+        Ok(Lambda { parameters, rest, arity, body: self.body(body, span, &scope)? })
+    }
+
+    pub(super) fn let_(&mut self, form: &Form) -> Result<Expr> {
+        let (name, bindings, body) = match form.operands {
+            [name, bindings, body @ ..] if name.as_identifier().is_some() => (Some(name), bindings, body),
+            [bindings, body @ ..] => (None, bindings, body),
+            [] => return Err(form.malformed()),
+        };
+        let (names, values): (Vec<_>, Vec<_>) =
+            form.pairs(bindings)?.into_iter().map(|(n, v)| (n.clone(), v.clone())).unzip();
+        let values = self.expressions(&values, form.scope)?;
+        let scope = form.scope.nested();
+        let itself = name.map(|name| self.bind_variable(name, &scope)).transpose()?;
+        let lambda = self.function(&names, None, body, form.span, &scope)?;
+        let Some(itself) = itself else {
+            return Ok(Expr::Let(lambda.parameters.into_iter().zip(values).collect(), Box::new(lambda.body)));
+        };
+        let operator = Box::new(Expr::Local(itself.clone(), form.span.clone()));
+        let start = Expr::Call { operator, operands: values, span: form.span.clone() };
+        Ok(Expr::Letrec(vec![(itself, Expr::Lambda(Box::new(lambda)))], Box::new(start)))
+    }
+
+    pub(super) fn let_star(&mut self, form: &Form) -> Result<Expr> {
+        let [bindings, body @ ..] = form.operands else { return Err(form.malformed()) };
+        let mut scope = form.scope.clone();
+        let mut bound = Vec::new();
+        for (name, value) in form.pairs(bindings)? {
+            let value = self.expression(value, &scope)?;
+            scope = scope.nested();
+            bound.push((self.bind_variable(name, &scope)?, value));
+        }
+        let body = self.body(body, form.span, &scope)?;
+        Ok(bound.into_iter().rfold(body, |inner, binding| Expr::Let(vec![binding], Box::new(inner))))
+    }
+
+    pub(super) fn letrec(&mut self, form: &Form) -> Result<Expr> {
+        let [bindings, body @ ..] = form.operands else { return Err(form.malformed()) };
+        let pairs = form.pairs(bindings)?;
+        let scope = form.scope.nested();
+        let variables = pairs.iter().map(|(name, _)| self.bind_variable(name, &scope)).collect::<Result<Vec<_>>>()?;
+        let values = pairs.iter().map(|(_, value)| self.expression(value, &scope)).collect::<Result<Vec<_>>>()?;
+        Ok(Expr::Letrec(variables.into_iter().zip(values).collect(), Box::new(self.body(body, form.span, &scope)?)))
+    }
+
+    /// A built-in `f` takes keywords if the library defines `f/keywords`, which gets them first, as an association list.
+    pub(super) fn keyword_call(&mut self, items: &[Datum], span: &Span, scope: &Scope) -> Result<Datum> {
+        let (operator, mut operands) = (&items[0], items[1..].iter());
+        let binding = self.binding_of(operator, scope).filter(Binding::is_built_in);
+        let variant = format!("{operator}/keywords");
+        let (Some(binding), Some(_)) = (binding, self.library.own(&Identifier::new(&variant))) else {
+            return Err(span.says(format!("keyword arguments are not supported in a call of {operator}")));
+        };
+        self.record(operator, Role::Reference, &binding);
+        let (mut named, mut positional) = (Vec::new(), Vec::new());
+        while let Some(operand) = operands.next() {
+            if operand.as_keyword().is_none() {
+                positional.push(operand.clone());
+                continue;
+            }
+            let value = operands.next().ok_or_else(|| operand.span.says(format!("a value must follow {operand}")))?;
+            named.push(form!(span, ("cons" ("quote" operand) value)));
+        }
+        Ok(form!(span, ({ built_in(&variant, span) }("list"[named])[positional])))
+    }
+}
+
+/// A body that binds optional parameters from the list `more`, then runs the form's own body.
+fn unpack_optional(more: &Datum, optional: &[Datum], rest: Option<&Datum>, arity: Arity, form: &Form) -> Result<Datum> {
+    let at = form.span;
+    let mut bindings = Vec::new();
+    if let Some(most) = arity.most {
+        bindings.push(form!(at, (more ("%at-most" {count(arity.least, at)} {count(most, at)} more))));
+    }
+    for parameter in optional {
+        let Some([name, default]) = parameter.as_list() else {
+            return Err(parameter.span.says("after an optional parameter, each must have the form [name default]"));
+        };
+        bindings.push(form!(at, (name ("if" ("pair?" more) ("car" more) default))));
+        bindings.push(form!(at, (more ("if" ("pair?" more) ("cdr" more) more))));
+    }
+    bindings.extend(rest.map(|rest| form!(at, (rest more))));
+    Ok(form!(at, ("let*"([bindings])[form.operands[1..]])))
+}

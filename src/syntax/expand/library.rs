@@ -1,0 +1,152 @@
+//! Setting up the built-in names, and looking names up from outside.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::body::definition_parts;
+use super::scope::{Binding, MarkOrigin, identifier};
+use super::special::{Meaning, SPECIALS};
+use super::unsupported::{UNSUPPORTED, UNSUPPORTED_FORMS};
+use super::{Expander, FUEL, Form, Scope};
+use crate::syntax::datum::Mark;
+use crate::syntax::{Datum, Diagnostic, Expr, Files, Global, Identifier, Name, Origin, Program, Result, Source};
+
+/// What becomes of code that uses a built-in, when a later entry or file defines the same name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It keeps the built-in, as in Racket.
+    Firm,
+    /// It gets the new definition. In Racket the name would have been undefined, and so bound late.
+    Yielding,
+}
+
+impl Expander {
+    /// A top level with the special forms.
+    pub fn new(files: Files) -> Expander {
+        let (library, public) = (Scope::top_level(None), Scope::top_level(None));
+        let specials = SPECIALS.iter().map(|special| (special.name, special));
+        for (name, special) in specials.chain(UNSUPPORTED_FORMS.split_whitespace().map(|name| (name, &UNSUPPORTED))) {
+            library.bind(Identifier::new(name), Binding::Special(special));
+            public.bind(Identifier::new(name), Binding::Special(special));
+        }
+        let origin = |is_built_in| MarkOrigin { covers: Mark::WRITTEN, scope: library.clone(), is_built_in };
+        Expander {
+            marks: vec![origin(false), origin(true)],
+            top: Scope::top_level(Some(&public)),
+            library,
+            public,
+            yielding: HashSet::new(),
+            files,
+            modules: HashMap::new(),
+            globals: Vec::new(),
+            variable_count: 0,
+            depth: 0,
+            fuel: FUEL,
+            uses: None,
+            within: None,
+        }
+    }
+
+    /// Adds built-ins: the host's functions, each with its index, and the definitions in `texts`.
+    /// Programs see the functions that do not start with `%`, and what the texts `provide`.
+    pub fn extend(&mut self, natives: &[(usize, &str)], texts: &[&'static str], standing: Standing) -> Result<()> {
+        let (library, mut provided) = (self.library.clone(), Vec::new());
+        for &(index, name) in natives {
+            self.add_global(Identifier::new(name), Origin::Native(index), &library);
+            provided.extend((!name.starts_with('%')).then(|| Identifier::new(name)));
+        }
+        for text in texts {
+            for datum in Program::read(&Source::library(text))?.forms {
+                self.install(&datum, &mut provided)?;
+            }
+        }
+        for name in provided {
+            let binding =
+                library.own(&name).ok_or_else(|| Diagnostic::new(format!("the library lacks {}", name.name)))?;
+            self.yielding.extend((standing == Standing::Yielding).then(|| name.clone()));
+            self.public.bind(name, binding);
+        }
+        Ok(())
+    }
+
+    /// The variable through which a program reaches a global: one of its own, if the global is a yielding built-in.
+    pub(super) fn reach(&mut self, global: Rc<Global>, name: &Datum, scope: &Scope) -> Rc<Global> {
+        match name
+            .as_identifier()
+            .filter(|it| global.is_built_in() && !name.span.is_library() && self.yielding.contains(it))
+        {
+            Some(identifier) => self.own_global(identifier, scope.top()),
+            None => global,
+        }
+    }
+
+    fn install(&mut self, datum: &Datum, provided: &mut Vec<Identifier>) -> Result<()> {
+        let library = self.library.clone();
+        let (datum, special) = self.head_expand(datum, &library)?;
+        let form = Form::new(&datum, special.ok_or_else(|| datum.span.says("not a definition"))?, &library);
+        match form.special.meaning {
+            Meaning::Provide => provided.extend(form.operands.iter().filter_map(Datum::as_identifier).cloned()),
+            Meaning::DefineSyntax => self.define_syntax(&form)?,
+            Meaning::Begin => form.operands.iter().try_for_each(|datum| self.install(datum, provided))?,
+            _ => {
+                let (name, value) = definition_parts(&form)?;
+                if library.own(identifier(&name)?).is_some() {
+                    return Err(name.span.says(format!("the library defines {name} twice")));
+                }
+                self.add_global(identifier(&name)?.clone(), Origin::Library(value), &library);
+            }
+        }
+        Ok(())
+    }
+
+    /// The value in a built-in's [`Origin::Library`].
+    pub fn expand_built_in(&mut self, value: &Datum) -> Result<Expr> {
+        self.fuel = FUEL;
+        self.expression(value, &self.library.clone())
+    }
+
+    /// The forms of a library text for the program's top level. Names that start with `placeholder` get `prefix` for it
+    /// and are the program's; every other name means the built-in.
+    pub fn instantiate(&mut self, text: &'static str, placeholder: &str, prefix: &str) -> Result<Vec<Datum>> {
+        let mark = self.private_mark();
+        let rename = |identifier: &Identifier| match identifier.name.strip_prefix(placeholder) {
+            Some(rest) => Identifier::new(&format!("{prefix}{rest}")),
+            None => Identifier { name: identifier.name.clone(), mark },
+        };
+        Ok(Program::read(&Source::library(text))?.forms.iter().map(|form| form.map_identifiers(&rename)).collect())
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    /// The variable that a name means at the program's top level.
+    pub fn global(&self, name: &str) -> Option<Rc<Global>> {
+        let name = Identifier::new(name);
+        if let Binding::Global(global) = self.top.own(&name).or_else(|| self.public.own(&name))? {
+            Some(global)
+        } else {
+            None
+        }
+    }
+
+    /// A built-in variable, even a private one.
+    pub fn built_in(&self, name: &str) -> Option<Rc<Global>> {
+        if let Binding::Global(global) = self.library.own(&Identifier::new(name))? { Some(global) } else { None }
+    }
+
+    /// Every global of the program and of the files that it requires, in order of first mention.
+    pub fn program_globals(&self) -> impl Iterator<Item = &Rc<Global>> {
+        self.globals.iter().filter(|global| !global.is_built_in())
+    }
+
+    /// The names that mean something at the top level: the program's own first, then the built-ins.
+    pub fn names(&self) -> Vec<Name> {
+        let means_something = |binding: &Binding| match binding {
+            Binding::Special(special) => !special.is_unsupported(),
+            other => !other.is_undeclared(),
+        };
+        let entries = self.top.written().into_iter().chain(self.public.written());
+        entries.filter(|(_, binding)| means_something(binding)).map(|(identifier, _)| identifier.name).collect()
+    }
+}

@@ -1,0 +1,154 @@
+//! From data to core forms, with hygienic macros.
+
+mod body;
+mod control;
+mod functions;
+mod library;
+mod modules;
+mod patterns;
+mod quasiquote;
+mod rules;
+mod scope;
+mod special;
+mod structs;
+mod template;
+mod top_level;
+mod unsupported;
+mod uses;
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+pub use library::Standing;
+pub use unsupported::unsupported_note;
+pub use uses::{Role, Target, Use};
+
+use super::{Datum, Expr, Files, Global, Identifier, Kind, Name, Result, Span};
+use scope::{Binding, MarkOrigin, Scope};
+use special::{Form, Meaning, Special};
+use template::form;
+
+/// How deep expansion may go. Past the reader's limit, only a macro that never ends gets here.
+const DEPTH_LIMIT: usize = 10_000;
+/// How many data the macros of one top-level form may produce.
+const FUEL: usize = 2_000_000;
+
+/// The names of one top level, and the means to expand forms in it.
+pub struct Expander {
+    /// Every built-in, private ones too.
+    library: Scope,
+    /// The built-ins that programs see.
+    public: Scope,
+    top: Scope,
+    yielding: HashSet<Identifier>,
+    files: Files,
+    /// What each required file exports; `None` while it is being expanded.
+    modules: HashMap<PathBuf, Option<modules::Exports>>,
+    marks: Vec<MarkOrigin>,
+    globals: Vec<Rc<Global>>,
+    variable_count: usize,
+    depth: usize,
+    fuel: usize,
+    uses: Option<Vec<Use>>,
+    /// The top-level definition being expanded.
+    within: Option<Name>,
+}
+
+impl Expander {
+    fn expression(&mut self, datum: &Datum, scope: &Scope) -> Result<Expr> {
+        self.deeper(&datum.span, |expander| match expander.head_expand(datum, scope)? {
+            (datum, Some(special)) => expander.special_form(&Form::new(&datum, special, scope)),
+            (datum, None) => expander.ordinary_form(&datum, scope),
+        })
+    }
+
+    fn expressions(&mut self, data: &[Datum], scope: &Scope) -> Result<Vec<Expr>> {
+        data.iter().map(|datum| self.expression(datum, scope)).collect()
+    }
+
+    fn deeper<T>(&mut self, span: &Span, expand: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == DEPTH_LIMIT {
+            return Err(span.says(ENDLESS));
+        }
+        self.depth += 1;
+        let expanded = expand(self);
+        self.depth -= 1;
+        expanded
+    }
+
+    /// Rewrites a form until it starts with neither a macro nor a derived form. Gives the core form that it then is.
+    fn head_expand(&mut self, datum: &Datum, scope: &Scope) -> Result<(Datum, Option<&'static Special>)> {
+        let mut datum = datum.clone();
+        for _ in 0..DEPTH_LIMIT {
+            let Some(head) = datum.as_list().and_then(<[Datum]>::first) else { return Ok((datum, None)) };
+            let Some(binding @ (Binding::Macro(_) | Binding::Special(_))) = self.binding_of(head, scope) else {
+                return Ok((datum, None));
+            };
+            self.record(head, Role::Form, &binding);
+            datum = match binding {
+                Binding::Macro(rules) => self.transcribe(&rules, &datum, scope)?,
+                Binding::Special(special @ Special { meaning: Meaning::Derived(rewrite), .. }) => {
+                    rewrite(self, &Form::new(&datum, special, scope))?
+                }
+                Binding::Special(special) => return Ok((datum, Some(special))),
+                _ => return Ok((datum, None)),
+            };
+        }
+        Err(datum.span.says(ENDLESS))
+    }
+
+    fn special_form(&mut self, form: &Form) -> Result<Expr> {
+        match form.special.meaning {
+            Meaning::Expression(expand) => expand(self, form),
+            Meaning::Begin if form.operands.is_empty() => Err(form.malformed()),
+            Meaning::Begin => Ok(Expr::sequence(self.expressions(form.operands, form.scope)?)),
+            Meaning::Require | Meaning::Provide | Meaning::Submodule => {
+                Err(form.refuse("allowed only at the top level"))
+            }
+            _ => Err(form.refuse("a definition cannot stand where a value is needed")),
+        }
+    }
+
+    fn ordinary_form(&mut self, datum: &Datum, scope: &Scope) -> Result<Expr> {
+        match &datum.kind {
+            Kind::Symbol(_) => self.reference(datum, scope),
+            Kind::List(items) if !items.is_empty() => self.call(items, &datum.span, scope),
+            Kind::Dotted(_) => Err(datum.span.says("a call cannot have a dot")),
+            Kind::Keyword(_) => Err(datum.span.says(format!("the keyword {datum} is not supported here"))),
+            _ => Ok(Expr::Constant(datum.clone())),
+        }
+    }
+
+    fn reference(&mut self, name: &Datum, scope: &Scope) -> Result<Expr> {
+        let binding = self.resolve(name, scope)?;
+        self.record(name, Role::Reference, &binding);
+        match binding {
+            Binding::Local(variable) => Ok(Expr::Local(variable, name.span.clone())),
+            Binding::Global(global) => Ok(Expr::Global(self.reach(global, name, scope), name.span.clone())),
+            Binding::Special(special) if special.is_unsupported() => self.expression(&form!(name.span, (name)), scope),
+            _ => {
+                Err(name.span.says(format!("{name} is syntax, not a value; it belongs right after an opening bracket")))
+            }
+        }
+    }
+
+    fn call(&mut self, items: &[Datum], span: &Span, scope: &Scope) -> Result<Expr> {
+        if items.iter().any(|item| item.as_keyword().is_some()) {
+            let rewritten = self.keyword_call(items, span, scope)?;
+            return self.expression(&rewritten, scope);
+        }
+        let operator = Box::new(self.expression(&items[0], scope)?);
+        Ok(Expr::Call { operator, operands: self.expressions(&items[1..], scope)?, span: span.clone() })
+    }
+}
+
+const ENDLESS: &str = "this macro's expansion does not end";
+
+impl Drop for Expander {
+    /// Macros hold the scopes that hold them.
+    fn drop(&mut self) {
+        self.library.clear();
+        self.top.clear();
+    }
+}

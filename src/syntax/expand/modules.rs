@@ -1,0 +1,180 @@
+//! `require` and `provide`. A required file has a top level of its own, and runs once.
+
+use std::rc::Rc;
+
+use super::scope::{Binding, identifier};
+use super::{Expander, Form, Scope};
+use crate::syntax::{Datum, Expr, Global, Identifier, Name, Program, Result};
+
+pub type Exports = Vec<(Name, Binding)>;
+
+/// Libraries whose everyday names are built in already.
+const LIBRARIES: &str = "racket racket/base racket/list racket/string racket/vector racket/math racket/match racket/format \
+    racket/function racket/bool racket/local racket/port racket/promise racket/trace racket/pretty scheme scheme/base scheme/list \
+    scheme/string scheme/math mzlib/list mzlib/etc mzlib/string mzlib/math mzlib/trace srfi/1";
+
+impl Expander {
+    pub(super) fn require(&mut self, form: &Form) -> Result<Expr> {
+        let mut steps = Vec::new();
+        for specification in form.operands {
+            for (name, binding) in self.imports(specification, &mut steps)? {
+                steps.extend(self.import(Identifier::new(&name), binding, form));
+            }
+        }
+        steps.push(Expr::Void);
+        Ok(Expr::sequence(steps))
+    }
+
+    fn import(&mut self, name: Identifier, binding: Binding, form: &Form) -> Option<Expr> {
+        let is_plain_built_in = match &binding {
+            Binding::Global(global) => global.is_built_in() && global.name == name.name,
+            other => other.is_built_in() && self.public.own(&name).is_some(),
+        };
+        match (form.scope.own(&name), binding) {
+            _ if is_plain_built_in => None,
+            // Code may be using the name already, so its variable must get the value.
+            (Some(Binding::Global(own)), Binding::Global(given)) if !own.is_built_in() && !self.is_exported(&own) => {
+                let defined_here =
+                    own.declaration.borrow().as_ref().is_some_and(|it| Rc::ptr_eq(it.source(), form.span.source()));
+                (!defined_here).then(|| {
+                    own.declaration.replace(Some(form.span.clone()));
+                    Expr::Define(own, Box::new(Expr::Global(given, form.span.clone())))
+                })
+            }
+            (_, binding) => form.scope.bind(name, binding).and(None),
+        }
+    }
+
+    /// Whether a global belongs to a required file, so that defining the name must leave it alone.
+    pub(super) fn is_exported(&self, global: &Rc<Global>) -> bool {
+        let mut exports = self.modules.values().flatten().flatten();
+        exports.any(|(_, binding)| matches!(binding, Binding::Global(exported) if Rc::ptr_eq(exported, global)))
+    }
+
+    /// What a specification brings in. The code of any file that has not run yet goes to `steps`.
+    fn imports(&mut self, specification: &Datum, steps: &mut Vec<Expr>) -> Result<Exports> {
+        let span = &specification.span;
+        match specification.as_form() {
+            Some(("file", [name])) => self.imports(name, steps),
+            Some(("prefix-in", [prefix, inner])) => {
+                let prefix = &identifier(prefix)?.name;
+                Ok(self
+                    .imports(inner, steps)?
+                    .into_iter()
+                    .map(|(name, it)| (format!("{prefix}{name}").into(), it))
+                    .collect())
+            }
+            Some((how @ ("only-in" | "rename-in" | "except-in"), [inner, names @ ..])) => {
+                let mut others = self.imports(inner, steps)?;
+                let chosen = names.iter().map(|name| take(&mut others, name)).collect::<Result<Exports>>()?;
+                Ok(match how {
+                    "only-in" => chosen,
+                    "except-in" => others,
+                    _ => [chosen, others].concat(),
+                })
+            }
+            _ if specification.as_string().is_some() => self.module(specification, steps),
+            _ => {
+                let name = library_name(specification);
+                self.library_exports(&name).ok_or_else(|| span.says(format!("require: {name} is not supported")))
+            }
+        }
+    }
+
+    /// The built-ins, and those that the library defines as `LIBRARY:name` because it means something else by them.
+    fn library_exports(&self, library: &str) -> Option<Exports> {
+        LIBRARIES.split_whitespace().find(|known| *known == library)?;
+        let own = self.library.written().into_iter().filter_map(|(identifier, binding)| {
+            Some((identifier.name.strip_prefix(library)?.strip_prefix(':')?.into(), binding))
+        });
+        Some(
+            self.public
+                .written()
+                .into_iter()
+                .map(|(identifier, binding)| (identifier.name, binding))
+                .chain(own)
+                .collect(),
+        )
+    }
+
+    fn module(&mut self, name: &Datum, steps: &mut Vec<Expr>) -> Result<Exports> {
+        let source = self.files.read_for(&name.span, name.as_string().unwrap_or_default())?;
+        let key = source.path().map(|path| self.files.identity(path)).unwrap_or_default();
+        if let Some(known) = self.modules.get(&key) {
+            return known.clone().ok_or_else(|| name.span.says(format!("require: {name} ends up requiring itself")));
+        }
+        self.modules.insert(key.clone(), None);
+        let exports = Program::read(&source).and_then(|program| self.expand_module(&program, steps));
+        match &exports {
+            Ok(exports) => self.modules.insert(key, Some(exports.clone())),
+            Err(_) => self.modules.remove(&key),
+        };
+        exports
+    }
+
+    fn expand_module(&mut self, program: &Program, steps: &mut Vec<Expr>) -> Result<Exports> {
+        let top = Scope::top_level(Some(&self.public));
+        self.declare_in(&program.forms, &top);
+        for datum in &program.forms {
+            steps.push(self.top_level(datum, &top)?);
+        }
+        let provides = program.forms.iter().filter_map(Datum::as_form).filter(|(head, _)| *head == "provide");
+        let specifications: Vec<_> = provides.flat_map(|(_, operands)| operands).collect();
+        if program.language.is_none() && specifications.is_empty() {
+            return Ok(definitions(&top));
+        }
+        Ok(specifications.into_iter().map(|it| self.exports(it, &top)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn exports(&self, specification: &Datum, top: &Scope) -> Result<Exports> {
+        let export = |entry: &Datum| {
+            let (inner, outer) = renaming(entry)?;
+            let binding = self.binding_of(inner, top).filter(|binding| !binding.is_undeclared());
+            Ok((outer, binding.ok_or_else(|| inner.span.says(format!("provide: {inner} is not defined")))?))
+        };
+        match specification.as_form() {
+            None => Ok(vec![export(specification)?]),
+            Some(("all-defined-out" | "all-defined", [])) => Ok(definitions(top)),
+            Some(("rename-out", entries)) => entries.iter().map(export).collect(),
+            Some(("struct-out", [name])) => {
+                // The names that a struct defines all stand where its own name does.
+                let place = |binding: &Binding| match binding {
+                    Binding::Global(global) => global.declaration.borrow().as_ref().map(|span| span.bytes()),
+                    _ => None,
+                };
+                let descriptor = export(&super::template::derived(name, "struct:{}"))?.1;
+                Ok(definitions(top).into_iter().filter(|(_, binding)| place(binding) == place(&descriptor)).collect())
+            }
+            Some((other, _)) => Err(specification.span.says(format!("provide: {other} is not supported"))),
+        }
+    }
+}
+
+fn definitions(top: &Scope) -> Exports {
+    let defined = top.written().into_iter().filter(|(_, binding)| !binding.is_undeclared() && !binding.is_built_in());
+    defined.map(|(identifier, binding)| (identifier.name, binding)).collect()
+}
+
+/// The old and the new name in `name` or `[old new]`.
+fn renaming(entry: &Datum) -> Result<(&Datum, Name)> {
+    let (old, new) = if let Some([old, new]) = entry.as_list() { (old, new) } else { (entry, entry) };
+    Ok((old, identifier(new)?.name.clone()))
+}
+
+fn take(exports: &mut Exports, entry: &Datum) -> Result<(Name, Binding)> {
+    let (old, new) = renaming(entry)?;
+    let taken = exports.extract_if(.., |(name, _)| Some(&**name) == old.as_name()).last();
+    Ok((new, taken.ok_or_else(|| old.span.says(format!("require: {old} is not provided")))?.1))
+}
+
+/// `racket/list` for that symbol, and `mzlib/list` or `srfi/1` for the older `(lib "list.ss")` or `(lib "1.ss" "srfi")`.
+fn library_name(specification: &Datum) -> String {
+    let Some(("lib", [file, folders @ ..])) = specification.as_form() else { return specification.to_string() };
+    let stem = file.as_string().unwrap_or_default().trim_end_matches(".ss").trim_end_matches(".rkt");
+    match folders.iter().filter_map(Datum::as_string).collect::<Vec<_>>()[..] {
+        [] if stem.contains('/') => stem.into(),
+        [] => format!("mzlib/{stem}"),
+        [folder] => format!("{folder}/{stem}"),
+        [collection, number, ..] => format!("{collection}/{number}"),
+    }
+}

@@ -1,0 +1,175 @@
+//! What names mean.
+//!
+//! A macro marks each name that it brings in. A marked name means whatever binds it with that mark,
+//! and failing that, what it meant where the macro was defined.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::rules::Rules;
+use super::{Expander, Special};
+use crate::syntax::datum::Mark;
+use crate::syntax::{Datum, Global, Identifier, Kind, Origin, Result, Span, Variable};
+
+#[derive(Clone)]
+pub enum Binding {
+    Local(Rc<Variable>),
+    Global(Rc<Global>),
+    Special(&'static Special),
+    Macro(Rc<Rules>),
+}
+
+impl Binding {
+    pub fn is_built_in(&self) -> bool {
+        match self {
+            Binding::Local(_) => false,
+            Binding::Global(global) => match &global.origin {
+                Origin::Program { shadows } => {
+                    self.is_undeclared() && shadows.as_ref().is_some_and(|it| it.is_built_in())
+                }
+                _ => true,
+            },
+            Binding::Special(_) => true,
+            Binding::Macro(rules) => rules.is_built_in(),
+        }
+    }
+
+    /// Whether the name has only been mentioned.
+    pub fn is_undeclared(&self) -> bool {
+        matches!(self, Binding::Global(global) if !global.is_built_in() && global.declaration.borrow().is_none())
+    }
+}
+
+#[derive(Clone)]
+pub struct Scope(Rc<Frame>);
+
+struct Frame {
+    bindings: RefCell<FxHashMap<Identifier, Binding>>,
+    parent: Option<Scope>,
+    is_top_level: bool,
+}
+
+impl Scope {
+    pub fn top_level(parent: Option<&Scope>) -> Scope {
+        Scope(Rc::new(Frame { bindings: RefCell::default(), parent: parent.cloned(), is_top_level: true }))
+    }
+
+    pub fn nested(&self) -> Scope {
+        Scope(Rc::new(Frame { bindings: RefCell::default(), parent: Some(self.clone()), is_top_level: false }))
+    }
+
+    /// Gives what the name meant in this very frame until now.
+    pub fn bind(&self, identifier: Identifier, binding: Binding) -> Option<Binding> {
+        self.0.bindings.borrow_mut().insert(identifier, binding)
+    }
+
+    pub fn own(&self, identifier: &Identifier) -> Option<Binding> {
+        self.0.bindings.borrow().get(identifier).cloned()
+    }
+
+    /// The frame's unmarked names, in order.
+    pub fn written(&self) -> Vec<(Identifier, Binding)> {
+        let bindings = self.0.bindings.borrow();
+        let unmarked = bindings.iter().filter(|(identifier, _)| identifier.mark == Mark::WRITTEN);
+        let mut entries: Vec<_> = unmarked.map(|(identifier, binding)| (identifier.clone(), binding.clone())).collect();
+        entries.sort_by(|a, b| a.0.name.cmp(&b.0.name));
+        entries
+    }
+
+    pub fn clear(&self) {
+        self.0.bindings.take();
+    }
+
+    /// The top level that this scope lies in.
+    pub fn top(&self) -> &Scope {
+        self.outwards().find(|frame| frame.0.is_top_level).unwrap_or(self)
+    }
+
+    fn outwards(&self) -> impl Iterator<Item = &Scope> {
+        std::iter::successors(Some(self), |scope| scope.0.parent.as_ref())
+    }
+}
+
+/// What a mark stands for: the mark that it covers, and the scope of the macro that made it.
+pub struct MarkOrigin {
+    pub covers: Mark,
+    pub scope: Scope,
+    pub is_built_in: bool,
+}
+
+impl Expander {
+    pub(super) fn new_mark(&mut self, origin: MarkOrigin) -> Mark {
+        self.marks.push(origin);
+        Mark(self.marks.len() - 1)
+    }
+
+    /// A mark under which names mean the built-ins, and can be bound without capturing any other name.
+    pub(super) fn private_mark(&mut self) -> Mark {
+        self.new_mark(MarkOrigin { covers: Mark::WRITTEN, scope: self.library.clone(), is_built_in: true })
+    }
+
+    pub(super) fn temporary(&mut self, span: &Span) -> Datum {
+        Datum::new(Kind::Symbol(Identifier { name: "value".into(), mark: self.private_mark() }), span)
+    }
+
+    /// The binding, or else the unmarked name and the top level to which it would belong.
+    fn search(&self, identifier: &Identifier, scope: &Scope) -> std::result::Result<Binding, (Identifier, Scope)> {
+        let (mut identifier, mut scope) = (identifier.clone(), scope);
+        loop {
+            if let Some(binding) = scope.outwards().find_map(|frame| frame.own(&identifier)) {
+                return Ok(binding);
+            }
+            if identifier.mark == Mark::WRITTEN {
+                return Err((identifier, scope.top().clone()));
+            }
+            let origin = &self.marks[identifier.mark.0];
+            (identifier.mark, scope) = (origin.covers, &origin.scope);
+        }
+    }
+
+    pub(super) fn binding_of(&self, name: &Datum, scope: &Scope) -> Option<Binding> {
+        self.search(name.as_identifier()?, scope).ok()
+    }
+
+    /// A name that nothing binds becomes a global, which a later definition may fill.
+    pub(super) fn resolve(&mut self, name: &Datum, scope: &Scope) -> Result<Binding> {
+        Ok(self.search(identifier(name)?, scope).unwrap_or_else(|(identifier, top)| {
+            Binding::Global(self.add_global(identifier, Origin::Program { shadows: None }, &top))
+        }))
+    }
+
+    /// Whether a datum is the word `name`, such as `else`, and the program has not bound that word.
+    pub(super) fn is_word(&self, datum: &Datum, name: &str, scope: &Scope) -> bool {
+        datum.as_name() == Some(name)
+            && self.binding_of(datum, scope).is_none_or(|it| it.is_built_in() || it.is_undeclared())
+    }
+
+    pub(super) fn add_global(&mut self, identifier: Identifier, origin: Origin, top: &Scope) -> Rc<Global> {
+        let (number, name) = (self.globals.len(), identifier.name.clone());
+        let global =
+            Rc::new(Global { number, name, origin, assigned: Cell::new(false), declaration: RefCell::new(None) });
+        self.globals.push(global.clone());
+        top.bind(identifier, Binding::Global(global.clone()));
+        global
+    }
+
+    pub(super) fn new_variable(&mut self, name: &str) -> Rc<Variable> {
+        self.variable_count += 1;
+        Rc::new(Variable { number: self.variable_count, name: name.into(), assigned: Cell::new(false) })
+    }
+
+    pub(super) fn bind_variable(&mut self, name: &Datum, scope: &Scope) -> Result<Rc<Variable>> {
+        let identifier = identifier(name)?;
+        let variable = self.new_variable(&identifier.name);
+        match scope.bind(identifier.clone(), Binding::Local(variable.clone())) {
+            None => Ok(variable),
+            Some(_) => Err(name.span.says(format!("{name} is bound twice here"))),
+        }
+    }
+}
+
+pub fn identifier(name: &Datum) -> Result<&Identifier> {
+    name.as_identifier().ok_or_else(|| name.span.says("a name is needed here"))
+}

@@ -1,0 +1,147 @@
+//! The forms of a file or a prompt.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::body::{definition_parts, definition_role};
+use super::scope::{Binding, identifier};
+use super::special::Meaning;
+use super::template::form;
+use super::{Expander, FUEL, Form, Scope};
+use crate::syntax::{Datum, Diagnostic, Expr, Global, Identifier, Origin, Result, Span};
+
+impl Expander {
+    /// Announces a program's definitions, so that its earlier forms mean them rather than built-ins of
+    /// the same names. Gives a warning for each that another file has defined.
+    pub fn declare(&mut self, forms: &[Datum]) -> Vec<Diagnostic> {
+        self.declare_in(forms, &self.top.clone())
+    }
+
+    pub fn expand(&mut self, datum: &Datum) -> Result<Expr> {
+        self.fuel = FUEL;
+        self.top_level(datum, &self.top.clone())
+    }
+
+    /// Whether a top-level form only gives meaning to names.
+    pub fn is_definition(&mut self, datum: &Datum) -> bool {
+        let top = self.top.clone();
+        let mut all_define = true;
+        self.skim(datum, &top, &mut |_, form| {
+            all_define &= form.is_some_and(|form| !matches!(form.special.meaning, Meaning::Expression(_)));
+        });
+        all_define
+    }
+
+    /// The body of a form that is `(module+ main ...)`, as one form.
+    pub fn main_submodule(datum: &Datum) -> Option<Datum> {
+        let ("module+", [name, body @ ..]) = datum.as_form()? else { return None };
+        (name.as_name() == Some("main")).then(|| form!(datum.span, ("begin"[body])))
+    }
+
+    pub(super) fn declare_in(&mut self, forms: &[Datum], top: &Scope) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        let is_new = |form: &Form| {
+            form.operands.first().and_then(Datum::as_identifier).is_some_and(|name| top.own(name).is_none())
+        };
+        let mut declare = |expander: &mut Expander, form: Option<&Form>| {
+            // Faults are left for the form's own turn, and so is a name that changes its kind.
+            match form.map(|form| (form, form.special.meaning)) {
+                Some((form, Meaning::Define)) => {
+                    if let Ok((name, _)) = definition_parts(form)
+                        && let Some(identifier) = name.as_identifier()
+                        && !matches!(top.own(identifier), Some(Binding::Macro(_)))
+                    {
+                        let earlier = expander.own_global(identifier, top).declaration.replace(Some(name.span.clone()));
+                        warnings.extend(earlier.and_then(|earlier| clash(&name, &earlier)));
+                    }
+                }
+                Some((form, Meaning::DefineSyntax)) if is_new(form) => drop(expander.define_syntax(form)),
+                _ => {}
+            }
+        };
+        forms.iter().for_each(|datum| self.skim(datum, top, &mut declare));
+        warnings
+    }
+
+    /// Shows `visit` each form that a top-level form comes to, without expanding what is inside them.
+    fn skim(&mut self, datum: &Datum, top: &Scope, visit: &mut dyn FnMut(&mut Expander, Option<&Form>)) {
+        let uses = self.uses.take();
+        self.fuel = FUEL;
+        let mut waiting = vec![datum.clone()];
+        while let Some(next) = waiting.pop() {
+            match self.head_expand(&next, top) {
+                Ok((datum, Some(special))) if matches!(special.meaning, Meaning::Begin) => {
+                    waiting.extend(datum.children()[1..].iter().rev().cloned());
+                }
+                Ok((datum, Some(special))) => visit(self, Some(&Form::new(&datum, special, top))),
+                _ => visit(self, None),
+            }
+        }
+        self.uses = uses;
+    }
+
+    pub(super) fn top_level(&mut self, datum: &Datum, top: &Scope) -> Result<Expr> {
+        let (datum, special) = self.head_expand(datum, top)?;
+        let Some(form) = special.map(|special| Form::new(&datum, special, top)) else {
+            return self.ordinary_form(&datum, top);
+        };
+        match form.special.meaning {
+            Meaning::Begin => self.deeper(form.span, |expander| {
+                expander.declare_definitions(form.operands, top);
+                form.operands
+                    .iter()
+                    .map(|datum| expander.top_level(datum, top))
+                    .collect::<Result<_>>()
+                    .map(Expr::sequence)
+            }),
+            Meaning::Define => self.definition(&form),
+            Meaning::DefineSyntax => self.define_syntax(&form).map(|()| Expr::Void),
+            Meaning::Require => self.require(&form),
+            Meaning::Provide | Meaning::Submodule => Ok(Expr::Void),
+            _ => self.special_form(&form),
+        }
+    }
+
+    /// Lets the definitions that one macro makes refer to each other in any order.
+    fn declare_definitions(&mut self, forms: &[Datum], top: &Scope) {
+        for datum in forms {
+            if let Some(("define", [target, ..])) = datum.as_form()
+                && let Some(name) = target.children().first().unwrap_or(target).as_identifier()
+            {
+                self.own_global(name, top);
+            }
+        }
+    }
+
+    fn definition(&mut self, form: &Form) -> Result<Expr> {
+        let (name, value) = definition_parts(form)?;
+        let global = self.own_global(identifier(&name)?, form.scope);
+        global.declaration.replace(Some(name.span.clone()));
+        self.record(&name, definition_role(&value), &Binding::Global(global.clone()));
+        let outer = self.within.replace(global.name.clone());
+        let value = self.expression(&value, form.scope);
+        self.within = outer;
+        let in_function = |error| Diagnostic { function: Some(global.name.to_string()), ..error };
+        Ok(Expr::Define(global.clone(), Box::new(value.map_err(in_function)?)))
+    }
+
+    /// The global that a definition of this name fills.
+    pub(super) fn own_global(&mut self, identifier: &Identifier, top: &Scope) -> Rc<Global> {
+        let shadows = match top.own(identifier).or_else(|| self.public.own(identifier)) {
+            Some(Binding::Global(global)) if !global.is_built_in() && !self.is_exported(&global) => return global,
+            Some(Binding::Global(global)) => Some(global),
+            _ => None,
+        };
+        self.add_global(identifier.clone(), Origin::Program { shadows }, top)
+    }
+}
+
+fn clash(name: &Datum, earlier: &Span) -> Option<Diagnostic> {
+    let there = earlier.source().path()?;
+    let is_there = |here: &Path| {
+        here == there || here.canonicalize().is_ok_and(|it| there.canonicalize().is_ok_and(|other| it == other))
+    };
+    // What is typed at the prompt is meant to replace things.
+    let is_surprise = name.span.source().path().map_or(name.span.is_library(), |here| !is_there(here));
+    is_surprise.then(|| name.span.says(format!("this replaces the {name} of {}:{}", there.display(), earlier.line())))
+}

@@ -1,0 +1,29 @@
+//! Scheme text on its way to being run: bytes, text, data with positions, then a few core forms.
+//!
+//! Nothing here knows how the core forms are evaluated.
+
+mod core;
+mod datum;
+mod decode;
+mod diagnostic;
+mod expand;
+mod files;
+mod number;
+mod program;
+mod reader;
+mod source;
+mod spelling;
+
+pub use core::{Arity, Expr, Global, Lambda, Origin, Variable};
+pub use datum::{Datum, Identifier, Kind, Name};
+pub use decode::{SOURCE_LIMIT, decode_line};
+pub use diagnostic::{Diagnostic, Location};
+pub use expand::{Expander, Role, Standing, Target, Use, unsupported_note};
+pub use files::Files;
+pub use number::Number;
+pub use program::Program;
+pub use reader::{DEPTH_LIMIT, Feed, Problem, Reader};
+pub use source::{Source, Span};
+pub use spelling::{nearest, write_character, write_string, write_symbol};
+
+type Result<T> = std::result::Result<T, Diagnostic>;

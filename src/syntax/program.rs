@@ -1,0 +1,140 @@
+use std::rc::Rc;
+
+use super::reader::Repair;
+use super::{Datum, Diagnostic, Problem, Reader, Result, SOURCE_LIMIT, Source, Span};
+
+const LANGUAGES: [&str; 6] = ["racket", "racket/base", "racket/load", "scheme", "scheme/base", "mzscheme"];
+
+/// A whole source, read.
+pub struct Program {
+    pub source: Rc<Source>,
+    /// What its `#lang` line or DrRacket's header names. Pretty Big has no header.
+    pub language: Option<String>,
+    pub forms: Vec<Datum>,
+    repairs: Vec<Repair>,
+}
+
+impl Program {
+    pub fn read(source: &Rc<Source>) -> Result<Program> {
+        if source.text().len() > SOURCE_LIMIT {
+            return Err(Diagnostic::new(format!("this text is over the limit of {} MB", SOURCE_LIMIT >> 20)));
+        }
+        let mut reader = Reader::of(source);
+        let explain = |problem| explain(source, problem);
+        let mut header = reader.header().map_err(explain)?;
+        let mut forms =
+            std::iter::from_fn(|| reader.read().map_err(explain).transpose()).collect::<Result<Vec<_>>>()?;
+        if let [only] = &forms[..]
+            && let Some(("module", [_, language, body @ ..])) = only.as_form()
+        {
+            header = Some((language.to_string(), language.span.clone()));
+            forms = body.to_vec();
+        }
+        let language = header.map(|(name, span)| supported(name, &span)).transpose()?;
+        Ok(Program { source: source.clone(), language, forms, repairs: reader.into_repairs() })
+    }
+
+    /// One warning for curly quotes and one for odd spaces, if there were any.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let warn = |(spaces, what): (bool, &str)| {
+            let mut repairs = self.repairs.iter().filter(|repair| (repair.plain == ' ') == spaces);
+            let first = repairs.next()?.offset;
+            let warning = Span::new(&self.source, first..first).says(format!("{what}; DrRacket would not take them"));
+            Some(warning.with_note(format!("{} in all, the first here; retype them", repairs.count() + 1)))
+        };
+        let kinds =
+            [(false, "curly quotes were read as straight ones"), (true, "non-breaking spaces were read as plain ones")];
+        kinds.into_iter().filter_map(warn).collect()
+    }
+
+    /// The text as it was read, with plain quotes and spaces. Lines and columns stay the same.
+    pub fn repaired_text(&self) -> String {
+        let mut repairs = self.repairs.iter().peekable();
+        let repair = |(offset, typed)| repairs.next_if(|it| it.offset == offset).map_or(typed, |it| it.plain);
+        self.source.text().char_indices().map(repair).collect()
+    }
+}
+
+fn supported(language: String, span: &Span) -> Result<String> {
+    if LANGUAGES.contains(&language.as_str()) || language.starts_with("htdp") {
+        return Ok(language);
+    }
+    Err(span.says(format!("the language `{language}` is not supported")).with_note("use `#lang racket`, or no header"))
+}
+
+fn explain(source: &Rc<Source>, problem: Problem) -> Diagnostic {
+    let start = problem.bytes.start;
+    let diagnostic = Span::new(source, problem.bytes).says(problem.message);
+    let rest = &source.text()[start..];
+    // A form that starts at the margin was meant to be a new one.
+    match rest.find("\n(") {
+        Some(gap) if problem.unfinished && rest.starts_with(['(', '[']) => {
+            let next = Span::new(source, start + gap + 1..start + gap + 1).line();
+            diagnostic.with_note(format!("a closing bracket is probably missing before line {next}"))
+        }
+        _ => diagnostic,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Program> {
+        Program::read(&Source::typed("test", 1, text.into()))
+    }
+
+    fn written(text: &str) -> String {
+        read(text).unwrap().forms.iter().map(Datum::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn data_are_written_as_they_were_read() {
+        let text = r#"(a . b) #(1 -2/3 1.5 1e+21) "a\n\"" #\space #\( |a b| |1| a\|b #:key () #t"#;
+        assert_eq!(written(text), text);
+    }
+
+    #[test]
+    fn other_spellings_give_the_usual_ones() {
+        assert_eq!(
+            written("[a . {b}] #T #xff #e0.25 +5 .5 #;x #|#||#|# ,@a"),
+            "(a b) #t 255 1/4 5 0.5 (unquote-splicing a)"
+        );
+    }
+
+    #[test]
+    fn pasted_characters_are_repaired_outside_proper_strings() {
+        let pasted = "(f\u{a0}‘(1) “it’s\u{a0}X” \"“a\u{a0}”\") ; “b”";
+        let program = read(pasted).unwrap();
+        assert_eq!(program.repaired_text(), "(f '(1) \"it's X\" \"“a\u{a0}”\") ; “b”");
+        assert_eq!(written(pasted), written(&program.repaired_text()));
+        assert_eq!(program.warnings().len(), 2);
+    }
+
+    #[test]
+    fn faults_are_placed() {
+        for (text, column, words) in [
+            ("(a (b)", 1, "never closed"),
+            ("a)", 2, "closes nothing"),
+            ("(a]", 3, "expected `)`"),
+            (" \"a", 2, "string is never closed"),
+            ("(a . b é)", 8, "dot"),
+            ("\"\\ \"", 2, "escape"),
+            ("#rx\"a\"", 1, "regular expressions"),
+            ("1+2i", 1, "complex"),
+            ("#lang typed/racket", 1, "`typed/racket` is not supported"),
+        ] {
+            let error = read(text).err().unwrap();
+            assert!(error.message.contains(words), "{text}: {error}");
+            assert_eq!(error.location.unwrap().column, column, "{text}");
+        }
+    }
+
+    #[test]
+    fn nesting_stops_at_the_limit() {
+        let nested = |depth| read(&format!("{}{}", "(".repeat(depth), ")".repeat(depth))).map(|_| ());
+        let outcomes = std::thread::Builder::new().stack_size(16 << 20).spawn(move || (nested(1_000), nested(1_001)));
+        let (within, past) = outcomes.unwrap().join().unwrap();
+        assert!(within.is_ok() && past.unwrap_err().message.contains("1,000 deep"));
+    }
+}
