@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod engine;
+mod host;
 mod players;
 mod syntax;
 mod terminal;

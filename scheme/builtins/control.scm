@@ -1,0 +1,168 @@
+;;; Calling, continuations, handlers, `eval` and tracing.
+
+(provide null empty true false eof pi
+         apply call-with-values call-with-current-continuation call/cc call-with-escape-continuation call/ec
+         dynamic-wind make-parameter force promise?
+         identity const negate conjoin disjoin curry curryr compose compose1 xor
+         eval load load-relative interaction-environment scheme-report-environment make-base-namespace
+         current-namespace namespace-anchor->namespace
+         quotient/remainder exact-round exact-floor exact-ceiling exact-truncate positive-integer? nonnegative-integer?
+         gensym current-process-milliseconds)
+
+(define null '())
+(define empty '())
+(define true #t)
+(define false #f)
+(define eof (eof-object))
+(define pi 3.141592653589793)
+
+(define (apply function . arguments) (%apply function (%spread function arguments)))
+(define (call-with-values producer consumer) (apply consumer (%values->list (producer))))
+
+(define (identity value) value)
+(define (const value) (lambda ignored value))
+(define (negate test) (lambda arguments (not (apply test arguments))))
+(define (conjoin . tests) (lambda arguments (andmap (lambda (test) (apply test arguments)) tests)))
+(define (disjoin . tests) (lambda arguments (ormap (lambda (test) (apply test arguments)) tests)))
+(define (xor a b) (if a (and (not b) a) b))
+
+(define (compose . functions)
+  (cond [(null? functions) values]
+        [(null? (cdr functions)) (car functions)]
+        [else (let ([inner (apply compose (cdr functions))])
+                (lambda arguments (call-with-values (lambda () (apply inner arguments)) (car functions))))]))
+(define compose1 compose)
+
+;; Gathers arguments with `combine` until `function` takes that many.
+(define (curried function combine gathered)
+  (lambda arguments
+    (let ([all (combine gathered arguments)])
+      (if (procedure-arity-includes? function (length all)) (apply function all) (curried function combine all)))))
+
+(define (curry function . arguments) (curried function append arguments))
+(define (curryr function . arguments) (curried function (lambda (old new) (append new old)) arguments))
+
+(define (first-that-takes count functions)
+  (or (findf (lambda (function) (procedure-arity-includes? function count)) functions)
+      (error 'case-lambda "no clause takes ~a arguments" count)))
+
+(define (quotient/remainder a b) (values (quotient a b) (remainder a b)))
+(define (exact-round number) (inexact->exact (round number)))
+(define (exact-floor number) (inexact->exact (floor number)))
+(define (exact-ceiling number) (inexact->exact (ceiling number)))
+(define (exact-truncate number) (inexact->exact (truncate number)))
+(define (positive-integer? value) (and (integer? value) (> value 0)))
+(define (nonnegative-integer? value) (and (integer? value) (>= value 0)))
+
+(define symbols-made 0)
+(define (gensym [base "g"])
+  (set! symbols-made (+ symbols-made 1))
+  (string->uninterned-symbol (format "~a~a" base symbols-made)))
+
+;;; Dynamic extents
+
+;; The (before . after) thunks of each dynamic-wind that is under way, innermost first.
+(define winders '())
+
+(define (dynamic-wind before during after)
+  (before)
+  (set! winders (cons (cons before after) winders))
+  (let ([result (during)])
+    (set! winders (cdr winders))
+    (after)
+    result))
+
+;; Leaves and enters extents until `target` are the ones under way.
+(define (wind-to target)
+  (cond [(eq? winders target) (void)]
+        [(>= (length winders) (length target))
+         (let ([after (cdar winders)]) (set! winders (cdr winders)) (after) (wind-to target))]
+        [else (wind-to (cdr target)) ((caar target)) (set! winders target)]))
+
+(define (call-with-current-continuation receiver)
+  (%check-function 'call/cc receiver 1)
+  (let ([here winders])
+    (%call/cc (lambda (resume) (receiver (lambda results (wind-to here) (resume (apply values results))))))))
+(define call/cc call-with-current-continuation)
+(define call-with-escape-continuation call-with-current-continuation)
+(define call/ec call-with-current-continuation)
+
+;; `handlers` are (applies? . handler) pairs. One runs only once the protected frames are gone.
+(define (call-handled handlers body)
+  (let* ([here winders]
+         [outcome (%catch (lambda (error) (cons #f (%caught error))) (lambda () (cons #t (body))))])
+    (if (car outcome)
+        (cdr outcome)
+        (let ([value (%raised-value (cdr outcome))])
+          (wind-to here)
+          (let ([chosen (findf (lambda (entry) ((car entry) value)) handlers)])
+            (if chosen ((cdr chosen) value) (raise (cdr outcome))))))))
+
+(define (make-parameter value)
+  (case-lambda [() value] [(new) (set! value new)]))
+
+(define (call-parameterized parameters settings body)
+  (define (swap)
+    (set! settings (map (lambda (parameter new) (begin0 (parameter) (parameter new))) parameters settings)))
+  (dynamic-wind swap body swap))
+
+;;; Promises
+
+(struct promise (done? content) #:mutable)
+
+(define (force value)
+  (cond [(not (promise? value)) value]
+        [(promise-done? value) (promise-content value)]
+        [else (let ([result ((promise-content value))])
+                (unless (promise-done? value) (set-promise-content! value result) (set-promise-done?! value #t))
+                (promise-content value))]))
+
+;;; Code as data. There is one top level, whatever environment is named.
+
+(define (eval code [environment #f]) (%run (%compile code)))
+(define (load path) (for-each eval (%read-file path)))
+(define load-relative load)
+(define (interaction-environment) 'top-level)
+(define (scheme-report-environment version) 'top-level)
+(define (make-base-namespace) 'top-level)
+(define (current-namespace [new #f]) (if new (void) 'top-level))
+(define (namespace-anchor->namespace anchor) anchor)
+
+;;; What match expands to
+
+(define (no-matching-clause value) (error 'match "no matching clause for ~s" value))
+
+;; Tries `proceed` after the longest run of items that `fit` takes, then after shorter ones, down to `least`.
+;; `fit` gives an item's `width` variables, and `proceed` gets the rest of the list and each variable's values.
+(define (match-repetition fit least width items proceed)
+  (let try ([items items] [rows '()] [count 0])
+    (let ([row (and (pair? items) (fit (car items)))])
+      (or (and row (try (cdr items) (cons row rows) (+ count 1)))
+          (and (>= count least)
+               (apply proceed items (build-list width (lambda (at) (reverse (map (lambda (row) (list-ref row at)) rows))))))))))
+
+;;; Watching a program
+
+(define (current-process-milliseconds) (current-milliseconds))
+
+(define (timed body)
+  (let* ([start (current-milliseconds)] [result (body)] [taken (- (current-milliseconds) start)])
+    (printf "cpu time: ~a real time: ~a gc time: 0~n" taken taken)
+    result))
+
+(define trace-depth (make-parameter 0))
+(define originals (make-hasheq))
+
+(define (traced name function)
+  (define original (untraced function))
+  (define (tracing . arguments)
+    (let ([indent (make-string (min (trace-depth) 40) #\space)])
+      (printf "~a> ~s~n" indent (cons name arguments))
+      (let ([result (parameterize ([trace-depth (+ (trace-depth) 1)]) (apply original arguments))])
+        (printf "~a< ~s~n" indent result)
+        result)))
+  (unless (procedure? function) (raise-argument-error 'trace "a function" function))
+  (hash-set! originals tracing original)
+  tracing)
+
+(define (untraced function) (hash-ref originals function (lambda () function)))

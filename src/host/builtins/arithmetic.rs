@@ -1,0 +1,228 @@
+//! Racket's rules for exact and inexact real numbers.
+
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Pow, Signed, ToPrimitive, Zero};
+
+use crate::host::error::Cause;
+use crate::host::{ErrorKind, Fault, Outcome};
+use crate::syntax::Number::{self, Big, Float, Ratio, Small};
+
+/// Nothing can interrupt one operation on numbers, so their size is what keeps it short.
+const BIT_LIMIT: u64 = 1 << 20;
+
+fn bits(number: &Number) -> u64 {
+    match number {
+        Small(integer) => u64::from(64 - integer.unsigned_abs().leading_zeros()),
+        Big(integer) => integer.bits(),
+        // Reducing a fraction costs far more than multiplying.
+        Ratio(ratio) => 8 * (ratio.numer().bits() + ratio.denom().bits()),
+        Float(_) => 0,
+    }
+}
+
+fn allow(bits: u64) -> Outcome<()> {
+    if bits > BIT_LIMIT {
+        Err(Fault::refusal("the result would be over the limit of about 300,000 digits"))
+    } else {
+        Ok(())
+    }
+}
+
+fn as_big(number: &Number) -> Option<BigInt> {
+    match number {
+        Small(integer) => Some((*integer).into()),
+        Big(integer) => Some(BigInt::clone(integer)),
+        _ => None,
+    }
+}
+
+pub fn is_exact(number: &Number) -> bool {
+    !matches!(number, Float(_))
+}
+
+pub fn is_integer(number: &Number) -> bool {
+    matches!(number, Small(_) | Big(_)) || matches!(number, Float(float) if float.fract() == 0.0)
+}
+
+fn refuse(what: &str, given: &Number) -> Fault {
+    Fault::expected(what, &given.clone().into())
+}
+
+pub fn exact(number: &Number) -> Outcome<BigRational> {
+    number.to_ratio().ok_or_else(|| refuse("a finite number", number))
+}
+
+/// The value of an integer, be it inexact.
+pub fn integer(number: &Number) -> Outcome<BigInt> {
+    if is_integer(number) { Ok(exact(number)?.into_raw().0) } else { Err(refuse("an integer", number)) }
+}
+
+/// A result is inexact if any operand was.
+pub fn infected(result: Number, operands: &[&Number]) -> Number {
+    if operands.iter().all(|operand| is_exact(operand)) { result } else { Float(result.to_float()) }
+}
+
+/// Applies an operation in the narrowest kind of number that holds both operands.
+macro_rules! combine {
+    ($a:expr, $operator:tt, $b:expr) => {
+        match (as_big($a), as_big($b)) {
+            _ if !is_exact($a) || !is_exact($b) => Float($a.to_float() $operator $b.to_float()),
+            (Some(a), Some(b)) => Number::from(a $operator b),
+            _ => allow(bits($a).max(bits($b))).and_then(|()| Ok(Number::from(exact($a)? $operator exact($b)?)))?,
+        }
+    };
+}
+
+pub fn add(a: &Number, b: &Number) -> Outcome<Number> {
+    Ok(match (a, b) {
+        (Small(0), other) | (other, Small(0)) => other.clone(),
+        (Small(a), Small(b)) if let Some(sum) = a.checked_add(*b) => Small(sum),
+        _ => combine!(a, +, b),
+    })
+}
+
+pub fn subtract(a: &Number, b: &Number) -> Outcome<Number> {
+    Ok(match (a, b) {
+        (Small(0), Float(float)) => Float(-float),
+        _ => combine!(a, -, b),
+    })
+}
+
+pub fn multiply(a: &Number, b: &Number) -> Outcome<Number> {
+    allow(bits(a) + bits(b))?;
+    Ok(if *a == Small(0) || *b == Small(0) { Small(0) } else { combine!(a, *, b) })
+}
+
+fn division_by_zero(name: &str) -> Fault {
+    Fault::new(ErrorKind::Raised, Cause::DivisionByZero, format!("{name}: division by zero"))
+}
+
+pub fn divide(a: &Number, b: &Number) -> Outcome<Number> {
+    Ok(match (a, b) {
+        (_, Small(0)) => return Err(division_by_zero("/")),
+        (Small(0), _) => Small(0),
+        (Float(_), _) | (_, Float(_)) => Float(a.to_float() / b.to_float()),
+        _ => (exact(a)? / exact(b)?).into(),
+    })
+}
+
+/// One of the three divisions of integers.
+pub fn divide_integers(
+    name: &str,
+    [a, b]: [Number; 2],
+    small: impl Fn(&i64, &i64) -> i64,
+    big: impl Fn(&BigInt, &BigInt) -> BigInt,
+) -> Outcome<Number> {
+    if let (Small(a), Small(b @ (..-1 | 1..))) = (&a, &b) {
+        return Ok(Small(small(a, b)));
+    }
+    let (dividend, divisor) = (integer(&a)?, integer(&b)?);
+    match a {
+        _ if divisor.is_zero() => Err(division_by_zero(name)),
+        Small(0) => Ok(a),
+        _ => Ok(infected(big(&dividend, &divisor).into(), &[&a, &b])),
+    }
+}
+
+pub fn on_integers(a: &Number, b: &Number, operation: impl Fn(&BigInt, &BigInt) -> BigInt) -> Outcome<Number> {
+    Ok(infected(operation(&integer(a)?, &integer(b)?).into(), &[a, b]))
+}
+
+/// `None` with NaN.
+pub fn compare(a: &Number, b: &Number) -> Option<Ordering> {
+    match (a, b) {
+        (Small(a), Small(b)) => Some(a.cmp(b)),
+        (Float(a), Float(b)) => a.partial_cmp(b),
+        // These integers are floats exactly.
+        (Small(-0xffff_ffff..=0xffff_ffff), Float(_)) | (Float(_), Small(-0xffff_ffff..=0xffff_ffff)) => {
+            a.to_float().partial_cmp(&b.to_float())
+        }
+        _ => match (a.to_ratio(), b.to_ratio()) {
+            (Some(a), Some(b)) => Some(a.cmp(&b)),
+            (None, _) => a.to_float().partial_cmp(&0.0),
+            (_, None) => 0.0.partial_cmp(&b.to_float()),
+        },
+    }
+}
+
+pub fn sign(number: &Number) -> Option<Ordering> {
+    compare(number, &Small(0))
+}
+
+/// `max` for `Ordering::Greater`, and `min` for `Ordering::Less`.
+pub fn extreme(a: &Number, b: &Number, wanted: Ordering) -> Number {
+    compare(b, a).map_or(Float(f64::NAN), |order| infected(if order == wanted { b } else { a }.clone(), &[a, b]))
+}
+
+pub fn absolute(number: &Number) -> Outcome<Number> {
+    match number {
+        Float(float) => Ok(Float(float.abs())),
+        _ if sign(number) == Some(Ordering::Less) => subtract(&Small(0), number),
+        _ => Ok(number.clone()),
+    }
+}
+
+pub fn rounded(number: Number, of_ratio: fn(&BigRational) -> BigRational, of_float: fn(f64) -> f64) -> Number {
+    match number {
+        Ratio(ratio) => of_ratio(&ratio).into(),
+        Float(float) => Float(of_float(float)),
+        integer => integer,
+    }
+}
+
+pub fn round_to_even(ratio: &BigRational) -> BigRational {
+    let (away, is_tie) = (ratio.round(), *ratio.denom() == BigInt::from(2));
+    if is_tie && away.numer().is_odd() { away - ratio.signum() } else { away }
+}
+
+fn not_real() -> Fault {
+    Fault::refusal("the result is a complex number, and those are not supported")
+}
+
+/// A function of floats that is exact at one point, as `(sin 0)` is.
+pub fn transcendental(number: &Number, function: fn(f64) -> f64, (input, output): (i64, i64)) -> Outcome<Number> {
+    match function(number.to_float()) {
+        _ if *number == Small(input) => Ok(Small(output)),
+        result if result.is_nan() && number.to_float().is_finite() => Err(not_real()),
+        result => Ok(Float(result)),
+    }
+}
+
+pub fn square_root(number: &Number) -> Outcome<Number> {
+    if sign(number) == Some(Ordering::Less) {
+        return Err(not_real());
+    }
+    let root = |ratio: BigRational| {
+        Some(BigRational::new(ratio.numer().sqrt(), ratio.denom().sqrt())).filter(|it| it * it == ratio)
+    };
+    let exact_root = number.to_ratio().filter(|_| is_exact(number)).and_then(root);
+    Ok(exact_root.map_or_else(|| Float(number.to_float().sqrt()), Number::from))
+}
+
+pub fn power(base: &Number, exponent: &Number) -> Outcome<Number> {
+    match (base, exponent) {
+        (_, Small(0)) | (Small(1), _) => Ok(Small(1)),
+        (Small(0), _) if sign(exponent) == Some(Ordering::Less) => Err(division_by_zero("expt")),
+        (Small(0), _) if sign(exponent) == Some(Ordering::Greater) => Ok(Small(0)),
+        (Small(-1), Small(_) | Big(_)) => Ok(Small(if integer(exponent)?.is_odd() { -1 } else { 1 })),
+        (Small(_) | Big(_) | Ratio(_), Small(_) | Big(_)) => {
+            let times = integer(exponent)?.abs().to_u64().unwrap_or(u64::MAX);
+            allow((bits(base) - 1).saturating_mul(times))?;
+            let product = Pow::pow(exact(base)?, times);
+            Ok(if sign(exponent) == Some(Ordering::Less) { product.recip() } else { product }.into())
+        }
+        (_, Ratio(half)) if **half == BigRational::new(1.into(), 2.into()) => square_root(base),
+        _ if base.to_float() < 0.0 && !is_integer(exponent) => Err(not_real()),
+        _ => Ok(Float(base.to_float().powf(exponent.to_float()))),
+    }
+}
+
+pub fn shift(number: &Number, places: i64) -> Outcome<Number> {
+    allow(bits(number).saturating_add_signed(places))?;
+    let number = integer(number)?;
+    Ok(if places < 0 { number >> places.unsigned_abs() } else { number << places }.into())
+}

@@ -1,0 +1,35 @@
+//! The `~` directives of `format`, `printf` and `error`.
+
+use crate::host::value::Style;
+use crate::host::{Fault, Outcome, Value, limits};
+use crate::syntax::Number;
+
+pub fn format(pattern: &str, values: &[Value]) -> Outcome<String> {
+    let (mut text, mut unused) = (String::new(), values.iter());
+    let mut characters = pattern.chars().peekable();
+    let mismatch = || Fault::refusal(format!("the format {pattern:?} does not fit the {} values given", values.len()));
+    while let Some(character) = characters.next() {
+        if character != '~' {
+            text.push(character);
+            continue;
+        }
+        let mut next = || unused.next().ok_or_else(mismatch);
+        match characters.next().map(|directive| directive.to_ascii_lowercase()) {
+            Some('~') => text.push('~'),
+            Some('n' | '%') => text.push('\n'),
+            Some('a') => text += &next()?.show(Style::Display)?,
+            Some('s') => text += &next()?.show(Style::Write)?,
+            Some('v' | 'e') => text += &next()?.show(Style::Print)?,
+            Some('c') => text.push(next()?.get()?),
+            Some('b') => text += &super::numbers::spell(&next()?.get::<Number>()?, 2)?,
+            Some('o') => text += &super::numbers::spell(&next()?.get::<Number>()?, 8)?,
+            Some('x') => text += &super::numbers::spell(&next()?.get::<Number>()?, 16)?,
+            Some(blank) if blank.is_whitespace() => while characters.next_if(|next| next.is_whitespace()).is_some() {},
+            other => {
+                return Err(Fault::refusal(format!("~{} is no directive; write ~~ for a tilde", other.unwrap_or(' '))));
+            }
+        }
+        limits::make_room(text.len(), size_of::<char>())?;
+    }
+    if unused.next().is_some() { Err(mismatch()) } else { Ok(text) }
+}

@@ -1,0 +1,166 @@
+use super::out_of_range;
+use crate::host::value::{List, Pair};
+use crate::host::{Fault, FromValue, Native, Outcome, Value, limits, natives, runtime};
+
+/// What a pair takes on the heap.
+pub const PAIR_SIZE: usize = 48;
+
+pub const NATIVES: &[Native] = natives! {
+    "cons"(car: Value, cdr: Value) => Value::cons(car, cdr);
+    "car"(pair: Pair) => pair.0;
+    "cdr"(pair: Pair) => pair.1;
+    "rest"(list: &Value) => list.as_pair().filter(|(_, rest)| continues(rest)).ok_or_else(|| Fault::expected("a list with items", list))?.1;
+    "null?" | "empty?"(value: &Value) => value.is_null();
+    "pair?" | "cons?"(value: &Value) => value.as_pair().is_some();
+    "list?"(value: &Value) => value.is::<Length>();
+    "list"(items: &[Value]) => Value::list(items);
+    "list*"(first: &Value, others: &[Value]) => match others {
+        [] => first.clone(),
+        [middle @ .., tail] => Value::cons(first.clone(), Value::list_onto(middle, tail.clone())),
+    };
+    "make-list"(count: usize, item: &Value) => {
+        limits::make_room(count, PAIR_SIZE)?;
+        Value::list(std::iter::repeat_n(item, count))
+    };
+    "length"(length: Length) => length.0;
+    "append"(lists: &[Value]) => append(lists)?;
+    "reverse"(list: List) => Value::list(list.0.into_iter().rev());
+    "last"(list: &Value) => *list.get::<List>()?.0.last().ok_or_else(|| Fault::expected("a list with items", list))?;
+    "last-pair"(list: &Value) => list.get::<Pair>().map(|_| list.tails().filter(|tail| tail.as_pair().is_some()).last())?;
+    "list-ref"(list: &Value, index: usize) => list.items().nth(index).ok_or_else(|| too_short(list, index))?;
+    "list-tail" | "drop"(list: &Value, count: usize) => split(list, count)?;
+    "take"(list: &Value, count: usize) => front(list, count, Value::NULL)?;
+    "take-right"(list: &Value, count: usize) => split(list, all_but(list, count)?)?;
+    "drop-right"(list: &Value, count: usize) => front(list, all_but(list, count)?, Value::NULL)?;
+    "list-set"(list: &Value, index: usize, item: Value) => {
+        let (_, rest) = split(list, index)?.as_pair().ok_or_else(|| too_short(list, index))?;
+        front(list, index, Value::cons(item, rest.clone()))?
+    };
+    "flatten"(tree: &Value) => flatten(tree)?;
+    "shuffle"(list: List) => shuffle(list.0);
+    "memq" | "memv"(item: &Value, list: &Value) => find_tail(list, |other| Ok(item.is_eqv(other)))?;
+    "%member"(item: &Value, list: &Value) => find_tail(list, |other| item.is_equal(other)).map_err(|it| it.by("member"))?;
+    "assq" | "assv"(key: &Value, list: &Value) => find_entry(list, |other| Ok(key.is_eqv(other)))?;
+    "%assoc"(key: &Value, list: &Value) => find_entry(list, |other| key.is_equal(other)).map_err(|it| it.by("assoc"))?;
+    "%check-lists"(name: &Value, lists: &[Value]) => check_lists(lists).map_err(|fault| fault.by(name))?;
+};
+
+macro_rules! accessors {
+    ($($path:literal)*; $($ordinal:literal $index:literal)*) => {
+        natives! {
+            $($path(value: &Value) => follow($path, value)?;)*
+            $($ordinal(list: &Value) => nth(list, $index)?;)*
+        }
+    };
+}
+
+pub const ACCESSORS: &[Native] = accessors! {
+    "caar" "cadr" "cdar" "cddr" "caaar" "caadr" "cadar" "caddr" "cdaar" "cdadr" "cddar" "cdddr"
+    "caaaar" "caaadr" "caadar" "caaddr" "cadaar" "cadadr" "caddar" "cadddr"
+    "cdaaar" "cdaadr" "cdadar" "cdaddr" "cddaar" "cddadr" "cdddar" "cddddr";
+    "first" 0 "second" 1 "third" 2 "fourth" 3 "fifth" 4 "sixth" 5 "seventh" 6 "eighth" 7 "ninth" 8 "tenth" 9
+};
+
+/// The length of a proper list.
+struct Length(usize);
+
+impl FromValue<'_> for Length {
+    const EXPECTED: &'static str = "a list";
+
+    fn from_value(value: &Value) -> Option<Length> {
+        value.tails().enumerate().last().filter(|(_, end)| end.is_null()).map(|(length, _)| Length(length))
+    }
+}
+
+/// Takes the steps that a name like `cadr` spells.
+#[inline(always)]
+fn follow<'a>(name: &str, value: &'a Value) -> Outcome<&'a Value> {
+    let step = |at: &'a Value, letter: &u8| at.as_pair().map(|(car, cdr)| if *letter == b'a' { car } else { cdr });
+    let end = name.as_bytes()[1..name.len() - 1].iter().rev().try_fold(value, step);
+    end.ok_or_else(|| Fault::expected("pairs that have this part", value))
+}
+
+/// Whether a cdr looks like the rest of a list. Walking to the end would make every loop over `rest` quadratic.
+fn continues(rest: &Value) -> bool {
+    rest.is_null() || rest.as_pair().is_some()
+}
+
+#[inline(always)]
+fn nth(list: &Value, index: usize) -> Outcome<&Value> {
+    let pair = list.tails().nth(index).and_then(Value::as_pair).filter(|(_, rest)| continues(rest));
+    Ok(pair.ok_or_else(|| Fault::expected(&format!("a list of {} or more items", index + 1), list))?.0)
+}
+
+#[cold]
+fn too_short(list: &Value, index: usize) -> Fault {
+    let mut fault = if continues(list) {
+        out_of_range(index, list.items().count())
+    } else {
+        return Fault::expected("a list", list);
+    };
+    fault.0.error.diagnostic.message += &format!(", in {}", list.brief());
+    fault
+}
+
+fn split(list: &Value, count: usize) -> Outcome<&Value> {
+    list.tails().nth(count).ok_or_else(|| too_short(list, count))
+}
+
+fn front(list: &Value, count: usize, tail: Value) -> Outcome {
+    split(list, count)?;
+    Ok(Value::list_onto(list.items().take(count).collect::<Vec<_>>(), tail))
+}
+
+fn all_but(list: &Value, count: usize) -> Outcome<usize> {
+    list.items().count().checked_sub(count).ok_or_else(|| too_short(list, count))
+}
+
+fn append(lists: &[Value]) -> Outcome {
+    let [copied @ .., shared] = lists else { return Ok(Value::NULL) };
+    copied.iter().try_rfold(shared.clone(), |tail, list| {
+        let List(items) = list.get()?;
+        limits::make_room(items.len(), PAIR_SIZE)?;
+        Ok(Value::list_onto(items, tail))
+    })
+}
+
+fn flatten(tree: &Value) -> Outcome {
+    let (mut flat, mut waiting) = (Value::NULL, vec![tree]);
+    while let Some(next) = waiting.pop() {
+        runtime::poll()?;
+        match next.as_pair() {
+            Some((car, cdr)) => waiting.extend([car, cdr]),
+            None if next.is_null() => {}
+            None => flat = Value::cons(next.clone(), flat),
+        }
+    }
+    Ok(flat)
+}
+
+/// Draws its numbers in the order that Racket's does.
+fn shuffle(mut items: Vec<&Value>) -> Value {
+    (0..items.len()).for_each(|index| items.swap(index, runtime::random_below(index as u64 + 1) as usize));
+    Value::list(items)
+}
+
+fn find_tail(list: &Value, is_wanted: impl Fn(&Value) -> Outcome<bool>) -> Outcome<Option<&Value>> {
+    for tail in list.tails().take_while(|tail| !tail.is_null()) {
+        if is_wanted(tail.as_pair().ok_or_else(|| Fault::expected("a list", list))?.0)? {
+            return Ok(Some(tail));
+        }
+    }
+    Ok(None)
+}
+
+fn find_entry(list: &Value, is_wanted: impl Fn(&Value) -> Outcome<bool>) -> Outcome<Option<&Value>> {
+    Ok(find_tail(list, |entry| is_wanted(entry.get::<Pair>()?.0))?.and_then(|tail| tail.items().next()))
+}
+
+fn check_lists(lists: &[Value]) -> Outcome<bool> {
+    let mut lengths = lists.iter().map(|list| list.get().map(|Length(length)| length));
+    let first = lengths.next().transpose()?.unwrap_or_default();
+    match lengths.find(|length| length.as_ref().ok() != Some(&first)).transpose()? {
+        Some(other) => Err(Fault::refusal(format!("expected lists of one length, given lengths {first} and {other}"))),
+        None => Ok(true),
+    }
+}

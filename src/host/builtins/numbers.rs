@@ -1,0 +1,169 @@
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+
+use super::arithmetic::*;
+use crate::host::{Fault, FromValue, Native, Outcome, Rest, Value, natives, runtime};
+use crate::syntax::Number::{self, Big, Float, Small};
+
+pub const NATIVES: &[Native] = natives! {
+    "+"(terms: &[Value]) => quickly(terms, i64::checked_add).map_or_else(|| fold(Small(0), terms, add), Ok)?;
+    "*"(factors: &[Value]) => quickly(factors, i64::checked_mul).map_or_else(|| fold(Small(1), factors, multiply), Ok)?;
+    "-"(terms: &[Value]) => quickly(terms, i64::checked_sub).map_or_else(|| invert(Small(0), terms, subtract), Ok)?;
+    "/"(terms: &[Value]) => invert(Small(1), terms, divide)?;
+    "="(numbers: &[Value]) => ordered(numbers, Ordering::is_eq)?;
+    "<"(numbers: &[Value]) => ordered(numbers, Ordering::is_lt)?;
+    ">"(numbers: &[Value]) => ordered(numbers, Ordering::is_gt)?;
+    "<="(numbers: &[Value]) => ordered(numbers, Ordering::is_le)?;
+    ">="(numbers: &[Value]) => ordered(numbers, Ordering::is_ge)?;
+    "add1"(number: Number) => add(&number, &Small(1))?;
+    "sub1"(number: Number) => add(&number, &Small(-1))?;
+    "quotient"(a: Number, b: Number) => divide_integers("quotient", [a, b], |a, b| a / b, |a, b| a / b)?;
+    "remainder"(a: Number, b: Number) => divide_integers("remainder", [a, b], |a, b| a % b, |a, b| a % b)?;
+    "modulo"(a: Number, b: Number) => divide_integers("modulo", [a, b], Integer::mod_floor, Integer::mod_floor)?;
+    "gcd"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_integers(a, b, Integer::gcd))?;
+    "lcm"(integers: &[Value]) => fold(Small(1), integers, |a, b| multiply(a, b).and(on_integers(a, b, Integer::lcm)))?;
+    "max"(first: Number, others: &[Value]) => fold(first, others, |a, b| Ok(extreme(a, b, Greater)))?;
+    "min"(first: Number, others: &[Value]) => fold(first, others, |a, b| Ok(extreme(a, b, Less)))?;
+    "abs" | "magnitude"(number: Number) => absolute(&number)?;
+    "sgn"(number: Number) => sign(&number).map_or(number.clone(), |sign| infected(Small(sign as i64), &[&number]));
+    "sqr"(number: Number) => multiply(&number, &number)?;
+    "sqrt"(number: Number) => square_root(&number)?;
+    "integer-sqrt"(number: Number) => square_root(&number).and(on_integers(&number, &number, |it, _| it.magnitude().sqrt().into()))?;
+    "expt"(base: Number, exponent: Number) => power(&base, &exponent)?;
+    "exp"(number: Number) => transcendental(&number, f64::exp, (0, 1))?;
+    "log"(number: Number, base: Option<Number>) => logarithm(&number, base)?;
+    "sin"(angle: Number) => transcendental(&angle, f64::sin, (0, 0))?;
+    "cos"(angle: Number) => transcendental(&angle, f64::cos, (0, 1))?;
+    "tan"(angle: Number) => transcendental(&angle, f64::tan, (0, 0))?;
+    "asin"(number: Number) => transcendental(&number, f64::asin, (0, 0))?;
+    "acos"(number: Number) => transcendental(&number, f64::acos, (1, 0))?;
+    "atan"(y: Number, x: Option<f64>) => x.map_or_else(|| transcendental(&y, f64::atan, (0, 0)), |x| Ok(Float(y.to_float().atan2(x))))?;
+    "floor"(number: Number) => rounded(number, BigRational::floor, f64::floor);
+    "ceiling"(number: Number) => rounded(number, BigRational::ceil, f64::ceil);
+    "truncate"(number: Number) => rounded(number, BigRational::trunc, f64::trunc);
+    "round"(number: Number) => rounded(number, round_to_even, f64::round_ties_even);
+    "numerator"(number: Number) => infected(exact(&number)?.into_raw().0.into(), &[&number]);
+    "denominator"(number: Number) => infected(exact(&number)?.into_raw().1.into(), &[&number]);
+    "exact->inexact"(number: f64) => number;
+    "inexact->exact"(number: Number) => Number::from(exact(&number)?);
+    "bitwise-and"(integers: &[Value]) => fold(Small(-1), integers, |a, b| on_integers(a, b, |a, b| a & b))?;
+    "bitwise-ior"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_integers(a, b, |a, b| a | b))?;
+    "bitwise-xor"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_integers(a, b, |a, b| a ^ b))?;
+    "bitwise-not"(number: Number) => Number::from(!integer(&number)?);
+    "arithmetic-shift"(number: Number, places: i64) => shift(&number, places)?;
+
+    "number?" | "real?" | "complex?"(value: &Value) => value.is::<Number>();
+    "rational?"(value: &Value) => satisfies(value, |it| it.to_ratio().is_some());
+    "integer?"(value: &Value) => satisfies(value, is_integer);
+    "exact-integer?"(value: &Value) => satisfies(value, |it| matches!(it, Small(_) | Big(_)));
+    "exact-nonnegative-integer?" | "natural?"(value: &Value) => satisfies(value, |it| is_exact(it) && is_integer(it) && sign(it) != Some(Less));
+    "exact-positive-integer?"(value: &Value) => satisfies(value, |it| is_exact(it) && is_integer(it) && sign(it) == Some(Greater));
+    "exact?"(number: Number) => is_exact(&number);
+    "inexact?"(number: Number) => !is_exact(&number);
+    "zero?"(number: Number) => sign(&number) == Some(Equal);
+    "positive?"(number: Number) => sign(&number) == Some(Greater);
+    "negative?"(number: Number) => sign(&number) == Some(Less);
+    "even?"(number: Number) => is_even(&number)?;
+    "odd?"(number: Number) => !is_even(&number)?;
+    "nan?"(number: f64) => number.is_nan();
+    "infinite?"(number: Number) => matches!(number, Float(float) if float.is_infinite());
+
+    "number->string"(number: Number, radix: Option<&Value>) => spell(&number, checked_radix(radix)?)?;
+    "string->number"(text: String, radix: Option<&Value>) => match Number::parse(&text, checked_radix(radix)?) {
+        Err(_) if text.ends_with("/0") => None,
+        parsed => parsed.map_err(Fault::refusal)?,
+    };
+    "random"(first: Option<&Value>, end: Option<i64>) => random(first, end)?;
+    "random-seed"(seed: usize) => runtime::current().random_state.set(seed as u64);
+};
+
+/// The usual case of two small integers.
+#[inline(always)]
+fn quickly(operands: &[Value], operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Value> {
+    let [a, b] = operands else { return None };
+    operation(a.as_integer()?, b.as_integer()?).map(Value::from)
+}
+
+#[inline(never)]
+fn fold(start: Number, operands: &[Value], operation: fn(&Number, &Number) -> Outcome<Number>) -> Outcome {
+    operands.iter().try_fold(start, |result, operand| operation(&result, &operand.get()?)).map(Value::from)
+}
+
+/// `-` and `/`, which apply a single operand to the identity.
+#[inline(never)]
+fn invert(identity: Number, operands: &[Value], operation: fn(&Number, &Number) -> Outcome<Number>) -> Outcome {
+    match operands {
+        [] => Err(no_operands()),
+        [_] => fold(identity, operands, operation),
+        [first, others @ ..] => fold(first.get()?, others, operation),
+    }
+}
+
+fn no_operands() -> Fault {
+    Fault::arity(crate::syntax::Arity::at_least(1), 0)
+}
+
+#[inline(always)]
+fn ordered(operands: &[Value], relation: fn(Ordering) -> bool) -> Outcome<bool> {
+    if let [a, b] = operands
+        && let (Some(a), Some(b)) = (a.as_integer(), b.as_integer())
+    {
+        return Ok(relation(a.cmp(&b)));
+    }
+    all_ordered(operands, relation)
+}
+
+#[inline(never)]
+fn all_ordered(mut operands: &[Value], relation: fn(Ordering) -> bool) -> Outcome<bool> {
+    let first = operands.split_off_first().ok_or_else(no_operands)?.get()?;
+    let Rest(others) = crate::host::Parameter::take(&mut operands)?;
+    Ok(super::chained(first, others, |a, b| compare(a, b).is_some_and(relation)))
+}
+
+fn satisfies(value: &Value, test: impl Fn(&Number) -> bool) -> bool {
+    Number::from_value(value).is_some_and(|number| test(&number))
+}
+
+fn is_even(number: &Number) -> Outcome<bool> {
+    if let Small(small) = number { Ok(small.is_even()) } else { Ok(integer(number)?.is_even()) }
+}
+
+fn logarithm(number: &Number, base: Option<Number>) -> Outcome<Number> {
+    let natural = |it: &Number| divide(&Small(1), it).and_then(|_| transcendental(it, f64::ln, (1, 0)));
+    base.map_or_else(|| natural(number), |base| divide(&natural(number)?, &natural(&base)?))
+}
+
+fn checked_radix(radix: Option<&Value>) -> Outcome<u32> {
+    let Some(radix) = radix else { return Ok(10) };
+    let known = radix.as_integer().filter(|it| [2, 8, 10, 16].contains(it));
+    known.map(|it| it as u32).ok_or_else(|| Fault::expected("a radix of 2, 8, 10 or 16", radix))
+}
+
+pub fn spell(number: &Number, radix: u32) -> Outcome<String> {
+    match number {
+        _ if radix == 10 => Ok(number.to_string()),
+        Float(_) => Err(Fault::refusal("an inexact number can be written only in base 10")),
+        _ => {
+            let (above, below) = exact(number)?.into_raw();
+            let below = (below != BigInt::from(1)).then(|| format!("/{}", below.to_str_radix(radix)));
+            Ok(above.to_str_radix(radix) + &below.unwrap_or_default())
+        }
+    }
+}
+
+fn random(first: Option<&Value>, end: Option<i64>) -> Outcome {
+    const RACKET_LIMIT: i64 = 4_294_967_087;
+    let Some(first) = first else {
+        return Ok(((runtime::current().next_random() >> 11) as f64 / (1_u64 << 53) as f64).into());
+    };
+    let (start, end) = if let Some(end) = end { (first.get()?, end) } else { (0, first.get()?) };
+    match end.checked_sub(start) {
+        Some(width @ 1..=RACKET_LIMIT) => Ok((start + runtime::random_below(width as u64) as i64).into()),
+        _ => Err(Fault::refusal(format!(
+            "expected between 1 and {RACKET_LIMIT} numbers to choose from, given {start} up to {end}"
+        ))),
+    }
+}

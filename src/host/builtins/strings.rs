@@ -1,0 +1,87 @@
+//! Strings and symbols.
+
+use std::cell::{Ref, RefMut};
+
+use super::{between, chained, out_of_range, repeated};
+use crate::host::value::{List, Symbol, Text};
+use crate::host::{Fault, Native, Object, Outcome, Rest, Value, limits, natives};
+
+pub const NATIVES: &[Native] = natives! {
+    "string?"(value: &Value) => value.is::<Ref<Text>>();
+    "string"(characters: Rest<char>) => characters.0;
+    "make-string"(length: usize, fill: Option<char>) => repeated(fill.unwrap_or('\0'), length)?;
+    "string-length"(text: Ref<Text>) => text.characters.borrow().len();
+    "string-ref"(text: Ref<Text>, index: usize) => {
+        let characters = text.characters.borrow();
+        *characters.get(index).ok_or_else(|| out_of_range(index, characters.len()))?
+    };
+    "string-set!"(text: Ref<Text>, index: usize, character: char) => {
+        let mut characters = changeable(&text)?;
+        let length = characters.len();
+        *characters.get_mut(index).ok_or_else(|| out_of_range(index, length))? = character;
+    };
+    "string-fill!"(text: Ref<Text>, character: char) => changeable(&text)?.fill(character);
+    "substring"(text: Ref<Text>, start: usize, end: Option<usize>) => between(&text.characters.borrow(), Some(start), end)?.to_vec();
+    "string-copy"(text: Ref<Text>) => text.characters.borrow().clone();
+    "string->immutable-string"(text: String) => Value::string(&text);
+    "string-append"(texts: Rest<Ref<Text>>) => {
+        limits::make_room(texts.0.iter().map(|text| text.characters.borrow().len()).sum(), size_of::<char>())?;
+        texts.0.iter().flat_map(|text| text.characters.borrow().clone()).collect::<Vec<_>>()
+    };
+    "string->list"(text: Ref<Text>) => Value::list(text.characters.borrow().iter().copied());
+    "list->string"(list: List) => list.0.into_iter().map(Value::get).collect::<Outcome<Vec<char>>>()?;
+    "string-upcase"(text: String) => text.to_uppercase();
+    "string-downcase" | "string-foldcase"(text: String) => text.to_lowercase();
+    "string=?"(first: Ref<Text>, others: Rest<Ref<Text>>) => chained(first, others.0, |a, b| a.characters == b.characters);
+    "string<?"(first: String, others: Rest<String>) => chained(first, others.0, String::lt);
+    "string>?"(first: String, others: Rest<String>) => chained(first, others.0, String::gt);
+    "string<=?"(first: String, others: Rest<String>) => chained(first, others.0, String::le);
+    "string>=?"(first: String, others: Rest<String>) => chained(first, others.0, String::ge);
+    "string-ci=?"(first: String, others: Rest<String>) => chained(first, others.0, without_case(String::eq));
+    "string-ci<?"(first: String, others: Rest<String>) => chained(first, others.0, without_case(String::lt));
+    "string-ci>?"(first: String, others: Rest<String>) => chained(first, others.0, without_case(String::gt));
+    "string-ci<=?"(first: String, others: Rest<String>) => chained(first, others.0, without_case(String::le));
+    "string-ci>=?"(first: String, others: Rest<String>) => chained(first, others.0, without_case(String::ge));
+    "string-contains?"(text: String, part: String) => text.contains(&part);
+    "string-prefix?"(text: String, part: String) => text.starts_with(&part);
+    "string-suffix?"(text: String, part: String) => text.ends_with(&part);
+    "non-empty-string?"(value: &Value) => value.is::<String>() && !value.get::<String>()?.is_empty();
+    "string-trim"(text: String, edge: Option<String>) => trim(&text, edge.as_deref()).to_owned();
+    "string-split"(text: String, separator: Option<String>) => Value::list(split(&text, separator.as_deref()));
+    "string-replace"(text: String, old: String, new: String) => {
+        limits::make_room(text.matches(&old).count(), new.len())?;
+        text.replace(&old, &new)
+    };
+
+    "symbol?"(value: &Value) => value.is::<Symbol>();
+    "symbol->string"(symbol: Symbol) => symbol.0.to_owned();
+    "string->symbol"(name: String) => Value::symbol(&name);
+    "string->uninterned-symbol"(name: String) => Value::uninterned_symbol(&name);
+    "symbol=?"(first: Symbol, others: Rest<Symbol>) => chained(first, others.0, |a, b| std::ptr::eq(a.0, b.0));
+    "symbol<?"(first: Symbol, others: Rest<Symbol>) => chained(first, others.0, |a, b| a.0 < b.0);
+    "keyword?"(value: &Value) => matches!(value.as_object().as_deref(), Some(Object::Keyword(_)));
+};
+
+fn changeable(text: &Text) -> Outcome<RefMut<'_, Vec<char>>> {
+    let refusal = || Fault::refusal("a literal string cannot be changed; use string-copy");
+    text.mutable.then(|| text.characters.borrow_mut()).ok_or_else(refusal)
+}
+
+fn without_case(relation: fn(&String, &String) -> bool) -> impl Fn(&String, &String) -> bool {
+    move |a, b| relation(&a.to_lowercase(), &b.to_lowercase())
+}
+
+/// Takes blanks, or one `edge`, off each end.
+fn trim<'a>(text: &'a str, edge: Option<&str>) -> &'a str {
+    let Some(edge) = edge else { return text.trim() };
+    let text = text.strip_prefix(edge).unwrap_or(text);
+    text.strip_suffix(edge).unwrap_or(text)
+}
+
+fn split(text: &str, separator: Option<&str>) -> Vec<String> {
+    match (trim(text, separator), separator) {
+        ("", _) => Vec::new(),
+        (text, None) => text.split_whitespace().map(str::to_owned).collect(),
+        (text, Some(separator)) => text.split(separator).map(str::to_owned).collect(),
+    }
+}

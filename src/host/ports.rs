@@ -1,0 +1,210 @@
+//! Where a program's output goes and its input comes from.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
+use std::ops::Range;
+
+use crate::syntax::{Datum, Feed, Problem, Reader, SOURCE_LIMIT};
+
+/// A program's standard streams.
+pub trait Console {
+    fn write(&mut self, text: &str) -> io::Result<()>;
+
+    fn write_error(&mut self, text: &str) -> io::Result<()> {
+        self.write(text)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The next line with its line break, or `None` at the end. `ErrorKind::Interrupted` stops the program.
+    fn read_line(&mut self) -> io::Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Whether output, errors and the echo of typed input all appear on one terminal.
+    fn is_screen(&self) -> bool {
+        false
+    }
+}
+
+/// The process's own streams.
+pub struct StandardConsole {
+    output: BufWriter<io::Stdout>,
+    /// Someone is watching, so nothing is held back.
+    is_live: bool,
+}
+
+impl Default for StandardConsole {
+    fn default() -> Self {
+        StandardConsole { output: BufWriter::new(io::stdout()), is_live: io::stdout().is_terminal() }
+    }
+}
+
+impl Console for StandardConsole {
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        self.output.write_all(text.as_bytes())?;
+        if self.is_live { self.flush() } else { Ok(()) }
+    }
+
+    fn write_error(&mut self, text: &str) -> io::Result<()> {
+        self.flush()?;
+        io::stderr().write_all(text.as_bytes())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+
+    fn read_line(&mut self) -> io::Result<Option<String>> {
+        self.flush()?;
+        let mut line = Vec::new();
+        io::stdin().lock().take(SOURCE_LIMIT as u64 + 1).read_until(b'\n', &mut line)?;
+        if line.len() > SOURCE_LIMIT {
+            return Err(too_long());
+        }
+        Ok((!line.is_empty()).then(|| crate::syntax::decode_line(&line)))
+    }
+
+    fn is_screen(&self) -> bool {
+        self.is_live
+    }
+}
+
+fn too_long() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, format!("this input is over the limit of {} MB", SOURCE_LIMIT >> 20))
+}
+
+pub enum OutputPort {
+    Standard,
+    Error,
+    Text(RefCell<String>),
+}
+
+pub enum InputPort {
+    Standard,
+    Text(RefCell<Input>),
+}
+
+/// Text that has arrived, of which a part has been read.
+#[derive(Default)]
+pub struct Input {
+    text: String,
+    offset: usize,
+    /// How many lines were dropped from the front.
+    lines_dropped: usize,
+}
+
+/// Input with the console, if any, that brings more of it.
+pub struct Incoming<'a> {
+    pub input: &'a mut Input,
+    pub console: Option<&'a mut dyn Console>,
+    pub failure: Option<io::Error>,
+    /// Whether the console was asked for a line.
+    pub has_waited: bool,
+}
+
+/// The lines that hold one datum, with blanks for what stands before it on the first.
+pub struct Entry {
+    pub first_line: usize,
+    pub text: String,
+}
+
+/// A datum, the end of the input, or a fault in the text.
+type Reading = Result<Option<Datum>, Problem>;
+
+impl Input {
+    pub fn new(text: String) -> Input {
+        Input { text, ..Input::default() }
+    }
+}
+
+impl Feed for &mut Incoming<'_> {
+    fn text(&self) -> &str {
+        &self.input.text
+    }
+
+    fn extend(&mut self) -> bool {
+        let Some(console) = self.console.as_mut().filter(|_| self.failure.is_none()) else { return false };
+        self.has_waited = true;
+        let line = if self.input.text.len() - self.input.offset > SOURCE_LIMIT {
+            Err(too_long())
+        } else {
+            console.read_line()
+        };
+        let line = line.map_err(|error| self.failure = Some(error)).ok().flatten();
+        line.map(|line| self.input.text.push_str(&line)).is_some()
+    }
+}
+
+impl Incoming<'_> {
+    pub fn peek(&mut self) -> io::Result<Option<char>> {
+        if self.input.offset == self.input.text.len() {
+            self.drop_read_lines();
+            (&mut *self).extend();
+        }
+        self.failure.take().map_or(Ok(self.input.text[self.input.offset..].chars().next()), Err)
+    }
+
+    pub fn character(&mut self) -> io::Result<Option<char>> {
+        Ok(self.peek()?.inspect(|character| self.input.offset += character.len_utf8()))
+    }
+
+    pub fn line(&mut self) -> io::Result<Option<String>> {
+        if self.peek()?.is_none() {
+            return Ok(None);
+        }
+        let rest = &self.input.text[self.input.offset..];
+        let line = rest.split('\n').next().unwrap_or_default().to_owned();
+        self.input.offset += rest.len().min(line.len() + 1);
+        Ok(Some(line))
+    }
+
+    /// The next datum. After a fault, the rest of its line is skipped.
+    pub fn datum(&mut self) -> io::Result<Reading> {
+        Ok(self.read()?.0)
+    }
+
+    /// The text of the next datum, be it faulty, to be read again as a source of its own.
+    pub fn entry(&mut self) -> io::Result<Option<Entry>> {
+        let (outcome, bytes) = self.read()?;
+        let text = &self.input.text;
+        let line_start = text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
+        // On a very long line the column is given up, or the blanks would cost more than the forms.
+        let indent = if bytes.start - line_start < 1_000 { text[line_start..bytes.start].chars().count() } else { 0 };
+        let first_line = self.input.lines_dropped + text[..line_start].matches('\n').count() + 1;
+        Ok((!matches!(outcome, Ok(None))).then(|| Entry { first_line, text: " ".repeat(indent) + &text[bytes] }))
+    }
+
+    /// Forgets a line break that is all that remains of a line.
+    pub fn finish_line(&mut self) {
+        let rest = &self.input.text[self.input.offset..];
+        if rest.trim_start().is_empty() {
+            self.input.offset += rest.len();
+        }
+    }
+
+    fn read(&mut self) -> io::Result<(Reading, Range<usize>)> {
+        self.drop_read_lines();
+        let start = self.input.offset;
+        let mut reader = Reader::unplaced(&mut *self, start);
+        let (outcome, mut end) = (reader.header().and_then(|_| reader.read()), reader.offset());
+        if outcome.is_err() || self.failure.is_some() {
+            end += self.input.text[end..].find('\n').unwrap_or(self.input.text.len() - end);
+        }
+        self.input.offset = end;
+        self.failure.take().map_or(Ok((outcome, start..end)), Err)
+    }
+
+    fn drop_read_lines(&mut self) {
+        let Input { text, offset, lines_dropped } = self.input;
+        if self.console.is_some()
+            && *offset + 1 >= text.len()
+            && let Some(last) = text[..*offset].rfind('\n')
+        {
+            *lines_dropped += text.drain(..=last).filter(|character| *character == '\n').count();
+            *offset -= last + 1;
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! `eq?`, `eqv?` and `equal?`.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use rustc_hash::FxHasher;
+use steel::SteelVal;
+
+use super::{Object, Value, View};
+use crate::host::{Outcome, runtime};
+
+/// How many parts of a key its hash covers, which is plenty for a board.
+const HASHED_PARTS: usize = 512;
+/// How many nested parts are compared between looks at the interrupt.
+const POLL_INTERVAL: usize = 1 << 16;
+
+impl Value {
+    /// `eqv?`, which serves as `eq?` too: Racket leaves open what `eq?` says of large numbers and floats.
+    #[inline]
+    pub fn is_eqv(&self, other: &Value) -> bool {
+        match (&self.0, &other.0) {
+            (SteelVal::IntV(a), SteelVal::IntV(b)) => a == b,
+            (SteelVal::SymbolV(a), SteelVal::SymbolV(b)) => std::ptr::eq::<String>(&***a, &***b),
+            (SteelVal::Void, SteelVal::Void) => true,
+            _ => self.is_rarely_eqv(other),
+        }
+    }
+
+    fn is_rarely_eqv(&self, other: &Value) -> bool {
+        match (self.view(), other.view()) {
+            (View::Boolean(a), View::Boolean(b)) => a == b,
+            (View::Character(a), View::Character(b)) => a == b,
+            (View::Float(a), View::Float(b)) => a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()),
+            (View::Object(a), View::Object(b)) => match (&*a, &*b) {
+                (Object::Number(a), Object::Number(b)) => a == b,
+                (Object::Keyword(a), Object::Keyword(b)) => a == b,
+                (a, b) => std::ptr::eq(a, b),
+            },
+            _ => self.address().is_some() && self.address() == other.address(),
+        }
+    }
+
+    /// `equal?`. It fails only when the program is being stopped.
+    pub fn is_equal(&self, other: &Value) -> Outcome<bool> {
+        let mut waiting = Vec::new();
+        let mut same = compare_spines(self, other, &mut waiting);
+        let mut compared = 0;
+        while same && let Some((a, b)) = waiting.pop() {
+            same = compare_spines(&a, &b, &mut waiting);
+            compared += 1;
+            if compared % POLL_INTERVAL == 0 {
+                runtime::poll()?;
+            }
+        }
+        Ok(same)
+    }
+}
+
+/// Compares along the cdrs, and leaves what is nested for later, so that no depth overflows the stack.
+fn compare_spines(mut a: &Value, mut b: &Value, waiting: &mut Vec<(Value, Value)>) -> bool {
+    while let (Some((car_a, cdr_a)), Some((car_b, cdr_b))) = (a.as_pair(), b.as_pair()) {
+        if a.address() == b.address() {
+            return true;
+        } else if car_a.as_pair().is_some() {
+            waiting.push((car_a.clone(), car_b.clone()));
+        } else if !compare_leaves(car_a, car_b, waiting) {
+            return false;
+        }
+        (a, b) = (cdr_a, cdr_b);
+    }
+    compare_leaves(a, b, waiting)
+}
+
+fn compare_leaves(a: &Value, b: &Value, waiting: &mut Vec<(Value, Value)>) -> bool {
+    if a.is_eqv(b) {
+        return true;
+    }
+    let (Some(a), Some(b)) = (a.as_object(), b.as_object()) else { return false };
+    let mut defer = |a: &[Value], b: &[Value]| {
+        waiting.extend(a.iter().cloned().zip(b.iter().cloned()));
+        a.len() == b.len()
+    };
+    match (&*a, &*b) {
+        (Object::Text(a), Object::Text(b)) => a.characters == b.characters,
+        (Object::Vector(a), Object::Vector(b)) => defer(&a.items.borrow(), &b.items.borrow()),
+        (Object::Box(a), Object::Box(b)) => defer(&[a.borrow().clone()], &[b.borrow().clone()]),
+        (Object::Struct(a), Object::Struct(b)) => {
+            a.kind.transparent && Rc::ptr_eq(&a.kind, &b.kind) && defer(&a.fields.borrow(), &b.fields.borrow())
+        }
+        (Object::Table(a), Object::Table(b)) => {
+            let (these, those) = (a.entries.borrow(), b.entries.borrow());
+            (a.sameness, a.mutable, these.len()) == (b.sameness, b.mutable, those.len())
+                && these.iter().all(|(key, this)| {
+                    those.get(key).is_some_and(|that| defer(&[this.clone()][..], &[that.clone()][..]))
+                })
+        }
+        _ => false,
+    }
+}
+
+/// How a hash table compares its keys.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sameness {
+    Eqv,
+    Equal,
+}
+
+#[derive(Clone)]
+pub struct Key {
+    pub value: Value,
+    sameness: Sameness,
+    hash: u64,
+}
+
+impl Key {
+    pub fn new(value: &Value, sameness: Sameness) -> Key {
+        let mut hasher = FxHasher::default();
+        hash_parts(value, sameness, &mut { HASHED_PARTS }, &mut hasher);
+        Key { value: value.clone(), sameness, hash: hasher.finish() }
+    }
+}
+
+fn hash_parts(value: &Value, sameness: Sameness, budget: &mut usize, hasher: &mut FxHasher) {
+    let Some(left) = budget.checked_sub(1) else { return };
+    *budget = left;
+    let mut each = |parts: &mut dyn Iterator<Item = &Value>, hasher: &mut FxHasher| {
+        parts.take(left).for_each(|part| hash_parts(part, sameness, budget, hasher));
+    };
+    match (value.view(), sameness) {
+        (View::Integer(integer), _) => integer.hash(hasher),
+        (View::Character(character), _) => character.hash(hasher),
+        (View::Boolean(truth), _) => truth.hash(hasher),
+        (View::Float(float), _) if !float.is_nan() => float.to_bits().hash(hasher),
+        (View::Pair(car, cdr), Sameness::Equal) => each(&mut [car, cdr].into_iter(), hasher),
+        (View::Object(object), _) => match (&*object, sameness) {
+            (Object::Number(number), _) => number.to_float().to_bits().hash(hasher),
+            (Object::Text(text), Sameness::Equal) => text.characters.borrow().hash(hasher),
+            (Object::Vector(vector), Sameness::Equal) => each(&mut vector.items.borrow().iter(), hasher),
+            (Object::Struct(it), Sameness::Equal) if it.kind.transparent => {
+                each(&mut it.fields.borrow().iter(), hasher)
+            }
+            (Object::Keyword(_), _) | (Object::Box(_) | Object::Table(_), Sameness::Equal) => {}
+            _ => value.address().hash(hasher),
+        },
+        _ => value.address().hash(hasher),
+    }
+}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash.hash(state);
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Key) -> bool {
+        match self.sameness {
+            Sameness::Eqv => self.value.is_eqv(&other.value),
+            // A comparison that is cut short no longer matters: the program stops at its next step.
+            Sameness::Equal => self.value.is_equal(&other.value).unwrap_or(false),
+        }
+    }
+}
+
+impl Eq for Key {}

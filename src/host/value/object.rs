@@ -1,0 +1,80 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Key, Sameness, Value};
+use crate::host::Fault;
+use crate::host::ports::{InputPort, OutputPort};
+use crate::syntax::{Datum, Name, Number};
+
+/// A value that Steel only carries around.
+pub enum Object {
+    Void,
+    EndOfFile,
+    /// What a variable holds before its definition has run.
+    Undefined,
+    /// A fraction, or an integer too large for a word.
+    Number(Number),
+    Text(Text),
+    Keyword(Name),
+    Vector(Vector),
+    Box(RefCell<Value>),
+    Table(Table),
+    StructType(Rc<StructType>),
+    Struct(Struct),
+    /// The result of `values` with other than one argument.
+    Values(Vec<Value>),
+    Sequence(Sequence),
+    Exception(Fault),
+    Input(InputPort),
+    Output(OutputPort),
+    /// A form of a file that is being loaded.
+    Form(Datum),
+}
+
+pub struct Text {
+    pub characters: RefCell<Vec<char>>,
+    pub mutable: bool,
+}
+
+pub struct Vector {
+    pub items: RefCell<Vec<Value>>,
+    pub mutable: bool,
+}
+
+/// A hash table that keeps its keys in order of arrival, so that runs repeat.
+#[derive(Clone)]
+pub struct Table {
+    pub entries: RefCell<IndexMap<Key, Value, FxBuildHasher>>,
+    pub sameness: Sameness,
+    pub mutable: bool,
+}
+
+pub struct StructType {
+    pub name: String,
+    pub parent: Option<Rc<StructType>>,
+    /// The parent's fields come first.
+    pub fields: Vec<Value>,
+    pub transparent: bool,
+}
+
+pub struct Struct {
+    pub kind: Rc<StructType>,
+    pub fields: RefCell<Vec<Value>>,
+}
+
+/// What is left of a sequence that is not a list.
+pub enum Sequence {
+    Range {
+        next: Number,
+        end: Number,
+        step: Number,
+    },
+    /// A vector, read afresh at each step since the loop may change it.
+    Vector {
+        vector: Value,
+        index: usize,
+    },
+}
