@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod engine;
+mod course;
 mod host;
 mod players;
 mod syntax;

@@ -1,0 +1,38 @@
+//! The course's functions: native primitives, and the Scheme that is written over them. Entrants never get these.
+
+mod game;
+mod primitives;
+
+use crate::host::{Console, DEFAULT_MEMORY_LIMIT, Error, Extension, Interpreter, Options, Value};
+use crate::syntax::Files;
+
+/// What stands for a player's initials in the prelude and the skeleton.
+const PLACEHOLDER: &str = "XXX";
+const PRELUDE: &str = include_str!("../../scheme/prelude.scm");
+
+static COURSE: Extension = Extension {
+    natives: &[primitives::NATIVES],
+    library: &[
+        include_str!("../../scheme/course/support.scm"),
+        include_str!("../../scheme/course/drawing.scm"),
+        include_str!("../../scheme/course/advice.scm"),
+        include_str!("../../scheme/course/help.scm"),
+        include_str!("../../scheme/console/board.scm"),
+        include_str!("../../scheme/console/computer.scm"),
+        include_str!("../../scheme/console/game.scm"),
+    ],
+};
+
+/// An interpreter with the primitives and the prelude.
+pub fn interpreter(console: Box<dyn Console>, seed: u64) -> Result<Interpreter, Error> {
+    let options =
+        Options { console, files: Files::Disk, seed, memory_limit: DEFAULT_MEMORY_LIMIT, extension: Some(&COURSE) };
+    let mut interpreter = Interpreter::new(options);
+    interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
+    Ok(interpreter)
+}
+
+/// The assignment's skeleton under a student's initials.
+pub fn skeleton(initials: &str) -> String {
+    include_str!("../../scheme/skeleton.scm").replace(PLACEHOLDER, initials)
+}
