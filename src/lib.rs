@@ -3,6 +3,7 @@
 pub mod board;
 pub mod engine;
 mod course;
+mod entrant;
 mod host;
 mod players;
 mod syntax;

@@ -1,0 +1,169 @@
+//! What is learnt of a program by loading it once, form by form.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::bundle::Bundle;
+use super::process::Process;
+use super::protocol::{Form, Global, Reply, Request, Step, keep_output};
+use super::{Cause, Fault, Launcher};
+use crate::syntax::{Diagnostic, Location};
+
+/// CPU time for a top-level form that defines nothing, such as a test game.
+const FORM_SECONDS: f64 = 2.0;
+/// CPU time for our own work in a worker, such as starting Racket.
+pub const CHORE_SECONDS: f64 = 20.0;
+/// After this many forms have passed a limit, the remaining ones that define nothing are not tried.
+const RUNAWAY_LIMIT: usize = 3;
+
+/// A program that has been loaded once, with what that showed.
+#[derive(Debug)]
+pub struct Entrant {
+    pub path: PathBuf,
+    /// The top-level forms that failed. Later loads leave them out, unless that would lose definitions.
+    pub failed_forms: Vec<FailedForm>,
+    /// What loading printed.
+    pub output: String,
+    pub globals: Vec<Global>,
+    launcher: Launcher,
+    bundle: Bundle,
+    steps: Vec<Step>,
+    load_seconds: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct FailedForm {
+    /// Where the form starts. The fault may lie in a function that it calls.
+    pub location: Option<Location>,
+    pub definition: bool,
+    pub fault: Fault,
+    step: Step,
+}
+
+impl Entrant {
+    /// Loads a file for the first time, and returns the worker that did it too.
+    pub(super) fn open(launcher: &Launcher, path: &Path) -> io::Result<Result<(Entrant, Process), Diagnostic>> {
+        let bundle = match Bundle::read(path) {
+            Ok(bundle) => bundle,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let mut entrant = Entrant {
+            path: path.into(),
+            failed_forms: Vec::new(),
+            output: String::new(),
+            globals: Vec::new(),
+            launcher: launcher.clone(),
+            bundle,
+            steps: Vec::new(),
+            load_seconds: 0.0,
+        };
+        let process = match entrant.launch()? {
+            (process, Ok(forms)) => entrant.examine(process, forms)?,
+            (_, Err(fault)) => return Ok(Err(fault.diagnostic)),
+        };
+        let process = entrant.find_globals(process)?;
+        Ok(Ok((entrant, process)))
+    }
+
+    /// What the reader had to repair, such as curly quotes.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.bundle.warnings
+    }
+
+    /// Changes whenever the text of the program, or of a file that it loads, does.
+    pub fn fingerprint(&self) -> String {
+        self.bundle.fingerprint()
+    }
+
+    /// The line on which a global is defined.
+    pub fn location_of(&self, name: &str) -> Option<Location> {
+        let line = self.globals.iter().find(|global| global.name == name)?.line?;
+        let mut lines =
+            self.bundle.files.iter().filter_map(|file| Some((file, file.text.lines().nth(line.checked_sub(1)?)?)));
+        lines.find_map(|(file, text)| {
+            let (before, after) = text.split_once(name)?;
+            Some(Location::new(&file.path, line, [before, name, after]))
+        })
+    }
+
+    pub fn launcher(&self) -> &Launcher {
+        &self.launcher
+    }
+
+    /// A new worker that has read the program, with its forms.
+    fn launch(&self) -> io::Result<(Process, Result<Vec<Form>, Fault>)> {
+        let mut process = self.launcher.launch()?;
+        let request = Request::Open {
+            files: self.bundle.files.clone(),
+            library_folders: self.launcher.library_folders(),
+            memory_limit: self.launcher.limits().memory_bytes(),
+        };
+        let forms = process.ask(request, CHORE_SECONDS)?.result;
+        Ok((process, forms))
+    }
+
+    /// Loads the forms that are known to work, in this worker if it still lives.
+    pub(super) fn load(&self, process: Option<Process>, seed: u64) -> io::Result<(Process, Reply<()>)> {
+        let mut process = match process {
+            Some(process) => process,
+            None => match self.launch()? {
+                (process, Ok(_)) => process,
+                (_, Err(fault)) => return Err(io::Error::other(format!("a worker failed to start: {fault}"))),
+            },
+        };
+        let state = self.globals.iter().filter(|it| it.assigned).map(|it| it.name.clone()).collect();
+        let request = Request::Load { seed, steps: self.steps.clone(), state };
+        let reply = process.ask(request, CHORE_SECONDS + 3.0 * self.load_seconds)?;
+        Ok((process, reply))
+    }
+
+    /// Tries each form in turn, to learn which of them work.
+    fn examine(&mut self, mut process: Process, forms: Vec<Form>) -> io::Result<Process> {
+        (process, _) = self.load(Some(process), 0)?;
+        for (form, Form { definition, location }) in forms.into_iter().enumerate() {
+            if !definition && self.failed_forms.iter().filter(|it| it.fault.is_runaway()).count() >= RUNAWAY_LIMIT {
+                continue;
+            }
+            let seconds = if definition { self.launcher.move_seconds().max(FORM_SECONDS) } else { FORM_SECONDS };
+            let reply = process.ask(Request::Evaluate { form }, seconds)?;
+            keep_output(&mut self.output, &reply.output);
+            match reply.result {
+                Ok(()) => {
+                    // With room to spare, so that a form that just passed keeps passing.
+                    self.steps.push(Step { form, seconds: seconds + 2.0 * reply.seconds });
+                    self.load_seconds += reply.seconds;
+                }
+                Err(fault) => {
+                    let spent = fault.cause == Cause::Memory || !process.is_alive();
+                    self.failed_forms.push(FailedForm { location, definition, fault, step: Step { form, seconds } });
+                    if spent {
+                        (process, _) = self.load(None, 0)?;
+                    }
+                }
+            }
+        }
+        Ok(process)
+    }
+
+    fn find_globals(&mut self, mut process: Process) -> io::Result<Process> {
+        self.list_globals(&mut process)?;
+        let at_first = self.globals.len();
+        if !self.failed_forms.is_empty() {
+            (process, _) = self.load(Some(process), 0)?;
+            self.list_globals(&mut process)?;
+        }
+        // A form can make definitions before it fails, as a `load` of a file that ends in a test does.
+        if self.globals.len() < at_first {
+            self.steps.extend(self.failed_forms.iter().filter(|it| !it.fault.is_runaway()).map(|it| it.step));
+            self.steps.sort_by_key(|step| step.form);
+            (process, _) = self.load(Some(process), 0)?;
+            self.list_globals(&mut process)?;
+        }
+        Ok(process)
+    }
+
+    fn list_globals(&mut self, process: &mut Process) -> io::Result<()> {
+        self.globals = process.ask(Request::Globals, CHORE_SECONDS)?.result.unwrap_or_default();
+        Ok(())
+    }
+}

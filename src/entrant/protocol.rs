@@ -1,0 +1,110 @@
+//! What the host and a worker say to each other: one line of JSON each way. `racket/main.rkt` speaks it too.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::bundle::File;
+use super::{Fault, Value};
+use crate::syntax::{Arity, Location};
+
+/// The most bytes of output that come back from one request. The rest is dropped.
+const OUTPUT_LIMIT: usize = 1_000_000;
+
+/// Adds to kept output, as far as [`OUTPUT_LIMIT`] allows, and returns the part that was kept.
+pub fn keep_output<'a>(kept: &mut String, more: &'a str) -> &'a str {
+    let more = &more[..more.floor_char_boundary(OUTPUT_LIMIT.saturating_sub(kept.len()))];
+    kept.push_str(more);
+    more
+}
+
+/// A request with the CPU time that it may take.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub request: Request,
+    pub seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Request {
+    /// Comes first, and once. Gives a [`Form`] for each form of the first file.
+    Open {
+        files: Vec<File>,
+        library_folders: Vec<PathBuf>,
+        memory_limit: usize,
+    },
+    /// Forgets everything, then takes these steps whether they fail or not. `state` names the globals to watch.
+    Load {
+        seed: u64,
+        steps: Vec<Step>,
+        state: Vec<String>,
+    },
+    Evaluate {
+        form: usize,
+    },
+    /// Gives each [`Global`].
+    Globals,
+    /// Gives the [`State`].
+    State,
+    Reseed {
+        seed: u64,
+    },
+    /// Gives what it [`Returned`].
+    Call {
+        function: String,
+        arguments: Vec<Value>,
+        watch: bool,
+    },
+}
+
+/// A form to evaluate, by its index.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Step {
+    pub form: usize,
+    pub seconds: f64,
+}
+
+/// How a request went.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reply<T = Value> {
+    pub result: Result<T, Fault>,
+    /// What the program printed, unfiltered.
+    pub output: String,
+    /// The CPU time that it took.
+    pub seconds: f64,
+}
+
+impl<T> Reply<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reply<U> {
+        Reply { result: self.result.map(convert), output: self.output, seconds: self.seconds }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Form {
+    pub definition: bool,
+    pub location: Option<Location>,
+}
+
+/// A name that the program defines.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Global {
+    pub name: String,
+    /// `None` unless it is a function.
+    pub arity: Option<Arity>,
+    /// Whether some `set!` names it.
+    pub assigned: bool,
+    pub line: Option<usize>,
+}
+
+/// The values of the globals that the program `set!`s.
+pub type State = BTreeMap<String, Value>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Returned {
+    pub value: Value,
+    /// Whether the call left a [`State`] that is not `equal?` to the one that it found.
+    pub changed_state: bool,
+}

@@ -1,0 +1,67 @@
+;; Answers the requests of `entrant::protocol`, one line of JSON each.
+(module qubic-main racket/base
+  (require json (only-in 'qubic-random reseed!) (only-in 'qubic-sites mark-site!)
+           'qubic-program 'qubic-sandbox 'qubic-sources 'qubic-values)
+  (provide (protect-out serve))
+
+  (define-namespace-anchor anchor)
+  (define state-names '())
+
+  ;; These namespaces share their libraries, which are then loaded only once.
+  (define (renew-namespace!)
+    (renew! (namespace-anchor->empty-namespace anchor)))
+
+  (define (open request seconds)
+    (set-sources! (hash-ref request 'files))
+    (set-libraries! (hash-ref request 'library_folders))
+    (renew-namespace!)
+    (begin0 (confined seconds read-program!)
+            (set-memory-limit! (hash-ref request 'memory_limit))))
+
+  (define (load-afresh request seconds)
+    (renew-namespace!)
+    (define started (confined seconds (lambda () (reseed! (hash-ref request 'seed)) (start!) 'null)))
+    (for ([step (hash-ref request 'steps)])
+      (evaluate step (hash-ref step 'seconds)))
+    started)
+
+  (define (evaluate step seconds)
+    (confined seconds (lambda () (evaluate! (hash-ref step 'form)) 'null)))
+
+  (define (call request)
+    (define watched (if (hash-ref request 'watch) state-names '()))
+    (define before (state watched))
+    (mark-site! 0 0)
+    (define function (look-up (string->symbol (hash-ref request 'function))))
+    (define value
+      (call-with-values (lambda () (apply function (map import (hash-ref request 'arguments))))
+                        (case-lambda [(value) value] [_ (void)])))
+    (hasheq 'value (export value) 'changed_state (not (equal? before (state watched)))))
+
+  (define (answer request seconds)
+    (case (hash-ref request 'do)
+      [("open") (open request seconds)]
+      [("load") (set! state-names (map string->symbol (hash-ref request 'state))) (load-afresh request seconds)]
+      [("evaluate") (evaluate request seconds)]
+      [("globals") (confined seconds globals)]
+      [("state") (confined seconds (lambda () (state state-names)))]
+      [("reseed") (confined seconds (lambda () (reseed! (hash-ref request 'seed)) 'null))]
+      [("call") (confined seconds (lambda () (call request)))]))
+
+  (define (fault->json failure)
+    (hasheq 'cause (fault-cause failure)
+            'diagnostic (hasheq 'message (regexp-replace* #rx"/qubic-entrant-[0-9]+/" (fault-message failure) "")
+                                'location (location (fault-position failure) (fault-span failure))
+                                'function (or (function-at (fault-position failure)) 'null)
+                                'notes '())))
+
+  (define (serve)
+    (for ([line (in-bytes-lines)])
+      (define order (bytes->jsexpr line))
+      (define start (current-process-milliseconds))
+      (define result (answer (hash-ref order 'request) (hash-ref order 'seconds)))
+      (write-json (hasheq 'result (if (fault? result) (hasheq 'Err (fault->json result)) (hasheq 'Ok result))
+                          'output (take-output!)
+                          'seconds (/ (- (current-process-milliseconds) start) 1000.0)))
+      (newline)
+      (flush-output))))

@@ -1,0 +1,181 @@
+;; Runs an entrant's code with no access to the outside, within its time and memory.
+(module qubic-sandbox racket/base
+  (require (only-in 'qubic-sites last-site) 'qubic-sources 'qubic-values)
+  (provide (protect-out (struct-out fault) set-libraries! set-memory-limit! renew! confined take-output!))
+
+  (struct fault (cause message position span))
+
+  (define output-limit 1000000)
+  (define output (open-output-bytes))
+  (define (capturing-port)
+    (make-output-port 'stdout always-evt
+                      (lambda (bytes start end . _)
+                        (write-bytes bytes output start (min end (+ start (- output-limit (file-position output)))))
+                        (- end start))
+                      void))
+
+  (define (take-output!)
+    (bytes->string/utf-8 (get-output-bytes output #t) #\uFFFD))
+
+  (define trusted (current-parameterization))
+  (define library-folders '())
+
+  (define (set-libraries! folders)
+    (set! library-folders (map (lambda (folder) (explode-path (simplify-path folder #f))) folders)))
+
+  (define (library? path)
+    (define parts (explode-path (simplify-path (path->complete-path path) #f)))
+    (for/or ([folder library-folders])
+      (and (<= (length folder) (length parts)) (for/and ([a folder] [b parts]) (equal? a b)))))
+
+  (define (refuse who what)
+    (error who "an entrant may not use ~a" what))
+
+  (define guard
+    (make-security-guard (current-security-guard)
+                         (lambda (who path modes)
+                           (cond [(memq 'execute modes) (refuse who "other programs")]
+                                 [(not path) (void)]
+                                 [(and (andmap (lambda (mode) (memq mode '(read exists))) modes) (library? path))]
+                                 [(and (equal? modes '(exists)) (own? path))]
+                                 [else (refuse who "files")]))
+                         (lambda (who . _) (refuse who "the network"))
+                         (lambda (who . _) (refuse who "files"))))
+
+  ;; Each load finds its files in a new imaginary folder, or modules that it requires would keep their state.
+  (define loads 0)
+  (define (own-folder) (string->path (format "/qubic-entrant-~a/" loads)))
+  (define (own? path) (regexp-match? #rx"^/qubic-entrant-" (simplify-path (path->complete-path path) #f)))
+
+  (define (own-source path)
+    (define wanted (simplify-path (path->complete-path path) #f))
+    (for/first ([file (all-sources)] #:when (same-file? wanted (build-path (own-folder) (source-name file)))) file))
+
+  ;; Racket turns the suffix of a required `.ss` file into `.rkt`.
+  (define (same-file? wanted path)
+    (or (equal? wanted path) (equal? wanted (string->path (regexp-replace #rx"[.]ss$" (path->string path) ".rkt")))))
+
+  (define load-library (current-load/use-compiled))
+
+  (define (load-file path module-name)
+    (cond [(own-source path) => (lambda (file) (load-own file path module-name))]
+          [(and module-name (library? path)) (load-trusted path module-name)]
+          [else (error 'load "an entrant may load only files of its own folder that it names in a plain string")]))
+
+  (define (load-trusted path module-name)
+    (define-values (namespace name) (values (current-namespace) (current-module-declare-name)))
+    (call-with-parameterization
+     trusted
+     (lambda ()
+       (parameterize ([current-namespace namespace] [current-module-declare-name name])
+         (load-library path module-name)))))
+
+  (define (load-own file path module-name)
+    (define-values (folder _name _is-folder) (split-path (path->complete-path path)))
+    (parameterize ([current-load-relative-directory folder])
+      (cond [(not module-name) (for ([form (read-source file)]) (eval form))]
+            ;; A request for a submodule alone, which only compiled code could satisfy.
+            [(and (pair? module-name) (not (car module-name))) (void)]
+            [else (declare-module file (read-source file))])))
+
+  (define (declare-module file forms)
+    (syntax-case (and (= (length forms) 1) (car forms)) ()
+      [(head name language body ...)
+       (eq? (syntax-e #'head) 'module)
+       (let ([declare (lambda (body) (eval #`(module name language #,@body)))]
+             [overrides (datum->syntax #f `(#%require (rename ,#'language #%language-app #%app)
+                                                      (only 'qubic-sites #%app)
+                                                      (only 'qubic-random random random-seed)))])
+         ;; The overrides clash with a module that requires the originals by name.
+         (with-handlers ([exn:fail:syntax? (lambda (_) (declare #'(body ...)))])
+           (declare (cons overrides (syntax-case #'(body ...) ()
+                                      [((begin form ...)) (eq? (syntax-e #'begin) '#%module-begin) #'(form ...)]
+                                      [forms #'forms])))))]
+      [_ (error 'require "~a has no #lang line; use `load` for it" (source-path file))]))
+
+  (define code-inspector (make-inspector (current-code-inspector)))
+  (define parameters #f)
+  ;; What the entrant has made of its parameters, carried from each call's thread to the next.
+  (define cells #f)
+
+  (define (renew! namespace)
+    (set! loads (+ loads 1))
+    (set! cells #f)
+    (set! parameters
+          (parameterize ([current-namespace namespace]
+                         [current-directory (own-folder)]
+                         [current-load-relative-directory (own-folder)]
+                         [current-input-port (open-input-bytes #"")]
+                         [current-output-port (capturing-port)]
+                         [current-error-port (capturing-port)]
+                         [current-command-line-arguments (vector)]
+                         [current-environment-variables (make-environment-variables)]
+                         [current-logger (make-logger)]
+                         [current-plumber (make-plumber)]
+                         [current-load load-file]
+                         [current-load/use-compiled load-file]
+                         [current-inspector (make-inspector)]
+                         [current-security-guard guard]
+                         [current-code-inspector code-inspector])
+            (current-parameterization))))
+
+  (define (fault-here cause message)
+    (call-with-values last-site (lambda (position span) (fault cause message position span))))
+
+  (define (out-of-memory)
+    (fault-here "memory" "ran out of memory"))
+
+  (define (raised->fault raised)
+    (define message (clipped (if (exn? raised) (exn-message raised) (format "uncaught exception: ~e" raised)) 2000))
+    (define places (if (exn:srclocs? raised) ((exn:srclocs-accessor raised) raised) '()))
+    (cond [(exn:fail:out-of-memory? raised) (out-of-memory)]
+          [(findf (lambda (place) (and place (string? (srcloc-source place)) (srcloc-position place))) places)
+           => (lambda (place) (fault "error" message (srcloc-position place) (or (srcloc-span place) 1)))]
+          [else (fault-here "error" message)]))
+
+  (define memory-ceiling +inf.0)
+  (define next-collection +inf.0)
+
+  ;; The limit is on top of what is in use now.
+  (define (set-memory-limit! limit)
+    (set! memory-ceiling (+ (current-memory-use) limit))
+    (set! next-collection memory-ceiling))
+
+  ;; Garbage does not count. Collections are spaced out, or a program near its limit would spend its time on them.
+  (define (over-memory?)
+    (and (> (current-memory-use) next-collection)
+         (begin (collect-garbage)
+                (set! next-collection (max memory-ceiling (* 1.25 (current-memory-use))))
+                (> (current-memory-use) memory-ceiling))))
+
+  ;; The result of `job`, or a fault. No thread that it starts runs on afterwards.
+  (define (confined seconds job)
+    (define custodian (make-custodian))
+    (define result #f)
+    (define (finish! value)
+      (set! result (box value))
+      (set! cells (current-preserved-thread-cell-values))
+      (custodian-shutdown-all custodian))
+    (define (run)
+      (when cells (current-preserved-thread-cell-values cells))
+      (finish! (with-handlers ([(lambda (_) #t) raised->fault]) (job))))
+    (define deadline (+ (current-process-milliseconds) (* 1000 seconds)))
+    (define runner
+      (call-with-parameterization
+       parameters
+       (lambda ()
+         (parameterize ([current-custodian custodian]
+                        [exit-handler (lambda (_) (finish! (fault-here "exit" "called exit")))])
+           (thread run)))))
+    (begin0 (let watch ()
+              (define ended? (sync/timeout 0.02 runner))
+              (cond [(over-memory?) (out-of-memory)]
+                    [result (unbox result)]
+                    [ended? (fault-here "exit" "ended without a result")]
+                    [(> (current-process-milliseconds) deadline) (fault-here "time" "ran out of time")]
+                    [(host-gone?) (exit 0)]
+                    [else (watch)]))
+            (custodian-shutdown-all custodian)))
+
+  (define (host-gone?)
+    (and (byte-ready?) (eof-object? (peek-byte)))))

@@ -1,0 +1,45 @@
+;; The entrant's files, which exist here only as texts, and places in them.
+(module qubic-sources racket/base
+  (require 'qubic-values)
+  (provide (protect-out (struct-out source) set-sources! all-sources read-source location))
+
+  ;; Each file's positions start at its own `base`, so that one number names a place in any of them.
+  (struct source (name path text base))
+
+  (define sources '())
+  (define (all-sources) sources)
+
+  (define (set-sources! files)
+    (set! sources
+          (for/list ([file files] [index (in-naturals)])
+            (source (hash-ref file 'name) (hash-ref file 'path) (hash-ref file 'text) (+ 1 (* index (expt 2 24)))))))
+
+  ;; Every form of a file. A `#lang` line makes them one `module` form.
+  (define (read-source file)
+    (define in (open-input-string (source-text file)))
+    (port-count-lines! in)
+    (set-port-next-location! in 1 0 (source-base file))
+    (parameterize ([read-accept-reader #t] [read-accept-lang #t] [read-accept-compiled #f])
+      (for/list ([form (in-port (lambda (in) (read-syntax (source-path file) in)) in)]) form)))
+
+  ;; The JSON of `syntax::Location`, or null.
+  (define (location position span)
+    (or (for/first ([file sources] #:when (<= 0 (- position (source-base file)) (string-length (source-text file))))
+          (location-in file (- position (source-base file)) span))
+        'null))
+
+  (define (location-in file offset span)
+    (define text (source-text file))
+    (define-values (line start)
+      (for/fold ([line 1] [start 0]) ([character (in-string text 0 offset)] [after (in-naturals 1)])
+        (if (char=? character #\newline) (values (+ line 1) after) (values line start))))
+    (define end
+      (or (for/first ([at (in-range offset (string-length text))] #:when (char=? (string-ref text at) #\newline)) at)
+          (string-length text)))
+    (define marked-end (min end (+ offset span)))
+    (hasheq 'file (source-path file)
+            'line line
+            'column (+ 1 (- offset start))
+            'excerpt (list (substring text (max start (- offset 100)) offset)
+                           (clipped (substring text offset marked-end) 100)
+                           (clipped (substring text marked-end end) 100)))))
