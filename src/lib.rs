@@ -6,5 +6,7 @@ mod course;
 mod entrant;
 mod host;
 mod players;
+mod report;
 mod syntax;
 mod terminal;
+mod tournament;

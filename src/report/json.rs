@@ -1,0 +1,111 @@
+//! Results for programs. Times stand apart, as the rest is the same on every run with the same seed.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Results, one_line};
+use crate::board::Cell;
+use crate::entrant::Game;
+use crate::tournament::{Forfeit, Record, Standing, Tournament};
+
+const VERSION: u32 = 1;
+
+pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
+    let results = Results::of(tournament);
+    let excluded = tournament.field.excluded.iter();
+    let excluded =
+        excluded.map(|it| json!({"name": it.name, "file": it.path.to_string_lossy(), "reason": one_line(&it.reason)}));
+    let document = json!({
+        "version": VERSION,
+        "settings": tournament.settings,
+        "entrants": Value::from_iter((0..results.standings.len()).map(|index| entrant(tournament, index))),
+        "standings": Value::from_iter(results.standings.iter().map(|it| standing(&results, it))),
+        "games": Value::from_iter(tournament.records.iter().map(|record| game(&results, record))),
+        "excluded": Value::from_iter(excluded),
+        "times": Value::from_iter(results.standings.iter().map(|it| times(&results, it))),
+    });
+    writeln!(
+        out,
+        "{}",
+        inert(&document, |character| character.is_control() || ('\u{2028}'..='\u{2069}').contains(&character))?
+    )
+}
+
+/// Compact JSON with these characters of the basic plane escaped as well. None may be part of JSON's own syntax.
+pub fn inert(value: &impl Serialize, escaped: impl Fn(char) -> bool) -> io::Result<String> {
+    let mut text = String::new();
+    for character in serde_json::to_string(value)?.chars() {
+        if escaped(character) { text += &format!("\\u{:04x}", u32::from(character)) } else { text.push(character) }
+    }
+    Ok(text)
+}
+
+fn entrant(tournament: &Tournament, index: usize) -> Value {
+    let program = tournament.field.competitors[index].program();
+    let slips = tournament.slips(index).into_iter();
+    let slips =
+        slips.map(|it| json!({"kind": it.kind, "message": it.diagnostic.message, "line": it.diagnostic.line()}));
+    json!({
+        "name": tournament.name(index),
+        "file": program.map(|program| program.entrant.path.to_string_lossy()),
+        "prefix": program.map(|program| &program.prefix),
+        "slips": Value::from_iter(slips),
+    })
+}
+
+fn standing(results: &Results, standing: &Standing) -> Value {
+    json!({
+        "rank": standing.rank,
+        "name": results.name(standing),
+        "points": standing.points(),
+        "wins": standing.wins,
+        "draws": standing.draws,
+        "losses": standing.losses,
+        "forfeits": standing.forfeits,
+        "forfeits_received": standing.forfeits_received,
+    })
+}
+
+fn times(results: &Results, standing: &Standing) -> Value {
+    let tally = standing.tally;
+    json!({"name": results.name(standing), "mean_seconds": tally.mean_seconds(), "longest_seconds": tally.longest_seconds})
+}
+
+fn game(results: &Results, record: &Record) -> Value {
+    let tournament = results.tournament;
+    let game = tournament.settings.game;
+    let cells = record.cells.iter().filter_map(|&number| game.shape().cell(number as i64));
+    let [first, second] = results.names(record);
+    json!({
+        "number": record.number,
+        "first": first,
+        "second": second,
+        "moves": Value::from_iter(cells.map(|cell| move_to(game, cell))),
+        "winner": record.winner().map(|winner| tournament.name(winner)),
+        "reason": record.reason,
+        "fault": record.loser().zip(record.forfeit.as_ref()).map(|(loser, it)| fault(tournament.name(loser), it)),
+    })
+}
+
+fn move_to(game: Game, cell: Cell) -> Value {
+    let at = game.shape().coordinates(cell);
+    match game {
+        Game::Qubic => json!([at.row, at.column, at.plane]),
+        Game::Connect4 => json!(at.column),
+    }
+}
+
+fn fault(entrant: &str, Forfeit { diagnostic, calls, output }: &Forfeit) -> Value {
+    json!({
+        "entrant": entrant,
+        "message": diagnostic.message,
+        "notes": diagnostic.notes,
+        "file": diagnostic.location.as_ref().map(|location| &location.file),
+        "line": diagnostic.line(),
+        "source": diagnostic.location.as_ref().map(|location| location.source_line()),
+        "calls": calls,
+        "output": output,
+    })
+}

@@ -1,0 +1,117 @@
+//! Finished results as text, JSON, a spreadsheet and a web page.
+
+mod colours;
+mod forfeits;
+mod html;
+pub mod json;
+pub mod spreadsheet;
+pub mod text;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use crate::syntax::Diagnostic;
+use crate::tournament::{Record, Standing, Tournament, standings};
+
+/// The files that [`write_files`] makes.
+pub const FILES: [&str; 2] = ["standings.csv", "report.html"];
+
+/// Each file is replaced in one step, so none is ever seen half written.
+pub fn write_files(folder: &Path, tournament: &Tournament) -> io::Result<()> {
+    let results = Results::of(tournament);
+    for (name, content) in FILES.into_iter().zip([spreadsheet::standings(&results)?, html::page(&results)?]) {
+        let partial = folder.join(format!(".{name}.part"));
+        let write = || {
+            let mut file = BufWriter::new(File::create(&partial)?);
+            file.write_all(&content)?;
+            file.into_inner()?.sync_all()?;
+            fs::rename(&partial, folder.join(name))
+        };
+        write().inspect_err(|_| _ = fs::remove_file(&partial))?;
+    }
+    Ok(())
+}
+
+/// A tournament with its standings.
+struct Results<'a> {
+    tournament: &'a Tournament,
+    standings: Vec<Standing>,
+}
+
+/// A game as one of its sides saw it.
+#[derive(Clone, Copy)]
+struct Played<'a> {
+    record: &'a Record,
+    side: usize,
+}
+
+impl<'a> Results<'a> {
+    fn of(tournament: &'a Tournament) -> Results<'a> {
+        Results { tournament, standings: standings(tournament.field.competitors.len(), &tournament.records) }
+    }
+
+    fn name(&self, standing: &Standing) -> &'a str {
+        self.tournament.name(standing.competitor)
+    }
+
+    fn names(&self, record: &Record) -> [&'a str; 2] {
+        record.players.map(|player| self.tournament.name(player))
+    }
+
+    /// The games of each row against each column, both in the order of the standings.
+    fn crosstable(&self) -> Vec<Vec<Vec<Played<'a>>>> {
+        let mut places = vec![0; self.standings.len()];
+        self.standings.iter().enumerate().for_each(|(place, standing)| places[standing.competitor] = place);
+        let mut table = vec![vec![Vec::new(); places.len()]; places.len()];
+        for (record, side) in self.tournament.records.iter().flat_map(|record| [(record, 0), (record, 1)]) {
+            table[places[record.players[side]]][places[record.players[1 - side]]].push(Played { record, side });
+        }
+        table
+    }
+
+    /// What was played, in a line.
+    fn summary(&self) -> String {
+        let settings = &self.tournament.settings;
+        format!(
+            "{}, {} under {}{}, seed {}",
+            counted(self.standings.len(), "entrant"),
+            counted(self.tournament.records.len(), "game"),
+            settings.runtime,
+            if settings.strict { " (strict)" } else { "" },
+            settings.seed
+        )
+    }
+}
+
+/// The headings of [`figures`].
+const FIGURES: [&str; 8] =
+    ["Points", "Won", "Drawn", "Lost", "Forfeits given", "Forfeits received", "Time a move", "Longest move"];
+
+/// A competitor's row of the standings, for people.
+fn figures(standing: &Standing) -> Vec<String> {
+    let counts = [standing.wins, standing.draws, standing.losses, standing.forfeits, standing.forfeits_received];
+    let times = [standing.tally.mean_seconds(), standing.tally.longest_seconds].map(duration);
+    [standing.points().to_string()].into_iter().chain(counts.map(|count| count.to_string())).chain(times).collect()
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..0.01 => format!("{:.2} ms", seconds * 1e3),
+        ..1.0 => format!("{:.0} ms", seconds * 1e3),
+        _ => format!("{seconds:.2} s"),
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A diagnostic without its excerpt.
+fn one_line(diagnostic: &Diagnostic) -> String {
+    let message = diagnostic.message.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    match &diagnostic.location {
+        Some(location) => format!("{message} ({}:{})", location.file, location.line),
+        None => message,
+    }
+}

@@ -1,0 +1,43 @@
+use std::io;
+
+use super::Results;
+use crate::terminal::printable;
+
+/// The standings as CSV. Times are left out, so that the same games give the same file.
+pub(super) fn standings(results: &Results) -> io::Result<Vec<u8>> {
+    let mut sheet = csv::Writer::from_writer(Vec::new());
+    sheet.write_record([
+        "rank",
+        "name",
+        "points",
+        "wins",
+        "draws",
+        "losses",
+        "forfeits",
+        "forfeits_received",
+        "file",
+    ])?;
+    for it in &results.standings {
+        let name = text_cell(results.name(it));
+        let program = results.tournament.field.competitors[it.competitor].program();
+        let file = program.map(|program| text_cell(&program.entrant.path.to_string_lossy()));
+        sheet.serialize((
+            it.rank,
+            name,
+            it.points(),
+            it.wins,
+            it.draws,
+            it.losses,
+            it.forfeits,
+            it.forfeits_received,
+            file,
+        ))?;
+    }
+    sheet.into_inner().map_err(|error| error.into_error())
+}
+
+/// Text that a spreadsheet will not take for a formula.
+pub fn text_cell(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}

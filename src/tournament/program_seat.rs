@@ -1,0 +1,146 @@
+//! A student's program in a game: the calls of the class tournament, and the faults that they can end in.
+
+use std::io;
+
+use super::competitor::{Program, Slip};
+use super::pool::Pool;
+use super::record::Tally;
+use super::seat::{Seat, Stop};
+use super::{Forfeit, Reason, Settings};
+use crate::board::{Cell, Position};
+use crate::entrant::{Fault, Reply, Returned, Runtime, Session, Value, call_text, keep_output};
+use crate::syntax::Diagnostic;
+use crate::terminal::clipped;
+
+pub struct ProgramSeat<'a> {
+    program: &'a Program,
+    settings: &'a Settings,
+    pool: &'a Pool,
+    session: Session,
+    seed: u64,
+    calls: Vec<(&'a str, Option<Value>)>,
+    /// A move of its own that it has marked, and so need not hear of.
+    marked: Option<Cell>,
+    can_show: bool,
+    output: String,
+    output_taken: usize,
+    last_output: String,
+    tally: Tally,
+}
+
+impl<'a> ProgramSeat<'a> {
+    pub fn new(program: &'a Program, settings: &'a Settings, seed: u64, pool: &'a Pool) -> ProgramSeat<'a> {
+        ProgramSeat {
+            program,
+            settings,
+            pool,
+            session: pool.take(&program.entrant),
+            seed,
+            calls: Vec::new(),
+            marked: None,
+            can_show: true,
+            output: String::new(),
+            output_taken: 0,
+            last_output: String::new(),
+            tally: Tally::default(),
+        }
+    }
+
+    fn call(&mut self, function: &'a str, argument: Option<Value>) -> Result<(), Stop> {
+        let reply = self.session.call(function, argument.as_slice())?;
+        self.calls.push((function, argument));
+        self.accept(reply).map(|_| ())
+    }
+
+    fn accept<T>(&mut self, reply: Reply<T>) -> Result<T, Stop> {
+        keep_output(&mut self.output, &reply.output);
+        self.last_output = reply.output;
+        reply.result.map_err(|Fault { cause, diagnostic }| self.forfeit(cause.into(), diagnostic))
+    }
+
+    fn forfeit(&self, reason: Reason, mut diagnostic: Diagnostic) -> Stop {
+        if reason == Reason::Time && self.settings.runtime == Runtime::Steel {
+            diagnostic.notes.push("Steel is much slower than Racket; `--runtime racket` gives Racket's verdict".into());
+        }
+        if let (None, Some((function, _))) = (&diagnostic.location, self.calls.last()) {
+            diagnostic.location = self.program.entrant.location_of(function).map(Box::new);
+            diagnostic.function = Some(function.to_string());
+        }
+        let path = Value::String(self.program.entrant.path.display().to_string());
+        let mut calls = vec![format!("(random-seed {})", self.seed), call_text("load", &[path])];
+        calls.extend(self.calls.iter().map(|(function, argument)| call_text(function, argument.as_slice())));
+        Stop::Forfeit(reason, Box::new(Forfeit { diagnostic, calls, output: clipped(&self.last_output, 500) }))
+    }
+
+    fn forfeit_for(&self, slip: &Slip) -> Stop {
+        self.forfeit(slip.reason, slip.diagnostic.clone().with_note("this forfeits only under `--strict`"))
+    }
+
+    /// Gets back to where the game stands, after a call that may have cost the program its state.
+    fn catch_up(&mut self) -> io::Result<()> {
+        self.session.reset(self.seed)?;
+        self.calls
+            .iter()
+            .try_for_each(|(function, argument)| self.session.call(function, argument.as_slice()).map(|_| ()))
+    }
+}
+
+impl Seat for ProgramSeat<'_> {
+    fn start(&mut self) -> Result<(), Stop> {
+        if let Some(slip) = self.program.slips.first().filter(|_| self.settings.strict) {
+            return Err(self.forfeit_for(slip));
+        }
+        let loaded = self.session.reset(self.seed)?;
+        self.accept(loaded)?;
+        self.call(&self.program.start_game, None)
+    }
+
+    fn make_move(&mut self, position: &Position) -> Result<Cell, Stop> {
+        let make_move = self.program.make_move.as_str();
+        let reply = self.session.call_watching(make_move, &[])?;
+        self.calls.push((make_move, None));
+        self.tally.add_move(reply.seconds);
+        let Returned { value, changed_state } = self.accept(reply)?;
+        let refuse = |why| self.forfeit(Reason::Illegal, Diagnostic::new(format!("{make_move}'s move {why}")));
+        let cell = self.settings.game.cell_of(position, &value).map_err(refuse)?;
+        let unmarked = self.program.marks_show && !changed_state;
+        self.tally.unmarked |= unmarked;
+        self.marked = (!unmarked).then_some(cell);
+        if unmarked && self.settings.strict { Err(self.forfeit_for(&self.program.unmarked_slip())) } else { Ok(cell) }
+    }
+
+    fn hear(&mut self, cell: Cell) -> Result<(), Stop> {
+        if self.marked.take() == Some(cell) {
+            return Ok(());
+        }
+        self.call(&self.program.mark_move, Some(self.settings.game.move_to(cell)))
+    }
+
+    /// A program needs no ShowGame to play, so a broken one is only reported.
+    fn show(&mut self) -> io::Result<bool> {
+        let Some(show_game) = self.program.show_game.as_deref().filter(|_| self.can_show) else { return Ok(false) };
+        let reply = self.session.call(show_game, &[])?;
+        let shown = !keep_output(&mut self.output, &reply.output).is_empty();
+        let Err(fault) = reply.result else { return Ok(shown) };
+        self.can_show = false;
+        keep_output(&mut self.output, &format!("\n{show_game} failed, which forfeits nothing: {fault}\n"));
+        self.catch_up()?;
+        Ok(false)
+    }
+
+    fn take_output(&mut self) -> String {
+        let start = std::mem::replace(&mut self.output_taken, self.output.len());
+        self.output[start..].into()
+    }
+
+    fn tally(&self) -> Tally {
+        self.tally
+    }
+}
+
+impl Drop for ProgramSeat<'_> {
+    fn drop(&mut self) {
+        let unstarted = Session::new(self.program.entrant.clone());
+        self.pool.give_back(std::mem::replace(&mut self.session, unstarted));
+    }
+}

@@ -1,0 +1,160 @@
+//! What is kept of a game. These types are the journal's format: changing them needs a new version there.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Outcome, Position, Shape};
+use crate::entrant::Cause;
+use crate::syntax::Diagnostic;
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    Line,
+    Full,
+    Illegal,
+    Error,
+    Time,
+    Memory,
+    Exit,
+}
+
+impl From<Cause> for Reason {
+    fn from(cause: Cause) -> Reason {
+        match cause {
+            Cause::Error => Reason::Error,
+            Cause::Time => Reason::Time,
+            Cause::Memory => Reason::Memory,
+            Cause::Exit => Reason::Exit,
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Reason::Line => "with four in a line",
+            Reason::Full => "on a full board",
+            Reason::Illegal => "by an illegal move",
+            Reason::Error => "by an error",
+            Reason::Time => "on time",
+            Reason::Memory => "on memory",
+            Reason::Exit => "by exiting",
+        })
+    }
+}
+
+/// A finished game. A side is 0 for the one who starts and 1 for the other.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub number: usize,
+    /// Each side's index among the competitors.
+    pub players: [usize; 2],
+    /// The legal moves, as cell numbers.
+    pub cells: Vec<usize>,
+    pub winning_side: Option<usize>,
+    pub reason: Reason,
+    /// The loser's fault, if that ended the game.
+    pub forfeit: Option<Forfeit>,
+    pub tallies: [Tally; 2],
+    pub thrown_away: Option<ThrownAway>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Forfeit {
+    pub diagnostic: Diagnostic,
+    /// What to type at the prompt to get there.
+    pub calls: Vec<String>,
+    /// The start of what the last call printed.
+    pub output: String,
+}
+
+/// How one side went about a game.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Tally {
+    /// How often it was asked for a move.
+    pub moves: usize,
+    pub seconds: f64,
+    pub longest_seconds: f64,
+    /// Whether it left a move of its own unmarked.
+    pub unmarked: bool,
+}
+
+impl Tally {
+    pub fn add_move(&mut self, seconds: f64) {
+        self.add(Tally { moves: 1, seconds, longest_seconds: seconds, unmarked: false });
+    }
+
+    pub fn add(&mut self, other: Tally) {
+        self.moves += other.moves;
+        self.seconds += other.seconds;
+        self.longest_seconds = self.longest_seconds.max(other.longest_seconds);
+        self.unmarked |= other.unmarked;
+    }
+
+    pub fn mean_seconds(&self) -> f64 {
+        self.seconds / self.moves.max(1) as f64
+    }
+}
+
+/// A move that the engine has proved to be worse than another.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ThrownAway {
+    /// Its place in the game, counted from 0.
+    pub index: usize,
+    pub better_cell: usize,
+    /// Whether the better move wins, or is only known not to lose.
+    pub had_win: bool,
+    /// Whether the move played loses, or is only known not to win.
+    pub loses: bool,
+}
+
+impl Record {
+    pub fn winner(&self) -> Option<usize> {
+        self.winning_side.map(|side| self.players[side])
+    }
+
+    pub fn loser(&self) -> Option<usize> {
+        self.winning_side.map(|side| self.players[1 - side])
+    }
+
+    /// What a side scored, in halves.
+    pub fn half_points(&self, side: usize) -> usize {
+        self.winning_side.map_or(1, |winner| if winner == side { 2 } else { 0 })
+    }
+
+    /// How the game ended, as a sentence about the two sides.
+    pub fn verdict(&self, names: [&str; 2]) -> String {
+        match self.winning_side {
+            None => format!("{} and {} draw {}.", names[0], names[1], self.reason),
+            Some(side) if self.forfeit.is_some() => {
+                format!("{} wins: {} forfeits {}.", names[side], names[1 - side], self.reason)
+            }
+            Some(side) => format!("{} beats {} {}.", names[side], names[1 - side], self.reason),
+        }
+    }
+
+    /// Whether the result agrees with the moves. One that was read from a file might not.
+    pub fn is_sound(&self, shape: Shape) -> bool {
+        let Some(position) = self.position(shape) else { return false };
+        let result_agrees = match (position.outcome(), self.winning_side, self.reason) {
+            (Some(Outcome::Win { .. }), Some(side), Reason::Line) => side == (self.cells.len() + 1) % 2,
+            (Some(Outcome::Draw), None, Reason::Full) => true,
+            (None, Some(side), reason) => side < 2 && !matches!(reason, Reason::Line | Reason::Full),
+            _ => false,
+        };
+        let on_board = |it: ThrownAway| it.index < self.cells.len() && shape.cell(it.better_cell as i64).is_some();
+        result_agrees
+            && self.forfeit.is_some() == position.outcome().is_none()
+            && self.thrown_away.is_none_or(on_board)
+            && self.tallies.iter().all(|tally| tally.moves <= shape.cell_count())
+    }
+
+    /// The final position, unless the moves are no game on this shape.
+    pub fn position(&self, shape: Shape) -> Option<Position> {
+        let cells: Option<Vec<_>> = self.cells.iter().map(|&number| shape.cell(number as i64)).collect();
+        Position::from_moves(shape, cells?).ok()
+    }
+}

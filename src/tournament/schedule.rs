@@ -1,0 +1,72 @@
+//! Who plays whom, in what order and with what seeds.
+
+use std::collections::HashSet;
+
+use sha2::{Digest, Sha256};
+
+use super::Record;
+
+/// So many competitors at a time meet all the later ones, one by one. Their workers last through all those games.
+pub const RESIDENTS: usize = 6;
+
+/// A game to be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fixture {
+    /// Its place in the results, counted from 1.
+    pub number: usize,
+    /// The competitors by index, the one who starts first.
+    pub players: [usize; 2],
+    /// How many games this pair has before this one.
+    round: usize,
+}
+
+impl Fixture {
+    /// Each side's seed, small enough for `random-seed`. Other competitors and other games have no effect on it.
+    pub fn seeds(&self, seed: u64, [first, second]: [&str; 2]) -> [u64; 2] {
+        let hash = Sha256::digest(format!("{seed}\0{first}\0{second}\0{}", self.round / 2));
+        [0, 4].map(|at| hash[at..at + 4].iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) >> 1)
+    }
+}
+
+pub fn game_count(competitors: usize, games: usize) -> usize {
+    (competitors * competitors.saturating_sub(1) / 2).saturating_mul(games)
+}
+
+/// Every game, in the order of their numbers.
+pub fn fixtures(competitors: usize, games: usize) -> Vec<Fixture> {
+    let pairs = (0..competitors).flat_map(|a| (a + 1..competitors).map(move |b| (a, b)));
+    let rounds =
+        pairs.flat_map(|(a, b)| (0..games).map(move |round| (round, if round % 2 == 0 { [a, b] } else { [b, a] })));
+    rounds.zip(1..).map(|((round, players), number)| Fixture { number, players, round }).collect()
+}
+
+/// The games without a record, in the order in which to play them.
+pub fn remaining(competitors: usize, games: usize, played: &[Record]) -> Vec<Fixture> {
+    let played: HashSet<usize> = played.iter().map(|record| record.number).collect();
+    let mut remaining = fixtures(competitors, games);
+    remaining.retain(|fixture| !played.contains(&fixture.number));
+    remaining.sort_by_key(|&Fixture { players: [a, b], round, .. }| (a.min(b) / RESIDENTS, a.max(b), round));
+    remaining
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_competitor_starts_half_of_its_games_against_each_other() {
+        let all = remaining(15, 4, &[]);
+        assert_eq!(all.len(), game_count(15, 4));
+        for (a, b) in (0..15).flat_map(|a| (0..15).map(move |b| (a, b))) {
+            assert_eq!(all.iter().filter(|fixture| fixture.players == [a, b]).count(), if a == b { 0 } else { 2 });
+        }
+    }
+
+    #[test]
+    fn each_side_of_each_game_has_its_own_seed() {
+        let names = |fixture: &Fixture| fixture.players.map(|player| ["a", "b", "c"][player]);
+        let seeds: HashSet<u64> = fixtures(3, 4).iter().flat_map(|it| it.seeds(7, names(it))).collect();
+        assert_eq!(seeds.len(), 24);
+        assert!(seeds.iter().all(|&seed| seed < 1 << 31));
+    }
+}

@@ -1,0 +1,84 @@
+//! One side of a game, as the referee sees it.
+
+use std::io;
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::record::Tally;
+use super::{Forfeit, Reason};
+use crate::board::{Cell, Position};
+use crate::players::Player;
+use crate::syntax::Diagnostic;
+
+/// Why a side cannot go on.
+pub enum Stop {
+    Forfeit(Reason, Box<Forfeit>),
+    /// Trouble of ours, for which nobody loses.
+    Io(io::Error),
+}
+
+impl Stop {
+    pub fn forfeit(reason: Reason, message: &str) -> Stop {
+        let forfeit = Forfeit { diagnostic: Diagnostic::new(message), calls: Vec::new(), output: String::new() };
+        Stop::Forfeit(reason, Box::new(forfeit))
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Stop {
+        Stop::Io(error)
+    }
+}
+
+pub trait Seat {
+    fn start(&mut self) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// A legal move in a game that is not over.
+    fn make_move(&mut self, position: &Position) -> Result<Cell, Stop>;
+
+    /// Hears of a move that has been played, by this side or by the other.
+    fn hear(&mut self, _cell: Cell) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// Prints its own picture of the game, if it can, and says whether it did.
+    fn show(&mut self) -> io::Result<bool> {
+        Ok(false)
+    }
+
+    /// What it has printed since this was last called.
+    fn take_output(&mut self) -> String {
+        String::new()
+    }
+
+    fn tally(&self) -> Tally;
+}
+
+pub struct BuiltInSeat {
+    player: &'static dyn Player,
+    rng: Xoshiro256PlusPlus,
+    tally: Tally,
+}
+
+impl BuiltInSeat {
+    pub fn new(player: &'static dyn Player, seed: u64) -> BuiltInSeat {
+        BuiltInSeat { player, rng: Xoshiro256PlusPlus::seed_from_u64(seed), tally: Tally::default() }
+    }
+}
+
+impl Seat for BuiltInSeat {
+    fn make_move(&mut self, position: &Position) -> Result<Cell, Stop> {
+        let start = Instant::now();
+        let cell = self.player.choose(position, &mut self.rng);
+        self.tally.add_move(start.elapsed().as_secs_f64());
+        cell.ok_or_else(|| Stop::forfeit(Reason::Error, "it does not know this game"))
+    }
+
+    fn tally(&self) -> Tally {
+        self.tally
+    }
+}
