@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod engine;
+mod check;
 mod course;
 mod entrant;
 mod host;

@@ -1,0 +1,161 @@
+//! An instructor's settings: the allowed built-ins, the rules in force and the points.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::rc::Rc;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::finding::listed;
+use super::{Item, Rule, Severity};
+use crate::syntax::{Diagnostic, Files, Source, Span, nearest};
+
+const MOST_POINTS: f64 = 1e6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    builtins: BTreeSet<String>,
+    levels: BTreeMap<Rule, Level>,
+    points: BTreeMap<Item, f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase", expecting = r#""error", "warning" or "off""#)]
+enum Level {
+    Error,
+    Warning,
+    Off,
+}
+
+/// A file as it is written.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    builtins: Option<Vec<Spanned<String>>>,
+    rules: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
+    points: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
+}
+
+impl Config {
+    pub const DEFAULT_TEXT: &str = include_str!("default.toml");
+
+    pub fn read(path: &Path) -> Result<Config, Diagnostic> {
+        Config::default().changed_by(&Files::Disk.read(path)?)
+    }
+
+    pub fn allows(&self, builtin: &str) -> bool {
+        self.builtins.contains(builtin)
+    }
+
+    /// What breaking a rule is, or `None` if the rule is off.
+    pub fn severity(&self, rule: Rule) -> Option<Severity> {
+        match self.levels.get(&rule).unwrap_or(&Level::Warning) {
+            Level::Error => Some(Severity::Error),
+            Level::Warning => Some(Severity::Warning),
+            Level::Off => None,
+        }
+    }
+
+    /// What is graded, with its points.
+    pub fn items(&self) -> impl Iterator<Item = (Item, f64)> {
+        let in_force = |item: &Item| !matches!(*item, Item::Restriction(rule) if self.severity(rule).is_none());
+        self.points.iter().map(|(&item, &points)| (item, points)).filter(move |(item, _)| in_force(item))
+    }
+
+    fn changed_by(mut self, source: &Rc<Source>) -> Result<Config, Diagnostic> {
+        let settings: Settings = toml::from_str(source.text())
+            .map_err(|error| Span::new(source, error.span().unwrap_or_default()).says(error.message()))?;
+        if let Some(names) = settings.builtins {
+            let builtins = names.iter().map(|name| builtin(source, name)).collect::<Result<_, _>>()?;
+            if !self.levels.is_empty() && builtins != self.builtins {
+                self.levels.insert(Rule::Builtins, Level::Error);
+            }
+            self.builtins = builtins;
+        }
+        for (key, value) in settings.rules {
+            let rule = named(source, &key, Rule::RESTRICTIONS.into_iter().chain([Rule::Load]))?;
+            let refuse = |_| Span::new(source, value.span()).says(r#"expected "error", "warning" or "off""#);
+            self.levels.insert(rule, value.get_ref().clone().try_into().map_err(refuse)?);
+        }
+        for (key, value) in settings.points {
+            let item = named(source, &key, Item::all())?;
+            let points = value.get_ref().clone().try_into().ok().filter(|it| (0.0..=MOST_POINTS).contains(it));
+            let refuse = || Span::new(source, value.span()).says(format!("expected a number from 0 to {MOST_POINTS}"));
+            self.points.insert(item, points.ok_or_else(refuse)?);
+        }
+        Ok(self)
+    }
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        let blank = Config { builtins: BTreeSet::new(), levels: BTreeMap::new(), points: BTreeMap::new() };
+        blank.changed_by(&Source::library(Config::DEFAULT_TEXT)).expect("the default settings are valid")
+    }
+}
+
+fn builtin(source: &Rc<Source>, name: &Spanned<String>) -> Result<String, Diagnostic> {
+    let text = name.get_ref().trim();
+    if text.is_empty() || text.contains(|it: char| it.is_whitespace() || it == ',') {
+        return Err(Span::new(source, name.span()).says("expected one name in each string"));
+    }
+    Ok(text.into())
+}
+
+/// The choice that a key names.
+fn named<T: ToString>(
+    source: &Rc<Source>,
+    key: &Spanned<String>,
+    choices: impl Iterator<Item = T>,
+) -> Result<T, Diagnostic> {
+    let (names, choices): (Vec<_>, Vec<_>) = choices.map(|choice| (choice.to_string(), choice)).unzip();
+    choices.into_iter().find(|choice| choice.to_string() == *key.get_ref()).ok_or_else(|| {
+        let hint = match nearest(key.get_ref(), names.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("the keys here are {}", listed(&names)),
+        };
+        Span::new(source, key.span()).says(format!("unknown key `{}`", key.get_ref())).with_note(hint)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Config, Diagnostic> {
+        Config::default().changed_by(&Source::typed("course.toml", 1, text.into()))
+    }
+
+    #[test]
+    fn the_printed_settings_change_nothing_and_come_to_100_points() {
+        assert_eq!(read(Config::DEFAULT_TEXT), Ok(Config::default()));
+        assert_eq!(Config::default().items().map(|(_, points)| points).sum::<f64>(), 100.0);
+    }
+
+    #[test]
+    fn an_instructors_own_list_is_enforced_unless_they_say_otherwise() {
+        let severity = |text| read(text).unwrap().severity(Rule::Builtins);
+        assert_eq!(severity(""), Some(Severity::Warning));
+        assert_eq!(severity("builtins = ['car']"), Some(Severity::Error));
+        assert_eq!(severity("builtins = ['car']\nrules.builtins = 'warning'"), Some(Severity::Warning));
+        assert_eq!(severity("[rules]\nbuiltins = 'off'"), None);
+    }
+
+    #[test]
+    fn mistakes_are_refused_with_their_line() {
+        for (text, words) in [
+            ("\n[rule]", "unknown field `rule`"),
+            ("[points]\nwinp = 1", "did you mean `WinP`?"),
+            ("[rules]\ngoto = 'off'", "the keys here are prefix, variables"),
+            ("[rules]\nset = false", r#"expected "error", "warning" or "off""#),
+            ("[points]\nWinP = -1", "a number from 0"),
+            ("[points]\nWinP = nan", "a number from 0"),
+            ("[points]\nWinP = '3'", "a number from 0"),
+            ("\nbuiltins = ['car cdr']", "one name in each string"),
+        ] {
+            let error = read(text).unwrap_err();
+            assert!(error.to_string().contains(words) && error.line() == Some(2), "{text}: {error}");
+        }
+    }
+}

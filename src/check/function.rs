@@ -1,0 +1,52 @@
+use std::fmt;
+
+use crate::entrant::Game;
+
+/// A function that the assignment asks for. It displays as its name without the prefix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Function {
+    StartGame,
+    MarkMove,
+    ShowGame,
+    MakeMove,
+    LegalMoveP,
+    WinP,
+    WillWinP,
+}
+
+impl Function {
+    pub const ALL: [Function; 7] = {
+        use Function::*;
+        [StartGame, MarkMove, ShowGame, MakeMove, LegalMoveP, WinP, WillWinP]
+    };
+
+    /// The numbers of arguments that it may take.
+    pub fn arities(self) -> &'static [usize] {
+        match self {
+            Function::StartGame | Function::ShowGame | Function::MakeMove => &[0],
+            Function::MarkMove | Function::LegalMoveP | Function::WinP => &[1],
+            Function::WillWinP => &[2, 1],
+        }
+    }
+
+    /// Its arguments in words.
+    pub fn parameters(self) -> &'static str {
+        match self.arities() {
+            [0] => "no arguments",
+            [1] => "one argument, the move",
+            _ => "the move, with or without a marker",
+        }
+    }
+
+    /// Whether this is its name. The Connect Four sheet itself has two other spellings.
+    pub fn is_spelt(self, name: &str, game: Game) -> bool {
+        let misprint = matches!((self, name), (Function::LegalMoveP, "LegalmoveP") | (Function::WillWinP, "WillWInP"));
+        name == self.to_string() || misprint && game == Game::Connect4
+    }
+}
+
+impl fmt::Display for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}

@@ -1,0 +1,46 @@
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::text;
+use crate::check::verdict::{Mark, Status};
+use crate::check::{Finding, Rule, Verdict};
+
+/// A submission has one grade, so of several files the best counts. With none it scores 0.
+pub fn results(verdicts: &[Verdict], elapsed: Duration) -> Value {
+    let best = verdicts.iter().rev().max_by(|a, b| a.score().total_cmp(&b.score()));
+    let output = best.map_or("The submission has no .scm, .rkt or .ss file.".into(), |it| overview(it, verdicts.len()));
+    let tests = best.iter().flat_map(|&it| it.marks.iter().enumerate().map(move |(index, mark)| test(it, index, mark)));
+    json!({
+        "score": best.map_or(0.0, Verdict::score),
+        "execution_time": elapsed.as_secs(),
+        "output": output,
+        "output_format": "text",
+        "visibility": "visible",
+        "tests": Value::from_iter(tests),
+    })
+}
+
+fn overview(verdict: &Verdict, files: usize) -> String {
+    let among = if files > 1 { format!(", the best of {files} files") } else { String::new() };
+    let loading = explained(verdict, |finding| finding.rule == Rule::Load);
+    format!("Checked {}{among}.\n\n{loading}", verdict.file).trim_end().into()
+}
+
+fn test(verdict: &Verdict, index: usize, mark: &Mark) -> Value {
+    json!({
+        "name": format!("{}{}", mark.item, if mark.status == Status::Unchecked { " (not checked)" } else { "" }),
+        "number": (index + 1).to_string(),
+        "score": mark.earned(),
+        "max_score": mark.possible,
+        "status": if mark.status == Status::Passed { "passed" } else { "failed" },
+        "output": explained(verdict, |finding| mark.item.covers(finding)),
+        "output_format": "text",
+        "visibility": "visible",
+    })
+}
+
+fn explained(verdict: &Verdict, wanted: impl Fn(&Finding) -> bool) -> String {
+    let explanation = text::explanation(verdict.findings.iter().filter(|finding| wanted(finding)));
+    anstream::adapter::strip_str(&explanation).to_string()
+}

@@ -1,0 +1,102 @@
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use comfy_table::{Table, presets};
+use indexmap::IndexMap;
+
+use crate::check::finding::listed;
+use crate::check::verdict::Status;
+use crate::check::{Finding, Rule, Severity, Verdict};
+
+const BOLD: Style = Style::new().bold();
+/// How many lines are named for one finding.
+const MOST_LINES: usize = 12;
+
+pub fn write(out: &mut impl Write, verdicts: &[Verdict]) -> io::Result<()> {
+    if let [only] = verdicts {
+        return write_verdict(out, only);
+    }
+    for verdict in verdicts {
+        write_verdict(out, verdict)?;
+        writeln!(out)?;
+    }
+    writeln!(out, "{}", summary(verdicts).trim_fmt())
+}
+
+fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
+    writeln!(out, "{BOLD}{}{BOLD:#}", verdict.file)?;
+    // If there is no program, saying so for each item adds nothing.
+    let shown = verdict.findings.iter().filter(|it| verdict.prefix.is_some() || it.rule == Rule::Load);
+    if !verdict.findings.is_empty() {
+        writeln!(out, "\n{}\n", explanation(shown))?;
+    }
+    for (heading, status) in
+        [("Passed", Status::Passed), ("Failed", Status::Failed), ("Not checked", Status::Unchecked)]
+    {
+        if let Some(items) = Some(items(verdict, status)).filter(|items| !items.is_empty()) {
+            writeln!(out, "{heading}: {items}")?;
+        }
+    }
+    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| match verdict.count(severity) {
+        1 => format!("1 {severity}"),
+        count => format!("{count} {severity}s"),
+    });
+    writeln!(out, "{BOLD}{} of {} points{BOLD:#}, {errors}, {warnings}", verdict.score(), verdict.possible())
+}
+
+fn items(verdict: &Verdict, status: Status) -> String {
+    Vec::from_iter(verdict.marks.iter().filter(|mark| mark.status == status).map(|mark| mark.item.to_string()))
+        .join(" ")
+}
+
+/// A paragraph for each finding. Those that differ only in their line share one.
+pub fn explanation<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+    let mut groups: IndexMap<String, (&Finding, Vec<usize>)> = IndexMap::new();
+    for finding in findings {
+        let key = format!("{} {} {}", finding.rule, finding.severity, finding.message());
+        groups.entry(key).or_insert((finding, Vec::new())).1.extend(finding.line);
+    }
+    let spaced = |(finding, lines): &(&Finding, Vec<usize>)| match finding.details.is_empty() {
+        true => format!("{}\n", paragraph(finding, lines)),
+        false => format!("\n{}\n\n", paragraph(finding, lines)),
+    };
+    groups.values().map(spaced).collect::<String>().replace("\n\n\n", "\n\n").trim().into()
+}
+
+fn paragraph(finding: &Finding, lines: &[usize]) -> String {
+    let colour = match finding.severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Unchecked => AnsiColor::Cyan,
+    };
+    let style = colour.on_default().bold();
+    let mut numbers = Vec::from_iter(lines.iter().take(MOST_LINES).map(usize::to_string));
+    numbers.extend((lines.len() > MOST_LINES).then(|| format!("{} more", lines.len() - MOST_LINES)));
+    let place = match lines.len() {
+        0 => String::new(),
+        count => format!(" line{} {}", if count == 1 { "" } else { "s" }, listed(&numbers)),
+    };
+    let heading = format!("{style}{}{style:#} [{}]{place}: {}", finding.severity, finding.rule, finding.summary);
+    finding.details.iter().flat_map(|detail| detail.lines()).fold(heading, |text, line| format!("{text}\n    {line}"))
+}
+
+fn summary(verdicts: &[Verdict]) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header([
+        "File",
+        "Prefix",
+        "Score",
+        "Errors",
+        "Warnings",
+        "Unchecked",
+        "Failed",
+    ]);
+    for verdict in verdicts {
+        let start = [verdict.file.clone(), verdict.prefix.clone().unwrap_or_default(), verdict.score().to_string()];
+        let counts = Severity::ALL.map(|severity| verdict.count(severity).to_string());
+        let failed = if verdict.prefix.is_some() { items(verdict, Status::Failed) } else { Rule::Load.to_string() };
+        table.add_row(Vec::from_iter(start.into_iter().chain(counts).chain([failed])));
+    }
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table
+}
