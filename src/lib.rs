@@ -2,7 +2,9 @@
 
 pub mod board;
 pub mod engine;
+
 mod check;
+mod cli;
 mod course;
 mod entrant;
 mod host;
@@ -11,3 +13,11 @@ mod report;
 mod syntax;
 mod terminal;
 mod tournament;
+
+/// The `qubic` binary's allocator. It is not part of the library's API.
+#[doc(hidden)]
+pub use host::CountingAllocator;
+
+/// The `qubic` binary's entry point. It is not part of the library's API.
+#[doc(hidden)]
+pub use cli::main;

@@ -1,0 +1,67 @@
+//! `qubic match`
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::Failure;
+use super::contest::{self, Contest};
+use super::submissions::find;
+use crate::entrant::Found;
+use crate::terminal::printable;
+use crate::tournament::Entry;
+
+/// Play one program against another, or against you
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Who starts the first game: a file, human, builtin:random, builtin:blocker or builtin:perfect
+    #[arg(value_name = "A")]
+    first: PathBuf,
+
+    /// The other side
+    #[arg(value_name = "B")]
+    second: PathBuf,
+
+    /// How many games; the sides take turns to start
+    #[arg(long, value_name = "N", default_value = "2")]
+    games: NonZeroUsize,
+
+    /// Show each move through the programs' own ShowGame
+    #[arg(long)]
+    watch: bool,
+
+    #[command(flatten)]
+    contest: contest::Arguments,
+}
+
+pub fn run(
+    Arguments { first, second, games, watch, contest }: Arguments,
+    seed: Option<u64>,
+) -> Result<ExitCode, Failure> {
+    let mut entries = Vec::new();
+    for side in [first, second] {
+        entries.push(match contest.entry(&side)? {
+            Entry::File(path) => only_file(&path).map(|found| (found.name, Entry::File(found.path)))?,
+            other => (side.display().to_string(), other),
+        });
+    }
+    // Found together, two files with one stem get their folders' names.
+    if let [(a, Entry::File(first)), (b, Entry::File(second))] = &mut entries[..]
+        && let Ok([first, second]) = <[Found; 2]>::try_from(find(&[first.clone(), second.clone()])?)
+    {
+        (*a, *b) = (first.name, second.name);
+    }
+    let watch = watch || entries.iter().any(|(_, entry)| matches!(entry, Entry::Human));
+    Contest { entries, games: games.get(), watch, seed, arguments: contest }.run()
+}
+
+fn only_file(path: &Path) -> Result<Found, Failure> {
+    let [found] = <[Found; 1]>::try_from(find(&[path.into()])?).map_err(|all| {
+        Failure::Usage(format!(
+            "{} holds {} programs, and a side needs one",
+            printable(&path.to_string_lossy()),
+            all.len()
+        ))
+    })?;
+    Ok(found)
+}

@@ -1,0 +1,101 @@
+//! The command line: one file a subcommand, each of which parses, calls and prints.
+
+mod best;
+mod check;
+mod compare;
+mod contest;
+mod games;
+mod match_;
+mod new;
+mod play;
+mod prove;
+mod repl;
+mod run;
+mod session;
+mod solve;
+mod submissions;
+mod tournament;
+mod worker;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+use std::thread;
+
+use clap::{Parser, Subcommand};
+
+/// Hosts the 4×4×4 tic-tac-toe assignment in Scheme. Without a command, it gives a prompt with the XXX functions.
+#[derive(Parser)]
+#[command(name = "qubic", version)]
+struct Arguments {
+    /// Make the run repeatable: the same seed gives the same random numbers and games
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    New(new::Arguments),
+    Play(play::Arguments),
+    Check(check::Arguments),
+    Compare(compare::Arguments),
+    Match(match_::Arguments),
+    Tournament(tournament::Arguments),
+    Best(best::Arguments),
+    Solve(solve::Arguments),
+    Prove(prove::Arguments),
+    #[command(hide = true)]
+    Worker(worker::Arguments),
+}
+
+/// Why a command could not do its job.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    /// The command was called wrongly.
+    #[error("{0}")]
+    Usage(String),
+    #[error("{0}")]
+    Failed(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    // SAFETY: the binary calls this first, before any other thread exists.
+    unsafe { crate::host::ignore_steel_settings() };
+    match dispatch(Arguments::parse()) {
+        Ok(status) => status,
+        // Whoever read our output has seen enough.
+        Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            writeln!(anstream::stderr(), "error: {failure}").ok();
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(Arguments { seed, command }: Arguments) -> Result<ExitCode, Failure> {
+    match command {
+        None => repl::run(seed),
+        Some(Command::Run(arguments)) => run::run(arguments, seed),
+        Some(Command::New(arguments)) => new::run(arguments),
+        Some(Command::Play(arguments)) => play::run(arguments, seed),
+        Some(Command::Check(arguments)) => check::run(arguments, seed),
+        Some(Command::Compare(arguments)) => compare::run(arguments, seed),
+        Some(Command::Match(arguments)) => match_::run(arguments, seed),
+        Some(Command::Tournament(arguments)) => tournament::run(arguments, seed),
+        Some(Command::Best(arguments)) => best::run(arguments, seed),
+        Some(Command::Solve(arguments)) => solve::run(arguments),
+        Some(Command::Prove(arguments)) => prove::run(arguments),
+        Some(Command::Worker(arguments)) => worker::run(arguments),
+    }
+}
+
+fn all_cores() -> NonZeroUsize {
+    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}

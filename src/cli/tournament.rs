@@ -1,0 +1,45 @@
+//! `qubic tournament`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::contest::{self, Contest};
+use super::{Failure, submissions};
+use crate::tournament::Entry;
+
+/// Play a round robin among students' programs
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files, folders to search for .scm, .rkt and .ss, or builtin:random, builtin:blocker, builtin:perfect
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Games for each pair: an even number, as each side starts half of them
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = even_count)]
+    games: usize,
+
+    #[command(flatten)]
+    contest: contest::Arguments,
+}
+
+pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
+    let (mut paths, mut built_ins) = (Vec::new(), Vec::new());
+    for path in arguments.paths {
+        match arguments.contest.entry(&path)? {
+            Entry::File(path) => paths.push(path),
+            Entry::Human => return Err(Failure::Usage("`human` can play only in `qubic match`".into())),
+            built_in => built_ins.push((path.display().to_string(), built_in)),
+        }
+    }
+    let found = submissions::find(&paths)?;
+    if found.is_empty() && !paths.is_empty() {
+        return Err(Failure::Usage("no .scm, .rkt or .ss file was found there".into()));
+    }
+    let entries = found.into_iter().map(|found| (found.name, Entry::File(found.path))).chain(built_ins).collect();
+    Contest { entries, games: arguments.games, watch: false, seed, arguments: arguments.contest }.run()
+}
+
+fn even_count(text: &str) -> Result<usize, &'static str> {
+    let count = text.parse().ok().filter(|&count: &usize| count > 0 && count.is_multiple_of(2));
+    count.ok_or("expected an even number from 2, since the side that starts has the advantage")
+}
