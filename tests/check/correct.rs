@@ -1,0 +1,75 @@
+//! Correct programs get no behaviour finding, whatever their style.
+
+use super::*;
+
+const CORRECT: [&str; 7] =
+    ["reference.scm", "blocker.scm", "flat.scm", "vectors.rkt", "history.scm", "connect4.scm", "structs.rkt"];
+
+#[track_caller]
+fn assert_clean(text: &str, flags: &[&str]) {
+    let verdict = verdict_on(text, flags);
+    assert!(verdict.behaviour().is_empty(), "{flags:?}: {:#?}", verdict.behaviour());
+}
+
+#[test]
+fn the_reference_player_gets_full_marks_and_no_finding() {
+    let verdict = verdict_on(&program("reference.scm"), &[]);
+    assert!(verdict.findings.is_empty(), "{verdict:#?}");
+    assert_eq!((&*verdict.file, verdict.prefix.as_deref(), verdict.score), ("entry.scm", Some("REF"), 100.0));
+}
+
+#[test]
+fn other_styles_are_clean() {
+    for (seed, name) in CORRECT.iter().enumerate().skip(1) {
+        assert_clean(&program(name), &["--game", game_of(name), "--seed", &seed.to_string()]);
+    }
+}
+
+#[test]
+#[ignore = "needs Racket"]
+fn every_style_is_clean_under_racket() {
+    for name in CORRECT {
+        assert_clean(&program(name), &["--game", game_of(name), "--runtime", "racket"]);
+    }
+}
+
+#[test]
+fn a_player_may_keep_notes_in_its_state_and_draw_lots_for_who_starts() {
+    let text = edited(&program("structs.rkt"), "(grid heights turn)", "(grid heights turn plan)");
+    let text = edited(&text, r"(make-vector 7 0) #\R)", r"(make-vector 7 0) (if (zero? (random 2)) #\R #\Y) '())");
+    let text = edited(&text, r#"(printf "Game ~a\n" STGamesPlayed)"#, "");
+    let text = edited(&text, "  (STMarkMove (car", "  (set-STgame-plan! STGame open) (STMarkMove (car");
+    assert_clean(&text, &["--game", "connect4"]);
+}
+
+#[test]
+fn a_state_inside_a_closure_and_a_running_score_are_no_faults() {
+    let text = program("connect4.scm").replace("CFGame", "(CFGame)").replace("(set! (CFGame) ", "(CFKeep ");
+    let keeper = "(define CFGame #f) (define CFWins 0) (define (CFKeep game) (set! CFGame (lambda () game)))";
+    let text = edited(&text, "(define (CFGame) '())", keeper);
+    let text = edited(&text, "    column))", "(if (CFWinP column) (set! CFWins (+ CFWins 1))) column))");
+    assert_clean(
+        &edited(&text, "(define (CFShowGame)", "(define (CFShowGame) (display CFWins)"),
+        &["--game", "connect4"],
+    );
+}
+
+#[test]
+fn markers_that_cannot_be_worked_out_are_asked_for_and_then_used() {
+    let secret = "(define (CFWillWInP column who)
+      (CFWinsP (+ (CFHeight column) 1) column (list (substring (car who) 2 3)))) (define (CFUnused column)";
+    let text = edited(&program("connect4.scm"), "(define (CFWillWInP column)", secret);
+    let verdict = verdict_on(&text, &["--game", "connect4"]);
+    let [finding] = verdict.behaviour()[..] else { panic!("{verdict:#?}") };
+    assert!(finding.severity == "unchecked" && finding.message.contains("--markers"), "{finding:#?}");
+    assert_clean(&text, &["--game", "connect4", "--markers", r#"("--r"),("--b")"#]);
+}
+
+#[test]
+fn a_program_that_outlasts_the_budget_is_neither_passed_nor_accused() {
+    let text =
+        edited(&program("connect4.scm"), "(define (CFWinP column)", "(define (CFWinP column) (for ([i 100000]) i)");
+    let verdict = verdict_on(&text, &["--game", "connect4", "--check-seconds", "1"]);
+    let [finding] = verdict.behaviour()[..] else { panic!("{verdict:#?}") };
+    assert_eq!((finding.function.as_deref(), &*finding.severity, verdict.score), (Some("WinP"), "unchecked", 85.0));
+}

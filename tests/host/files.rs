@@ -1,0 +1,86 @@
+//! Files as they are saved, and files that use other files.
+
+use crate::common::{folder, qubic_in, run_file};
+
+const CLEAN: &str = "; café\n(define (Mark) \"é x\")\n(list (Mark) 'a)";
+const RESULT: &str = "(\"é x\" a)\n";
+
+#[test]
+fn every_way_of_saving_gives_the_clean_files_result() {
+    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{CLEAN}").encode_utf16().flat_map(order).collect();
+    let windows_1252 = CLEAN.chars().map(|character| character as u8).collect();
+    let texts =
+        [format!("\u{feff}{CLEAN}\n"), CLEAN.replace('\n', "\r\n"), CLEAN.replace('\n', "\r")].map(String::into_bytes);
+    for bytes in texts.into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), windows_1252]) {
+        assert_eq!(run_file(bytes).clean_output(), RESULT);
+    }
+}
+
+#[test]
+fn pasted_quotes_and_spaces_work_with_a_warning() {
+    let run = run_file("(define\u{a0}(Mark) “é x”)\n(list (Mark) ‘a)");
+    assert_eq!((run.status, run.output.as_str()), (Some(0), RESULT));
+    assert_eq!(run.errors.matches("DrRacket would not take them").count(), 2, "{}", run.errors);
+    assert_eq!(run_file("(display \"“a\u{a0}b”\")").clean_output(), "“a\u{a0}b”");
+}
+
+#[test]
+fn what_is_no_program_is_named() {
+    run_file("#reader(lib\"read.ss\"\"wxme\")WXME0108 ## ").failed_saying(&[
+        "case.scm",
+        "WXME",
+        "Save Definitions As Text",
+    ]);
+    run_file("%PDF-1.4").failed_saying(&["PDF", "plain text"]);
+    let folder = folder(&[("inner/a.scm", "")]);
+    qubic_in(&folder, &["run", "absent.scm"]).failed_saying(&["absent.scm", "no such file"]);
+    qubic_in(&folder, &["run", "inner"]).failed_saying(&["folder"]);
+}
+
+#[test]
+fn load_exposes_definitions_and_prints_no_values() {
+    let folder =
+        folder(&[("lib/a.rkt", "#lang racket\n(load \"b.scm\") (define (A) (B)) 5"), ("lib/b.scm", "(define (B) 'b)")]);
+    assert_eq!(qubic_in(folder, &["run", "-e", "(define (Go) (load \"lib/a.rkt\") (A)) (Go)"]).clean_output(), "b\n");
+}
+
+#[test]
+fn required_files_keep_their_private_names_and_run_once() {
+    let folder = folder(&[
+        (
+            "one.rkt",
+            "#lang racket\n(provide One (struct-out p)) (struct p (x)) (display 1) (define (helper) 1) (define (One) (helper))",
+        ),
+        (
+            "two.rkt",
+            "#lang racket\n(require \"one.rkt\") (provide (rename-out [helper Two])) (define (helper) (+ (One) 1))",
+        ),
+        (
+            "main.rkt",
+            "#lang racket\n(define (Early) (One))\n(require \"one.rkt\" (prefix-in t: \"./two.rkt\"))\n(define (helper) 3)",
+        ),
+    ]);
+    let run = qubic_in(folder, &["run", "main.rkt", "-e", "(list (Early) (t:Two) (helper) (p-x (p 4)))"]);
+    assert_eq!(run.clean_output(), "1\n(1 2 3 4)\n");
+}
+
+#[test]
+fn files_that_require_each_other_are_refused() {
+    let folder = folder(&[("a.rkt", "(require \"b.rkt\")"), ("b.rkt", "(require \"a.rkt\")")]);
+    qubic_in(folder, &["run", "a.rkt"]).failed_saying(&["requiring itself"]);
+}
+
+#[test]
+fn a_name_that_another_file_defined_gets_a_warning_but_reloading_does_not() {
+    let folder = folder(&[("a.scm", "(define (nth) 1)"), ("b.scm", "\n(define (nth) 2)")]);
+    let run = qubic_in(&folder, &["run", "a.scm", "b.scm", "-e", "(nth)"]);
+    assert_eq!(run.output, "2\n");
+    assert!(run.errors.contains("warning: this replaces the nth of a.scm:1\n --> b.scm:2:10"), "{}", run.errors);
+    assert_eq!(qubic_in(&folder, &["run", "a.scm", "./a.scm"]).clean_output(), "");
+}
+
+#[test]
+fn a_files_text_cannot_steer_the_terminal_through_an_error() {
+    let errors = run_file("(error \"\x1b[2J\") ; \x1b]0;title\x07").failed_saying(&["\\u{1b}[2J"]);
+    assert!(!errors.contains(['\x1b', '\x07']));
+}

@@ -1,0 +1,16 @@
+//! The Scheme host, the prelude and the console game, through the binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod commands;
+mod console;
+mod dialect;
+mod files;
+mod generated;
+mod limits;
+mod manual;
+mod players;
+mod prelude;
+#[cfg(unix)]
+mod terminal;

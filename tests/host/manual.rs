@@ -1,0 +1,44 @@
+//! The transcripts in the README and the manual.
+
+use assert_cmd::Command;
+
+use crate::common::{Run, qubic};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const PAGES: [&str; 3] =
+    [include_str!("../../README.md"), include_str!("../../docs/console.md"), include_str!("../../docs/engine.md")];
+
+/// The text of each fenced block of a language.
+fn blocks(language: &str) -> Vec<&'static str> {
+    let fenced = PAGES.iter().flat_map(|page| page.split("```").skip(1).step_by(2));
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+#[test]
+fn the_prompts_transcripts_are_real() {
+    let transcripts = blocks("scheme");
+    assert_eq!(transcripts.len(), 2);
+    for transcript in transcripts {
+        let (typed, shown): (Vec<_>, Vec<_>) = transcript.split_inclusive('\n').partition(|it| it.starts_with("> "));
+        let input: String = typed.iter().map(|line| &line[2..]).collect();
+        let run = Run::of(qubic().current_dir(ROOT).args(["--seed", "1"]).write_stdin(input));
+        assert_eq!(run.clean_output(), shown.concat());
+    }
+}
+
+/// A line of three dots stands for lines that are left out.
+#[test]
+fn the_commands_transcripts_are_real() {
+    let examples: Vec<_> = blocks("console").into_iter().flat_map(|block| block.split("$ qubic ").skip(1)).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        let (command, shown) = example.split_once('\n').unwrap();
+        let script = format!("\"$0\" {command}");
+        let output =
+            Run::of(Command::new("sh").current_dir(ROOT).args(["-c", &script]).arg(qubic().get_program())).output;
+        match shown.split_once("...\n") {
+            Some((start, end)) => assert!(output.starts_with(start) && output.ends_with(end), "{output}"),
+            None => assert_eq!(output, shown),
+        }
+    }
+}

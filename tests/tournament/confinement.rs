@@ -1,0 +1,119 @@
+//! What an entrant cannot reach, and how workers end.
+
+use std::net::TcpListener;
+
+use serde_json::json;
+
+use crate::class::{Class, named, player};
+
+under_both_runtimes!(an_entrant_has_only_its_language);
+
+fn an_entrant_has_only_its_language(runtime: &str) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let class = Class::of(&[("secret.txt", "1".into())]);
+    let (secret, made) = (class.path("secret.txt"), class.path("made.txt"));
+    let attempts = [
+        ("reads", format!("(read (open-input-file {secret:?}))")),
+        ("loads", format!("(load {secret:?})")),
+        ("climbs", "(load \"../secret.txt\")".into()),
+        ("writes", format!("(open-output-file {made:?})")),
+        ("runs", format!("(subprocess #f #f #f \"/usr/bin/touch\" {made:?})")),
+        ("connects", format!("(tcp-connect \"127.0.0.1\" {})", listener.local_addr().unwrap().port())),
+        ("environment", "(string-length (getenv \"PATH\"))".into()),
+        ("input", "(+ 1 (read))".into()),
+        ("prelude", "(XXXStartGame)".into()),
+        ("unsafe", "(eval '(require ffi/unsafe)) (eval '(malloc 8))".into()),
+    ];
+    for (name, attempt) in &attempts {
+        class.write(&format!("in/{name}.scm"), player(&format!("{attempt} (ABPlay 0)")));
+    }
+    let results = class.json(&format!("tournament in builtin:random --runtime {runtime}"));
+    assert_eq!(results["excluded"], json!([]));
+    assert_eq!(named(&results["standings"], "builtin:random")["forfeits_received"], 2 * attempts.len());
+    assert!(results["games"].as_array().unwrap().iter().all(|game| game["reason"] == "error"));
+    assert!(!made.exists() && listener.accept().is_err());
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::{Child, Stdio};
+
+    use rustix::process::{Pid, Signal, kill_process};
+    use serde_json::{Value, json};
+
+    use crate::class::{Class, each, eventually, player, steady};
+
+    under_both_runtimes!(no_worker_outlives_a_killed_host);
+
+    /// The fields of a live process's `stat` from the third, its state, on.
+    fn stat(process: i32) -> Option<Vec<String>> {
+        let text = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+        let fields: Vec<String> = text.rsplit_once(") ")?.1.split(' ').map(String::from).collect();
+        (fields[0] != "Z").then_some(fields)
+    }
+
+    fn workers(host: &Child) -> Vec<i32> {
+        let processes =
+            fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+        processes.filter(|&process| stat(process).is_some_and(|fields| fields[1] == host.id().to_string())).collect()
+    }
+
+    fn no_worker_outlives_a_killed_host(runtime: &str) {
+        let spins = player("(let spin () (if (= (length ABGame) 2) (spin) (ABPlay 0)))");
+        let class = Class::of(&[("spins.scm", spins), ("steady.scm", steady())]);
+        let arguments = format!("match spins.scm steady.scm --watch --runtime {runtime}");
+        let mut host = class.command(&arguments).stdout(fs::File::create(class.path("seen")).unwrap()).spawn().unwrap();
+        eventually(|| class.read("seen").contains("2. steady plays").then_some(()));
+        let workers = workers(&host);
+        host.kill().unwrap();
+        host.wait().unwrap();
+        assert_eq!(workers.len(), 2);
+        eventually(|| workers.iter().all(|&worker| stat(worker).is_none()).then_some(()));
+    }
+
+    #[test]
+    fn a_worker_killed_from_outside_costs_nobody_a_game() {
+        let class = Class::of(&[
+            ("slow.scm", player("(if (= (length ABGame) 2) (sleep 1) 0) (ABPlay 0)")),
+            ("a.scm", steady()),
+        ]);
+        let host =
+            class.command("match slow.scm a.scm --games 1 --jobs 1 --json").stdout(Stdio::piped()).spawn().unwrap();
+        for worker in eventually(|| Some(workers(&host)).filter(|workers| workers.len() == 2)) {
+            kill_process(Pid::from_raw(worker).unwrap(), Signal::KILL).unwrap();
+        }
+        let results: Value = serde_json::from_slice(&host.wait_with_output().unwrap().stdout).unwrap();
+        assert_eq!(each(&results["games"], "reason"), json!(["line"]));
+    }
+
+    #[test]
+    fn the_number_of_workers_does_not_grow_with_the_class() {
+        let class = Class::of(&[]);
+        (0..20).for_each(|number| class.write(&format!("{number}.scm"), steady()));
+        let mut host = class.command("tournament . --jobs 2").stdout(Stdio::null()).spawn().unwrap();
+        let mut most = 0;
+        let status = eventually(|| {
+            most = most.max(workers(&host).len());
+            host.try_wait().unwrap()
+        });
+        assert!(status.success() && (2..=14).contains(&most), "{most} workers");
+    }
+
+    /// A shell script stands in for a Racket that an entrant has broken out of.
+    #[test]
+    #[ignore = "needs a kernel with Landlock and seccomp"]
+    fn the_kernel_refuses_what_a_runtime_would_let_through() {
+        let class = Class::of(&[("secret.txt", "1".into())]);
+        let shell = fs::canonicalize("/bin/sh").unwrap();
+        let script = "read x < \"$0.txt\" || echo no-reading; true > \"$0.new\" || echo no-writing; \
+                      kill -0 $PPID || echo no-signals; (echo forked)";
+        class.write("secret", format!("#!{}\n{script}", shell.display()));
+        fs::set_permissions(class.path("secret"), fs::Permissions::from_mode(0o755)).unwrap();
+        let mut worker = class.command(&format!("worker --host {} --memory-mb 64 --library", std::process::id()));
+        let output = worker.arg(shell).arg("--racket").arg(class.path("secret")).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), "no-reading\nno-writing\nno-signals\n", "{output:?}");
+    }
+}

@@ -1,0 +1,125 @@
+//! Standings, in each of their forms.
+
+use predicates::str::contains;
+use serde_json::{Value, json};
+
+use crate::class::{Class, assert_has, each, erratic, named, player, steady};
+
+fn class() -> Class {
+    Class::of(&[("a.scm", steady()), ("b.scm", erratic()), ("c.scm", erratic()), ("broken.scm", player("(car 1)"))])
+}
+
+#[test]
+fn a_seed_gives_the_same_games_for_any_number_of_jobs() {
+    let class = class();
+    let play = |flags| class.json(&format!("tournament . builtin:random builtin:blocker --games 4 {flags}"));
+    let results = play("--seed 1 --jobs 1");
+    assert_eq!(results, play("--seed 1 --jobs 5"));
+    assert_ne!(results["games"], play("--seed 2")["games"]);
+}
+
+/// Whether these moves hold four in a line, found without the product's table of lines.
+fn has_line(moves: &[[i64; 3]]) -> bool {
+    let runs_on =
+        |a: &[i64; 3], b: &[i64; 3]| (2..4).all(|n| moves.contains(&[0, 1, 2].map(|i| a[i] + n * (b[i] - a[i]))));
+    moves.iter().any(|a| moves.iter().any(|b| a != b && runs_on(a, b)))
+}
+
+#[test]
+fn results_agree_with_a_naive_referee_and_a_naive_count() {
+    let results = class().json("tournament . builtin:blocker --games 6 --seed 4");
+    let games = results["games"].as_array().unwrap();
+    for game in games.iter().filter(|game| game["fault"].is_null()) {
+        let moves: Vec<[i64; 3]> = serde_json::from_value(game["moves"].clone()).unwrap();
+        let won_at = |count: usize| has_line(&moves[..count].iter().rev().step_by(2).copied().collect::<Vec<_>>());
+        let end = (1..=moves.len()).find(|&count| won_at(count));
+        assert_eq!(end.unwrap_or(64), moves.len());
+        assert_eq!(game["winner"], end.map_or(Value::Null, |end| game[["second", "first"][end % 2]].clone()));
+    }
+    for standing in results["standings"].as_array().unwrap() {
+        let name = &standing["name"];
+        let own = || games.iter().filter(|game| game["first"] == *name || game["second"] == *name);
+        let [wins, draws] = [name, &Value::Null].map(|winner| own().filter(|game| game["winner"] == *winner).count());
+        let expected = json!([wins as f64 + draws as f64 / 2.0, wins, draws, 24 - wins - draws]);
+        assert_eq!(json!(["points", "wins", "draws", "losses"].map(|field| &standing[field])), expected);
+    }
+    assert_eq!(named(&results["standings"], "broken")["forfeits"], 24);
+}
+
+#[test]
+fn a_full_cube_without_a_line_is_a_draw() {
+    let order = include_str!("draw.txt");
+    let scripted = player(&format!("(ABMarkMove (ABCell (- (list-ref '({order}) (length ABGame)) 1)))"));
+    let results = Class::of(&[("a.scm", scripted)]).json("match a.scm a.scm --games 1");
+    assert_eq!(json!([results["games"][0]["winner"], results["games"][0]["reason"]]), json!([null, "full"]));
+    assert_eq!(each(&results["standings"], "points"), json!([0.5, 0.5]));
+}
+
+#[test]
+fn the_perfect_player_wins_when_it_starts() {
+    let results = Class::of(&[]).json("match builtin:perfect builtin:blocker --games 1");
+    assert_eq!(results["games"][0]["winner"], "builtin:perfect");
+}
+
+#[test]
+fn the_text_has_standings_a_crosstable_and_grouped_forfeits() {
+    let class = Class::of(&[("a.scm", steady()), ("b.scm", steady()), ("broken.scm", player("(car 1)"))]);
+    let text = class.text("tournament . --seed 1");
+    let squeezed =
+        text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect::<String>();
+    for part in [
+        "3 entrants, 6 games under Steel, seed 1",
+        "Rank Entrant Points Won Drawn Lost given received move move\n1 a 3 3 0 1 0 2 ",
+        "\n3 broken 0 0 0 4 4 0 ",
+        "Ties are broken by",
+        "1 a · 1 2\n2 b 1 · 2\n3 broken 0 0 ·\n",
+        "broken forfeited 4 games by an error",
+        "--> broken.scm:8:",
+        "(load \"./broken.scm\") (ABStartGame) (ABMakeMove)\n",
+    ] {
+        assert_has(&squeezed, part);
+    }
+}
+
+#[test]
+fn names_stay_text_in_a_terminal_and_a_spreadsheet() {
+    let columns = player("(error \"\\e[2Jgone\")");
+    let class = Class::of(&[("=1+1,\"x\".scm", columns.clone()), ("\x1b[2J.scm", columns)]);
+    let output = class.command("tournament . --out out").env("CLICOLOR_FORCE", "1").output().unwrap();
+    assert!(output.status.success() && !String::from_utf8_lossy(&output.stdout).contains("\x1b[2J"));
+    let sheet = "rank,name,points,wins,draws,losses,forfeits,forfeits_received,file\n\
+                 1,\\u{1b}[2J,1.0,1,0,1,1,1,./\\u{1b}[2J.scm\n\
+                 1,\"'=1+1,\"\"x\"\"\",1.0,1,0,1,1,1,\"./=1+1,\"\"x\"\".scm\"\n";
+    assert_eq!(class.read("out/standings.csv"), sheet);
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let class = class();
+    class.write("nothing/notes.txt", "");
+    for (arguments, complaint) in [
+        ("tournament . --games 3", "even"),
+        ("tournament . --games 999999999998", "limit"),
+        ("tournament . --jobs 0", "--jobs"),
+        ("tournament . --move-seconds NaN", "0.01 to 86400"),
+        ("tournament . --memory-mb 0", "--memory-mb"),
+        ("tournament missing", "cannot read missing"),
+        ("tournament nothing", "no .scm"),
+        ("tournament . human", "qubic match"),
+        ("match . a.scm", "holds 4 programs"),
+        ("match a.scm builtin:best", "builtin:perfect"),
+        ("match a.scm builtin:perfect --game connect4", "only qubic"),
+    ] {
+        class.run(arguments).code(2).stderr(contains(complaint));
+    }
+}
+
+#[test]
+fn a_match_against_a_file_that_cannot_play_fails_with_the_reason() {
+    let class = Class::of(&[("empty.scm", String::new())]);
+    class
+        .run("match empty.scm builtin:random")
+        .code(1)
+        .stdout(contains("does not define"))
+        .stderr(contains("needs two"));
+}

@@ -1,0 +1,42 @@
+//! `match --watch`, and people who play.
+
+use predicates::str::contains;
+
+use crate::class::{Class, assert_has, erratic, player, steady};
+
+#[test]
+fn each_move_is_shown_by_the_movers_own_show_game() {
+    let class = Class::of(&[("ab.scm", steady()), ("cd.scm", steady().replace("AB", "CD"))]);
+    let start = "Hello from AB!\nHello from CD!\n\n1. ab plays (1 1 1)\nAB sees 1\n\n2. cd plays (1 2 1)\nCD sees 2\n";
+    assert_has(&class.text("match ab.scm cd.scm --watch"), start);
+}
+
+#[test]
+fn a_broken_show_game_changes_no_game() {
+    let class = Class::of(&[("a.scm", erratic() + "(define (ABShowGame) (set! ABGame 0) (ABShowGame))")]);
+    let play = "match a.scm builtin:random --seed 2 --move-seconds 0.2";
+    assert_eq!(class.json(&format!("{play} --watch")), class.json(play));
+    let text = class.text(&format!("{play} --watch"));
+    assert_has(&text, "ABShowGame failed, which forfeits nothing");
+    assert_has(&text, "        plane 1   plane 2   plane 3   plane 4\n row 4  ");
+}
+
+#[test]
+fn only_colours_reach_the_terminal() {
+    let class = Class::of(&[("a.scm", player(r#"(display "\e[2J\e]0;title\a\e[31mred") (ABPlay 0)"#))]);
+    let output = class.command("match a.scm a.scm --watch").env("CLICOLOR_FORCE", "1").output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stdout), "(1 1 1)\n\x1b[31mred\x1b[0m\n");
+}
+
+#[test]
+fn a_person_is_asked_again_after_a_bad_move_and_resigns_by_leaving() {
+    let class = Class::of(&[("a.scm", steady())]);
+    assert_cmd::Command::from_std(class.command("match human a.scm"))
+        .write_stdin("4 4 1\nfour\n9 9 9\n(1 1 1)\n4,4,2\n'(4 4 3)\n[4 4 4]\n")
+        .assert()
+        .success()
+        .stderr(contains("(9 9 9) is off the board"))
+        .stderr(contains("(1 1 1) is taken"))
+        .stdout(contains("human beats a with four in a line"))
+        .stdout(contains("a wins: human forfeits by exiting"));
+}
