@@ -1,0 +1,56 @@
+//! The Scheme host against its yardsticks: Pretty Big for starting, stock Steel for running, and itself for loading.
+
+mod timing;
+
+use std::fmt::Write;
+use std::process::Command;
+
+use steel::steel_vm::engine::Engine;
+use timing::{median, qubic, succeed};
+
+const MINIMAX: &str = include_str!("minimax.scm");
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    // SAFETY: no other thread exists yet.
+    unsafe { std::env::set_var("STEEL_HOME", folder.path()) };
+    let save = |text: &str| {
+        let path = folder.path().join("program.scm");
+        std::fs::write(&path, text).unwrap();
+        path
+    };
+
+    let ours = median(51, || succeed(qubic().args(["run", "-e", "(XXXLegalMoveP '(1 1 1))"])));
+    println!("launch to first result: {ours:.1?}");
+    if Command::new("racket").arg("--version").output().is_ok() {
+        let theirs =
+            median(11, || succeed(Command::new("racket").args(["-n", "-l", "lang/plt-pretty-big-text", "-e", "1"])));
+        println!("  Pretty Big: {theirs:.1?}, {:.1} times as long", theirs.div_duration_f64(ours));
+    } else {
+        println!("  Pretty Big was not measured: racket is not installed");
+    }
+
+    let path = save(MINIMAX);
+    let ours = median(5, || succeed(qubic().arg("run").arg(&path).args(["-e", "(main)"])));
+    let mut stock = Engine::new();
+    stock.run(MINIMAX).unwrap();
+    let theirs = median(5, || drop(stock.run("(main)").unwrap()));
+    println!("minimax.scm, with launch: {ours:.2?}");
+    println!("  stock Steel, without: {theirs:.2?}, {:.2} times as long", theirs.div_duration_f64(ours));
+
+    for count in [1_000, 4_000, 16_000, 64_000] {
+        let text = definitions(count);
+        let path = save(&text);
+        let time = median(3, || succeed(qubic().arg("run").arg(&path)));
+        println!("loading {count} functions ({} KB): {time:.2?}, {:.0?} each", text.len() / 1000, time / count);
+    }
+}
+
+/// Functions of a student's size, each with its own constants.
+fn definitions(count: u32) -> String {
+    (1..=count).fold(String::new(), |mut text, n| {
+        let body = format!("(cond ((null? b) \"s{n}\") ((= n {n}) '(a {n})) (else (f{} (cdr b) (+ n 1))))", n - 1);
+        writeln!(text, "(define (f{n} b n) {body})").unwrap();
+        text
+    })
+}
