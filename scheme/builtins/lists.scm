@@ -166,18 +166,17 @@
 
 ;; In Racket's order: that of the binary numbers whose bits choose the items.
 (define (combinations items [size #f])
-  (define (choose reversed size)
-    (cond [(eqv? size 0) '(())]
-          [(null? reversed) (if size '() '(()))]
-          [else (append (choose (cdr reversed) size)
-                        (map-one (lambda (chosen) (append chosen (list (car reversed))))
-                                 (choose (cdr reversed) (and size (- size 1)))))]))
+  (define (subsets reversed)
+    (if (null? reversed)
+        '(())
+        (let ([without (subsets (cdr reversed))])
+          (append without (map-one (lambda (chosen) (append chosen (list (car reversed)))) without)))))
   (define (choose-in-order items size)
     (cond [(= size 0) '(())]
           [(null? items) '()]
           [else (append (map-one (lambda (chosen) (cons (car items) chosen)) (choose-in-order (cdr items) (- size 1)))
                         (choose-in-order (cdr items) size))]))
-  (if size (choose-in-order items size) (choose (reverse items) size)))
+  (if size (choose-in-order items size) (subsets (reverse items))))
 
 (define (permutations items)
   (if (null? items)
