@@ -5,8 +5,6 @@
 (define (playable who board)
   (if (full? (checked-board who board)) (error who "the board is full") board))
 
-(define (opponent marker) (if (eq? marker 'X) 'O 'X))
-
 (define (computerMove board)
   (let ([free (free-cells (playable 'computerMove board))])
     (list-ref free (random (length free)))))

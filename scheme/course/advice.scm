@@ -59,5 +59,5 @@
   (let ([side (side-to-move game)])
     (if (null? (cdr moves))
         (format "~n  ~a ~a completes a line." side (car moves))
-        (format "~n  ~a ~a, ~a ~a~a" side (car moves) (if (eq? side 'X) 'O 'X) (cadr moves)
+        (format "~n  ~a ~a, ~a ~a~a" side (car moves) (opponent side) (cadr moves)
                 (if (null? (cddr moves)) "" (spell-out game (cddr moves)))))))

@@ -8,6 +8,8 @@
   (unless (symbol? initials) (raise-argument-error 'define-player "initials, such as JEJ" initials))
   (eval (%prelude initials)))
 
+(define (opponent marker) (if (eq? marker 'X) 'O 'X))
+
 ;; One list, or three numbers, as one list.
 (define (as-move arguments)
   (if (= (length arguments) 1) (car arguments) arguments))
