@@ -1,10 +1,9 @@
-;;; Qubic: 4x4x4 tic-tac-toe, by XXX.
+;;; {heading}, by XXX.
 ;;;
-;;; A move is a list (row column plane), each from 1 to 4. Rows and planes count from the
-;;; bottom, and columns from the left. Replace each part that is marked TODO.
+;;; {rules}
 ;;;
 ;;;   qubic run -i FILE    tries your functions at the prompt
-;;;   qubic check FILE     compares them with the assignment
+;;;   qubic check FILE{check}  compares them with the assignment
 
 ;; The only variable: the board, and whose turn it is.
 (define XXXGame '())
@@ -23,10 +22,10 @@
     (set! XXXGame XXXGame) ; TODO: the game after the move
     move))
 
-;; Draws the cube in text. Returns #t.
+;; Draws the {board} in text. Returns #t.
 (define (XXXShowGame)
   (begin
-    (display XXXGame) ; TODO: rows, columns and planes
+    (display XXXGame) ; TODO: {axes}
     (newline)
     #t))
 
@@ -36,9 +35,9 @@
 
 ;; A legal move for the side to move. (random n) gives an integer from 0 to n-1.
 (define (XXXChooseMove game)
-  '(1 1 1)) ; TODO
+  {move}) ; TODO
 
-;; Is the move on the cube, and its cell empty?
+;; Is the move on the {board}, and {free}?
 (define (XXXLegalMoveP move)
   #f) ; TODO
 
@@ -46,6 +45,6 @@
 (define (XXXWinP move)
   #f) ; TODO
 
-;; Would this move complete a line for this marker?
-(define (XXXWillWinP move marker)
+;; Would this move complete a line for {whom}?
+(define (XXXWillWinP move{marker})
   #f) ; TODO

@@ -3,10 +3,15 @@
 pub mod board;
 pub mod engine;
 
+// Public only for our own tests and the page. Any release may change them.
+#[doc(hidden)]
+pub mod entrant;
+#[doc(hidden)]
+pub mod submission;
+
 mod check;
 mod cli;
 mod course;
-mod entrant;
 mod host;
 mod players;
 mod report;

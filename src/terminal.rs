@@ -1,4 +1,4 @@
-//! Keeps other people's text from steering a terminal.
+//! Text for a terminal: cut or wrapped to fit, and unable to steer it.
 
 use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
 
@@ -22,6 +22,18 @@ pub fn clipped(text: &str, limit: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// Lines of at most `width` bytes, each with as many of the words as fit. A word is never broken.
+pub fn filled<'a>(words: impl IntoIterator<Item = &'a str>, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < width => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
 }
 
 /// A program's output with its colours, tabs and line breaks, and no other control sequence.

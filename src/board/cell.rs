@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::Notation;
+
 /// A place on a board. Cells run along a row, then row by row, then plane by plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell(u16);
@@ -40,6 +42,6 @@ pub struct Coordinates {
 
 impl fmt::Display for Coordinates {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({} {} {})", self.row, self.column, self.plane)
+        Notation::RowColumnPlane.write(*self).fmt(f)
     }
 }

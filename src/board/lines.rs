@@ -1,4 +1,4 @@
-use super::{Cell, Coordinates, Shape};
+use super::{Cell, Coordinates, Game};
 
 /// The cells of one winning line, in ascending order.
 pub type Line = [Cell];
@@ -11,10 +11,10 @@ pub struct LineTable {
 }
 
 impl LineTable {
-    pub(super) fn generate(shape: Shape) -> LineTable {
+    pub(super) fn generate(game: Game) -> LineTable {
         let lines: Vec<Box<Line>> =
-            shape.cells().flat_map(|start| directions().filter_map(move |step| walk(shape, start, step))).collect();
-        let mut through = vec![Vec::new(); shape.cell_count()];
+            game.cells().flat_map(|start| directions().filter_map(move |step| walk(game, start, step))).collect();
+        let mut through = vec![Vec::new(); game.cell_count()];
         for (index, line) in lines.iter().enumerate() {
             for cell in line {
                 through[cell.index()].push(index);
@@ -43,22 +43,25 @@ fn directions() -> impl Iterator<Item = [i64; 3]> {
 }
 
 /// The line that leaves `start` by equal steps, unless it runs off the board.
-fn walk(shape: Shape, start: Cell, [planes, rows, columns]: [i64; 3]) -> Option<Box<Line>> {
-    let Coordinates { row, column, plane } = shape.coordinates(start);
-    (0..shape.line_length() as i64)
+fn walk(game: Game, start: Cell, [planes, rows, columns]: [i64; 3]) -> Option<Box<Line>> {
+    let Coordinates { row, column, plane } = game.coordinates(start);
+    (0..game.line_length() as i64)
         .map(|n| Coordinates { row: row + n * rows, column: column + n * columns, plane: plane + n * planes })
-        .map(|at| shape.cell_at(at))
+        .map(|at| game.cell_at(at))
         .collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::board::{Shape, SquareSize};
+    use crate::board::{Game, Shape, SquareSize};
 
     #[test]
     fn each_shape_has_its_known_number_of_lines() {
         assert_eq!(Shape::Cube.lines().all().len(), 76);
         assert_eq!(Shape::ConnectFour.lines().all().len(), 69);
+        for (name, count) in [("3x3x3", 49), ("5x8,line=4", 61), ("2x5,line=3", 6)] {
+            assert_eq!(name.parse::<Game>().unwrap().lines().all().len(), count, "{name}");
+        }
         for size in SquareSize::RANGE {
             assert_eq!(Shape::Square(SquareSize::new(size).unwrap()).lines().all().len(), 2 * size + 2);
         }

@@ -6,11 +6,12 @@ use std::time::Instant;
 
 use indicatif::ProgressBar;
 
+use super::entrant_flags::EntrantFlags;
+use super::parallel::map_in_parallel;
+use super::submissions::Found;
 use super::{Failure, all_cores, submissions};
 use crate::check::output::Format;
 use crate::check::{CHECK_SECONDS, Checker, Config, Markers, Severity, Suite, Verdict};
-use crate::entrant::{Found, Options};
-use crate::tournament::map_in_parallel;
 
 /// Compare programs with the assignment, and show each fault with calls that reproduce it
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ pub struct Arguments {
     markers: Option<Markers>,
 
     #[command(flatten)]
-    options: Options,
+    options: EntrantFlags,
 
     /// CPU time for all the calls that check one function
     #[arg(long, value_name = "SECONDS", default_value_t = CHECK_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
@@ -62,7 +63,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     let launcher = options.launcher().map_err(usage)?;
     // Without a seed, a file still gets the same grade every time.
     let checker =
-        Checker { launcher, suite: Suite::new(options.game, seed.unwrap_or(0)), config, markers, check_seconds };
+        Checker { launcher, suite: Suite::new(options.board.game, seed.unwrap_or(0)), config, markers, check_seconds };
     let verdicts = check_all(&checker, &files, jobs.unwrap_or_else(all_cores))?;
     format.write(&mut out, &verdicts, start.elapsed())?;
     let passed = !verdicts.is_empty() && verdicts.iter().all(|verdict| verdict.count(Severity::Error) == 0);
@@ -72,7 +73,15 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
 fn check_all(checker: &Checker, files: &[Found], jobs: NonZeroUsize) -> Result<Vec<Verdict>, Failure> {
     let bar = if files.len() > 1 { ProgressBar::new(files.len() as u64) } else { ProgressBar::hidden() };
     bar.tick();
-    let verdicts = map_in_parallel(files, jobs, |file| checker.check(&file.path), || bar.inc(1));
+    let verdicts = map_in_parallel(
+        files,
+        jobs,
+        |file| checker.check(&file.path),
+        |_| {
+            bar.inc(1);
+            Ok(())
+        },
+    );
     bar.finish_and_clear();
     Ok(verdicts?)
 }

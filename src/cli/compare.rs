@@ -4,9 +4,10 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::check::usage;
+use super::entrant_flags::{GameFlag, LimitFlags};
 use crate::check::compare::{Comparison, compare};
 use crate::check::{Markers, Suite};
-use crate::entrant::{self, Game, Launcher, Limits, Runtime};
+use crate::entrant::Runtime;
 use crate::host;
 
 /// Make the same calls under Steel and under the installed Racket, and show the first difference
@@ -15,9 +16,8 @@ pub struct Arguments {
     /// A program for the assignment
     file: PathBuf,
 
-    /// Which version of the assignment the program plays
-    #[arg(long, value_enum, default_value = "qubic")]
-    game: Game,
+    #[command(flatten)]
+    board: GameFlag,
 
     /// Games that it plays against random moves
     #[arg(long, value_name = "N", default_value_t = 4)]
@@ -28,17 +28,16 @@ pub struct Arguments {
     markers: Option<Markers>,
 
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 }
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
-    let Arguments { file, game, games, markers, limits } = arguments;
+    let Arguments { file, board: GameFlag { game }, games, markers, limits } = arguments;
     if file.is_dir() {
         return Err(usage("compare takes one file, not a folder"));
     }
-    entrant::find(std::slice::from_ref(&file)).map_err(usage)?;
-    let [steel, racket] =
-        [Runtime::Steel, Runtime::Racket].map(|runtime| Launcher::new(runtime, limits).map_err(usage));
+    super::submissions::find(std::slice::from_ref(&file))?;
+    let [steel, racket] = [Runtime::Steel, Runtime::Racket].map(|runtime| limits.launcher(runtime).map_err(usage));
     let (launchers, suite) = ([&steel?, &racket?], Suite::new(game, seed.unwrap_or(0)));
     let comparison = host::on_large_stack(0, || compare(&file, launchers, &suite, games, markers.as_ref()))??;
     writeln!(anstream::stdout(), "{comparison}")?;

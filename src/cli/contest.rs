@@ -6,20 +6,23 @@ use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 use std::time::Duration;
 
-use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Failure, all_cores};
-use crate::entrant::{self, Game};
+use super::entrant_flags::EntrantFlags;
+use super::parallel::map_in_parallel;
+use super::results_folder::ResultsFolder;
+use super::submissions::number_repeats;
+use super::{Failure, all_cores, human};
+use crate::players::Strategy;
 use crate::report;
 use crate::terminal::printable;
-use crate::tournament::{BuiltIn, Conduct, Entry, Field, Journal, Settings, Tournament};
+use crate::tournament::{Entry, Fixture, Pool, Record, Settings, Tournament, game_count};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     #[command(flatten)]
-    options: entrant::Options,
+    options: EntrantFlags,
 
     /// Make slips forfeit: a name in the wrong case, an unmarked move, a top-level form that fails
     #[arg(long)]
@@ -43,20 +46,22 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Whom a word of the command line stands for.
-    pub fn entry(&self, word: &Path) -> Result<Entry, Failure> {
+    /// Whom a word of the command line stands for, unless it is a path.
+    pub fn entry(&self, word: &Path) -> Result<Option<(String, Entry)>, Failure> {
         let text = word.to_string_lossy();
         let refuse = |why: &str| Err(Failure::Usage(format!("{} {why}", printable(&text))));
-        match text.strip_prefix("builtin:").map(|name| BuiltIn::from_str(name, false)) {
-            None if text == "human" => Ok(Entry::Human),
-            None if !word.exists() && BuiltIn::from_str(&text, false).is_ok() => {
-                refuse(&format!("is no file; did you mean builtin:{text}?"))
+        let named = |name: &str| Strategy::ALL.into_iter().find(|strategy| strategy.to_string() == name);
+        let entry = match text.strip_prefix("builtin:").map(named) {
+            None if text == "human" => Entry::Human(human::seat),
+            None if !word.exists() && named(&text).is_some() => {
+                return refuse(&format!("is no file; did you mean builtin:{text}?"));
             }
-            None => Ok(Entry::File(word.into())),
-            Some(Ok(BuiltIn::Perfect)) if self.options.game != Game::Qubic => refuse("plays only qubic"),
-            Some(Ok(built_in)) => Ok(Entry::BuiltIn(built_in)),
-            Some(Err(_)) => refuse("is unknown; there are builtin:random, builtin:blocker and builtin:perfect"),
-        }
+            None => return Ok(None),
+            Some(Some(strategy)) if strategy.plays(self.options.board.game) => Entry::Strategy(strategy),
+            Some(Some(_)) => return refuse("plays only qubic"),
+            Some(None) => return refuse("is unknown; there are builtin:random, builtin:blocker and builtin:perfect"),
+        };
+        Ok(Some((text.into(), entry)))
     }
 
     fn jobs(&self) -> NonZeroUsize {
@@ -79,22 +84,20 @@ impl Contest {
         let enough = tournament.field.competitors.len() >= 2;
         let plays = enough && !self.arguments.dry_run;
         let folder = self.arguments.out.as_deref().filter(|_| plays);
-        let mut journal = folder.map(|folder| self.open_journal(folder, &mut tournament)).transpose()?;
+        let folder = folder.map(|path| self.open_folder(path, &mut tournament)).transpose()?;
         if plays {
-            self.play(&mut tournament, journal.as_mut())?;
+            tournament.add(self.play(&tournament, folder.as_ref())?);
         }
         // The files come first, as whoever reads our output may stop early.
-        let written = folder.map(|folder| (folder, report::write_files(folder, &tournament)));
+        let written = folder.map(|folder| folder.write_reports(&tournament).map(|()| folder.shown("report.html")));
         let mut out = anstream::stdout().lock();
         match (self.arguments.json, plays) {
             (true, _) => report::json::results(&mut out, &tournament)?,
             (false, true) => report::text::results(&mut out, &tournament)?,
             (false, false) => report::text::field(&mut out, &tournament)?,
         }
-        if let Some((folder, written)) = written {
-            written
-                .map_err(|error| unusable(folder, format!("{error}; the same command will write the results again")))?;
-            writeln!(io::stderr(), "\nReplays are in {}", printable(&folder.join("report.html").to_string_lossy()))?;
+        if let Some(report) = written.transpose()? {
+            writeln!(io::stderr(), "\nReplays are in {report}")?;
         }
         if enough || self.arguments.dry_run {
             Ok(ExitCode::SUCCESS)
@@ -104,37 +107,27 @@ impl Contest {
     }
 
     fn admit(&mut self) -> Result<Tournament, Failure> {
-        if Tournament::games_among(self.entries.len(), self.games) > Tournament::GAME_LIMIT {
+        if game_count(self.entries.len(), self.games) > Tournament::GAME_LIMIT {
             return Err(Failure::Usage(format!("that is more than the limit of {} games", Tournament::GAME_LIMIT)));
         }
-        entrant::number_repeats(self.entries.iter_mut().map(|(name, _)| name));
+        number_repeats(self.entries.iter_mut().map(|(name, _)| name));
         let Arguments { options, strict, dry_run, out, .. } = &self.arguments;
         let launcher = options.launcher().map_err(|error| Failure::Failed(error.to_string()))?;
         let bar = progress_bar("Loading", self.entries.len(), 0);
-        let showcases = out.is_some() && !dry_run;
-        let field =
-            Field::admit(&self.entries, &launcher, options.game, showcases, self.arguments.jobs(), || bar.inc(1))?;
-        let settings = Settings {
-            game: options.game,
-            runtime: options.runtime,
-            move_seconds: launcher.move_seconds(),
-            memory_mb: options.limits.memory_mb,
-            games: self.games,
-            strict: *strict,
-            // Short enough to retype.
-            seed: self.seed.unwrap_or_else(|| rand::random::<u32>().into()),
-        };
-        Ok(Tournament { settings, field, records: Vec::new() })
+        let (game, with_showcases) = (options.board.game, out.is_some() && !dry_run);
+        let admit = |(name, entry): &(String, Entry)| entry.admit(name, &launcher, game, with_showcases);
+        let admissions = map_in_parallel(&self.entries, self.arguments.jobs(), admit, |_| {
+            bar.inc(1);
+            Ok(())
+        })?;
+        // A drawn seed is short enough to retype.
+        let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
+        let settings = Settings { strict: *strict, ..Settings::new(game, &launcher, self.games, seed) };
+        Ok(Tournament::new(settings, admissions.into_iter().collect()))
     }
 
-    fn open_journal(&self, folder: &Path, tournament: &mut Tournament) -> Result<Journal, Failure> {
-        if !folder.join(Journal::FILE).exists()
-            && let Some(name) = report::FILES.iter().find(|name| folder.join(name).exists())
-        {
-            return Err(unusable(folder, format!("it has a {name} but no journal, and was left as it is")));
-        }
-        let journal =
-            Journal::open(folder, tournament, self.seed.is_some()).map_err(|error| unusable(folder, error))?;
+    fn open_folder(&self, path: &Path, tournament: &mut Tournament) -> Result<ResultsFolder, Failure> {
+        let folder = ResultsFolder::open(path, tournament, self.seed.is_some())?;
         if !tournament.records.is_empty() {
             writeln!(io::stderr(), "Resuming after {} of {} games", tournament.records.len(), tournament.game_count())?;
         }
@@ -143,27 +136,27 @@ impl Contest {
             _ = writeln!(io::stderr(), "\nInterrupted; the same command will resume from here");
             process::exit(130);
         });
-        Ok(journal)
+        Ok(folder)
     }
 
-    fn play(&self, tournament: &mut Tournament, mut journal: Option<&mut Journal>) -> io::Result<()> {
-        let (mut stdout, mut stderr) = (anstream::stdout(), anstream::stderr());
-        let screen: &mut dyn Write = if self.arguments.json { &mut stderr } else { &mut stdout };
-        let bar = match self.watch {
-            true => ProgressBar::hidden(),
-            false => progress_bar("Playing", tournament.game_count(), tournament.records.len()),
+    /// Plays the games that are still missing, and puts each in the folder as it ends.
+    fn play(&self, tournament: &Tournament, folder: Option<&ResultsFolder>) -> io::Result<Vec<Record>> {
+        let (fixtures, jobs) = (tournament.remaining(), self.arguments.jobs());
+        let pool = Pool::new(jobs.get());
+        let play = |fixture: &Fixture, screen: Option<&mut dyn Write>| {
+            let record = tournament.play(fixture, &pool, screen)?;
+            Ok(if folder.is_some() { tournament.reviewed(record) } else { record })
         };
-        let conduct =
-            Conduct { jobs: self.arguments.jobs(), review: journal.is_some(), watch: self.watch.then_some(screen) };
-        tournament.play(conduct, |record| {
-            bar.inc(1);
-            journal.as_mut().map_or(Ok(()), |journal| journal.add(record))
-        })
+        let keep = |record: &Record| folder.map_or(Ok(()), |folder| folder.add(record));
+        if self.watch {
+            let (mut stdout, mut stderr) = (anstream::stdout(), anstream::stderr());
+            let screen: &mut dyn Write = if self.arguments.json { &mut stderr } else { &mut stdout };
+            let watched = |fixture| play(fixture, Some(&mut *screen)).and_then(|record| keep(&record).map(|()| record));
+            return fixtures.iter().map(watched).collect();
+        }
+        let bar = progress_bar("Playing", tournament.game_count(), tournament.records.len());
+        map_in_parallel(&fixtures, jobs, |fixture| play(fixture, None), |record| keep(record).map(|()| bar.inc(1)))
     }
-}
-
-fn unusable(folder: &Path, why: impl std::fmt::Display) -> Failure {
-    Failure::Failed(format!("cannot use {}: {why}", printable(&folder.to_string_lossy())))
 }
 
 /// A bar on standard error, if that is a terminal.

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
 
 use super::Failure;
-use crate::board::{Cell, Coordinates, Outcome, Position, Shape};
+use crate::board::{BadMove, Cell, Game, Move, Outcome, Position, Shape};
 use crate::engine::Unplayable;
 use crate::terminal::{clipped, printable};
 
@@ -44,7 +44,7 @@ impl Games {
 
 /// A cell in both notations, the number first.
 pub fn spell(cell: Cell) -> String {
-    format!("{cell} {}", Shape::Cube.coordinates(cell))
+    format!("{cell} {}", Move::to(Game::QUBIC, cell))
 }
 
 /// The next line, or why it was skipped.
@@ -97,12 +97,16 @@ fn words(mut text: &str) -> impl Iterator<Item = &str> {
 
 fn parse_move(word: &str) -> Result<Cell, &'static str> {
     const EXPECTED: &str = "a move is a cell number from 1 to 64, or (row column plane)";
-    let Some(list) = word.strip_prefix('(') else {
-        let number = word.parse().map_err(|_| EXPECTED)?;
-        return Shape::Cube.cell(number).ok_or("off the board, cells run from 1 to 64");
-    };
-    let parts = list.strip_suffix(')').ok_or("the list is not closed")?.split(separates);
-    let numbers: Result<Vec<i64>, _> = parts.filter(|part| !part.is_empty()).map(str::parse).collect();
-    let Ok(&[row, column, plane]) = numbers.as_deref() else { return Err(EXPECTED) };
-    Shape::Cube.cell_at(Coordinates { row, column, plane }).ok_or("off the board, coordinates run from 1 to 4")
+    if word.starts_with('(') && !word.ends_with(')') {
+        return Err("the list is not closed");
+    }
+    match Move::typed(word).ok_or(EXPECTED)? {
+        Move::Number(number) if word.parse() == Ok(number) => {
+            Game::QUBIC.cell(number).ok_or("off the board, cells run from 1 to 64")
+        }
+        list => Game::QUBIC.target(&list).map_err(|why| match why {
+            BadMove::OffBoard => "off the board, coordinates run from 1 to 4",
+            _ => EXPECTED,
+        }),
+    }
 }

@@ -6,8 +6,7 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::contest::{self, Contest};
-use super::submissions::find;
-use crate::entrant::Found;
+use super::submissions::{Found, find};
 use crate::terminal::printable;
 use crate::tournament::Entry;
 
@@ -38,20 +37,18 @@ pub fn run(
     Arguments { first, second, games, watch, contest }: Arguments,
     seed: Option<u64>,
 ) -> Result<ExitCode, Failure> {
-    let mut entries = Vec::new();
+    let (mut entries, mut paths) = (Vec::new(), Vec::new());
     for side in [first, second] {
         entries.push(match contest.entry(&side)? {
-            Entry::File(path) => only_file(&path).map(|found| (found.name, Entry::File(found.path)))?,
-            other => (side.display().to_string(), other),
+            Some(entry) => entry,
+            None => only_file(&side).inspect(|found| paths.push(found.path.clone()))?.into(),
         });
     }
     // Found together, two files with one stem get their folders' names.
-    if let [(a, Entry::File(first)), (b, Entry::File(second))] = &mut entries[..]
-        && let Ok([first, second]) = <[Found; 2]>::try_from(find(&[first.clone(), second.clone()])?)
-    {
-        (*a, *b) = (first.name, second.name);
+    if let Ok([first, second]) = <[Found; 2]>::try_from(find(&paths)?) {
+        (entries[0].0, entries[1].0) = (first.name, second.name);
     }
-    let watch = watch || entries.iter().any(|(_, entry)| matches!(entry, Entry::Human));
+    let watch = watch || entries.iter().any(|(_, entry)| matches!(entry, Entry::Human(_)));
     Contest { entries, games: games.get(), watch, seed, arguments: contest }.run()
 }
 

@@ -26,16 +26,16 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     let (mut paths, mut built_ins) = (Vec::new(), Vec::new());
     for path in arguments.paths {
         match arguments.contest.entry(&path)? {
-            Entry::File(path) => paths.push(path),
-            Entry::Human => return Err(Failure::Usage("`human` can play only in `qubic match`".into())),
-            built_in => built_ins.push((path.display().to_string(), built_in)),
+            None => paths.push(path),
+            Some((_, Entry::Human(_))) => return Err(Failure::Usage("`human` can play only in `qubic match`".into())),
+            Some(built_in) => built_ins.push(built_in),
         }
     }
     let found = submissions::find(&paths)?;
     if found.is_empty() && !paths.is_empty() {
         return Err(Failure::Usage("no .scm, .rkt or .ss file was found there".into()));
     }
-    let entries = found.into_iter().map(|found| (found.name, Entry::File(found.path))).chain(built_ins).collect();
+    let entries = found.into_iter().map(Into::into).chain(built_ins).collect();
     Contest { entries, games: arguments.games, watch: false, seed, arguments: arguments.contest }.run()
 }
 

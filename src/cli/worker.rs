@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use super::Failure;
-use crate::entrant::worker;
-pub use crate::entrant::worker::Arguments;
+use crate::entrant::confined::child;
+pub use crate::entrant::confined::child::Arguments;
 
 pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
-    worker::serve(arguments)?;
+    child::serve(arguments)?;
     Ok(ExitCode::SUCCESS)
 }

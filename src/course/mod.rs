@@ -2,11 +2,14 @@
 
 mod game;
 mod primitives;
+mod skeleton;
+
+pub use skeleton::{Initials, skeleton};
 
 use crate::host::{Console, DEFAULT_MEMORY_LIMIT, Error, Extension, Interpreter, Options, Value};
 use crate::syntax::Files;
 
-/// What stands for a player's initials in the prelude and the skeleton.
+/// What stands for a player's initials in the prelude.
 const PLACEHOLDER: &str = "XXX";
 const PRELUDE: &str = include_str!("../../scheme/prelude.scm");
 
@@ -30,9 +33,4 @@ pub fn interpreter(console: Box<dyn Console>, seed: u64) -> Result<Interpreter, 
     let mut interpreter = Interpreter::new(options);
     interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
     Ok(interpreter)
-}
-
-/// The assignment's skeleton under a student's initials.
-pub fn skeleton(initials: &str) -> String {
-    include_str!("../../scheme/skeleton.scm").replace(PLACEHOLDER, initials)
 }

@@ -34,7 +34,7 @@ impl Fault {
         Fault::new(Cause::Memory, format!("used more than {megabytes} MB of memory"))
     }
 
-    /// Whether it would be costly to meet again.
+    /// Whether the program passed a limit. Such a call is slow to repeat.
     pub fn is_runaway(&self) -> bool {
         matches!(self.cause, Cause::Time | Cause::Memory)
     }

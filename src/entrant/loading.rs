@@ -1,23 +1,22 @@
 //! What is learnt of a program by loading it once, form by form.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::bundle::Bundle;
-use super::process::Process;
 use super::protocol::{Form, Global, Reply, Request, Step, keep_output};
-use super::{Cause, Fault, Launcher};
+use super::transport::Connection;
+use super::{Fault, Launcher};
+use crate::submission::{Bundle, Submission};
 use crate::syntax::{Diagnostic, Location};
 
 /// CPU time for a top-level form that defines nothing, such as a test game.
 const FORM_SECONDS: f64 = 2.0;
 /// CPU time for our own work in a worker, such as starting Racket.
-pub const CHORE_SECONDS: f64 = 20.0;
+pub const HOUSEKEEPING_SECONDS: f64 = 20.0;
 /// After this many forms have passed a limit, the remaining ones that define nothing are not tried.
 const RUNAWAY_LIMIT: usize = 3;
 
 /// A program that has been loaded once, with what that showed.
-#[derive(Debug)]
 pub struct Entrant {
     pub path: PathBuf,
     /// The top-level forms that failed. Later loads leave them out, unless that would lose definitions.
@@ -25,8 +24,8 @@ pub struct Entrant {
     /// What loading printed.
     pub output: String,
     pub globals: Vec<Global>,
+    pub bundle: Bundle,
     launcher: Launcher,
-    bundle: Bundle,
     steps: Vec<Step>,
     load_seconds: f64,
 }
@@ -42,13 +41,16 @@ pub struct FailedForm {
 
 impl Entrant {
     /// Loads a file for the first time, and returns the worker that did it too.
-    pub(super) fn open(launcher: &Launcher, path: &Path) -> io::Result<Result<(Entrant, Process), Diagnostic>> {
-        let bundle = match Bundle::read(path) {
-            Ok(bundle) => bundle,
-            Err(refusal) => return Ok(Err(refusal)),
+    pub(super) fn open(
+        launcher: &Launcher,
+        submission: &Submission,
+    ) -> io::Result<Result<(Entrant, Connection), Diagnostic>> {
+        let bundle = match &submission.bundle {
+            Ok(bundle) => bundle.clone(),
+            Err(refusal) => return Ok(Err(refusal.clone())),
         };
         let mut entrant = Entrant {
-            path: path.into(),
+            path: submission.path.clone(),
             failed_forms: Vec::new(),
             output: String::new(),
             globals: Vec::new(),
@@ -57,22 +59,17 @@ impl Entrant {
             steps: Vec::new(),
             load_seconds: 0.0,
         };
-        let process = match entrant.launch()? {
-            (process, Ok(forms)) => entrant.examine(process, forms)?,
+        let worker = match entrant.launch()? {
+            (worker, Ok(forms)) => entrant.examine(worker, forms)?,
             (_, Err(fault)) => return Ok(Err(fault.diagnostic)),
         };
-        let process = entrant.find_globals(process)?;
-        Ok(Ok((entrant, process)))
+        let worker = entrant.find_globals(worker)?;
+        Ok(Ok((entrant, worker)))
     }
 
     /// What the reader had to repair, such as curly quotes.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.bundle.warnings
-    }
-
-    /// Changes whenever the text of the program, or of a file that it loads, does.
-    pub fn fingerprint(&self) -> String {
-        self.bundle.fingerprint()
     }
 
     /// The line on which a global is defined.
@@ -91,41 +88,41 @@ impl Entrant {
     }
 
     /// A new worker that has read the program, with its forms.
-    fn launch(&self) -> io::Result<(Process, Result<Vec<Form>, Fault>)> {
-        let mut process = self.launcher.launch()?;
+    fn launch(&self) -> io::Result<(Connection, Result<Vec<Form>, Fault>)> {
+        let mut worker = self.launcher.launch()?;
         let request = Request::Open {
             files: self.bundle.files.clone(),
-            library_folders: self.launcher.library_folders(),
+            library_folders: self.launcher.library_folders.clone(),
             memory_limit: self.launcher.limits().memory_bytes(),
         };
-        let forms = process.ask(request, CHORE_SECONDS)?.result;
-        Ok((process, forms))
+        let forms = worker.ask(request, HOUSEKEEPING_SECONDS)?.result;
+        Ok((worker, forms))
     }
 
     /// Loads the forms that are known to work, in this worker if it still lives.
-    pub(super) fn load(&self, process: Option<Process>, seed: u64) -> io::Result<(Process, Reply<()>)> {
-        let mut process = match process {
-            Some(process) => process,
+    pub(super) fn load(&self, worker: Option<Connection>, seed: u64) -> io::Result<(Connection, Reply<()>)> {
+        let mut worker = match worker {
+            Some(worker) => worker,
             None => match self.launch()? {
-                (process, Ok(_)) => process,
+                (worker, Ok(_)) => worker,
                 (_, Err(fault)) => return Err(io::Error::other(format!("a worker failed to start: {fault}"))),
             },
         };
-        let state = self.globals.iter().filter(|it| it.assigned).map(|it| it.name.clone()).collect();
+        let state = self.globals.iter().filter(|global| global.assigned).map(|global| global.name.clone()).collect();
         let request = Request::Load { seed, steps: self.steps.clone(), state };
-        let reply = process.ask(request, CHORE_SECONDS + 3.0 * self.load_seconds)?;
-        Ok((process, reply))
+        let reply = worker.ask(request, HOUSEKEEPING_SECONDS + 3.0 * self.load_seconds)?;
+        Ok((worker, reply))
     }
 
     /// Tries each form in turn, to learn which of them work.
-    fn examine(&mut self, mut process: Process, forms: Vec<Form>) -> io::Result<Process> {
-        (process, _) = self.load(Some(process), 0)?;
+    fn examine(&mut self, mut worker: Connection, forms: Vec<Form>) -> io::Result<Connection> {
+        (worker, _) = self.load(Some(worker), 0)?;
         for (form, Form { definition, location }) in forms.into_iter().enumerate() {
-            if !definition && self.failed_forms.iter().filter(|it| it.fault.is_runaway()).count() >= RUNAWAY_LIMIT {
+            if !definition && self.failed_forms.iter().filter(|form| form.fault.is_runaway()).count() >= RUNAWAY_LIMIT {
                 continue;
             }
             let seconds = if definition { self.launcher.move_seconds().max(FORM_SECONDS) } else { FORM_SECONDS };
-            let reply = process.ask(Request::Evaluate { form }, seconds)?;
+            let reply = worker.ask(Request::Evaluate { form }, seconds)?;
             keep_output(&mut self.output, &reply.output);
             match reply.result {
                 Ok(()) => {
@@ -134,36 +131,36 @@ impl Entrant {
                     self.load_seconds += reply.seconds;
                 }
                 Err(fault) => {
-                    let spent = fault.cause == Cause::Memory || !process.is_alive();
+                    let spent = worker.is_spent_by(&fault);
                     self.failed_forms.push(FailedForm { location, definition, fault, step: Step { form, seconds } });
                     if spent {
-                        (process, _) = self.load(None, 0)?;
+                        (worker, _) = self.load(None, 0)?;
                     }
                 }
             }
         }
-        Ok(process)
+        Ok(worker)
     }
 
-    fn find_globals(&mut self, mut process: Process) -> io::Result<Process> {
-        self.list_globals(&mut process)?;
+    fn find_globals(&mut self, mut worker: Connection) -> io::Result<Connection> {
+        self.list_globals(&mut worker)?;
         let at_first = self.globals.len();
         if !self.failed_forms.is_empty() {
-            (process, _) = self.load(Some(process), 0)?;
-            self.list_globals(&mut process)?;
+            (worker, _) = self.load(Some(worker), 0)?;
+            self.list_globals(&mut worker)?;
         }
         // A form can make definitions before it fails, as a `load` of a file that ends in a test does.
         if self.globals.len() < at_first {
-            self.steps.extend(self.failed_forms.iter().filter(|it| !it.fault.is_runaway()).map(|it| it.step));
+            self.steps.extend(self.failed_forms.iter().filter(|form| !form.fault.is_runaway()).map(|form| form.step));
             self.steps.sort_by_key(|step| step.form);
-            (process, _) = self.load(Some(process), 0)?;
-            self.list_globals(&mut process)?;
+            (worker, _) = self.load(Some(worker), 0)?;
+            self.list_globals(&mut worker)?;
         }
-        Ok(process)
+        Ok(worker)
     }
 
-    fn list_globals(&mut self, process: &mut Process) -> io::Result<()> {
-        self.globals = process.ask(Request::Globals, CHORE_SECONDS)?.result.unwrap_or_default();
+    fn list_globals(&mut self, worker: &mut Connection) -> io::Result<()> {
+        self.globals = worker.ask(Request::Globals, HOUSEKEEPING_SECONDS)?.result.unwrap_or_default();
         Ok(())
     }
 }

@@ -1,31 +1,28 @@
-//! A student's program in a confined process, under Steel or Racket.
+//! Calling a student's program, under Steel or Racket.
 //!
-//! [`find`] turns paths into files, [`Options::launcher`] readies a runtime, and [`Session::open`] loads a file.
+//! A [`Session`] sends requests to a worker, which holds the program. A [`Launcher`] decides where workers run: each in
+//! a confined process, or in this one.
 
-mod bundle;
-mod clock;
+#[cfg(feature = "cli")]
+pub mod confined;
 mod fault;
-mod find;
 mod functions;
-mod game;
 mod launcher;
+mod limits;
 mod loading;
-mod options;
-mod process;
+mod old;
 mod protocol;
-mod racket;
 mod session;
-mod value;
-pub mod worker;
+mod transport;
+mod wire_value;
+mod worker;
 
 pub use fault::{Cause, Fault};
-pub use find::{Found, find, number_repeats, strays};
 pub use functions::{PLAYING_FUNCTIONS, function, prefix, prefix_before};
-pub use game::Game;
 pub use launcher::Launcher;
+pub use limits::{Limits, Runtime};
 pub use loading::{Entrant, FailedForm};
-pub use options::{Limits, Options, Runtime};
+pub(crate) use old::*;
 pub use protocol::{Global, Reply, Returned, State, keep_output};
-pub use racket::NoRacket;
-pub use session::Session;
-pub use value::{Value, call_text};
+pub use session::{IdleSession, Session};
+pub use wire_value::{WireValue, call_text};

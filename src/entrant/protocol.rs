@@ -1,12 +1,13 @@
-//! What the host and a worker say to each other: one line of JSON each way. `racket/main.rkt` speaks it too.
+//! What the host and a worker say to each other: one line of JSON each way.
+//! `worker/mod.rs` and `confined/racket/main.rkt` answer it.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::bundle::File;
-use super::{Fault, Value};
+use super::{Fault, WireValue};
+use crate::submission::SourceFile;
 use crate::syntax::{Arity, Location};
 
 /// The most bytes of output that come back from one request. The rest is dropped.
@@ -31,7 +32,7 @@ pub struct Order {
 pub enum Request {
     /// Comes first, and once. Gives a [`Form`] for each form of the first file.
     Open {
-        files: Vec<File>,
+        files: Vec<SourceFile>,
         library_folders: Vec<PathBuf>,
         memory_limit: usize,
     },
@@ -54,7 +55,7 @@ pub enum Request {
     /// Gives what it [`Returned`].
     Call {
         function: String,
-        arguments: Vec<Value>,
+        arguments: Vec<WireValue>,
         watch: bool,
     },
 }
@@ -68,7 +69,7 @@ pub struct Step {
 
 /// How a request went.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Reply<T = Value> {
+pub struct Reply<T = WireValue> {
     pub result: Result<T, Fault>,
     /// What the program printed, unfiltered.
     pub output: String,
@@ -100,11 +101,11 @@ pub struct Global {
 }
 
 /// The values of the globals that the program `set!`s.
-pub type State = BTreeMap<String, Value>;
+pub type State = BTreeMap<String, WireValue>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Returned {
-    pub value: Value,
+    pub value: WireValue,
     /// Whether the call left a [`State`] that is not `equal?` to the one that it found.
     pub changed_state: bool,
 }

@@ -51,7 +51,7 @@ pub fn runs(output: &str) -> Vec<Run> {
         .split("\x1b[")
         .filter_map(|piece| piece.split_once('m'))
         .map(run)
-        .filter(|it| !it.text.is_empty())
+        .filter(|run| !run.text.is_empty())
         .collect()
 }
 

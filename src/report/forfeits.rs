@@ -10,6 +10,7 @@ pub struct Forfeits<'a> {
     pub example: &'a Record,
     pub forfeit: &'a Forfeit,
     count: usize,
+    how: String,
 }
 
 impl<'a> Forfeits<'a> {
@@ -17,7 +18,13 @@ impl<'a> Forfeits<'a> {
         let mut groups = IndexMap::new();
         for record in &results.tournament.records {
             let (Some(loser), Some(forfeit)) = (record.loser(), &record.forfeit) else { continue };
-            let this = || Forfeits { name: results.tournament.name(loser), example: record, forfeit, count: 0 };
+            let this = || Forfeits {
+                name: results.tournament.name(loser),
+                example: record,
+                forfeit,
+                count: 0,
+                how: record.reason.phrase(results.tournament.settings.game),
+            };
             let group = groups.entry((loser, record.reason, forfeit.diagnostic.line())).or_insert_with(this);
             if forfeit.calls.len() < group.forfeit.calls.len() {
                 *group = Forfeits { count: group.count, ..this() };
@@ -30,6 +37,6 @@ impl<'a> Forfeits<'a> {
 
     /// What follows the name in a heading.
     pub fn what(&self) -> String {
-        format!("forfeited {} {}", counted(self.count, "game"), self.example.reason)
+        format!("forfeited {} {}", counted(self.count, "game"), self.how)
     }
 }

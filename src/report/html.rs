@@ -10,14 +10,13 @@ use super::forfeits::Forfeits;
 use super::json::inert;
 use super::{FIGURES, Played, Results, figures, one_line};
 use crate::board::Outcome;
-use crate::entrant::Game;
 use crate::terminal::printable;
 use crate::tournament::{Record, TIE_BREAK};
 
 #[derive(Template)]
 #[template(path = "report.html", config = "src/report/askama.toml")]
 struct Page<'a> {
-    title: &'a str,
+    title: String,
     summary: String,
     headings: [&'a str; 8],
     tie_break: &'a str,
@@ -56,16 +55,16 @@ pub fn page(results: &Results) -> io::Result<Vec<u8>> {
     let tournament = results.tournament;
     let remark = |name, diagnostic| (printable(name), printable(&one_line(&diagnostic)));
     let slips_of =
-        |index| tournament.slips(index).into_iter().map(move |it| remark(tournament.name(index), it.diagnostic));
+        |index| tournament.slips(index).into_iter().map(move |slip| remark(tournament.name(index), slip.diagnostic));
     let page = Page {
-        title: if tournament.settings.game == Game::Qubic { "Qubic tournament" } else { "Connect Four tournament" },
+        title: format!("{} tournament", tournament.settings.game.title()),
         summary: results.summary(),
         headings: FIGURES,
         tie_break: TIE_BREAK,
         rows: rows(results),
         forfeits: Forfeits::of(results),
         slips: (0..results.standings.len()).flat_map(slips_of).collect(),
-        excluded: tournament.field.excluded.iter().map(|it| remark(&it.name, it.reason.clone())).collect(),
+        excluded: tournament.field.excluded.iter().map(|file| remark(&file.name, file.reason.clone())).collect(),
         exhibits: exhibits(results),
         games: inert(&replays(results), |character| character == '<')?,
         style: include_str!("page/style.css"),
@@ -107,24 +106,27 @@ fn exhibits(results: &Results) -> Vec<Exhibit> {
 
 /// The `Replays` of replay.js.
 fn replays(results: &Results) -> Value {
-    let shape = results.tournament.settings.game.shape();
+    let game = results.tournament.settings.game;
     json!({
-        "shape": {"rows": shape.rows(), "columns": shape.columns(), "planes": shape.planes()},
+        "shape": {"rows": game.rows(), "columns": game.columns(), "planes": game.planes()},
         "games": Value::from_iter(results.tournament.records.iter().map(|record| replay(results, record))),
     })
 }
 
 fn replay(results: &Results, record: &Record) -> Value {
-    let line = match record.position(results.tournament.settings.game.shape()).and_then(|it| it.outcome()) {
+    let line = match record.board(results.tournament.settings.game).and_then(|board| board.outcome()) {
         Some(Outcome::Win { line, .. }) => line.iter().map(|cell| cell.number()).collect(),
         _ => Vec::new(),
     };
-    let fault = record.forfeit.as_ref().map(|it| format!("{}\n{}", it.diagnostic, printable(&it.calls.join(" "))));
+    let fault = record
+        .forfeit
+        .as_ref()
+        .map(|forfeit| format!("{}\n{}", forfeit.diagnostic, printable(&forfeit.calls.join(" "))));
     json!({
         "names": results.names(record).map(printable),
         "cells": record.cells,
         "line": line,
-        "verdict": printable(&record.verdict(results.names(record))),
+        "verdict": results.verdict(record),
         "fault": fault,
         "thrown": record.thrown_away,
     })

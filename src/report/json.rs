@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Results, one_line};
-use crate::board::Cell;
-use crate::entrant::Game;
+use crate::board::Move;
 use crate::tournament::{Forfeit, Record, Standing, Tournament};
 
 const VERSION: u32 = 1;
@@ -15,16 +14,16 @@ const VERSION: u32 = 1;
 pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
     let results = Results::of(tournament);
     let excluded = tournament.field.excluded.iter();
-    let excluded =
-        excluded.map(|it| json!({"name": it.name, "file": it.path.to_string_lossy(), "reason": one_line(&it.reason)}));
+    let excluded = excluded
+        .map(|file| json!({"name": file.name, "file": file.path.to_string_lossy(), "reason": one_line(&file.reason)}));
     let document = json!({
         "version": VERSION,
         "settings": tournament.settings,
         "entrants": Value::from_iter((0..results.standings.len()).map(|index| entrant(tournament, index))),
-        "standings": Value::from_iter(results.standings.iter().map(|it| standing(&results, it))),
+        "standings": Value::from_iter(results.standings.iter().map(|row| standing(&results, row))),
         "games": Value::from_iter(tournament.records.iter().map(|record| game(&results, record))),
         "excluded": Value::from_iter(excluded),
-        "times": Value::from_iter(results.standings.iter().map(|it| times(&results, it))),
+        "times": Value::from_iter(results.standings.iter().map(|row| times(&results, row))),
     });
     writeln!(
         out,
@@ -45,8 +44,8 @@ pub fn inert(value: &impl Serialize, escaped: impl Fn(char) -> bool) -> io::Resu
 fn entrant(tournament: &Tournament, index: usize) -> Value {
     let program = tournament.field.competitors[index].program();
     let slips = tournament.slips(index).into_iter();
-    let slips =
-        slips.map(|it| json!({"kind": it.kind, "message": it.diagnostic.message, "line": it.diagnostic.line()}));
+    let slips = slips
+        .map(|slip| json!({"kind": slip.kind, "message": slip.diagnostic.message, "line": slip.diagnostic.line()}));
     json!({
         "name": tournament.name(index),
         "file": program.map(|program| program.entrant.path.to_string_lossy()),
@@ -76,25 +75,17 @@ fn times(results: &Results, standing: &Standing) -> Value {
 fn game(results: &Results, record: &Record) -> Value {
     let tournament = results.tournament;
     let game = tournament.settings.game;
-    let cells = record.cells.iter().filter_map(|&number| game.shape().cell(number as i64));
+    let cells = record.cells.iter().filter_map(|&number| game.cell(number as i64));
     let [first, second] = results.names(record);
     json!({
         "number": record.number,
         "first": first,
         "second": second,
-        "moves": Value::from_iter(cells.map(|cell| move_to(game, cell))),
+        "moves": Value::from_iter(cells.map(|cell| json!(Move::to(game, cell)))),
         "winner": record.winner().map(|winner| tournament.name(winner)),
         "reason": record.reason,
-        "fault": record.loser().zip(record.forfeit.as_ref()).map(|(loser, it)| fault(tournament.name(loser), it)),
+        "fault": record.loser().zip(record.forfeit.as_ref()).map(|(loser, forfeit)| fault(tournament.name(loser), forfeit)),
     })
-}
-
-fn move_to(game: Game, cell: Cell) -> Value {
-    let at = game.shape().coordinates(cell);
-    match game {
-        Game::Qubic => json!([at.row, at.column, at.plane]),
-        Game::Connect4 => json!(at.column),
-    }
 }
 
 fn fault(entrant: &str, Forfeit { diagnostic, calls, output }: &Forfeit) -> Value {

@@ -7,30 +7,19 @@ pub mod json;
 pub mod spreadsheet;
 pub mod text;
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::io;
 
 use crate::syntax::Diagnostic;
+use crate::terminal::printable;
 use crate::tournament::{Record, Standing, Tournament, standings};
 
-/// The files that [`write_files`] makes.
+/// The names of the [`files`].
 pub const FILES: [&str; 2] = ["standings.csv", "report.html"];
 
-/// Each file is replaced in one step, so none is ever seen half written.
-pub fn write_files(folder: &Path, tournament: &Tournament) -> io::Result<()> {
+/// What is saved of a tournament for people.
+pub fn files(tournament: &Tournament) -> io::Result<[Vec<u8>; 2]> {
     let results = Results::of(tournament);
-    for (name, content) in FILES.into_iter().zip([spreadsheet::standings(&results)?, html::page(&results)?]) {
-        let partial = folder.join(format!(".{name}.part"));
-        let write = || {
-            let mut file = BufWriter::new(File::create(&partial)?);
-            file.write_all(&content)?;
-            file.into_inner()?.sync_all()?;
-            fs::rename(&partial, folder.join(name))
-        };
-        write().inspect_err(|_| _ = fs::remove_file(&partial))?;
-    }
-    Ok(())
+    Ok([spreadsheet::standings(&results)?, html::page(&results)?])
 }
 
 /// A tournament with its standings.
@@ -57,6 +46,11 @@ impl<'a> Results<'a> {
 
     fn names(&self, record: &Record) -> [&'a str; 2] {
         record.players.map(|player| self.tournament.name(player))
+    }
+
+    /// How a game ended, as a sentence that is safe to print.
+    fn verdict(&self, record: &Record) -> String {
+        printable(&record.verdict(self.tournament.settings.game, self.names(record)))
     }
 
     /// The games of each row against each column, both in the order of the standings.

@@ -17,19 +17,19 @@ pub(super) fn standings(results: &Results) -> io::Result<Vec<u8>> {
         "forfeits_received",
         "file",
     ])?;
-    for it in &results.standings {
-        let name = text_cell(results.name(it));
-        let program = results.tournament.field.competitors[it.competitor].program();
+    for row in &results.standings {
+        let name = text_cell(results.name(row));
+        let program = results.tournament.field.competitors[row.competitor].program();
         let file = program.map(|program| text_cell(&program.entrant.path.to_string_lossy()));
         sheet.serialize((
-            it.rank,
+            row.rank,
             name,
-            it.points(),
-            it.wins,
-            it.draws,
-            it.losses,
-            it.forfeits,
-            it.forfeits_received,
+            row.points(),
+            row.wins,
+            row.draws,
+            row.losses,
+            row.forfeits,
+            row.forfeits_received,
             file,
         ))?;
     }

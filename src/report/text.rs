@@ -7,7 +7,7 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::forfeits::Forfeits;
 use super::{FIGURES, Played, Results, counted, figures, one_line};
-use crate::terminal::printable;
+use crate::terminal::{filled, printable};
 use crate::tournament::{TIE_BREAK, Tournament};
 
 const HEADING: Style = Style::new().bold();
@@ -46,12 +46,7 @@ fn games(out: &mut impl Write, results: &Results) -> io::Result<()> {
     writeln!(out, "{HEADING}Games{HEADING:#}")?;
     let rows = results.tournament.records.iter().map(|record| {
         let names = results.names(record);
-        vec![
-            record.number.to_string(),
-            printable(names[0]),
-            printable(&record.verdict(names)),
-            record.cells.len().to_string(),
-        ]
+        vec![record.number.to_string(), printable(names[0]), results.verdict(record), record.cells.len().to_string()]
     });
     write_table(out, ["Game", "Started by", "Result", "Moves"].map(String::from).into(), rows, 1..3)?;
     writeln!(out)
@@ -72,7 +67,7 @@ fn standings(out: &mut impl Write, results: &Results) -> io::Result<()> {
 fn crosstable(out: &mut impl Write, results: &Results) -> io::Result<()> {
     writeln!(out, "\n{HEADING}Crosstable{HEADING:#}: each row's points against each column")?;
     let numbers = (1..=results.standings.len()).map(|number| number.to_string());
-    let points = |games: Vec<Played>| match games.iter().map(|it| it.record.half_points(it.side)).sum() {
+    let points = |games: Vec<Played>| match games.iter().map(|game| game.record.half_points(game.side)).sum() {
         _ if games.is_empty() => "·".into(),
         1 => "½".into(),
         halves => format!("{}{}", halves / 2, if halves % 2 == 1 { "½" } else { "" }),
@@ -94,21 +89,11 @@ fn forfeits(out: &mut impl Write, results: &Results) -> io::Result<()> {
         if !group.forfeit.calls.is_empty() {
             writeln!(out, "  To get there, paste at the prompt:")?;
         }
-        filled(&group.forfeit.calls).iter().try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
+        filled(group.forfeit.calls.iter().map(String::as_str), WIDTH)
+            .iter()
+            .try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
     }
     Ok(())
-}
-
-/// Lines with as many calls as fit.
-fn filled(calls: &[String]) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for call in calls {
-        match lines.last_mut() {
-            Some(line) if line.len() + call.len() < WIDTH => *line += &format!(" {call}"),
-            _ => lines.push(call.clone()),
-        }
-    }
-    lines
 }
 
 /// Slips and exclusions.
@@ -116,7 +101,7 @@ fn remarks(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
     let slips_of =
         |index| tournament.slips(index).into_iter().map(move |slip| (tournament.name(index), slip.diagnostic));
     let slips = (0..tournament.field.competitors.len()).flat_map(slips_of).collect();
-    let excluded = tournament.field.excluded.iter().map(|it| (it.name.as_str(), it.reason.clone())).collect();
+    let excluded = tournament.field.excluded.iter().map(|file| (file.name.as_str(), file.reason.clone())).collect();
     let slips_heading = if tournament.settings.strict { "Slips, which forfeit" } else { "Slips, tolerated" };
     let sections: [(_, Vec<_>); 2] = [(slips_heading, slips), ("Excluded", excluded)];
     for (heading, remarks) in sections.iter().filter(|(_, remarks)| !remarks.is_empty()) {

@@ -16,7 +16,7 @@ mod spelling;
 
 pub use core::{Arity, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};
-pub use decode::{SOURCE_LIMIT, decode_line};
+pub use decode::{SOURCE_LIMIT, decode, decode_line};
 pub use diagnostic::{Diagnostic, Location};
 pub use expand::{Expander, Role, Standing, Target, Use, unsupported_note};
 pub use files::Files;

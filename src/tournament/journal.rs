@@ -1,27 +1,22 @@
-//! Games on disk as they end: a line of JSON that says what is being played, then one line a game.
+//! The format that keeps games as they end: a line of JSON that says what is being played, then one line a game.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Record, Settings, Tournament, schedule};
 use crate::terminal::printable;
 
+pub const FILE: &str = "journal.jsonl";
 const FORMAT: &str = "qubic-journal";
 const VERSION: u32 = 1;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JournalError {
-    #[error("{0}")]
-    Io(#[from] io::Error),
-    #[error("another qubic is writing there")]
-    Busy,
-    #[error("its {} is not a journal that this qubic can read", Journal::FILE)]
+    #[error("its {FILE} is not a journal that this qubic can read")]
     Foreign,
-    #[error("line {0} of its {file} is damaged; delete that line to play its game again", file = Journal::FILE)]
+    #[error("line {0} of its {FILE} is damaged; delete that line to play its game again")]
     Damaged(usize),
     #[error("it holds another tournament, and was left as it is:{}\nuse a new folder, or undo the changes", listed(.0))]
     Changed(Vec<String>),
@@ -46,52 +41,25 @@ struct Identity {
     sha256: Option<String>,
 }
 
-/// An open journal, which no other process can open meanwhile.
-pub struct Journal {
-    file: File,
-    path: PathBuf,
+/// The line that a new journal starts with.
+pub fn first_line(tournament: &Tournament) -> io::Result<Vec<u8>> {
+    line(&Header::of(tournament))
 }
 
-impl Journal {
-    pub const FILE: &str = "journal.jsonl";
+pub fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    Ok((serde_json::to_string(value)? + "\n").into_bytes())
+}
 
-    /// Starts a journal, or gives the tournament the games of the one that is there.
-    /// Unless the tournament's seed was asked for, that journal's seed replaces it.
-    pub fn open(folder: &Path, tournament: &mut Tournament, seed_is_fixed: bool) -> Result<Journal, JournalError> {
-        fs::create_dir_all(folder)?;
-        let path = folder.join(Journal::FILE);
-        let mut file = File::options().read(true).append(true).create(true).open(&path)?;
-        file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => JournalError::Busy,
-            TryLockError::Error(error) => error.into(),
-        })?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        // A last line without its line break was cut off as it was written.
-        let whole = &bytes[..bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1)];
-        let mut lines = whole.split_inclusive(|&byte| byte == b'\n');
-        match lines.next() {
-            Some(header) => resume(header, lines, tournament, seed_is_fixed)?,
-            None if starts_like_a_header(&bytes) => {}
-            None => return Err(JournalError::Foreign),
-        }
-        file.set_len(whole.len() as u64)?;
-        let mut journal = Journal { file, path };
-        if whole.is_empty() {
-            journal.write_line(&Header::of(tournament))?;
-        }
-        Ok(journal)
-    }
-
-    pub fn add(&mut self, record: &Record) -> io::Result<()> {
-        self.write_line(record).map_err(|error| {
-            let path = printable(&self.path.to_string_lossy());
-            io::Error::other(format!("cannot write {path}: {error}; the same command will resume from there"))
-        })
-    }
-
-    fn write_line(&mut self, value: &impl Serialize) -> io::Result<()> {
-        self.file.write_all((serde_json::to_string(value)? + "\n").as_bytes())
+/// Gives the tournament the games of a journal, which may be empty, and returns how many of its bytes to keep.
+/// Unless the tournament's seed was asked for, the journal's seed replaces it.
+pub fn resume(bytes: &[u8], tournament: &mut Tournament, seed_is_fixed: bool) -> Result<usize, JournalError> {
+    // A last line without its line break was cut off as it was written.
+    let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+    let mut lines = bytes[..whole].split_inclusive(|&byte| byte == b'\n');
+    match lines.next() {
+        Some(header) => read_games(header, lines, tournament, seed_is_fixed).map(|()| whole),
+        None if starts_like_a_header(bytes) => Ok(0),
+        None => Err(JournalError::Foreign),
     }
 }
 
@@ -99,7 +67,7 @@ fn starts_like_a_header(bytes: &[u8]) -> bool {
     format!(r#"{{"format":"{FORMAT}""#).bytes().zip(bytes).all(|(expected, &found)| expected == found)
 }
 
-fn resume<'a>(
+fn read_games<'a>(
     header: &[u8],
     lines: impl Iterator<Item = &'a [u8]>,
     tournament: &mut Tournament,
@@ -115,18 +83,17 @@ fn resume<'a>(
         return Err(JournalError::Changed(changes));
     }
     let fixtures = schedule::fixtures(before.entrants.len(), before.settings.games);
-    let mut seen = HashSet::new();
+    let (mut seen, mut records) = (HashSet::new(), Vec::new());
     for (line, number) in lines.zip(2..) {
         let belongs = |record: &Record| {
             let fixture = record.number.checked_sub(1).and_then(|index| fixtures.get(index));
             fixture.is_some_and(|fixture| fixture.players == record.players)
-                && record.is_sound(before.settings.game.shape())
+                && record.is_sound(before.settings.game)
                 && seen.insert(record.number)
         };
-        tournament
-            .records
-            .push(serde_json::from_slice(line).ok().filter(belongs).ok_or(JournalError::Damaged(number))?);
+        records.push(serde_json::from_slice(line).ok().filter(belongs).ok_or(JournalError::Damaged(number))?);
     }
+    tournament.add(records);
     Ok(())
 }
 
@@ -134,7 +101,7 @@ impl Header {
     fn of(tournament: &Tournament) -> Header {
         let entrants = tournament.field.competitors.iter().map(|competitor| Identity {
             name: competitor.name.clone(),
-            sha256: competitor.program().map(|program| program.entrant.fingerprint()),
+            sha256: competitor.program().map(|program| program.entrant.bundle.fingerprint()),
         });
         Header { format: FORMAT.into(), version: VERSION, settings: tournament.settings, entrants: entrants.collect() }
     }
@@ -152,7 +119,8 @@ impl Header {
                 Some(_) => {}
             }
         }
-        let gone = before.entrants.iter().filter(|earlier| self.entrants.iter().all(|it| it.name != earlier.name));
+        let gone =
+            before.entrants.iter().filter(|earlier| self.entrants.iter().all(|entrant| entrant.name != earlier.name));
         changes.extend(gone.map(|earlier| format!("{} is gone, or can no longer play", earlier.name)));
         if changes.is_empty() && self.entrants != before.entrants {
             changes.push("the entrants are given in another order".into());

@@ -2,24 +2,24 @@
 
 use std::io;
 
-use super::competitor::{Program, Slip};
+use super::player_program::PlayerProgram;
 use super::pool::Pool;
 use super::record::Tally;
 use super::seat::{Seat, Stop};
-use super::{Forfeit, Reason, Settings};
-use crate::board::{Cell, Position};
-use crate::entrant::{Fault, Reply, Returned, Runtime, Session, Value, call_text, keep_output};
+use super::{Forfeit, Reason, Settings, Slip};
+use crate::board::{Board, Cell};
+use crate::entrant::{Fault, Reply, Returned, Runtime, Session, WireValue, call_text, keep_output};
 use crate::syntax::Diagnostic;
 use crate::terminal::clipped;
 
 pub struct ProgramSeat<'a> {
-    program: &'a Program,
+    program: &'a PlayerProgram,
     settings: &'a Settings,
     pool: &'a Pool,
     session: Session,
     seed: u64,
-    calls: Vec<(&'a str, Option<Value>)>,
-    /// A move of its own that it has marked, and so need not hear of.
+    calls: Vec<(&'a str, Option<WireValue>)>,
+    /// A move of its own that it has marked, and so need not be told of.
     marked: Option<Cell>,
     can_show: bool,
     output: String,
@@ -29,7 +29,7 @@ pub struct ProgramSeat<'a> {
 }
 
 impl<'a> ProgramSeat<'a> {
-    pub fn new(program: &'a Program, settings: &'a Settings, seed: u64, pool: &'a Pool) -> ProgramSeat<'a> {
+    pub fn new(program: &'a PlayerProgram, settings: &'a Settings, seed: u64, pool: &'a Pool) -> ProgramSeat<'a> {
         ProgramSeat {
             program,
             settings,
@@ -46,12 +46,13 @@ impl<'a> ProgramSeat<'a> {
         }
     }
 
-    fn call(&mut self, function: &'a str, argument: Option<Value>) -> Result<(), Stop> {
+    fn call(&mut self, function: &'a str, argument: Option<WireValue>) -> Result<(), Stop> {
         let reply = self.session.call(function, argument.as_slice())?;
         self.calls.push((function, argument));
         self.accept(reply).map(|_| ())
     }
 
+    /// Keeps what a call printed, and turns its fault into a forfeit.
     fn accept<T>(&mut self, reply: Reply<T>) -> Result<T, Stop> {
         keep_output(&mut self.output, &reply.output);
         self.last_output = reply.output;
@@ -66,7 +67,7 @@ impl<'a> ProgramSeat<'a> {
             diagnostic.location = self.program.entrant.location_of(function).map(Box::new);
             diagnostic.function = Some(function.to_string());
         }
-        let path = Value::String(self.program.entrant.path.display().to_string());
+        let path = WireValue::String(self.program.entrant.path.display().to_string());
         let mut calls = vec![format!("(random-seed {})", self.seed), call_text("load", &[path])];
         calls.extend(self.calls.iter().map(|(function, argument)| call_text(function, argument.as_slice())));
         Stop::Forfeit(reason, Box::new(Forfeit { diagnostic, calls, output: clipped(&self.last_output, 500) }))
@@ -95,25 +96,25 @@ impl Seat for ProgramSeat<'_> {
         self.call(&self.program.start_game, None)
     }
 
-    fn make_move(&mut self, position: &Position) -> Result<Cell, Stop> {
+    fn make_move(&mut self, board: &Board) -> Result<Cell, Stop> {
         let make_move = self.program.make_move.as_str();
         let reply = self.session.call_watching(make_move, &[])?;
         self.calls.push((make_move, None));
         self.tally.add_move(reply.seconds);
         let Returned { value, changed_state } = self.accept(reply)?;
         let refuse = |why| self.forfeit(Reason::Illegal, Diagnostic::new(format!("{make_move}'s move {why}")));
-        let cell = self.settings.game.cell_of(position, &value).map_err(refuse)?;
+        let cell = value.cell_on(board).map_err(refuse)?;
         let unmarked = self.program.marks_show && !changed_state;
         self.tally.unmarked |= unmarked;
         self.marked = (!unmarked).then_some(cell);
         if unmarked && self.settings.strict { Err(self.forfeit_for(&self.program.unmarked_slip())) } else { Ok(cell) }
     }
 
-    fn hear(&mut self, cell: Cell) -> Result<(), Stop> {
+    fn notify(&mut self, cell: Cell) -> Result<(), Stop> {
         if self.marked.take() == Some(cell) {
             return Ok(());
         }
-        self.call(&self.program.mark_move, Some(self.settings.game.move_to(cell)))
+        self.call(&self.program.mark_move, Some(WireValue::move_to(self.settings.game, cell)))
     }
 
     /// A program needs no ShowGame to play, so a broken one is only reported.

@@ -1,10 +1,8 @@
 //! What is kept of a game. These types are the journal's format: changing them needs a new version there.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Outcome, Position, Shape};
+use crate::board::{Board, Game, Outcome};
 use crate::entrant::Cause;
 use crate::syntax::Diagnostic;
 
@@ -32,17 +30,22 @@ impl From<Cause> for Reason {
     }
 }
 
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Reason::Line => "with four in a line",
-            Reason::Full => "on a full board",
-            Reason::Illegal => "by an illegal move",
-            Reason::Error => "by an error",
-            Reason::Time => "on time",
-            Reason::Memory => "on memory",
-            Reason::Exit => "by exiting",
-        })
+impl Reason {
+    /// What follows "wins", "draws" or "forfeits" in a sentence.
+    pub fn phrase(self, game: Game) -> String {
+        const LENGTHS: [&str; 8] = ["three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+        match self {
+            Reason::Line => {
+                let length = game.line_length();
+                format!("with {} in a line", LENGTHS.get(length - 3).map_or(length.to_string(), |&word| word.into()))
+            }
+            Reason::Full => "on a full board".into(),
+            Reason::Illegal => "by an illegal move".into(),
+            Reason::Error => "by an error".into(),
+            Reason::Time => "on time".into(),
+            Reason::Memory => "on memory".into(),
+            Reason::Exit => "by exiting".into(),
+        }
     }
 }
 
@@ -126,35 +129,37 @@ impl Record {
     }
 
     /// How the game ended, as a sentence about the two sides.
-    pub fn verdict(&self, names: [&str; 2]) -> String {
+    pub fn verdict(&self, game: Game, names: [&str; 2]) -> String {
+        let how = self.reason.phrase(game);
         match self.winning_side {
-            None => format!("{} and {} draw {}.", names[0], names[1], self.reason),
+            None => format!("{} and {} draw {how}.", names[0], names[1]),
             Some(side) if self.forfeit.is_some() => {
-                format!("{} wins: {} forfeits {}.", names[side], names[1 - side], self.reason)
+                format!("{} wins: {} forfeits {how}.", names[side], names[1 - side])
             }
-            Some(side) => format!("{} beats {} {}.", names[side], names[1 - side], self.reason),
+            Some(side) => format!("{} beats {} {how}.", names[side], names[1 - side]),
         }
     }
 
     /// Whether the result agrees with the moves. One that was read from a file might not.
-    pub fn is_sound(&self, shape: Shape) -> bool {
-        let Some(position) = self.position(shape) else { return false };
-        let result_agrees = match (position.outcome(), self.winning_side, self.reason) {
+    pub fn is_sound(&self, game: Game) -> bool {
+        let Some(board) = self.board(game) else { return false };
+        let result_agrees = match (board.outcome(), self.winning_side, self.reason) {
             (Some(Outcome::Win { .. }), Some(side), Reason::Line) => side == (self.cells.len() + 1) % 2,
             (Some(Outcome::Draw), None, Reason::Full) => true,
             (None, Some(side), reason) => side < 2 && !matches!(reason, Reason::Line | Reason::Full),
             _ => false,
         };
-        let on_board = |it: ThrownAway| it.index < self.cells.len() && shape.cell(it.better_cell as i64).is_some();
+        let on_board =
+            |thrown: ThrownAway| thrown.index < self.cells.len() && game.cell(thrown.better_cell as i64).is_some();
         result_agrees
-            && self.forfeit.is_some() == position.outcome().is_none()
+            && self.forfeit.is_some() == board.outcome().is_none()
             && self.thrown_away.is_none_or(on_board)
-            && self.tallies.iter().all(|tally| tally.moves <= shape.cell_count())
+            && self.tallies.iter().all(|tally| tally.moves <= game.cell_count())
     }
 
-    /// The final position, unless the moves are no game on this shape.
-    pub fn position(&self, shape: Shape) -> Option<Position> {
-        let cells: Option<Vec<_>> = self.cells.iter().map(|&number| shape.cell(number as i64)).collect();
-        Position::from_moves(shape, cells?).ok()
+    /// The final board, unless the moves are not a legal game.
+    pub fn board(&self, game: Game) -> Option<Board> {
+        let cells: Option<Vec<_>> = self.cells.iter().map(|&number| game.cell(number as i64)).collect();
+        Board::from_moves(game, cells?).ok()
     }
 }

@@ -2,9 +2,8 @@
 
 use super::record::ThrownAway;
 use super::{Reason, Record};
-use crate::board::Side;
+use crate::board::{Game, Position, Side};
 use crate::engine::{Budget, Engine, Value};
-use crate::entrant::Game;
 
 /// The work shared among all of a tournament's games: about eight seconds of one core.
 const TOTAL_WORK: u64 = 80_000_000;
@@ -16,9 +15,9 @@ pub fn budget(games: usize) -> Budget<'static> {
 
 /// The loser's earliest proven mistake, or in a draw either side's. Forfeited games were lost in another way.
 pub fn thrown_away(record: &Record, game: Game, budget: Budget) -> Option<ThrownAway> {
-    let position = record.position(game.shape()).filter(|_| matches!(record.reason, Reason::Line | Reason::Full))?;
+    let board = record.board(game).filter(|_| matches!(record.reason, Reason::Line | Reason::Full))?;
     let loser = record.winning_side.map(|winner| [Side::O, Side::X][winner]);
-    let blunder = Engine::new().with_memory_mb(64).first_blunder(&position, loser, budget).ok()??;
+    let blunder = Engine::new().with_memory_mb(64).first_blunder(&Position::on_cube(&board)?, loser, budget).ok()??;
     Some(ThrownAway {
         index: blunder.index,
         better_cell: blunder.better.number(),

@@ -6,8 +6,9 @@ use sha2::{Digest, Sha256};
 
 use super::Record;
 
-/// So many competitors at a time meet all the later ones, one by one. Their workers last through all those games.
-pub const RESIDENTS: usize = 6;
+/// Games are ordered so that few workers have to be started. The competitors are taken in groups of this size, and a
+/// group plays competitor 1, then competitor 2, and so on. Its own workers stay in the pool all that time.
+pub const GROUP_SIZE: usize = 6;
 
 /// A game to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ pub fn remaining(competitors: usize, games: usize, played: &[Record]) -> Vec<Fix
     let played: HashSet<usize> = played.iter().map(|record| record.number).collect();
     let mut remaining = fixtures(competitors, games);
     remaining.retain(|fixture| !played.contains(&fixture.number));
-    remaining.sort_by_key(|&Fixture { players: [a, b], round, .. }| (a.min(b) / RESIDENTS, a.max(b), round));
+    remaining.sort_by_key(|&Fixture { players: [a, b], round, .. }| (a.min(b) / GROUP_SIZE, a.max(b), round));
     remaining
 }
 
@@ -65,7 +66,7 @@ mod tests {
     #[test]
     fn each_side_of_each_game_has_its_own_seed() {
         let names = |fixture: &Fixture| fixture.players.map(|player| ["a", "b", "c"][player]);
-        let seeds: HashSet<u64> = fixtures(3, 4).iter().flat_map(|it| it.seeds(7, names(it))).collect();
+        let seeds: HashSet<u64> = fixtures(3, 4).iter().flat_map(|fixture| fixture.seeds(7, names(fixture))).collect();
         assert_eq!(seeds.len(), 24);
         assert!(seeds.iter().all(|&seed| seed < 1 << 31));
     }

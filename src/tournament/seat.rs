@@ -1,15 +1,15 @@
 //! One side of a game, as the referee sees it.
 
 use std::io;
-use std::time::Instant;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use web_time::Instant;
 
 use super::record::Tally;
 use super::{Forfeit, Reason};
-use crate::board::{Cell, Position};
-use crate::players::Player;
+use crate::board::{Board, Cell};
+use crate::players::Strategy;
 use crate::syntax::Diagnostic;
 
 /// Why a side cannot go on.
@@ -32,16 +32,19 @@ impl From<io::Error> for Stop {
     }
 }
 
+/// The two sides of a game, the one who starts first.
+pub type Seats<'a> = [Box<dyn Seat + 'a>; 2];
+
 pub trait Seat {
     fn start(&mut self) -> Result<(), Stop> {
         Ok(())
     }
 
     /// A legal move in a game that is not over.
-    fn make_move(&mut self, position: &Position) -> Result<Cell, Stop>;
+    fn make_move(&mut self, board: &Board) -> Result<Cell, Stop>;
 
-    /// Hears of a move that has been played, by this side or by the other.
-    fn hear(&mut self, _cell: Cell) -> Result<(), Stop> {
+    /// Tells it of a move that has been played, by this side or by the other.
+    fn notify(&mut self, _cell: Cell) -> Result<(), Stop> {
         Ok(())
     }
 
@@ -58,22 +61,22 @@ pub trait Seat {
     fn tally(&self) -> Tally;
 }
 
-pub struct BuiltInSeat {
-    player: &'static dyn Player,
+pub struct StrategySeat {
+    strategy: Strategy,
     rng: Xoshiro256PlusPlus,
     tally: Tally,
 }
 
-impl BuiltInSeat {
-    pub fn new(player: &'static dyn Player, seed: u64) -> BuiltInSeat {
-        BuiltInSeat { player, rng: Xoshiro256PlusPlus::seed_from_u64(seed), tally: Tally::default() }
+impl StrategySeat {
+    pub fn new(strategy: Strategy, seed: u64) -> StrategySeat {
+        StrategySeat { strategy, rng: Xoshiro256PlusPlus::seed_from_u64(seed), tally: Tally::default() }
     }
 }
 
-impl Seat for BuiltInSeat {
-    fn make_move(&mut self, position: &Position) -> Result<Cell, Stop> {
+impl Seat for StrategySeat {
+    fn make_move(&mut self, board: &Board) -> Result<Cell, Stop> {
         let start = Instant::now();
-        let cell = self.player.choose(position, &mut self.rng);
+        let cell = self.strategy.choose(board, &mut self.rng);
         self.tally.add_move(start.elapsed().as_secs_f64());
         cell.ok_or_else(|| Stop::forfeit(Reason::Error, "it does not know this game"))
     }

@@ -81,7 +81,7 @@ mod tests {
     }
 
     fn ranks(competitors: usize, records: &[Record]) -> Vec<(usize, usize, f64)> {
-        standings(competitors, records).iter().map(|it| (it.rank, it.competitor, it.points())).collect()
+        standings(competitors, records).iter().map(|row| (row.rank, row.competitor, row.points())).collect()
     }
 
     #[test]

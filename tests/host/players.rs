@@ -1,6 +1,6 @@
 //! The sample players, against the prelude and against Racket.
 
-use crate::common::{PLAYERS, evaluate, qubic_in, run_file, run_in_racket};
+use crate::common::{PLAYERS, Run, evaluate, qubic, qubic_in, run_file, run_in_racket};
 
 const REFERENCE: &str = include_str!("../../scheme/players/reference.scm");
 
@@ -47,8 +47,9 @@ fn the_reference_in_racket_agrees_with_the_prelude() {
 #[ignore = "needs Racket"]
 fn every_player_and_the_skeleton_move_in_racket() {
     let read = |name| std::fs::read_to_string(format!("{PLAYERS}/{name}.scm")).unwrap();
+    let skeleton = Run::of(qubic().args(["new", "XXX"])).clean_output();
     for (prefix, text) in
-        [("REF", read("reference")), ("BLK", read("blocker")), ("RND", read("random")), ("XXX", read("../skeleton"))]
+        [("REF", read("reference")), ("BLK", read("blocker")), ("RND", read("random")), ("XXX", skeleton)]
     {
         let calls = "(display (list (PPPStartGame) (length (PPPMakeMove)) (PPPShowGame)))".replace("PPP", prefix);
         assert!(run_in_racket(&(text + &calls)).clean_output().ends_with("(#t 3 #t)"), "{prefix}");

@@ -1,40 +1,167 @@
-//! The other end: a process that confines itself, then runs one entrant.
+//! Answers the requests of [`super::protocol`] with the built-in Scheme, in the process that holds it.
 
-mod confine;
-#[cfg(target_os = "linux")]
-mod linux;
-mod steel;
 mod values;
-mod watchdog;
+pub mod watchdog;
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
+use std::rc::Rc;
 
-use super::racket;
+use serde::Serialize;
+use values::{export, import};
+use watchdog::Watchdog;
 
-/// How the host starts a worker.
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The process that the worker must not outlive
-    #[arg(long)]
-    host: i32,
-    #[arg(long)]
-    memory_mb: u32,
-    /// Become this Racket
-    #[arg(long)]
-    racket: Option<PathBuf>,
-    /// A folder that Racket may read
-    #[arg(long)]
-    library: Vec<PathBuf>,
+use super::confined::clock::own_cpu_seconds;
+use super::protocol::{Form, Global, Order, Reply, Request, Returned, State, Step};
+use super::transport::{NoReply, Transport};
+use super::{Cause, Fault, WireValue, keep_output};
+use crate::host::{self, Console, ErrorKind, Interpreter};
+use crate::submission::SourceFile;
+use crate::syntax::{Datum, Files};
+
+#[derive(Clone, Default)]
+struct Output(Rc<RefCell<String>>);
+
+impl Console for Output {
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        keep_output(&mut self.0.borrow_mut(), text);
+        Ok(())
+    }
 }
 
-/// Answers requests on standard input until the host goes away.
-pub fn serve(Arguments { host, memory_mb, racket, library }: Arguments) -> io::Result<()> {
-    let memory_limit = (memory_mb as usize) << 20;
-    let channel = racket.is_none().then(steel::take_channel).transpose()?;
-    confine::confine(host, memory_limit, racket.as_deref(), &library)?;
-    match (channel, racket) {
-        (Some(channel), _) => steel::serve(channel, host, memory_limit),
-        (None, executable) => Err(racket::become_worker(&executable.unwrap_or_default())),
+#[derive(Default)]
+pub struct Worker {
+    memory_limit: usize,
+    watchdog: Watchdog,
+    output: Output,
+    main_file: PathBuf,
+    texts: BTreeMap<PathBuf, String>,
+    loaded: Option<Loaded>,
+}
+
+/// A program at some stage of its life.
+struct Loaded {
+    interpreter: Interpreter,
+    watchdog: Watchdog,
+    forms: Vec<Datum>,
+    state_names: Vec<String>,
+}
+
+impl Transport for Worker {
+    fn exchange(&mut self, order: Order) -> io::Result<Result<Vec<u8>, NoReply>> {
+        self.answer(order).map(Ok)
+    }
+}
+
+impl Worker {
+    pub fn watched(watchdog: Watchdog) -> Worker {
+        Worker { watchdog, ..Worker::default() }
+    }
+
+    /// The JSON of the reply.
+    pub fn answer(&mut self, Order { request, seconds }: Order) -> io::Result<Vec<u8>> {
+        match request {
+            Request::Open { files, memory_limit, .. } => self.reply(|worker| worker.open(files, memory_limit)),
+            Request::Load { seed, steps, state } => self.reply(|worker| worker.load(seed, &steps, state)),
+            Request::Evaluate { form } => self.reply(|worker| worker.loaded()?.evaluate(Step { form, seconds })),
+            Request::Globals => self.reply(|worker| worker.loaded().map(|loaded| loaded.globals())),
+            Request::State => self.reply(|worker| worker.loaded().map(|loaded| loaded.state())),
+            Request::Reseed { seed } => {
+                self.reply(|worker| worker.loaded().map(|loaded| loaded.interpreter.reseed(seed)))
+            }
+            Request::Call { function, arguments, watch } => {
+                self.reply(|worker| worker.loaded()?.call(&function, &arguments, watch, seconds))
+            }
+        }
+    }
+
+    fn reply<T: Serialize>(&mut self, work: impl FnOnce(&mut Worker) -> Result<T, Fault>) -> io::Result<Vec<u8>> {
+        let start = own_cpu_seconds();
+        let result = work(self);
+        Ok(serde_json::to_vec(&Reply { result, output: self.output.0.take(), seconds: own_cpu_seconds() - start })?)
+    }
+
+    fn loaded(&mut self) -> Result<&mut Loaded, Fault> {
+        self.loaded.as_mut().ok_or_else(|| Fault::new(Cause::Error, "no program is loaded"))
+    }
+
+    fn open(&mut self, files: Vec<SourceFile>, memory_limit: usize) -> Result<Vec<Form>, Fault> {
+        self.memory_limit = memory_limit;
+        self.main_file = files.first().map(|file| file.path.clone()).unwrap_or_default().into();
+        self.texts = files.into_iter().map(|file| (file.path.into(), file.text)).collect();
+        self.load(0, &[], Vec::new())?;
+        let Loaded { interpreter, forms, .. } = self.loaded()?;
+        let describe =
+            |form: &Datum| Form { definition: interpreter.is_definition(form), location: form.span.location() };
+        Ok(forms.iter().map(describe).collect())
+    }
+
+    fn load(&mut self, seed: u64, steps: &[Step], state_names: Vec<String>) -> Result<(), Fault> {
+        // The new interpreter's allowance starts from what is still held.
+        self.loaded = None;
+        let mut interpreter = Interpreter::new(host::Options {
+            console: Box::new(self.output.clone()),
+            files: Files::Only(self.texts.clone()),
+            seed,
+            memory_limit: self.memory_limit,
+            extension: None,
+        });
+        let forms = interpreter.open(&self.main_file)?.forms;
+        // Those were our warnings, not the program's output.
+        self.output.0.take();
+        let loaded = self.loaded.insert(Loaded { interpreter, watchdog: self.watchdog.clone(), forms, state_names });
+        steps.iter().for_each(|&step| _ = loaded.evaluate(step));
+        Ok(())
+    }
+}
+
+impl Loaded {
+    fn evaluate(&mut self, Step { form, seconds }: Step) -> Result<(), Fault> {
+        let form = self.forms.get(form).ok_or_else(|| Fault::new(Cause::Error, "there is no such form"))?;
+        self.watchdog.within(seconds, self.interpreter.interrupter(), || self.interpreter.evaluate(form))?;
+        Ok(())
+    }
+
+    fn call(&mut self, function: &str, arguments: &[WireValue], watch: bool, seconds: f64) -> Result<Returned, Fault> {
+        let before = watch.then(|| self.state());
+        let arguments: Vec<_> = arguments.iter().map(import).collect();
+        let interrupter = self.interpreter.interrupter();
+        let value = self.watchdog.within(seconds, interrupter, || self.interpreter.call(function, &arguments))?;
+        Ok(Returned { value: export(&value), changed_state: before.is_some_and(|before| before != self.state()) })
+    }
+
+    fn globals(&self) -> Vec<Global> {
+        let visible = self.interpreter.globals().into_iter().filter(|global| global.is_visible);
+        let mut globals: Vec<_> = visible
+            .map(|global| Global {
+                name: global.name.to_string(),
+                arity: global.arity,
+                assigned: global.is_assigned,
+                line: global.line,
+            })
+            .collect();
+        globals.sort_by(|a, b| a.name.cmp(&b.name));
+        globals
+    }
+
+    fn state(&self) -> State {
+        self.state_names
+            .iter()
+            .filter_map(|name| Some((name.clone(), export(&self.interpreter.global(name)?))))
+            .collect()
+    }
+}
+
+impl From<host::Error> for Fault {
+    fn from(host::Error { kind, diagnostic }: host::Error) -> Fault {
+        let cause = match kind {
+            ErrorKind::Raised | ErrorKind::Output(_) => Cause::Error,
+            ErrorKind::Exit(_) => Cause::Exit,
+            ErrorKind::Interrupted => Cause::Time,
+            ErrorKind::Memory => Cause::Memory,
+        };
+        Fault { cause, diagnostic }
     }
 }

@@ -1,31 +1,28 @@
 //! Between the interpreter's values and their copies. `racket/values.rkt` makes the same copies.
 
-use crate::entrant::Value;
-use crate::host::{self, Object, View};
+use crate::entrant::WireValue;
+use crate::host::{Object, Value, View};
 use crate::syntax::Number;
 use crate::terminal::clipped;
 
-pub fn export(value: &host::Value) -> Value {
-    Copier { room: Value::SIZE_LIMIT }.copy(value, 0)
+pub fn export(value: &Value) -> WireValue {
+    Copier { room: WireValue::SIZE_LIMIT }.copy(value, 0)
 }
 
-pub fn import(value: &Value) -> host::Value {
+pub fn import(value: &WireValue) -> Value {
     match value {
-        Value::Boolean(truth) => (*truth).into(),
-        Value::Integer(integer) => (*integer).into(),
-        Value::Character(character) => (*character).into(),
-        Value::String(text) => host::Value::string(text),
-        Value::Symbol(name) => host::Value::symbol(name),
-        Value::List(items) => host::Value::list(items.iter().map(import)),
-        Value::Dotted(items) => items
-            .iter()
-            .map(import)
-            .rev()
-            .reduce(|tail, item| host::Value::cons(item, tail))
-            .unwrap_or(host::Value::NULL),
-        Value::Vector(items) => host::Value::vector(items.iter().map(import).collect()),
-        Value::Other(text) => Number::parse(text, 10).ok().flatten().map_or_else(host::Value::void, Into::into),
-        Value::Void | Value::Record(..) | Value::Elided => host::Value::void(),
+        WireValue::Boolean(truth) => (*truth).into(),
+        WireValue::Integer(integer) => (*integer).into(),
+        WireValue::Character(character) => (*character).into(),
+        WireValue::String(text) => Value::string(text),
+        WireValue::Symbol(name) => Value::symbol(name),
+        WireValue::List(items) => Value::list(items.iter().map(import)),
+        WireValue::Dotted(items) => {
+            items.iter().map(import).rev().reduce(|tail, item| Value::cons(item, tail)).unwrap_or(Value::NULL)
+        }
+        WireValue::Vector(items) => Value::vector(items.iter().map(import).collect()),
+        WireValue::Other(text) => Number::parse(text, 10).ok().flatten().map_or_else(Value::void, Into::into),
+        WireValue::Void | WireValue::Record(..) | WireValue::Elided => Value::void(),
     }
 }
 
@@ -35,57 +32,59 @@ struct Copier {
 }
 
 impl Copier {
-    fn copy(&mut self, value: &host::Value, depth: usize) -> Value {
-        if self.room == 0 || depth > Value::DEPTH_LIMIT {
-            return Value::Elided;
+    fn copy(&mut self, value: &Value, depth: usize) -> WireValue {
+        if self.room == 0 || depth > WireValue::DEPTH_LIMIT {
+            return WireValue::Elided;
         }
         self.room -= 1;
         match value.view() {
-            View::Boolean(truth) => Value::Boolean(truth),
-            View::Integer(integer) => Value::Integer(integer),
-            View::Character(character) => Value::Character(character),
-            View::Symbol(name) => Value::Symbol(clipped(name, Value::SIZE_LIMIT)),
+            View::Boolean(truth) => WireValue::Boolean(truth),
+            View::Integer(integer) => WireValue::Integer(integer),
+            View::Character(character) => WireValue::Character(character),
+            View::Symbol(name) => WireValue::Symbol(clipped(name, WireValue::SIZE_LIMIT)),
             View::Null | View::Pair(..) => self.chain(value, depth),
-            View::Object(object) => self.object(&object, depth).unwrap_or_else(|| Value::Other(value.brief())),
-            View::Float(_) | View::Procedure => Value::Other(value.brief()),
+            View::Object(object) => self.object(&object, depth).unwrap_or_else(|| WireValue::Other(value.brief())),
+            View::Float(_) | View::Procedure => WireValue::Other(value.brief()),
         }
     }
 
-    fn chain(&mut self, mut rest: &host::Value, depth: usize) -> Value {
+    fn chain(&mut self, mut rest: &Value, depth: usize) -> WireValue {
         let mut items = Vec::new();
         while let Some((item, tail)) = rest.as_pair().filter(|_| self.room > 0) {
             items.push(self.copy(item, depth + 1));
             rest = tail;
         }
         if rest.is_null() {
-            return Value::List(items);
+            return WireValue::List(items);
         }
         items.push(self.copy(rest, depth + 1));
-        Value::Dotted(items)
+        WireValue::Dotted(items)
     }
 
-    fn object(&mut self, object: &Object, depth: usize) -> Option<Value> {
+    fn object(&mut self, object: &Object, depth: usize) -> Option<WireValue> {
         Some(match object {
-            Object::Void | Object::Values(_) => Value::Void,
-            Object::Text(text) => Value::String(text.characters.borrow().iter().take(Value::SIZE_LIMIT).collect()),
-            Object::Vector(vector) => Value::Vector(self.each(&vector.items.borrow(), depth)),
-            Object::Box(content) => Value::Record("box".into(), vec![self.copy(&content.borrow(), depth + 1)]),
+            Object::Void | Object::Values(_) => WireValue::Void,
+            Object::Text(text) => {
+                WireValue::String(text.characters.borrow().iter().take(WireValue::SIZE_LIMIT).collect())
+            }
+            Object::Vector(vector) => WireValue::Vector(self.each(&vector.items.borrow(), depth)),
+            Object::Box(content) => WireValue::Record("box".into(), vec![self.copy(&content.borrow(), depth + 1)]),
             Object::Struct(record) => {
-                Value::Record(record.kind.name.clone(), self.each(&record.fields.borrow(), depth))
+                WireValue::Record(record.kind.name.clone(), self.each(&record.fields.borrow(), depth))
             }
             Object::Table(table) => {
                 let entries = table.entries.borrow();
                 let pairs =
-                    entries.iter().take(self.room).map(|(key, it)| host::Value::cons(key.value.clone(), it.clone()));
+                    entries.iter().take(self.room).map(|(key, value)| Value::cons(key.value.clone(), value.clone()));
                 let mut pairs: Vec<_> = pairs.collect();
                 pairs.sort_by_cached_key(|pair| pair.as_pair().map(|(key, _)| key.brief()));
-                Value::Record("hash".into(), self.each(&pairs, depth))
+                WireValue::Record("hash".into(), self.each(&pairs, depth))
             }
             _ => return None,
         })
     }
 
-    fn each(&mut self, items: &[host::Value], depth: usize) -> Vec<Value> {
+    fn each(&mut self, items: &[Value], depth: usize) -> Vec<WireValue> {
         items.iter().map_while(|item| (self.room > 0).then(|| self.copy(item, depth + 1))).collect()
     }
 }

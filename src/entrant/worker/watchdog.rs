@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{io, process, thread};
 
-use super::confine::is_orphan;
-use crate::entrant::clock::own_cpu_seconds;
+use crate::entrant::confined::clock::own_cpu_seconds;
+use crate::entrant::confined::confine::is_orphan;
 use crate::host::Interrupter;
 
 const TICK: Duration = Duration::from_millis(25);

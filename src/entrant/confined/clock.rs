@@ -1,11 +1,11 @@
-//! CPU time, and the wall-clock backstop behind it.
+//! CPU time, and the timeout for a worker that cannot stop itself.
 
 use std::fs;
 use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
-use super::{Cause, Fault};
+use crate::entrant::{Cause, Fault};
 
 /// How far past its limit a worker may run before it is taken to be unable to stop itself.
 const GRACE_SECONDS: f64 = 1.0;
@@ -39,19 +39,19 @@ fn is_runnable(process: u32) -> bool {
 }
 
 /// Decides when to give up on a reply.
-pub struct Backstop {
+pub struct Timeout {
     process: u32,
     limit: f64,
     /// The worker's CPU time at the first tick. Quick replies need no look at its clock.
     first: Option<f64>,
     used: f64,
-    /// How long it has been asleep. Counted in ticks, which leaves out any time for which the host was suspended.
+    /// How long it has been asleep. We add up ticks instead of reading a clock, so that closing a laptop costs no game.
     waited: f64,
 }
 
-impl Backstop {
-    pub fn new(process: u32, limit: f64) -> Backstop {
-        Backstop { process, limit, first: None, used: 0.0, waited: 0.0 }
+impl Timeout {
+    pub fn new(process: u32, limit: f64) -> Timeout {
+        Timeout { process, limit, first: None, used: 0.0, waited: 0.0 }
     }
 
     pub fn cpu_seconds(&self) -> f64 {
@@ -86,9 +86,9 @@ mod tests {
     #[test]
     fn a_process_that_wants_a_core_is_stopped_only_by_its_cpu_time() {
         // This very thread is running, however long it is said to have taken.
-        let mut backstop = Backstop::new(std::process::id(), 100.0);
-        assert_eq!(backstop.tick(Duration::from_secs(100_000)), Ok(()));
-        backstop.first = backstop.first.map(|start| start - 102.0);
-        assert_eq!(backstop.tick(Duration::ZERO), Err(Fault::out_of_time(100.0)));
+        let mut timeout = Timeout::new(std::process::id(), 100.0);
+        assert_eq!(timeout.tick(Duration::from_secs(100_000)), Ok(()));
+        timeout.first = timeout.first.map(|start| start - 102.0);
+        assert_eq!(timeout.tick(Duration::ZERO), Err(Fault::out_of_time(100.0)));
     }
 }

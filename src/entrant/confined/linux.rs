@@ -53,7 +53,8 @@ fn restrict_files<'a>(readable: impl Iterator<Item = &'a Path>) -> Result<(), Ru
 
 fn call_filter() -> Result<BpfProgram, BackendError> {
     let when_first_argument = |comparison, value| {
-        SeccompRule::new(vec![SeccompCondition::new(0, SeccompCmpArgLen::Dword, comparison, value)?]).map(|it| vec![it])
+        SeccompRule::new(vec![SeccompCondition::new(0, SeccompCmpArgLen::Dword, comparison, value)?])
+            .map(|rule| vec![rule])
     };
     let mut rules: BTreeMap<_, _> = FORBIDDEN_CALLS.iter().map(|&call| (call, Vec::new())).collect();
     rules.insert(libc::SYS_clone, when_first_argument(SeccompCmpOp::MaskedEq(libc::CLONE_THREAD as u64), 0)?);

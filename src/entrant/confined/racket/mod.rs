@@ -1,6 +1,5 @@
 //! The installed Racket, and our worker compiled for it.
 
-use std::env;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -44,9 +43,7 @@ pub struct Racket {
 
 impl Racket {
     pub fn prepare() -> Result<Racket, NoRacket> {
-        let search_path = env::var_os("PATH").unwrap_or_default();
-        let found = env::split_paths(&search_path).map(|folder| folder.join("racket")).find(|path| path.is_file());
-        let executable = found.ok_or(NoRacket::Missing)?.canonicalize()?;
+        let executable = which::which("racket").map_err(|_| NoRacket::Missing)?.canonicalize()?;
         let has_pretty_big = r#"(void (collection-file-path "plt-pretty-big-text.rkt" "lang"))"#;
         let mut compiler = command(&executable, &[has_pretty_big, include_str!("compile.rkt")])
             .stdin(Stdio::piped())

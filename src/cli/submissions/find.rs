@@ -30,7 +30,7 @@ pub struct Unreadable {
 }
 
 /// The files named, and the Scheme files at any depth of the folders named, each once and in a fixed order.
-pub fn find(paths: &[PathBuf]) -> Result<Vec<Found>, Unreadable> {
+pub fn programs(paths: &[PathBuf]) -> Result<Vec<Found>, Unreadable> {
     let mut files = Vec::new();
     for path in paths {
         if path.metadata().map_err(|cause| Unreadable { path: path.clone(), cause })?.is_dir() {
@@ -44,7 +44,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Found>, Unreadable> {
     Ok(name_all(files))
 }
 
-/// The files in these folders that [`find`] passes over, though they may be somebody's submission.
+/// The files in these folders that [`programs`] passes over, though they may be somebody's submission.
 pub fn strays(paths: &[PathBuf]) -> Vec<PathBuf> {
     let entries = paths.iter().filter(|path| path.is_dir()).flat_map(|folder| walk(folder)).flatten();
     entries.map(DirEntry::into_path).filter(|path| has_extension(path, &STRAY_EXTENSIONS)).collect()
@@ -94,7 +94,8 @@ fn absolute(file: &Path) -> PathBuf {
 fn name_all(files: Vec<PathBuf>) -> Vec<Found> {
     let places: Vec<PathBuf> = files.iter().map(|file| absolute(file)).collect();
     let stems = counts(places.iter().map(|place| place.with_extension("")));
-    let mut choices: Vec<_> = places.iter().map(|it| names_for(it, stems[&it.with_extension("")] > 1)).collect();
+    let mut choices: Vec<_> =
+        places.iter().map(|place| names_for(place, stems[&place.with_extension("")] > 1)).collect();
     // Every file whose name clashes moves on to its next longer one.
     loop {
         let counts = counts(choices.iter().map(|names| names[0].clone()));
@@ -153,7 +154,11 @@ mod tests {
             fs::write(file, "").unwrap();
         }
         std::os::unix::fs::symlink(root.path(), root.path().join("loop")).unwrap();
-        find(&[root.path().into(), root.path().join(files[0])]).unwrap().into_iter().map(|it| it.name).collect()
+        programs(&[root.path().into(), root.path().join(files[0])])
+            .unwrap()
+            .into_iter()
+            .map(|found| found.name)
+            .collect()
     }
 
     #[test]

@@ -1,0 +1,170 @@
+//! Moves as programs and people write them.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Board, Cell, Coordinates, Game};
+
+/// A move as it is written. It may be of the wrong form for the game, or lie off the board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Move {
+    Number(i64),
+    List(Vec<i64>),
+}
+
+/// The form that a game's moves have. Under gravity the height is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Column,
+    RowColumn,
+    RowColumnPlane,
+}
+
+/// Why a written move cannot be played. It displays as what follows the move in a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadMove {
+    #[error("is not {}", .0.in_words())]
+    Malformed(Notation),
+    #[error("is off the board")]
+    OffBoard,
+    #[error("is taken")]
+    Taken,
+    #[error("is a full column")]
+    FullColumn,
+    #[error("is full in every plane")]
+    FullPillar,
+}
+
+impl Notation {
+    /// What each number of a move stands for.
+    pub fn parts(self) -> &'static [&'static str] {
+        match self {
+            Notation::Column => &["column"],
+            Notation::RowColumn => &["row", "column"],
+            Notation::RowColumnPlane => &["row", "column", "plane"],
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Notation::Column => "a column number",
+            Notation::RowColumn => "a list of a row and a column",
+            Notation::RowColumnPlane => "a list of a row, a column and a plane",
+        }
+    }
+
+    /// The move to these coordinates, which need not be on a board.
+    pub fn write(self, Coordinates { row, column, plane }: Coordinates) -> Move {
+        match self {
+            Notation::Column => Move::Number(column),
+            Notation::RowColumn => Move::List(vec![row, column]),
+            Notation::RowColumnPlane => Move::List(vec![row, column, plane]),
+        }
+    }
+
+    /// Where a move points, with 1 for each part that it leaves out.
+    fn read(self, written: &Move) -> Option<Coordinates> {
+        let (row, column, plane) = match (self, written, written.numbers()) {
+            (Notation::Column, &Move::Number(column), _) => (1, column, 1),
+            (Notation::RowColumn, _, &[row, column]) => (row, column, 1),
+            (Notation::RowColumnPlane, _, &[row, column, plane]) => (row, column, plane),
+            _ => return None,
+        };
+        Some(Coordinates { row, column, plane })
+    }
+}
+
+impl Move {
+    /// The move that takes a cell.
+    pub fn to(game: Game, cell: Cell) -> Move {
+        game.notation().write(game.coordinates(cell))
+    }
+
+    /// What a person typed: `2 3 1`, `2,3,1` and `'(2 3 1)` are all the same move.
+    pub fn typed(text: &str) -> Option<Move> {
+        let words = text.split(|character: char| character.is_whitespace() || ",'()[]\u{feff}".contains(character));
+        let numbers: Vec<i64> =
+            words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        Some(if let [number] = numbers[..] { Move::Number(number) } else { Move::List(numbers) })
+    }
+
+    pub fn numbers(&self) -> &[i64] {
+        match self {
+            Move::Number(number) => std::slice::from_ref(number),
+            Move::List(numbers) => numbers,
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Move::Number(number) => number.fmt(f),
+            Move::List(numbers) => write!(f, "({})", Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ")),
+        }
+    }
+}
+
+impl Game {
+    pub fn notation(self) -> Notation {
+        match (self.is_flat(), self.has_gravity()) {
+            (true, true) => Notation::Column,
+            (true, false) | (false, true) => Notation::RowColumn,
+            (false, false) => Notation::RowColumnPlane,
+        }
+    }
+
+    /// The cell that a move takes on the empty board.
+    pub fn target(self, written: &Move) -> Result<Cell, BadMove> {
+        let at = self.notation().read(written).ok_or(BadMove::Malformed(self.notation()))?;
+        self.cell_at(at).ok_or(BadMove::OffBoard)
+    }
+}
+
+impl Board {
+    /// The free cell that a move takes, whether or not the game is over.
+    pub fn cell_of(&self, written: &Move) -> Result<Cell, BadMove> {
+        let game = self.game();
+        game.stack(game.target(written)?).find(|&cell| self.marker(cell).is_none()).ok_or(match game.has_gravity() {
+            false => BadMove::Taken,
+            true if game.is_flat() => BadMove::FullColumn,
+            true => BadMove::FullPillar,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_legal_move_leads_back_to_its_cell_until_the_game_ends() {
+        for game in ["qubic", "connect4", "4x5", "3x4x5,gravity"].map(|name| name.parse().unwrap()) {
+            let mut board = Board::new(game);
+            while let Some(last) = board.legal_moves().last() {
+                let retyped = |cell| Move::typed(&Move::to(game, cell).to_string()).unwrap();
+                assert!(board.legal_moves().all(|cell| board.cell_of(&retyped(cell)) == Ok(cell)), "{game}");
+                board.play(last).unwrap();
+            }
+        }
+    }
+
+    #[test]
+    fn a_refused_move_says_why() {
+        for (name, written, why) in [
+            ("connect4", Move::Number(1), "is a full column"),
+            ("connect4", Move::Number(8), "is off the board"),
+            ("connect4", Move::List(vec![2]), "is not a column number"),
+            ("3x3", Move::List(vec![1, 1]), "is taken"),
+            ("3x3", Move::List(vec![1, 2, 1]), "is not a list of a row and a column"),
+            ("3x3x3,gravity", Move::List(vec![1, 1]), "is full in every plane"),
+            ("qubic", Move::Number(2), "is not a list of a row, a column and a plane"),
+        ] {
+            let game: Game = name.parse().unwrap();
+            let board = Board::from_moves(game, game.stack(game.cell(1).unwrap())).unwrap();
+            assert_eq!(board.cell_of(&written).unwrap_err().to_string(), why);
+        }
+    }
+}

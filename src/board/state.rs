@@ -1,0 +1,136 @@
+use super::{Cell, Game, IllegalMove, Line, Outcome, Side};
+
+/// A game so far: X starts, the sides alternate, and play stops at the first win.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    game: Game,
+    markers: Vec<Option<Side>>,
+    moves: Vec<Cell>,
+    outcome: Option<Outcome>,
+}
+
+impl Board {
+    /// The empty board.
+    pub fn new(game: Game) -> Board {
+        Board { game, markers: vec![None; game.cell_count()], moves: Vec::new(), outcome: None }
+    }
+
+    /// The board after these moves.
+    pub fn from_moves(game: Game, moves: impl IntoIterator<Item = Cell>) -> Result<Board, IllegalMove> {
+        let mut board = Board::new(game);
+        moves.into_iter().try_for_each(|cell| board.play(cell))?;
+        Ok(board)
+    }
+
+    pub fn game(&self) -> Game {
+        self.game
+    }
+
+    /// The moves played, first to last.
+    pub fn moves(&self) -> &[Cell] {
+        &self.moves
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Side {
+        if self.moves.len().is_multiple_of(2) { Side::X } else { Side::O }
+    }
+
+    /// Whose marker a cell holds.
+    pub fn marker(&self, cell: Cell) -> Option<Side> {
+        self.markers.get(cell.index()).copied().flatten()
+    }
+
+    /// How the game ended, or `None` while it goes on.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The cells that the side to move may take, in order.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Cell> {
+        self.game.cells().filter(|&cell| self.check(cell).is_ok())
+    }
+
+    /// The line that `side` would hold with a marker on `cell`, whatever is there now.
+    pub fn line_completed_by(&self, side: Side, cell: Cell) -> Option<&'static Line> {
+        let held = |&other: &Cell| other == cell || self.marker(other) == Some(side);
+        self.game.lines().through(cell).find(|line| line.iter().all(held))
+    }
+
+    /// The legal moves with which `side` would complete a line, were it to move.
+    pub fn winning_moves(&self, side: Side) -> impl Iterator<Item = Cell> {
+        self.legal_moves().filter(move |&cell| self.line_completed_by(side, cell).is_some())
+    }
+
+    /// Marks a cell for the side to move. An illegal move changes nothing.
+    pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
+        self.check(cell)?;
+        let side = self.turn();
+        self.markers[cell.index()] = Some(side);
+        self.moves.push(cell);
+        self.outcome = match self.line_completed_by(side, cell) {
+            Some(line) => Some(Outcome::Win { side, line }),
+            None => (self.moves.len() == self.markers.len()).then_some(Outcome::Draw),
+        };
+        Ok(())
+    }
+
+    /// Takes back the last move and returns it.
+    pub fn undo(&mut self) -> Option<Cell> {
+        let cell = self.moves.pop()?;
+        self.markers[cell.index()] = None;
+        self.outcome = None;
+        Some(cell)
+    }
+
+    fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
+        if let Some(winner) = self.outcome.and_then(Outcome::winner) {
+            return Err(IllegalMove::AlreadyWon(winner));
+        }
+        match self.markers.get(cell.index()) {
+            None => Err(IllegalMove::OffBoard(cell)),
+            Some(&Some(side)) => Err(IllegalMove::Taken(cell, side)),
+            Some(None) if self.game.below(cell).is_some_and(|below| self.marker(below).is_none()) => {
+                Err(IllegalMove::Unsupported(cell))
+            }
+            Some(None) => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Board {
+    /// The board after moves that are given by cell number.
+    pub fn numbered(game: &str, numbers: &[i64]) -> Result<Board, IllegalMove> {
+        let game: Game = game.parse().unwrap();
+        Board::from_moves(game, numbers.iter().map(|&number| game.cell(number).unwrap()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn illegal_moves_name_their_cause() {
+        let message = |game, numbers| Board::numbered(game, numbers).unwrap_err().to_string();
+        assert_eq!(message("qubic", &[7, 7]), "cell 7 is taken by X");
+        assert_eq!(message("qubic", &[1, 2, 22, 3, 43, 4, 64, 5]), "X has already won");
+        assert_eq!(message("connect4", &[1, 9]), "the cell under cell 9 is empty");
+        assert_eq!(message("3x3x3,gravity", &[9, 10]), "the cell under cell 10 is empty");
+    }
+
+    #[test]
+    fn a_full_board_is_a_draw_until_a_move_is_taken_back() {
+        let mut board = Board::numbered("3x3", &[1, 2, 3, 5, 4, 6, 8, 7, 9]).unwrap();
+        assert_eq!(board.outcome(), Some(Outcome::Draw));
+        let last = board.undo();
+        assert_eq!((board.outcome(), board.legal_moves().next()), (None, last));
+    }
+
+    #[test]
+    fn a_run_that_is_longer_than_the_line_wins() {
+        let board = Board::numbered("5x5,line=3", &[1, 11, 2, 13, 4, 15, 5, 22, 3]).unwrap();
+        assert_eq!(board.outcome().and_then(Outcome::winner), Some(Side::X));
+    }
+}

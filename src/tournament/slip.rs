@@ -1,0 +1,26 @@
+use super::Reason;
+use crate::entrant::{Entrant, FailedForm};
+use crate::syntax::Diagnostic;
+
+/// A departure from the assignment that is tolerated.
+#[derive(Clone, Debug)]
+pub struct Slip {
+    /// `case`, `load` or `unmarked`.
+    pub kind: &'static str,
+    pub diagnostic: Diagnostic,
+    /// What it counts as under `--strict`.
+    pub(super) reason: Reason,
+}
+
+impl Slip {
+    pub(super) fn in_function(kind: &'static str, reason: Reason, entrant: &Entrant, name: &str, says: String) -> Slip {
+        let location = entrant.location_of(name).map(Box::new);
+        Slip { kind, reason, diagnostic: Diagnostic { location, ..Diagnostic::new(says) } }
+    }
+
+    pub(super) fn of_loading(form: &FailedForm) -> Slip {
+        let message = format!("a top-level form fails: {}", form.fault.diagnostic.message);
+        let diagnostic = Diagnostic { location: form.location.clone().map(Box::new), ..Diagnostic::new(message) };
+        Slip { kind: "load", reason: form.fault.cause.into(), diagnostic }
+    }
+}
