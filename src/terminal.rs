@@ -48,7 +48,7 @@ pub fn colours_only(output: &str) -> String {
 }
 
 /// Whether a character moves the cursor, starts a sequence or turns the writing direction round.
-fn steers(character: char) -> bool {
+pub fn steers(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

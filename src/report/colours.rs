@@ -1,9 +1,14 @@
 //! A program's output, with its terminal colours as CSS classes.
 
-use crate::terminal::colours_only;
+use std::mem;
+
+use anstyle_parse::{Params, Parser, Perform};
+use serde::Serialize;
+
+use crate::terminal::steers;
 
 /// Text in one style.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Run {
     pub classes: String,
     pub text: String,
@@ -18,8 +23,8 @@ struct Pen {
 
 impl Pen {
     /// Follows the codes for bold and the eight basic colours.
-    fn follow(&mut self, codes: &str) {
-        for code in codes.split(';').filter_map(|code| code.parse().ok()) {
+    fn follow(&mut self, codes: impl Iterator<Item = u16>) {
+        for code in codes {
             match code {
                 0 => *self = Pen::default(),
                 1 | 22 => self.bold = code == 1,
@@ -40,19 +45,59 @@ impl Pen {
     }
 }
 
+/// Reads output as it comes. A colour, or half of an escape sequence, carries over from one piece to the next.
+#[derive(Default)]
+pub struct Painter {
+    parser: Parser,
+    canvas: Canvas,
+}
+
+#[derive(Default)]
+struct Canvas {
+    pen: Pen,
+    classes: String,
+    runs: Vec<Run>,
+}
+
+impl Painter {
+    pub fn paint(&mut self, output: &str) -> Vec<Run> {
+        output.bytes().for_each(|byte| self.parser.advance(&mut self.canvas, byte));
+        mem::take(&mut self.canvas.runs)
+    }
+}
+
+impl Canvas {
+    fn add(&mut self, character: char) {
+        match self.runs.last_mut().filter(|run| run.classes == self.classes) {
+            Some(run) => run.text.push(character),
+            None => self.runs.push(Run { classes: self.classes.clone(), text: character.into() }),
+        }
+    }
+}
+
+impl Perform for Canvas {
+    fn print(&mut self, character: char) {
+        if !steers(character) {
+            self.add(character);
+        }
+    }
+
+    fn execute(&mut self, byte: u8) {
+        if matches!(byte, b'\n' | b'\t') {
+            self.add(byte.into());
+        }
+    }
+
+    fn csi_dispatch(&mut self, parameters: &Params, intermediates: &[u8], overflowed: bool, action: u8) {
+        if action == b'm' && intermediates.is_empty() && !overflowed {
+            self.pen.follow(parameters.iter().flatten().copied());
+            self.classes = self.pen.classes();
+        }
+    }
+}
+
 pub fn runs(output: &str) -> Vec<Run> {
-    let mut pen = Pen::default();
-    let filtered = format!("m{}", colours_only(output.trim_matches('\n')));
-    let run = |(codes, text): (&str, &str)| {
-        pen.follow(codes);
-        Run { classes: pen.classes(), text: text.into() }
-    };
-    filtered
-        .split("\x1b[")
-        .filter_map(|piece| piece.split_once('m'))
-        .map(run)
-        .filter(|run| !run.text.is_empty())
-        .collect()
+    Painter::default().paint(output.trim_matches('\n'))
 }
 
 #[cfg(test)]
@@ -64,5 +109,12 @@ mod tests {
         let runs = runs("me\x1b[1;31mX\x1b[44m\x1b[2JY\x1b[m\x1b[38;5;1mmore");
         let runs: Vec<_> = runs.iter().map(|run| (run.classes.as_str(), run.text.as_str())).collect();
         assert_eq!(runs, [("", "me"), ("ink1 bold", "X"), ("ink1 paper4 bold", "Y"), ("", "more")]);
+    }
+
+    #[test]
+    fn a_sequence_may_come_in_pieces() {
+        let mut painter = Painter::default();
+        let runs = ["\x1b", "[32", "mgo"].map(|piece| painter.paint(piece));
+        assert_eq!(runs, [vec![], vec![], vec![Run { classes: "ink2".into(), text: "go".into() }]]);
     }
 }

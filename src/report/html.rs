@@ -8,10 +8,22 @@ use serde_json::{Value, json};
 use super::colours::{Run, runs};
 use super::forfeits::Forfeits;
 use super::json::inert;
+use super::replay::{Layout, Replay};
 use super::{FIGURES, Played, Results, figures, one_line};
-use crate::board::Outcome;
 use crate::terminal::printable;
-use crate::tournament::{Record, TIE_BREAK};
+use crate::tournament::{TIE_BREAK, Tournament};
+
+const STYLE: &str =
+    concat!(include_str!("page/base.css"), include_str!("page/board.css"), include_str!("page/report.css"));
+
+/// The report holds these as one module, each after those that it imports.
+const MODULES: [&str; 5] = [
+    include_str!("page/dom.js"),
+    include_str!("page/projection.js"),
+    include_str!("page/board.js"),
+    include_str!("page/replay.js"),
+    include_str!("page/report.js"),
+];
 
 #[derive(Template)]
 #[template(path = "report.html", config = "src/report/askama.toml")]
@@ -28,7 +40,7 @@ struct Page<'a> {
     /// JSON that cannot end the element that holds it.
     games: String,
     style: &'a str,
-    scripts: [&'a str; 2],
+    script: String,
 }
 
 struct Row {
@@ -66,9 +78,9 @@ pub fn page(results: &Results) -> io::Result<Vec<u8>> {
         slips: (0..results.standings.len()).flat_map(slips_of).collect(),
         excluded: tournament.field.excluded.iter().map(|file| remark(&file.name, file.reason.clone())).collect(),
         exhibits: exhibits(results),
-        games: inert(&replays(results), |character| character == '<')?,
-        style: include_str!("page/style.css"),
-        scripts: [include_str!("page/board.js"), include_str!("page/replay.js")],
+        games: inert(&series(tournament), |character| character == '<')?,
+        style: STYLE,
+        script: MODULES.concat().split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect(),
     };
     Ok(page.render().map_err(io::Error::other)?.into_bytes())
 }
@@ -104,30 +116,8 @@ fn exhibits(results: &Results) -> Vec<Exhibit> {
     exhibits.collect()
 }
 
-/// The `Replays` of replay.js.
-fn replays(results: &Results) -> Value {
-    let game = results.tournament.settings.game;
-    json!({
-        "shape": {"rows": game.rows(), "columns": game.columns(), "planes": game.planes()},
-        "games": Value::from_iter(results.tournament.records.iter().map(|record| replay(results, record))),
-    })
-}
-
-fn replay(results: &Results, record: &Record) -> Value {
-    let line = match record.board(results.tournament.settings.game).and_then(|board| board.outcome()) {
-        Some(Outcome::Win { line, .. }) => line.iter().map(|cell| cell.number()).collect(),
-        _ => Vec::new(),
-    };
-    let fault = record
-        .forfeit
-        .as_ref()
-        .map(|forfeit| format!("{}\n{}", forfeit.diagnostic, printable(&forfeit.calls.join(" "))));
-    json!({
-        "names": results.names(record).map(printable),
-        "cells": record.cells,
-        "line": line,
-        "verdict": results.verdict(record),
-        "fault": fault,
-        "thrown": record.thrown_away,
-    })
+/// The `Series` of replay.js.
+fn series(tournament: &Tournament) -> Value {
+    let games = Vec::from_iter(tournament.records.iter().map(|record| Replay::of(tournament, record)));
+    json!({"layout": Layout::of(tournament.settings.game), "games": games})
 }

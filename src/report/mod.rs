@@ -1,9 +1,10 @@
 //! Finished results as text, JSON, a spreadsheet and a web page.
 
-mod colours;
+pub mod colours;
 mod forfeits;
 mod html;
 pub mod json;
+pub mod replay;
 pub mod spreadsheet;
 pub mod text;
 

@@ -23,7 +23,7 @@ mod watch;
 pub use competitor::Competitor;
 pub use field::{Entry, Field};
 pub use pool::Pool;
-pub use record::{Forfeit, Reason, Record, Tally};
+pub use record::{Forfeit, Reason, Record, Tally, ThrownAway};
 pub use round_robin::Tournament;
 pub use schedule::{Fixture, game_count};
 pub use seat::{Seat, Stop};

@@ -38,7 +38,7 @@ impl Browser {
         browser.send("Runtime.enable", json!({}));
         browser.send("Log.enable", json!({}));
         browser.send("Page.navigate", json!({"url": format!("file://{}", page.display())}));
-        browser.wait_for("document.querySelector('#controls button') !== null");
+        browser.wait_for("document.querySelector('.replay') !== null");
         browser
     }
 
@@ -81,7 +81,9 @@ impl Browser {
     }
 
     pub fn press(&mut self, key: &str) {
-        self.send("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": key}));
+        // The browser closes a dialog by the key's code, not by its name.
+        let code = if key == "Escape" { 27 } else { 0 };
+        self.send("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": key, "windowsVirtualKeyCode": code}));
         self.send("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": key}));
     }
 }

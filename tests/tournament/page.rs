@@ -30,23 +30,23 @@ fn a_game_is_replayed_from_the_crosstable_by_keyboard() {
     assert_eq!(page.text("#standings tbody th"), "straight");
     assert_eq!(page.count("#crosstable a"), 4);
     page.evaluate("document.querySelector('#crosstable a').click()");
-    page.wait_for("document.querySelector('#replay').open");
-    assert_eq!((page.text("#status"), page.count("#board .tile")), ("careless starts.".into(), 64));
+    page.wait_for("document.querySelector('.replay').open");
+    assert_eq!((page.text(".replay .status"), page.count(".board .tile")), ("careless starts.".into(), 64));
     ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"].iter().for_each(|key| page.press(key));
-    assert_eq!((page.text("#status"), page.count("#board .marker")), ("2. straight plays (1 1 4)".into(), 2));
-    assert_eq!(page.count("#board .lit"), 0);
+    assert_eq!((page.text(".replay .status"), page.count(".board .marker")), ("2. straight plays (1 1 4)".into(), 2));
+    assert_eq!(page.count(".board .lit"), 0);
     page.press("End");
-    assert_eq!(page.text("#status"), "straight beats careless with four in a line.");
-    assert_eq!([".marker", ".lit", ".beam"].map(|part| page.count(&format!("#board {part}"))), [8, 4, 1]);
+    assert_eq!(page.text(".replay .status"), "straight beats careless with four in a line.");
+    assert_eq!([".marker", ".lit", ".beam"].map(|part| page.count(&format!(".board {part}"))), [8, 4, 1]);
     page.press("t");
-    assert_has(&page.text("#thrown"), "careless played");
-    assert_eq!([".mistake", ".better"].map(|part| page.count(&format!("#board {part}"))), [1, 1]);
+    assert_has(&page.text(".thrown"), "careless played");
+    assert_eq!([".tile.mistake", ".tile.better"].map(|part| page.count(&format!(".board {part}"))), [1, 1]);
     page.press("n");
-    page.wait_for("document.querySelector('#status').textContent === 'straight starts.'");
+    page.wait_for("document.querySelector('.replay .status').textContent === 'straight starts.'");
     page.press(" ");
-    page.wait_for("document.querySelector('#board .marker') !== null");
+    page.wait_for("document.querySelector('.board .marker') !== null");
     page.press("Escape");
-    page.wait_for("!document.querySelector('#replay').open && location.hash === ''");
+    page.wait_for("!document.querySelector('.replay').open && location.hash === ''");
     assert_eq!(json!(page.complaints), json!([]));
 }
 
@@ -61,9 +61,9 @@ fn names_greetings_and_errors_stay_text() {
     assert_eq!((page.text("#vote h3"), page.text("#vote .ink1")), (name.into(), markup.into()));
     assert_eq!(page.text("#vote pre + pre"), "AB sees 7");
     page.evaluate("location.hash = '#game-1'");
-    page.wait_for("document.querySelector('#replay').open");
-    assert_eq!(page.text("#first"), name);
-    assert_has(&page.text("#fault"), markup);
+    page.wait_for("document.querySelector('.replay').open");
+    assert_eq!(page.text(".sides .side0"), name);
+    assert_has(&page.text(".fault"), markup);
     assert_eq!((page.count("img"), json!(page.complaints)), (0, json!([])));
 }
 
@@ -74,6 +74,6 @@ fn connect_four_is_replayed_on_a_flat_board() {
     class.text("tournament . --game connect4 --out out");
     let mut page = Browser::open(&class.path("out/report.html#game-2"));
     page.press("End");
-    assert_eq!([".tile", ".marker", ".lit"].map(|part| page.count(&format!("#board {part}"))), [42, 7, 4]);
-    assert_eq!((page.text("#moves li"), json!(page.complaints)), ("1. column 7".into(), json!([])));
+    assert_eq!([".tile", ".marker", ".lit"].map(|part| page.count(&format!(".board {part}"))), [42, 7, 4]);
+    assert_eq!((page.text(".moves li"), json!(page.complaints)), ("1. column 7".into(), json!([])));
 }

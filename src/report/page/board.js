@@ -1,107 +1,274 @@
-// Draws a position: the cube as four planes in perspective, or a flat board face on.
+// Draws a position, and lets people turn it and point at its cells. It knows no rule: it is told the lines.
+
+import { button, html, iconButton, svg } from "./dom.js";
+import { CORNERS, cellAt, countTo, inDepth, placeOf, sideBySide } from "./projection.js";
 
 /**
- * @typedef {{rows: number, columns: number, planes: number}} Shape
- * @typedef {{row: number, column: number, plane: number}} Place Counted from 1; fractions lie between cells.
- * @typedef {{x: number, y: number, size: number}} Point With the radius of a marker there.
+ * @import {Point, Projection} from "./projection.js"
+ *
+ * @typedef {object} Layout A game's board. Cells are numbered from 1.
+ * @property {number} rows
+ * @property {number} columns
+ * @property {number} planes
+ * @property {string[]} moves The move that fills each cell, as a program writes it.
+ * @property {number[][]} [lines] If given, pointing at a cell shows those through it.
+ *
  * @typedef {object} Scene
- * @property {number[]} cells The moves so far, as cell numbers.
- * @property {number[]} line The winning cells, once they are to be lit.
- * @property {Map<number, string>} highlights A class for some cells.
+ * @property {number[]} cells The moves so far.
+ * @property {number[]} [line] The winning cells.
+ * @property {number[][]} [guides] Lines to draw attention to.
+ * @property {Map<number, Note>} [notes]
+ *
+ * @typedef {{kind: string, sign: string, words: string}} Note A cell's class, what is drawn on it, and what is read out.
  */
 
-/** @type {(shape: Shape, cell: number) => Place} */
-function placeOf({ rows, columns }, cell) {
-  const index = cell - 1;
-  return {
-    row: (Math.floor(index / columns) % rows) + 1,
-    column: (index % columns) + 1,
-    plane: Math.floor(index / columns / rows) + 1,
+export const SIDES = ["X", "O"];
+
+/** A board in depth needs this many pixels of height for its cells to be told apart. */
+const HEIGHT_FOR_DEPTH = 420;
+/** A pointer that has moved this many pixels is dragging, not clicking. */
+const DRAG_DISTANCE = 6;
+const TURN_STEP = Math.PI / 12;
+
+/** @type {(side: number) => SVGElement[]} */
+function token(side) {
+  return side === 0
+    ? [
+        svg("rect", { x: -0.92, y: -0.92, width: 1.84, height: 1.84, rx: 0.45 }),
+        svg("path", { class: "sign", d: "M-.4-.4L.4.4M-.4.4L.4-.4" }),
+      ]
+    : [svg("circle", { r: 1 }), svg("circle", { class: "sign", r: 0.48 })];
+}
+
+/** A side's marker, to stand in a line of text.
+ * @type {(side: number) => SVGElement} */
+export function sideIcon(side) {
+  const attributes = {
+    class: `token side${side}`,
+    viewBox: "-1.1 -1.1 2.2 2.2",
+    role: "img",
+    "aria-label": SIDES[side],
   };
+  return svg("svg", attributes, ...token(side));
 }
 
-/** @type {(shape: Shape, turn: number) => (place: Place) => Point} */
-function projection(shape, turn) {
-  return ({ row, column, plane }) => {
-    const across = column - (shape.columns + 1) / 2;
-    const away = row - (shape.rows + 1) / 2;
-    if (shape.planes === 1) return { x: across * 100, y: -away * 100, size: 38 };
-    const depth = across * Math.sin(turn) + away * Math.cos(turn);
-    const scale = 1 / (1 + depth * 0.045);
-    return {
-      x: (across * Math.cos(turn) - away * Math.sin(turn)) * 118 * scale,
-      y: (2.5 - plane) * 186 - depth * 35 * scale - 16,
-      size: 21 * scale,
-    };
-  };
-}
-
-/** @type {(name: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => Element} */
-function svg(name, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
-  element.append(...children);
-  return element;
-}
-
-const CORNERS = [[-1, -1], [-1, 1], [1, 1], [1, -1]];
-
-/** @type {(from: Point, to: Point, kind: string) => Element} */
-function segment(from, to, kind) {
-  return svg("line", { class: kind, x1: from.x, y1: from.y, x2: to.x, y2: to.y });
-}
-
-/** @type {(project: (place: Place) => Point, place: Place, kind: string) => Element} */
-function tile(project, { row, column, plane }, kind) {
-  const corners = CORNERS.map(([up, right]) => project({ row: row + up / 2, column: column + right / 2, plane }));
-  return svg("polygon", { class: `tile ${kind}`, points: corners.map(({ x, y }) => `${x},${y}`).join(" ") });
-}
-
-/** @type {(point: Point, side: number) => Element} */
-function marker({ x, y, size }, side) {
-  const sign = side === 0
-    ? svg("path", { class: "sign", d: "M-.4-.4L.4.4M-.4.4L.4-.4" })
-    : svg("circle", { class: "sign", r: 0.48 });
-  const transform = `translate(${x} ${y}) scale(${size})`;
-  return svg("g", { class: `marker side${side}`, transform }, svg("circle", { r: 1 }), sign);
-}
-
-/** @type {(count: number) => number[]} */
-function countTo(count) {
-  return Array.from({ length: count }, (_, index) => index + 1);
-}
-
-/** The labels, and on the cube its upright edges.
- * @type {(shape: Shape, project: (place: Place) => Point) => Element[]} */
-function frame(shape, project) {
-  /** @type {(point: {x: number, y: number}, text: string) => Element} */
-  const label = ({ x, y }, text) => svg("text", { x, y }, text);
-  if (shape.planes === 1) {
-    return countTo(shape.columns).map((column) => label(project({ row: 0.2, column, plane: 1 }), `${column}`));
-  }
-  const posts = CORNERS.map(([up, right]) => {
-    const [bottom, top] = [1, 4].map((plane) => project({ row: 2.5 + 2 * up, column: 2.5 + 2 * right, plane }));
-    return segment(bottom, top, "post");
-  });
-  const labels = countTo(4).flatMap((n) => [
-    label(project({ row: 0.05, column: n, plane: 1 }), n === 1 ? "column 1" : `${n}`),
-    label(project({ row: n, column: 0.15, plane: 1 }), n === 1 ? "row 1" : `${n}`),
-    label({ x: 355, y: project({ row: 2.5, column: 2.5, plane: n }).y + 30 }, `plane ${n}`),
-  ]);
-  return [...posts, ...labels];
-}
-
-/** @type {(target: Element, shape: Shape, turn: number, scene: Scene) => void} */
-function drawBoard(target, shape, turn, { cells, line, highlights }) {
-  const project = projection(shape, turn);
-  /** @type {(cell: number) => Point} */
-  const pointOf = (cell) => project(placeOf(shape, cell));
-  const tiles = countTo(shape.rows * shape.columns * shape.planes).map((cell) =>
-    tile(project, placeOf(shape, cell), line.includes(cell) ? "lit" : (highlights.get(cell) ?? "")),
+/** @type {(point: Point, side: number, kind: string) => SVGElement} */
+function marker({ x, y, size }, side, kind) {
+  return svg(
+    "g",
+    { class: `token ${kind} side${side}`, transform: `translate(${x} ${y}) scale(${size})` },
+    ...token(side),
   );
-  const beam = line.length > 0 ? [segment(pointOf(line[0]), pointOf(line[line.length - 1]), "beam")] : [];
-  const farthestFirst = cells.map((cell, index) => ({ point: pointOf(cell), side: index % 2 }));
-  farthestFirst.sort((a, b) => a.point.size - b.point.size);
-  const markers = farthestFirst.map(({ point, side }) => marker(point, side));
-  target.replaceChildren(...frame(shape, project), ...tiles, ...beam, ...markers);
+}
+
+/** @type {(points: Point[], kind: string) => SVGElement} */
+function outline(points, kind) {
+  return svg("polygon", { class: kind, points: points.map(({ x, y }) => `${x},${y}`).join(" ") });
+}
+
+export class BoardView {
+  #drawing = svg("svg", {
+    tabindex: 0,
+    role: "application",
+    "aria-label": "The board. Arrow keys point at its cells.",
+  });
+  #overlay = svg("g", { class: "overlay" });
+  #caption = html("p", { class: "caption", "aria-live": "polite" });
+  #turners = [
+    iconButton("left", "Turn left", () => this.turnBy(-1)),
+    iconButton("right", "Turn right", () => this.turnBy(1)),
+  ];
+  #modes = ["Depth", "Flat"].map((name) => button({}, () => this.#chooseFlat(name === "Flat"), name));
+  #tools = html("div", { class: "tools" }, ...this.#turners, html("div", { class: "segments" }, ...this.#modes));
+  element = html("div", { class: "board" }, this.#drawing, html("div", { class: "bar" }, this.#caption, this.#tools));
+
+  /** @type {Layout} */
+  #layout = { rows: 0, columns: 0, planes: 0, moves: [] };
+  /** @type {Scene} */
+  #scene = { cells: [] };
+  /** @type {Projection | undefined} */
+  #projection;
+  /** Until the user chooses, the room decides. @type {boolean | undefined} */
+  #prefersFlat;
+  #turn = 0.3;
+  /** The cell under the pointer or the keyboard's cursor, or 0. */
+  #pointed = 0;
+  #onPick;
+
+  /** @param {(cell: number) => void} [onPick] Hears of a cell that is clicked, touched or entered. */
+  constructor(onPick) {
+    this.#onPick = onPick;
+    this.element.classList.toggle("pickable", onPick !== undefined);
+    this.#followPointer();
+    this.#drawing.addEventListener("keydown", (event) => this.#press(event));
+    this.#drawing.addEventListener("blur", () => this.#point(0));
+    this.#drawing.addEventListener("focus", () => {
+      if (this.#drawing.matches(":focus-visible")) this.#point(this.#pointed || (this.#scene.cells.at(-1) ?? 1));
+    });
+    // Drawing at once could change the size that is being observed.
+    new ResizeObserver(() => requestAnimationFrame(() => this.#draw())).observe(this.#drawing);
+  }
+
+  /** @type {(layout: Layout, scene: Scene) => void} */
+  show(layout, scene) {
+    if (layout !== this.#layout) this.#pointed = 0;
+    [this.#layout, this.#scene] = [layout, scene];
+    this.#draw();
+  }
+
+  /** @param {number} steps */
+  turnBy(steps) {
+    this.#turn += steps * TURN_STEP;
+    this.#draw();
+  }
+
+  get #isFlat() {
+    return this.#layout.planes === 1 || (this.#prefersFlat ?? this.element.clientHeight < HEIGHT_FOR_DEPTH);
+  }
+
+  /** @param {boolean} flat */
+  #chooseFlat(flat) {
+    this.#prefersFlat = flat;
+    this.#draw();
+  }
+
+  /** @type {(cell: number) => Point} */
+  #centre(cell) {
+    return /** @type {Projection} */ (this.#projection).project(placeOf(this.#layout, cell));
+  }
+
+  /** @type {(cell: number, kind: string) => SVGElement} */
+  #tile(cell, kind) {
+    const { row, column, plane } = placeOf(this.#layout, cell);
+    const { project } = /** @type {Projection} */ (this.#projection);
+    const corners = CORNERS.map(([up, right]) => project({ row: row + up / 2, column: column + right / 2, plane }));
+    const tile = outline(corners, kind);
+    tile.dataset.cell = `${cell}`;
+    return tile;
+  }
+
+  /** @type {(line: number[], kind: string) => SVGElement[]} */
+  #stroke(line, kind) {
+    // Across planes that lie side by side, a stroke would pass over cells that are not on the line.
+    const isBroken = this.#isFlat && new Set(line.map((cell) => placeOf(this.#layout, cell).plane)).size > 1;
+    const points = line.map((cell) => this.#centre(cell));
+    return line.length === 0 || isBroken ? [] : [outline(points, kind)];
+  }
+
+  #draw() {
+    const [layout, { cells, line = [], guides = [], notes }] = [this.#layout, this.#scene];
+    if (layout.planes === 0) return;
+    const { width, height } = this.#drawing.getBoundingClientRect();
+    this.#projection = this.#isFlat ? sideBySide(layout, width / height || 1) : inDepth(layout, this.#turn);
+    const { box, labels, posts } = this.#projection;
+    const guided = new Set(guides.flat());
+    /** @type {(cell: number) => string} */
+    const kindOf = (cell) => {
+      if (line.includes(cell)) return "lit";
+      return notes?.get(cell)?.kind ?? (cell === cells.at(-1) ? "last" : guided.has(cell) ? "guided" : "");
+    };
+    const markers = cells.map((cell, index) => ({ point: this.#centre(cell), side: index % 2 }));
+    const signs = [...(notes ?? [])].filter(([cell]) => !cells.includes(cell));
+    this.#drawing.setAttribute("viewBox", box.join(" "));
+    this.#drawing.replaceChildren(
+      ...posts.map((post) => outline(post, "post")),
+      ...labels.map(({ x, y, text }) => svg("text", { class: "label", x, y }, text)),
+      ...countTo(layout.moves.length).map((cell) => this.#tile(cell, `tile ${kindOf(cell)}`)),
+      ...cells.slice(-1).map((cell) => this.#tile(cell, "latest")),
+      this.#overlay,
+      ...guides.flatMap((guide) => this.#stroke(guide, "guide")),
+      ...this.#stroke(line, "beam"),
+      ...markers.sort((a, b) => a.point.size - b.point.size).map(({ point, side }) => marker(point, side, "marker")),
+      ...signs.map(([cell, { kind, sign }]) => {
+        const { x, y } = this.#centre(cell);
+        return svg("text", { class: `note ${kind}`, x, y }, sign);
+      }),
+    );
+    this.element.classList.toggle("flat", this.#isFlat);
+    this.element.classList.toggle("solid", layout.planes > 1);
+    this.#tools.hidden = layout.planes === 1;
+    for (const turner of this.#turners) turner.hidden = this.#isFlat;
+    for (const [index, mode] of this.#modes.entries()) mode.ariaPressed = `${this.#isFlat === (index === 1)}`;
+    this.#point(this.#pointed);
+  }
+
+  /** @param {number} cell */
+  #point(cell) {
+    this.#pointed = cell;
+    const lines = this.#layout.lines?.filter((line) => line.includes(cell)) ?? [];
+    this.#overlay.replaceChildren(
+      ...[...new Set(lines.flat())].map((other) => this.#tile(other, "aligned")),
+      ...lines.flatMap((line) => this.#stroke(line, "through")),
+      ...(cell ? [this.#tile(cell, "pointed")] : []),
+    );
+    const index = this.#scene.cells.indexOf(cell);
+    const facts = [
+      index >= 0 ? SIDES[index % 2] : "empty",
+      this.#scene.notes?.get(cell)?.words,
+      lines.length > 0 && `on ${lines.length} ${lines.length === 1 ? "line" : "lines"}`,
+    ];
+    const caption = cell ? `${this.#layout.moves[cell - 1]}: ${facts.filter(Boolean).join(", ")}` : "";
+    if (this.#caption.textContent !== caption) this.#caption.textContent = caption;
+  }
+
+  #followPointer() {
+    /** @type {{start: number, turn: number, hasMoved: boolean} | undefined} */
+    let drag;
+    /** @type {(event: PointerEvent) => number} */
+    const cellUnder = ({ clientX, clientY }) =>
+      Number(document.elementFromPoint(clientX, clientY)?.getAttribute("data-cell"));
+    this.#drawing.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      drag = { start: event.clientX, turn: this.#turn, hasMoved: false };
+      this.#drawing.setPointerCapture(event.pointerId);
+      this.#point(cellUnder(event));
+    });
+    this.#drawing.addEventListener("pointermove", (event) => {
+      if (drag && !this.#isFlat && (drag.hasMoved || Math.abs(event.clientX - drag.start) > DRAG_DISTANCE)) {
+        drag.hasMoved = true;
+        this.#turn = drag.turn + (event.clientX - drag.start) / 150;
+        this.#pointed = 0;
+        this.#draw();
+      } else if (cellUnder(event) !== this.#pointed) {
+        this.#point(cellUnder(event));
+      }
+    });
+    this.#drawing.addEventListener("pointerup", (event) => {
+      if (drag && !drag.hasMoved && cellUnder(event)) this.#onPick?.(cellUnder(event));
+      drag = undefined;
+    });
+    this.#drawing.addEventListener("pointercancel", () => {
+      drag = undefined;
+    });
+    this.#drawing.addEventListener("pointerleave", () => this.#point(0));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const layout = this.#layout;
+    const cell = this.#pointed || 1;
+    const place = placeOf(layout, cell);
+    /** Going up from a plane's top row leads to the next plane, for keyboards that lack Page Up.
+     * @type {(offset: number) => void} */
+    const climb = (offset) => this.#point(layout.moves[cell + offset - 1] ? cell + offset : cell);
+    /** @type {(column: number) => void} */
+    const sidestep = (column) => this.#point(cellAt(layout, { ...place, column }));
+    const pick = this.#onPick && (() => (this.#pointed ? this.#onPick?.(cell) : this.#point(cell)));
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      ArrowLeft: () => sidestep(Math.max(place.column - 1, 1)),
+      ArrowRight: () => sidestep(Math.min(place.column + 1, layout.columns)),
+      ArrowUp: () => climb(layout.columns),
+      ArrowDown: () => climb(-layout.columns),
+      PageUp: () => climb(layout.rows * layout.columns),
+      PageDown: () => climb(-layout.rows * layout.columns),
+      Enter: pick,
+      " ": pick,
+    };
+    const action = actions[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }
 }

@@ -1,159 +1,199 @@
-// Steps through the game that the address names, as in #game-12.
+// Steps through a finished game, in a dialog that fills the window.
+
+import { BoardView, sideIcon } from "./board.js";
+import { button, html, icon, iconButton } from "./dom.js";
 
 /**
+ * @import {Layout, Note} from "./board.js"
+ *
  * @typedef {{index: number, better_cell: number, had_win: boolean, loses: boolean}} Thrown
- * @typedef {object} Game
+ * @typedef {object} Replay
  * @property {string[]} names
  * @property {number[]} cells
  * @property {number[]} line
  * @property {string} verdict
- * @property {string | null} fault
- * @property {Thrown | null} thrown
- * @typedef {{shape: Shape, games: Game[]}} Replays
+ * @property {string | null} fault What the loser forfeited by, and the calls that show it.
+ * @property {Thrown | null} thrown The loser's first proven mistake.
+ *
+ * @typedef {object} Series The games that one can page through.
+ * @property {Layout} layout
+ * @property {Replay[]} games
+ * @property {string} [title] In place of the game's number.
+ * @property {(index: number) => Node[]} [extras] What else to offer with a game.
  */
 
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const MILLISECONDS_A_MOVE = 700;
 
-/** @type {Replays} */
-const { shape, games } = JSON.parse(byId("replays").textContent ?? "");
-const dialog = /** @type {HTMLDialogElement} */ (byId("replay"));
-const view = { number: 1, step: 0, turn: 0.3, timer: 0 };
-const current = () => games[view.number - 1];
-
-/** @type {(cell: number) => string} */
-function moveText(cell) {
-  const { row, column, plane } = placeOf(shape, cell);
-  return shape.planes === 1 ? `column ${column}` : `(${row} ${column} ${plane})`;
+/** @type {(layout: Layout, cell: number) => string} */
+export function moveText({ moves }, cell) {
+  const move = moves[cell - 1];
+  return move.startsWith("(") ? move : `column ${move}`;
 }
 
-/** @type {(game: Game) => string} */
-function thrownText({ thrown, names, cells, fault }) {
-  if (!thrown) return shape.planes === 1 || fault ? "" : "The engine proved no losing move in the time that it had.";
-  const [played, better] = [cells[thrown.index], thrown.better_cell].map(moveText);
-  return `Thrown away at move ${thrown.index + 1}: ${names[thrown.index % 2]} played ${played}, which ` +
-    `${thrown.loses ? "loses" : "does not win"}, where ${better} ${thrown.had_win ? "wins" : "does not lose"}.`;
+/** @type {(layout: Layout, game: Replay) => string} */
+export function thrownText(layout, { thrown, names, cells }) {
+  if (!thrown) return "";
+  const [played, better] = [cells[thrown.index], thrown.better_cell].map((cell) => moveText(layout, cell));
+  const [worse, best] = [thrown.loses ? "loses" : "does not win", thrown.had_win ? "wins" : "does not lose"];
+  const who = names[thrown.index % 2];
+  return `Thrown away at move ${thrown.index + 1}: ${who} played ${played}, which ${worse}, where ${better} ${best}.`;
 }
 
-/** @type {(game: Game, step: number) => string} */
-function statusText({ names, cells, verdict }, step) {
-  if (step === cells.length) return verdict;
-  return step === 0 ? `${names[0]} starts.` : `${step}. ${names[(step - 1) % 2]} plays ${moveText(cells[step - 1])}`;
-}
+export class ReplayDialog {
+  #board = new BoardView();
+  #title = html("h2", { id: "replay-title", tabindex: -1, autofocus: true });
+  #sides = html("p", { class: "sides" });
+  #status = html("p", { class: "status", "aria-live": "polite" });
+  #story = html("div", { class: "story" });
+  #moves = html("ol", { class: "moves" });
+  #player = iconButton("play", "Play or pause (Space)", () => this.#playOrPause());
+  #previous = iconButton("back", "Previous game (P)", () => this.#changeGame(-1));
+  #next = iconButton("forward", "Next game (N)", () => this.#changeGame(1));
+  element = html("dialog", { class: "replay", "aria-labelledby": "replay-title" });
 
-function draw() {
-  const game = current();
-  const over = view.step === game.cells.length;
-  const cells = game.cells.slice(0, view.step);
-  const highlights = new Map(cells.slice(-1).map((cell) => [cell, "last"]));
-  if (game.thrown?.index === view.step - 1) {
-    highlights.set(cells[view.step - 1], "mistake").set(game.thrown.better_cell, "better");
+  #series;
+  #onChange;
+  #index = 0;
+  #step = 0;
+  #timer = 0;
+
+  /**
+   * @param {Series} series
+   * @param {(index: number) => void} [onChange] Hears when the user turns to another game.
+   */
+  constructor(series, onChange) {
+    this.#series = series;
+    this.#onChange = onChange;
+    const close = iconButton("close", "Close (Esc)", () => this.element.close());
+    const controls = html(
+      "div",
+      { class: "controls" },
+      iconButton("start", "Start (Home)", () => this.#goTo(0)),
+      iconButton("back", "Back (←)", () => this.#goTo(this.#step - 1)),
+      this.#player,
+      iconButton("forward", "Forward (→)", () => this.#goTo(this.#step + 1)),
+      iconButton("end", "End (End)", () => this.#goTo(Infinity)),
+    );
+    const heading = html("div", { class: "heading" }, this.#title, this.#previous, this.#next, close);
+    const details = html("div", { class: "details" }, this.#status, this.#story, this.#moves);
+    this.element.append(this.#board.element, html("div", { class: "panel" }, heading, this.#sides, details, controls));
+    this.element.addEventListener("keydown", (event) => this.#press(event));
+    this.element.addEventListener("close", () => this.element.open || this.#pause());
   }
-  drawBoard(byId("board"), shape, view.turn, { cells, line: over ? game.line : [], highlights });
-  byId("status").textContent = statusText(game, view.step);
-  byId("status").className = over ? "over" : "";
-  byId("fault").textContent = over ? game.fault : "";
-  byId("moves").querySelectorAll("button").forEach((button, index) => {
-    button.classList.toggle("later", index >= view.step);
-    button.setAttribute("aria-current", index === view.step - 1 ? "step" : "false");
-  });
+
+  /** @param {number} index */
+  open(index) {
+    this.#index = index;
+    const { layout, games, title, extras } = this.#series;
+    const { names, cells, fault, thrown } = this.#game;
+    if (!this.element.open) this.element.showModal();
+    // The button that has the focus may be about to go, and the keys would go with it.
+    this.#title.focus();
+    this.#title.textContent = title ?? `Game ${index + 1} of ${games.length}`;
+    this.#previous.hidden = this.#next.hidden = games.length === 1;
+    [this.#previous.disabled, this.#next.disabled] = [index === 0, index === games.length - 1];
+    const [first, second] = names.map((name, side) => html("span", { class: `side${side}` }, sideIcon(side), name));
+    this.#sides.replaceChildren(first, html("span", { class: "aside" }, " against "), second);
+    const show = button({ title: "Key: T" }, () => this.#goToMistake(), "Show the move");
+    this.#story.replaceChildren(
+      ...(thrown ? [html("p", { class: "thrown" }, thrownText(layout, this.#game), " ", show)] : []),
+      ...(fault ? [html("pre", { class: "fault" }, fault)] : []),
+      ...(extras?.(index) ?? []),
+    );
+    const items = cells.map((cell, at) => {
+      const kind = `side${at % 2}${thrown?.index === at ? " mistake" : ""}`;
+      return html(
+        "li",
+        {},
+        button({ class: kind }, () => this.#goTo(at + 1), `${at + 1}. ${moveText(layout, cell)}`),
+      );
+    });
+    this.#moves.replaceChildren(...items);
+    this.#goTo(0);
+  }
+
+  /** @param {number} step */
+  playFrom(step) {
+    this.#goTo(step);
+    this.#playOrPause();
+  }
+
+  get #game() {
+    return this.#series.games[this.#index];
+  }
+
+  #draw() {
+    const [{ layout }, { names, cells, line, verdict, thrown }, step] = [this.#series, this.#game, this.#step];
+    const isOver = step === cells.length;
+    /** @type {Map<number, Note>} */
+    const notes = new Map();
+    if (thrown?.index === step - 1) {
+      notes.set(cells[step - 1], { kind: "mistake", sign: "", words: "the losing move" });
+      notes.set(thrown.better_cell, { kind: "better", sign: "★", words: "a better move" });
+    }
+    this.#board.show(layout, { cells: cells.slice(0, step), line: isOver ? line : [], notes });
+    const latest = () => `${step}. ${names[(step - 1) % 2]} plays ${moveText(layout, cells[step - 1])}`;
+    this.#status.textContent = isOver ? verdict : step === 0 ? `${names[0]} starts.` : latest();
+    this.#status.classList.toggle("over", isOver);
+    for (const [at, move] of this.#moves.querySelectorAll("button").entries()) {
+      move.classList.toggle("later", at >= step);
+      move.ariaCurrent = at === step - 1 ? "step" : "false";
+    }
+  }
+
+  /** @param {number} step */
+  #goTo(step) {
+    this.#pause();
+    this.#step = Math.max(0, Math.min(step, this.#game.cells.length));
+    this.#draw();
+  }
+
+  #goToMistake() {
+    if (this.#game.thrown) this.#goTo(this.#game.thrown.index + 1);
+  }
+
+  #pause() {
+    clearInterval(this.#timer);
+    this.#timer = 0;
+    this.#player.replaceChildren(icon("play"));
+  }
+
+  #playOrPause() {
+    if (this.#timer) return this.#pause();
+    if (this.#step === this.#game.cells.length) this.#goTo(0);
+    this.#player.replaceChildren(icon("pause"));
+    this.#timer = window.setInterval(() => {
+      if (this.#step === this.#game.cells.length) return this.#pause();
+      this.#step += 1;
+      this.#draw();
+    }, MILLISECONDS_A_MOVE);
+  }
+
+  /** @param {number} offset */
+  #changeGame(offset) {
+    if (!this.#series.games[this.#index + offset]) return;
+    this.open(this.#index + offset);
+    this.#onChange?.(this.#index);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      arrowleft: () => this.#goTo(this.#step - 1),
+      arrowright: () => this.#goTo(this.#step + 1),
+      home: () => this.#goTo(0),
+      end: () => this.#goTo(Infinity),
+      " ": event.target instanceof HTMLButtonElement ? undefined : () => this.#playOrPause(),
+      t: () => this.#goToMistake(),
+      a: () => this.#board.turnBy(-1),
+      d: () => this.#board.turnBy(1),
+      p: () => this.#changeGame(-1),
+      n: () => this.#changeGame(1),
+    };
+    const action = actions[event.key.toLowerCase()];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
 }
-
-function pause() {
-  clearInterval(view.timer);
-  view.timer = 0;
-}
-
-/** @type {(step: number) => void} */
-function goTo(step) {
-  pause();
-  view.step = Math.max(0, Math.min(step, current().cells.length));
-  draw();
-}
-
-function playOrPause() {
-  if (view.timer) return pause();
-  if (view.step === current().cells.length) goTo(0);
-  view.timer = setInterval(() => {
-    if (view.step === current().cells.length) return pause();
-    view.step += 1;
-    draw();
-  }, 700);
-}
-
-/** @type {(angle: number) => void} */
-function turnBy(angle) {
-  view.turn += angle;
-  draw();
-}
-
-/** @type {(offset: number) => void} */
-function changeGame(offset) {
-  if (games[view.number + offset - 1]) location.replace(`#game-${view.number + offset}`);
-}
-
-/** @type {(action: () => void, ...content: (Node | string)[]) => HTMLButtonElement} */
-function button(action, ...content) {
-  const element = document.createElement("button");
-  element.append(...content);
-  element.addEventListener("click", action);
-  return element;
-}
-
-/** @type {(cell: number, index: number) => HTMLElement} */
-function moveItem(cell, index) {
-  const item = document.createElement("li");
-  const jump = item.appendChild(button(() => goTo(index + 1), `${index + 1}. ${moveText(cell)}`));
-  jump.classList.add(`side${index % 2}`);
-  jump.classList.toggle("mistake", current().thrown?.index === index);
-  return item;
-}
-
-function followAddress() {
-  const number = Number(/^#game-(\d+)$/.exec(location.hash)?.[1]);
-  if (!games[number - 1]) return dialog.close();
-  view.number = number;
-  const game = current();
-  byId("game-title").textContent = `Game ${number} of ${games.length}`;
-  [byId("first").textContent, byId("second").textContent] = game.names;
-  byId("thrown").textContent = thrownText(game);
-  byId("moves").replaceChildren(...game.cells.map(moveItem));
-  goTo(0);
-  if (!dialog.open) dialog.showModal();
-}
-
-/** @type {{key: string, cap: string, label: string, action: () => void, cubeOnly?: boolean}[]} */
-const CONTROLS = [
-  { key: "ArrowLeft", cap: "←", label: "back", action: () => goTo(view.step - 1) },
-  { key: "ArrowRight", cap: "→", label: "forward", action: () => goTo(view.step + 1) },
-  { key: "Home", cap: "Home", label: "start", action: () => goTo(0) },
-  { key: "End", cap: "End", label: "end", action: () => goTo(Infinity) },
-  { key: " ", cap: "Space", label: "play", action: playOrPause },
-  { key: "t", cap: "T", label: "thrown away", action: () => goTo((current().thrown?.index ?? view.step - 1) + 1), cubeOnly: true },
-  { key: "a", cap: "A", label: "turn left", action: () => turnBy(-0.1), cubeOnly: true },
-  { key: "d", cap: "D", label: "turn right", action: () => turnBy(0.1), cubeOnly: true },
-  { key: "p", cap: "P", label: "previous game", action: () => changeGame(-1) },
-  { key: "n", cap: "N", label: "next game", action: () => changeGame(1) },
-  { key: "Escape", cap: "Esc", label: "close", action: () => dialog.close() },
-];
-const controls = CONTROLS.filter(({ cubeOnly }) => !cubeOnly || shape.planes > 1);
-
-for (const { cap, label, action } of controls) {
-  const kbd = Object.assign(document.createElement("kbd"), { textContent: cap });
-  byId("controls").append(button(action, kbd, ` ${label}`));
-}
-
-addEventListener("keydown", (event) => {
-  const control = controls.find(({ key }) => key.toLowerCase() === event.key.toLowerCase());
-  if (!dialog.open || !control || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  control.action();
-});
-
-dialog.addEventListener("close", () => {
-  if (dialog.open) return;
-  pause();
-  if (location.hash.startsWith("#game-")) history.replaceState(null, "", "#");
-});
-
-addEventListener("hashchange", followAddress);
-followAddress();
