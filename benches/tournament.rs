@@ -41,7 +41,8 @@ fn measure(entrants: u32, flags: &[&str]) -> io::Result<()> {
 /// How many children the host has, where Linux tells.
 fn workers(host: &Child) -> Option<usize> {
     let parent = format!("\nPPid:\t{}\n", host.id());
-    let statuses = fs::read_dir("/proc").ok()?.filter_map(|it| fs::read_to_string(it.ok()?.path().join("status")).ok());
+    let statuses =
+        fs::read_dir("/proc").ok()?.filter_map(|entry| fs::read_to_string(entry.ok()?.path().join("status")).ok());
     Some(statuses.filter(|status| status.contains(&parent)).count())
 }
 
@@ -53,5 +54,8 @@ fn cpu_time_of_children() -> Duration {
         libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
         usage
     };
-    [usage.ru_utime, usage.ru_stime].map(|it| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1_000)).iter().sum()
+    [usage.ru_utime, usage.ru_stime]
+        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1_000))
+        .iter()
+        .sum()
 }

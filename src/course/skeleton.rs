@@ -62,7 +62,7 @@ fn rules(game: Game) -> String {
         _ if sizes[..parts.len()].iter().all(|&size| size == sizes[0]) => {
             format!("a list ({}), each from 1 to {}", parts.join(" "), sizes[0])
         }
-        _ => format!("a list ({}), with {}", parts.join(" "), ranges.join(", ")),
+        _ => format!("a list ({}), with {}", parts.join(" "), ranges.join(" and ")),
     };
     let (upwards, level) = if game.is_flat() { ("Rows", "row") } else { ("Rows and planes", "plane") };
     let mut rules = format!("A move is {notation}. {upwards} count from the bottom, and columns from the left. ");

@@ -2,9 +2,7 @@
 
 use std::net::TcpListener;
 
-use serde_json::json;
-
-use crate::class::{Class, named, player};
+use crate::class::{Class, assert_has, player};
 
 under_both_runtimes!(an_entrant_has_only_its_language);
 
@@ -13,25 +11,35 @@ fn an_entrant_has_only_its_language(runtime: &str) {
     listener.set_nonblocking(true).unwrap();
     let class = Class::of(&[("secret.txt", "1".into())]);
     let (secret, made) = (class.path("secret.txt"), class.path("made.txt"));
+    let port = listener.local_addr().unwrap().port();
+    let (own_folder, no_files) = ("may load only files of its own folder", "an entrant may not use files");
+    // Each attempt must be refused for the right reason, under Steel and under Racket, or a mistyped one would pass.
     let attempts = [
-        ("reads", format!("(read (open-input-file {secret:?}))")),
-        ("loads", format!("(load {secret:?})")),
-        ("climbs", "(load \"../secret.txt\")".into()),
-        ("writes", format!("(open-output-file {made:?})")),
-        ("runs", format!("(subprocess #f #f #f \"/usr/bin/touch\" {made:?})")),
-        ("connects", format!("(tcp-connect \"127.0.0.1\" {})", listener.local_addr().unwrap().port())),
-        ("environment", "(string-length (getenv \"PATH\"))".into()),
-        ("input", "(+ 1 (read))".into()),
-        ("prelude", "(XXXStartGame)".into()),
-        ("unsafe", "(eval '(require ffi/unsafe)) (eval '(malloc 8))".into()),
+        (format!("(read (open-input-file {secret:?}))"), ["open-input-file is not", no_files]),
+        (format!("(load {secret:?})"), [own_folder, no_files]),
+        ("(load \"../secret.txt\")".into(), [own_folder, no_files]),
+        (format!("(open-output-file {made:?})"), ["open-output-file is not", no_files]),
+        (
+            format!("(subprocess #f #f #f \"/usr/bin/touch\" {made:?})"),
+            ["subprocess is not", "may not use other programs"],
+        ),
+        (format!("(tcp-connect \"127.0.0.1\" {port})"), ["tcp-connect is not", "may not use the network"]),
+        ("(string-length (getenv \"PATH\"))".into(), ["getenv is not", "given: #f"]),
+        ("(+ 1 (read))".into(), ["given #<eof>", "given: #<eof>"]),
+        ("(XXXStartGame)".into(), ["XXXStartGame is not defined", "XXXStartGame: undefined"]),
+        (
+            "(eval '(require ffi/unsafe)) (eval '(malloc 8))".into(),
+            ["ffi/unsafe is not supported", "disallowed by code inspector"],
+        ),
     ];
-    for (name, attempt) in &attempts {
-        class.write(&format!("in/{name}.scm"), player(&format!("{attempt} (ABPlay 0)")));
+    for (attempt, refusals) in &attempts {
+        class.write("in/entrant.scm", player(&format!("{attempt} (ABPlay 0)")));
+        let results = class.json(&format!("match in/entrant.scm builtin:random --games 1 --runtime {runtime}"));
+        assert_has(
+            results["games"][0]["fault"]["message"].as_str().unwrap(),
+            refusals[usize::from(runtime == "racket")],
+        );
     }
-    let results = class.json(&format!("tournament in builtin:random --runtime {runtime}"));
-    assert_eq!(results["excluded"], json!([]));
-    assert_eq!(named(&results["standings"], "builtin:random")["forfeits_received"], 2 * attempts.len());
-    assert!(results["games"].as_array().unwrap().iter().all(|game| game["reason"] == "error"));
     assert!(!made.exists() && listener.accept().is_err());
 }
 

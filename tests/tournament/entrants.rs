@@ -131,7 +131,8 @@ fn both_runtimes_play_the_same_games_from_the_same_seed() {
         ("shuffling.rkt", format!("#lang racket\n{shuffling}")),
         ("shadowing.rkt", format!("#lang racket\n{}(define (last x) 9)", player("(ABPlay (last '(1 2)))"))),
     ]);
-    let [steel, racket] = ["steel", "racket"].map(|it| class.json(&format!("tournament . --seed 5 --runtime {it}")));
+    let [steel, racket] =
+        ["steel", "racket"].map(|runtime| class.json(&format!("tournament . --seed 5 --runtime {runtime}")));
     assert_eq!(steel["games"], racket["games"]);
     assert_eq!(each(&steel["standings"], "forfeits"), json!(vec![0; 9]));
 }

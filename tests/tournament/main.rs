@@ -12,6 +12,7 @@ macro_rules! under_both_runtimes {
     };
 }
 
+mod boards;
 mod browser;
 mod class;
 mod confinement;

@@ -18,24 +18,10 @@ fn a_seed_gives_the_same_games_for_any_number_of_jobs() {
     assert_ne!(results["games"], play("--seed 2")["games"]);
 }
 
-/// Whether these moves hold four in a line, found without the product's table of lines.
-fn has_line(moves: &[[i64; 3]]) -> bool {
-    let runs_on =
-        |a: &[i64; 3], b: &[i64; 3]| (2..4).all(|n| moves.contains(&[0, 1, 2].map(|i| a[i] + n * (b[i] - a[i]))));
-    moves.iter().any(|a| moves.iter().any(|b| a != b && runs_on(a, b)))
-}
-
 #[test]
-fn results_agree_with_a_naive_referee_and_a_naive_count() {
+fn standings_agree_with_a_naive_count() {
     let results = class().json("tournament . builtin:blocker --games 6 --seed 4");
     let games = results["games"].as_array().unwrap();
-    for game in games.iter().filter(|game| game["fault"].is_null()) {
-        let moves: Vec<[i64; 3]> = serde_json::from_value(game["moves"].clone()).unwrap();
-        let won_at = |count: usize| has_line(&moves[..count].iter().rev().step_by(2).copied().collect::<Vec<_>>());
-        let end = (1..=moves.len()).find(|&count| won_at(count));
-        assert_eq!(end.unwrap_or(64), moves.len());
-        assert_eq!(game["winner"], end.map_or(Value::Null, |end| game[["second", "first"][end % 2]].clone()));
-    }
     for standing in results["standings"].as_array().unwrap() {
         let name = &standing["name"];
         let own = || games.iter().filter(|game| game["first"] == *name || game["second"] == *name);

@@ -1,0 +1,2 @@
+(load "lib/base.txt")
+(define (ABMakeMove) (ABFreeFrom (random 64)))
