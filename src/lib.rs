@@ -7,13 +7,14 @@ pub mod engine;
 #[doc(hidden)]
 pub mod entrant;
 #[doc(hidden)]
+pub mod players;
+#[doc(hidden)]
 pub mod submission;
 
 mod check;
 mod cli;
 mod course;
 mod host;
-mod players;
 mod report;
 mod syntax;
 mod terminal;

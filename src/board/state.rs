@@ -75,6 +75,13 @@ impl Board {
         Ok(())
     }
 
+    /// The board after one more move, which must be legal.
+    pub fn after(&self, cell: Cell) -> Board {
+        let mut next = self.clone();
+        next.play(cell).expect("the move is legal");
+        next
+    }
+
     /// Takes back the last move and returns it.
     pub fn undo(&mut self) -> Option<Cell> {
         let cell = self.moves.pop()?;

@@ -13,10 +13,9 @@ use super::parallel::map_in_parallel;
 use super::results_folder::ResultsFolder;
 use super::submissions::number_repeats;
 use super::{Failure, all_cores, human};
-use crate::players::Strategy;
 use crate::report;
 use crate::terminal::printable;
-use crate::tournament::{Entry, Fixture, Pool, Record, Settings, Tournament, game_count};
+use crate::tournament::{BUILT_IN, Entry, Fixture, Pool, Record, Settings, Tournament, game_count};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -50,16 +49,15 @@ impl Arguments {
     pub fn entry(&self, word: &Path) -> Result<Option<(String, Entry)>, Failure> {
         let text = word.to_string_lossy();
         let refuse = |why: &str| Err(Failure::Usage(format!("{} {why}", printable(&text))));
-        let named = |name: &str| Strategy::ALL.into_iter().find(|strategy| strategy.to_string() == name);
-        let entry = match text.strip_prefix("builtin:").map(named) {
+        let game = self.options.board.game;
+        let entry = match text.strip_prefix(BUILT_IN).map(|name| Entry::built_in(name, game)) {
             None if text == "human" => Entry::Human(human::seat),
-            None if !word.exists() && named(&text).is_some() => {
-                return refuse(&format!("is no file; did you mean builtin:{text}?"));
+            None if !word.exists() && Entry::built_ins(game).any(|name| name == text) => {
+                return refuse(&format!("is no file; did you mean {BUILT_IN}{text}?"));
             }
             None => return Ok(None),
-            Some(Some(strategy)) if strategy.plays(self.options.board.game) => Entry::Strategy(strategy),
-            Some(Some(_)) => return refuse("plays only qubic"),
-            Some(None) => return refuse("is unknown; there are builtin:random, builtin:blocker and builtin:perfect"),
+            Some(Ok(entry)) => entry,
+            Some(Err(why)) => return refuse(&why.to_string()),
         };
         Ok(Some((text.into(), entry)))
     }

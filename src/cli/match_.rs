@@ -13,7 +13,7 @@ use crate::tournament::Entry;
 /// Play one program against another, or against you
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Who starts the first game: a file, human, builtin:random, builtin:blocker or builtin:perfect
+    /// Who starts the first game: a file, human, builtin:random, builtin:blocker, builtin:reference or builtin:perfect
     #[arg(value_name = "A")]
     first: PathBuf,
 

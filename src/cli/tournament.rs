@@ -10,7 +10,7 @@ use crate::tournament::Entry;
 /// Play a round robin among students' programs
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, folders to search for .scm, .rkt and .ss, or builtin:random, builtin:blocker, builtin:perfect
+    /// Files, folders to search for .scm, .rkt and .ss, or builtin:random, builtin:blocker, builtin:reference, builtin:perfect
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 

@@ -1,11 +1,12 @@
-//! Our own strategies.
+//! Our own strategies, and advice for people.
 
-use std::fmt;
+pub mod advice;
+mod tactics;
 
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use crate::board::{Board, Cell, Game, Position};
+use crate::board::{Board, Cell, Position};
 use crate::engine::{Budget, Engine};
 
 /// A way to choose moves. The same board and random numbers give the same move.
@@ -20,13 +21,7 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    pub const ALL: [Strategy; 3] = [Strategy::Random, Strategy::Blocker, Strategy::Perfect];
-
-    pub fn plays(self, game: Game) -> bool {
-        self != Strategy::Perfect || game == Game::QUBIC
-    }
-
-    /// A legal move, or `None` if the game is over or is not one that it [plays](Strategy::plays).
+    /// A legal move, or `None` if the game is over. The engine has none outside the cube.
     pub fn choose(self, board: &Board, rng: &mut dyn Rng) -> Option<Cell> {
         match self {
             Strategy::Random => board.legal_moves().choose(rng),
@@ -39,12 +34,6 @@ impl Strategy {
                 .ok()
                 .map(|chosen| chosen.cell),
         }
-    }
-}
-
-impl fmt::Display for Strategy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 

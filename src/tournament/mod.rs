@@ -2,6 +2,7 @@
 //!
 //! Each step here does one entry or one game on the calling thread. The caller decides how many run at once.
 
+mod built_in;
 mod competitor;
 mod field;
 pub mod journal;
@@ -20,6 +21,7 @@ mod slip;
 mod standings;
 mod watch;
 
+pub use built_in::BUILT_IN;
 pub use competitor::Competitor;
 pub use field::{Entry, Field};
 pub use pool::Pool;

@@ -6,7 +6,7 @@ use super::player_program::PlayerProgram;
 use super::pool::Pool;
 use super::record::Tally;
 use super::seat::{Seat, Stop};
-use super::{Forfeit, Reason, Settings, Slip};
+use super::{BUILT_IN, Forfeit, Reason, Settings, Slip};
 use crate::board::{Board, Cell};
 use crate::entrant::{Fault, Reply, Returned, Runtime, Session, WireValue, call_text, keep_output};
 use crate::syntax::Diagnostic;
@@ -67,7 +67,12 @@ impl<'a> ProgramSeat<'a> {
             diagnostic.location = self.program.entrant.location_of(function).map(Box::new);
             diagnostic.function = Some(function.to_string());
         }
-        let path = WireValue::String(self.program.entrant.path.display().to_string());
+        let path = self.program.entrant.path.display().to_string();
+        // The reference is a solution to the assignment, so none of its text is shown.
+        if path.starts_with(BUILT_IN) {
+            return Stop::forfeit(reason, &diagnostic.message);
+        }
+        let path = WireValue::String(path);
         let mut calls = vec![format!("(random-seed {})", self.seed), call_text("load", &[path])];
         calls.extend(self.calls.iter().map(|(function, argument)| call_text(function, argument.as_slice())));
         Stop::Forfeit(reason, Box::new(Forfeit { diagnostic, calls, output: clipped(&self.last_output, 500) }))

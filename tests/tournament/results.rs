@@ -109,3 +109,10 @@ fn a_match_against_a_file_that_cannot_play_fails_with_the_reason() {
         .stdout(contains("does not define"))
         .stderr(contains("needs two"));
 }
+
+#[test]
+fn the_reference_enters_without_a_file() {
+    let class = Class::of(&[]);
+    assert_eq!(class.json("match builtin:reference builtin:random --seed 1")["standings"][0]["wins"], 2);
+    class.run("match builtin:reference builtin:random --game 5x5").code(2).stderr(contains("plays only qubic"));
+}

@@ -1,0 +1,143 @@
+//! What a short search can prove on any board. On the cube, the engine proves far more.
+
+use std::collections::HashMap;
+
+use crate::board::{Board, Cell, Line, Outcome, Side};
+use crate::engine::Value as GameValue;
+
+/// With at most this many cells free, every continuation is searched.
+const EXACT_CELLS: usize = 10;
+/// The most threats in a forcing sequence.
+const LONGEST_SEQUENCE: usize = 8;
+/// How many cells a search may look at, summed over the boards that it visits: under a second's work.
+const WORK: usize = 3_000_000;
+
+/// A search with a fixed amount of work, so that its answers repeat.
+pub struct Tactics {
+    work_left: usize,
+    solved: HashMap<Vec<Option<Side>>, GameValue>,
+}
+
+impl Default for Tactics {
+    fn default() -> Tactics {
+        Tactics { work_left: WORK, solved: HashMap::new() }
+    }
+}
+
+impl Tactics {
+    /// The value of a legal move for the side that makes it, if that can be proven.
+    pub fn value_of(&mut self, board: &Board, cell: Cell) -> Option<GameValue> {
+        let next = board.after(cell);
+        if next.outcome().is_some() || free_cells(&next) <= EXACT_CELLS {
+            return Some(!self.solve(&next));
+        }
+        if self.forcing_sequence(&next).is_some() {
+            return Some(GameValue::Loss);
+        }
+        (1..=LONGEST_SEQUENCE).find_map(|threats| self.win_from(board, cell, threats)).map(|_| GameValue::Win)
+    }
+
+    /// The shortest win in which every reply is forced, as both sides' moves in turn.
+    pub fn forcing_sequence(&mut self, board: &Board) -> Option<Vec<Cell>> {
+        (0..=LONGEST_SEQUENCE).find_map(|threats| self.win_within(board, threats))
+    }
+
+    fn win_within(&mut self, board: &Board, threats: usize) -> Option<Vec<Cell>> {
+        if let Some(win) = board.winning_moves(board.turn()).next() {
+            return Some(vec![win]);
+        }
+        let nearly_full = |cell| open_lines(board, board.turn(), cell).any(|(_, lacking)| lacking == 2);
+        board
+            .legal_moves()
+            .filter(|&cell| threats > 0 && nearly_full(cell))
+            .find_map(|cell| self.win_from(board, cell, threats))
+    }
+
+    /// Such a win, if one starts with a threat on this cell.
+    fn win_from(&mut self, board: &Board, cell: Cell, threats: usize) -> Option<Vec<Cell>> {
+        self.work_left = self.work_left.checked_sub(board.game().cell_count())?;
+        let next = board.after(cell);
+        let block =
+            next.winning_moves(board.turn()).next().filter(|_| next.winning_moves(next.turn()).next().is_none())?;
+        Some([vec![cell, block], self.win_within(&next.after(block), threats - 1)?].concat())
+    }
+
+    /// The value for the side to move, by plain minimax.
+    fn solve(&mut self, board: &Board) -> GameValue {
+        match board.outcome() {
+            Some(Outcome::Win { .. }) => return GameValue::Loss,
+            Some(Outcome::Draw) => return GameValue::Draw,
+            None if board.winning_moves(board.turn()).next().is_some() => return GameValue::Win,
+            None => {}
+        }
+        let markers = Vec::from_iter(board.game().cells().map(|cell| board.marker(cell)));
+        if let Some(&value) = self.solved.get(&markers) {
+            return value;
+        }
+        let block = board.winning_moves(!board.turn()).next();
+        let moves = board.legal_moves().filter(|&cell| block.is_none_or(|block| cell == block));
+        let value = moves.map(|cell| !self.solve(&board.after(cell))).fold(GameValue::Loss, GameValue::max);
+        self.solved.insert(markers, value);
+        value
+    }
+}
+
+fn free_cells(board: &Board) -> usize {
+    board.game().cell_count() - board.moves().len()
+}
+
+/// The lines through a cell that `side` can still complete, each with the number of markers that it lacks.
+pub fn open_lines(board: &Board, side: Side, cell: Cell) -> impl Iterator<Item = (&'static Line, usize)> {
+    let open = board
+        .game()
+        .lines()
+        .through(cell)
+        .filter(move |line| line.iter().all(|&cell| board.marker(cell) != Some(!side)));
+    open.map(|line| (line, line.iter().filter(|&&cell| board.marker(cell).is_none()).count()))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::seq::IteratorRandom;
+
+    use super::*;
+
+    /// With no cache, and no shortcut but that a win ends the search.
+    fn naive_value(board: &Board) -> GameValue {
+        let mut best = match board.outcome() {
+            Some(Outcome::Draw) => GameValue::Draw,
+            _ => GameValue::Loss,
+        };
+        for cell in board.legal_moves() {
+            if best < GameValue::Win {
+                best = best.max(!naive_value(&board.after(cell)));
+            }
+        }
+        best
+    }
+
+    #[test]
+    fn values_and_sequences_agree_with_plain_minimax() {
+        let (mut rng, mut sequences) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        for name in ["3x3", "3x4", "3x5,gravity", "2x3x2,line=3", "3x2x3,line=3,gravity"].repeat(12) {
+            let mut board = Board::new(name.parse().unwrap());
+            while let Some(cell) = board.legal_moves().choose(&mut rng) {
+                if free_cells(&board) <= 8 {
+                    assert_eq!(Tactics::default().value_of(&board, cell), Some(!naive_value(&board.after(cell))));
+                }
+                if let Some(moves) = Tactics::default().forcing_sequence(&board).filter(|_| free_cells(&board) <= 9) {
+                    let end = moves.iter().fold(board.clone(), |board, &cell| board.after(cell));
+                    assert_eq!(
+                        (end.outcome().and_then(Outcome::winner), naive_value(&board)),
+                        (Some(board.turn()), GameValue::Win)
+                    );
+                    sequences += usize::from(moves.len() > 1);
+                }
+                board.play(cell).unwrap();
+            }
+        }
+        assert!(sequences > 10, "{sequences}");
+    }
+}
