@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::geometry::Cells;
+use super::cell_set::CellSet;
 use super::symmetry::canonical;
 
 /// The book that `qubic prove --threads 1 --out` wrote.
@@ -34,14 +34,14 @@ impl<'a> Book<'a> {
     }
 
     /// The stored form of these moves for canonical positions.
-    pub fn write(moves: &BTreeMap<[Cells; 2], usize>) -> Vec<u8> {
+    pub fn write(moves: &BTreeMap<[CellSet; 2], usize>) -> Vec<u8> {
         let records = moves.iter().flat_map(|(&cells, &cell)| encode(cells).into_iter().chain([cell as u8]));
         HEADER.iter().copied().chain(records).collect()
     }
 
     /// The move for a position with X to move, in any orientation.
-    pub fn get(&self, cells: [Cells; 2]) -> Option<usize> {
-        if self.records.is_empty() || cells[0].count_ones() != cells[1].count_ones() {
+    pub fn get(&self, cells: [CellSet; 2]) -> Option<usize> {
+        if self.records.is_empty() || cells[0].len() != cells[1].len() {
             return None;
         }
         let (cells, symmetry) = canonical(cells);
@@ -52,6 +52,6 @@ impl<'a> Book<'a> {
     }
 }
 
-fn encode([x, o]: [Cells; 2]) -> [u8; RECORD - 1] {
-    (u128::from(x) << 64 | u128::from(o)).to_be_bytes()
+fn encode([x, o]: [CellSet; 2]) -> [u8; RECORD - 1] {
+    (u128::from(x.bits()) << 64 | u128::from(o.bits())).to_be_bytes()
 }

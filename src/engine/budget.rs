@@ -1,7 +1,9 @@
 //! Limits on a search, and the meter that enforces them.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// How long a search may go on.
 ///
@@ -89,10 +91,13 @@ impl<'a> Meter<'a> {
 
     /// The limit that allows one of `parts` equal shares of what is left.
     pub fn share(&self, parts: u32) -> Limit {
-        let now = Instant::now();
+        let sooner = |deadline: Instant| {
+            let now = Instant::now();
+            now + deadline.saturating_duration_since(now) / parts
+        };
         Limit {
             work: self.spent + self.limit.work.saturating_sub(self.spent) / u64::from(parts),
-            deadline: self.limit.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / parts),
+            deadline: self.limit.deadline.map(sooner),
         }
     }
 

@@ -5,8 +5,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::board::Board;
-use super::geometry::only;
+use super::bitboard::Bitboard;
+use super::cell_set::CellSet;
 use super::ranking::{Ranking, expected_effort};
 use super::search::Search;
 use super::symmetry::{Symmetry, canonical};
@@ -18,25 +18,26 @@ const MOVE_WORK: u64 = 2;
 const SYMMETRY_WORK: u64 = 5;
 /// How much harder each move is taken to be than the one ranked above it.
 const RANK_PENALTY: f32 = 0.35;
-/// How far a move's effort may pass the next best's before the search turns to that. It saves going to and fro.
+/// How far a move's effort may pass the next best's before the search turns to that. The slack saves
+/// switching back and forth between two moves that are nearly equal.
 const PATIENCE: f32 = 1.4;
-/// How much dearer a move seems while another thread is searching it.
+/// How much costlier a move seems while another thread is searching it.
 const BUSY_PENALTY: f32 = 4.0;
 /// Sums stop here, well short of infinity.
 const GREATEST_EFFORT: f32 = 1e30;
 
 /// Whether symmetric positions are likely enough to be worth looking for.
-pub fn has_few_markers(board: &Board) -> bool {
+pub fn has_few_markers(board: &Bitboard) -> bool {
     board.marker_count() <= 7
 }
 
 /// The position as the table holds it, and the symmetry that leads there.
-pub fn oriented(board: &Board) -> (Board, Symmetry) {
+pub fn oriented(board: &Bitboard) -> (Bitboard, Symmetry) {
     if !has_few_markers(board) {
         return (*board, Symmetry::default());
     }
     let ([mover, waiter], symmetry) = canonical(board.cells());
-    (Board::new(mover, waiter), symmetry)
+    (Bitboard::new(mover, waiter), symmetry)
 }
 
 /// How many moves compete at once. An attack starts with a few, and takes in more the longer they fail to win.
@@ -50,7 +51,7 @@ fn width(goal: Goal, work: u64) -> usize {
 /// A move under consideration, and what is known of the position that it leads to.
 struct Branch {
     cell: usize,
-    board: Board,
+    board: Bitboard,
     effort: Effort,
     busy: bool,
 }
@@ -86,7 +87,7 @@ impl Frontier {
 
 impl Search<'_> {
     /// Searches below a position until it is settled, or one of its efforts reaches `limit`.
-    pub fn descend(&mut self, board: &Board, goal: Goal, limit: Effort, done: &AtomicBool) -> Entry {
+    pub fn descend(&mut self, board: &Bitboard, goal: Goal, limit: Effort, done: &AtomicBool) -> Entry {
         let key = Key::of(board, goal);
         let started = self.meter.spent();
         self.meter.charge(VISIT_WORK);
@@ -99,7 +100,9 @@ impl Search<'_> {
         entry
     }
 
-    fn explore(&mut self, board: &Board, goal: Goal, entry: &mut Entry, limit: Effort, done: &AtomicBool) {
+    /// Searches the moves of an entry that is not settled, the cheapest first.
+    fn explore(&mut self, board: &Bitboard, goal: Goal, entry: &mut Entry, limit: Effort, done: &AtomicBool) {
+        debug_assert!(!entry.effort.is_settled());
         let waiting = Ranking::new(board, goal, entry.moves);
         let branches = Vec::with_capacity(waiting.len().min(16));
         let mut frontier = Frontier { branches, waiting, expected: expected_effort(board, goal) };
@@ -110,7 +113,7 @@ impl Search<'_> {
             let work = u64::from(entry.work) + self.meter.spent() - started;
             self.widen(&mut frontier, board, goal, entry, width(goal, work));
             if let Some(branch) = frontier.branches.iter().find(|branch| branch.effort == Effort::DISPROVED) {
-                (entry.effort, entry.moves) = (Effort::PROVED, only(branch.cell));
+                (entry.effort, entry.moves) = (Effort::PROVED, CellSet::only(branch.cell));
                 return;
             }
             entry.effort = frontier.effort();
@@ -125,14 +128,14 @@ impl Search<'_> {
             let share = Effort { proof, disproof: limit.proof.min(PATIENCE * runner_up) };
             (branch.effort, branch.busy) = (self.descend(&branch.board, goal.opposed(), share, done).effort, false);
             if branch.effort == Effort::PROVED {
-                entry.moves &= !only(frontier.branches.remove(best).cell);
+                entry.moves = entry.moves.without(frontier.branches.remove(best).cell);
             }
             may_return = true;
         }
     }
 
     /// Takes in waiting moves up to `width`, and strikes those from the entry that are known to fail.
-    fn widen(&mut self, frontier: &mut Frontier, board: &Board, goal: Goal, entry: &mut Entry, width: usize) {
+    fn widen(&mut self, frontier: &mut Frontier, board: &Bitboard, goal: Goal, entry: &mut Entry, width: usize) {
         while frontier.branches.len() < width
             && let Some(cell) = frontier.waiting.next()
         {
@@ -142,7 +145,7 @@ impl Search<'_> {
             let disproof = frontier.expected.disproof * (1.0 + RANK_PENALTY * frontier.branches.len() as f32);
             let effort = known.map_or(Effort { disproof, ..frontier.expected }, |known| known.effort);
             if effort == Effort::PROVED {
-                entry.moves &= !only(cell);
+                entry.moves = entry.moves.without(cell);
             } else {
                 frontier.branches.push(Branch { cell, board, effort, busy: known.is_some_and(|known| known.busy) });
             }

@@ -1,38 +1,38 @@
 //! The first look at a position: whether it is settled at once, and otherwise which moves need a search.
 
-use super::board::Board;
+use super::bitboard::Bitboard;
 use super::bounds::{mover_cannot_win, undominated_moves};
+use super::cell_set::CellSet;
 use super::descent::has_few_markers;
-use super::geometry::{Cells, each, only, several};
 use super::search::Search;
 use super::sequence::Sequence;
 use super::symmetry::distinct_moves;
 use super::table::{Effort, Entry, Goal};
 
 impl Search<'_> {
-    pub fn expand(&mut self, board: &Board, goal: Goal) -> Entry {
-        if board.empty() == 0 {
-            return Entry::new(if goal == Goal::Win { Effort::DISPROVED } else { Effort::PROVED }, 0);
+    pub fn expand(&mut self, board: &Bitboard, goal: Goal) -> Entry {
+        if board.empty().is_empty() {
+            return Entry::new(if goal == Goal::Win { Effort::DISPROVED } else { Effort::PROVED }, CellSet::EMPTY);
         }
         if goal == Goal::Win && mover_cannot_win(board) {
-            return Entry::new(Effort::DISPROVED, 0);
+            return Entry::new(Effort::DISPROVED, CellSet::EMPTY);
         }
         if let Some(sequence) = self.sequence(board) {
-            return Entry::new(Effort::PROVED, only(sequence.first_move()));
+            return Entry::new(Effort::PROVED, CellSet::only(sequence.first_move()));
         }
         let mut moves = undominated_moves(board);
         if has_few_markers(board) {
             if let Some(cell) = self.book.get(board.cells()) {
-                return Entry::new(Effort::PROVED, only(cell));
+                return Entry::new(Effort::PROVED, CellSet::only(cell));
             }
             moves = distinct_moves(board.cells(), moves);
         }
         let moves = self.safe_moves(board, moves);
-        Entry::new(if moves == 0 { Effort::DISPROVED } else { Effort::UNBOUNDED }, moves)
+        Entry::new(if moves.is_empty() { Effort::DISPROVED } else { Effort::UNBOUNDED }, moves)
     }
 
     /// A forcing sequence for the mover, if a quick search finds one. What it misses, the proof search finds.
-    fn sequence(&mut self, board: &Board) -> Option<Sequence> {
+    fn sequence(&mut self, board: &Bitboard) -> Option<Sequence> {
         self.force(|forcer| forcer.quick(board))
     }
 
@@ -40,19 +40,20 @@ impl Search<'_> {
     ///
     /// The mover must have no line to complete. A sequence that wins against a move also wins against a pass, so its
     /// zone strikes out other moves too.
-    pub fn safe_moves(&mut self, board: &Board, mut moves: Cells) -> Cells {
+    pub fn safe_moves(&mut self, board: &Bitboard, mut moves: CellSet) -> CellSet {
+        debug_assert!(board.wins().is_empty());
         let threats = board.threats();
-        if threats != 0 {
-            return if several(threats) { 0 } else { threats };
+        if !threats.is_empty() {
+            return if threats.has_several() { CellSet::EMPTY } else { threats };
         }
         let passed = board.passed();
         let Some(threat) = self.sequence(&passed) else { return moves };
         moves &= threat.zone(&passed);
-        for cell in each(moves) {
-            if moves & only(cell) != 0
+        for cell in moves.iter() {
+            if moves.contains(cell)
                 && let Some(sequence) = self.sequence(&board.after(cell))
             {
-                moves &= sequence.zone(&passed) & !only(cell);
+                moves &= sequence.zone(&passed).without(cell);
             }
         }
         moves

@@ -2,11 +2,12 @@
 //!
 //! The defender's blocks may make threes too. The mover must then block in turn, and goes on only if that threatens.
 
-use super::board::Board;
-use super::geometry::{ALL_LINES, Cells, Lines, THROUGH, covered, first, only, several};
+use super::bitboard::Bitboard;
+use super::cell_set::CellSet;
+use super::geometry::{ALL_LINES, Lines, THROUGH, covered};
 use super::sequence::Sequence;
 use super::table::hash;
-use super::threats::{Options, Threats, bridges, pairs};
+use super::threats::{ForcingMoves, Threats, bridges, pairs};
 
 /// No sequence has this many threats.
 const ANY_LENGTH: u8 = 32;
@@ -36,19 +37,19 @@ impl Forcer {
     }
 
     /// Some winning sequence for the mover. This finds nearly all, and gives up on the rest early.
-    pub fn quick(&mut self, board: &Board) -> Option<Sequence> {
-        if board.wins() != 0 {
-            return Some(Sequence::completing(first(board.wins())));
+    pub fn quick(&mut self, board: &Bitboard) -> Option<Sequence> {
+        if !board.wins().is_empty() {
+            return Some(Sequence::completing(board.wins().first()));
         }
         self.allow(QUICK_STEPS);
         self.chain(board, 0).then_some(self.found)
     }
 
     /// Some winning sequence for the mover, unless there is none or `steps` run out.
-    pub fn thorough(&mut self, board: &Board, steps: u64) -> Option<Sequence> {
+    pub fn thorough(&mut self, board: &Bitboard, steps: u64) -> Option<Sequence> {
         self.quick(board).or_else(|| {
             self.allow(steps);
-            // Short sequences first, lest the search lose itself in long ones.
+            // Short sequences first, since a search of long ones may use up the steps.
             [SHORT_LENGTH, ANY_LENGTH].into_iter().any(|threats| self.exhaust(board, threats)).then_some(self.found)
         })
     }
@@ -56,7 +57,7 @@ impl Forcer {
     /// The shortest winning sequence for the mover.
     ///
     /// Finding one and shortening it may each take `steps`. If the shortening runs out, the longer one is returned.
-    pub fn shortest(&mut self, board: &Board, steps: u64) -> Option<Sequence> {
+    pub fn shortest(&mut self, board: &Bitboard, steps: u64) -> Option<Sequence> {
         let known = self.thorough(board, steps);
         if known.is_none() && !self.is_spent() {
             return None;
@@ -75,17 +76,17 @@ impl Forcer {
     /// Tries the threats that build on the sequence so far, whose markers lie on the lines `touched`.
     ///
     /// Leaving out the others saves trying every combination of threats that have nothing to do with each other.
-    fn chain(&mut self, board: &Board, touched: Lines) -> bool {
+    fn chain(&mut self, board: &Bitboard, touched: Lines) -> bool {
         self.steps += 1;
-        let playable = match Options::of(board) {
-            Options::Fork(cell) => return self.finish(board, cell),
-            Options::Threats(0) => return false,
-            Options::Threats(playable) => playable,
+        let playable = match ForcingMoves::of(board) {
+            ForcingMoves::Fork(cell) => return self.finish(board, cell),
+            ForcingMoves::Threats(CellSet::EMPTY) => return false,
+            ForcingMoves::Threats(playable) => playable,
         };
         if touched != 0 && self.quick_failures.rule_out(board, ANY_LENGTH) {
             return false;
         }
-        let wanted = if touched != 0 && several(playable) { touched & board.open_lines() } else { ALL_LINES };
+        let wanted = if touched != 0 && playable.has_several() { touched & board.open_lines() } else { ALL_LINES };
         for [cell, block] in Threats::new(board, playable, wanted) {
             if self.chain(&board.after(cell).after(block), touched | THROUGH[cell]) {
                 self.found.prepend([cell, block]);
@@ -99,22 +100,22 @@ impl Forcer {
     }
 
     /// Tries every sequence of at most `threats` threats and a fork.
-    fn exhaust(&mut self, board: &Board, threats: u8) -> bool {
+    fn exhaust(&mut self, board: &Bitboard, threats: u8) -> bool {
         self.steps += 1;
-        let mut playable = match Options::of(board) {
-            Options::Fork(cell) => return self.finish(board, cell),
-            Options::Threats(playable) => playable,
+        let mut playable = match ForcingMoves::of(board) {
+            ForcingMoves::Fork(cell) => return self.finish(board, cell),
+            ForcingMoves::Threats(playable) => playable,
         };
-        if playable == 0 || threats == 0 || self.full_failures.rule_out(board, threats) {
+        if playable.is_empty() || threats == 0 || self.full_failures.rule_out(board, threats) {
             return false;
         }
         // With no fork in sight, the last threat has to make a two that crosses another.
-        if threats == 1 && board.threats() == 0 {
+        if threats == 1 && board.threats().is_empty() {
             playable &= covered(bridges(board));
         }
         let threats_left = if threats == ANY_LENGTH { ANY_LENGTH } else { threats - 1 };
         let both_ways = pairs(board).flat_map(|[low, high]| [[low, high], [high, low]]);
-        for [cell, block] in both_ways.filter(|&[cell, _]| playable & only(cell) != 0) {
+        for [cell, block] in both_ways.filter(|&[cell, _]| playable.contains(cell)) {
             if self.exhaust(&board.after(cell).after(block), threats_left) {
                 self.found.prepend([cell, block]);
                 return true;
@@ -126,7 +127,7 @@ impl Forcer {
         false
     }
 
-    fn finish(&mut self, board: &Board, fork: usize) -> bool {
+    fn finish(&mut self, board: &Bitboard, fork: usize) -> bool {
         self.found = Sequence::forking(board, fork);
         true
     }
@@ -145,7 +146,7 @@ impl Forcer {
 /// It starts small and starts over when it grows, since most searches are too short to repay clearing a large one.
 struct Failures {
     /// A power of two in length.
-    slots: Vec<([Cells; 2], u8)>,
+    slots: Vec<([CellSet; 2], u8)>,
     inserted: usize,
     limit: usize,
 }
@@ -155,12 +156,12 @@ impl Failures {
         Failures { slots: vec![Default::default(); 512], inserted: 0, limit }
     }
 
-    fn rule_out(&self, board: &Board, threats: u8) -> bool {
+    fn rule_out(&self, board: &Bitboard, threats: u8) -> bool {
         let (cells, allowed) = self.slots[self.slot(board)];
         cells == board.cells() && allowed >= threats
     }
 
-    fn insert(&mut self, board: &Board, threats: u8) {
+    fn insert(&mut self, board: &Bitboard, threats: u8) {
         self.inserted += 1;
         if self.slots.len() < self.limit.min(self.inserted) {
             self.slots = vec![Default::default(); self.limit.min(16 * self.slots.len())];
@@ -169,7 +170,7 @@ impl Failures {
         self.slots[slot] = (board.cells(), threats);
     }
 
-    fn slot(&self, board: &Board) -> usize {
+    fn slot(&self, board: &Bitboard) -> usize {
         (hash(board.cells()) >> 32) as usize & (self.slots.len() - 1)
     }
 }

@@ -2,16 +2,17 @@
 //!
 //! ```
 //! use qubic::board::{Position, Shape};
-//! use qubic::engine::{Budget, Engine, Value};
+//! use qubic::engine::{Budget, Engine, GameValue};
 //!
 //! let opening = Engine::new().choose(&Position::new(Shape::Cube), 0, Budget::MOVE).unwrap();
-//! assert_eq!(opening.value, Some(Value::Win));
+//! assert_eq!(opening.value, Some(GameValue::Win));
 //! ```
 
-mod board;
+mod bitboard;
 mod book;
 mod bounds;
 mod budget;
+mod cell_set;
 mod descent;
 mod expansion;
 mod forcing;
@@ -39,10 +40,12 @@ use rand::{Rng, SeedableRng};
 
 pub use budget::Budget;
 pub(crate) use prove::Progress;
-pub use value::{Blunder, RatedMove, Unplayable, Value};
+/// Another name for [`GameValue`].
+pub use value::GameValue as Value;
+pub use value::{Blunder, GameValue, RatedMove, Unplayable};
 
 use crate::board::{Cell, Position, Shape, Side};
-use board::Board;
+use bitboard::Bitboard;
 use book::Book;
 use budget::Meter;
 use forcing::Forcer;
@@ -77,6 +80,8 @@ impl Engine {
     }
 
     /// Searches on several threads. A budget of work still uses one, so that its answer repeats.
+    ///
+    /// One of them is the caller's, so an engine with one thread starts none.
     pub const fn with_threads(self, threads: NonZeroUsize) -> Engine {
         Engine { threads, ..self }
     }
@@ -88,12 +93,12 @@ impl Engine {
     pub fn choose(&self, position: &Position, seed: u64, budget: Budget) -> Result<RatedMove, Unplayable> {
         let symmetry = Symmetry::selected_by(Xoshiro256PlusPlus::seed_from_u64(seed).next_u64());
         let [mover, waiter] = board_of(position)?.cells().map(|cells| symmetry.apply(cells));
-        let (cell, value) = self.run(budget, |search| search.choose(&Board::new(mover, waiter)));
+        let (cell, value) = self.run(budget, |search| search.choose(&Bitboard::new(mover, waiter)));
         Ok(RatedMove { cell: Cell::from_index(symmetry.undo(cell)), value })
     }
 
     /// The value for the side to move and a move that achieves it, or `None` if the budget runs out.
-    pub fn solve(&self, position: &Position, budget: Budget) -> Result<Option<(Value, Cell)>, Unplayable> {
+    pub fn solve(&self, position: &Position, budget: Budget) -> Result<Option<(GameValue, Cell)>, Unplayable> {
         let board = board_of(position)?;
         Ok(self.run(budget, |search| search.solve(&board)).map(|(value, cell)| (value, Cell::from_index(cell))))
     }
@@ -153,12 +158,12 @@ impl Engine {
     }
 }
 
-fn board_of(position: &Position) -> Result<Board, Unplayable> {
+fn board_of(position: &Position) -> Result<Bitboard, Unplayable> {
     if position.shape() != Shape::Cube {
         return Err(Unplayable::NotTheCube);
     }
     if position.outcome().is_some() {
         return Err(Unplayable::GameOver);
     }
-    Ok(position.moves().iter().fold(Board::default(), |board, cell| board.after(cell.index())))
+    Ok(position.moves().iter().fold(Bitboard::default(), |board, cell| board.after(cell.index())))
 }

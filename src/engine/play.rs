@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::Value;
-use super::board::Board;
+use super::GameValue;
+use super::bitboard::Bitboard;
 use super::descent::oriented;
-use super::geometry::first;
 use super::ranking::Ranking;
 use super::search::{Answer, Search};
 use super::solve::{Solution, slices};
@@ -19,21 +18,22 @@ const FORCED_WORK: u64 = 50_000;
 const CONTENDERS: usize = 3;
 
 impl Search<'_> {
-    /// A move, and its value if that came to light.
-    pub fn choose(&mut self, board: &Board) -> (usize, Option<Value>) {
+    /// A move, and its value if that was proven on the way. The cube must not be full.
+    pub fn choose(&mut self, board: &Bitboard) -> (usize, Option<GameValue>) {
+        assert!(!board.empty().is_empty(), "there is no move to choose");
         if let Some(cell) = self.known_win(board) {
-            return (cell, Some(Value::Win));
+            return (cell, Some(GameValue::Win));
         }
-        let forced = board.threats() != 0;
+        let forced = !board.threats().is_empty();
         let limit = if forced { self.meter.at_most(FORCED_WORK) } else { self.meter.share(3) };
         match self.within(limit, |search| search.solve_by_search(board)) {
-            Some((Value::Win, Some(cell))) => (cell, Some(Value::Win)),
-            solution if forced => (first(board.threats()), solution.map(|(value, _)| value)),
+            Some((GameValue::Win, Some(cell))) => (cell, Some(GameValue::Win)),
+            solution if forced => (board.threats().first(), solution.map(|(value, _)| value)),
             solution => self.choose_without_a_win(board, solution),
         }
     }
 
-    fn choose_without_a_win(&mut self, board: &Board, solution: Option<Solution>) -> (usize, Option<Value>) {
+    fn choose_without_a_win(&mut self, board: &Bitboard, solution: Option<Solution>) -> (usize, Option<GameValue>) {
         let candidates = self.candidates(board);
         let (moves, equals) = self.within(self.meter.share(2), |search| search.by_prospect(board, &candidates));
         let unrefuted = match (solution, self.ask_briefly(board, Goal::AvoidLoss, 0)) {
@@ -43,29 +43,29 @@ impl Search<'_> {
         };
         match unrefuted {
             Some(cell) => (cell, solution.map(|(value, _)| value)),
-            None => (self.hardest_defence(board, &moves[..equals]), Some(Value::Loss)),
+            None => (self.hardest_defence(board, &moves[..equals]), Some(GameValue::Loss)),
         }
     }
 
     /// The moves that are not seen to lose at once, those that attack most first.
     ///
     /// Threats come last: anybody finds the reply, and they use up twos that a later attack would need.
-    pub fn candidates(&mut self, board: &Board) -> Vec<usize> {
+    pub fn candidates(&mut self, board: &Bitboard) -> Vec<usize> {
         let mut moves: Vec<_> = Ranking::new(board, Goal::Win, self.safe_moves(board, board.empty())).collect();
         moves.retain(|&cell| self.force(|forcer| forcer.thorough(&board.after(cell), DEFENCE_STEPS)).is_none());
-        moves.sort_by_key(|&cell| board.after(cell).threats() != 0);
+        moves.sort_by_key(|&cell| !board.after(cell).threats().is_empty());
         moves
     }
 
     /// The first of the moves that is shown not to lose.
-    fn first_proven_safe(&mut self, board: &Board, moves: &[usize]) -> Option<usize> {
+    fn first_proven_safe(&mut self, board: &Bitboard, moves: &[usize]) -> Option<usize> {
         moves.iter().copied().find(|&cell| {
             self.within(self.meter.share(2), |search| search.ask(&board.after(cell), Goal::Win)) == Answer::No
         })
     }
 
     /// The first of the moves that withstand the longest search for a refutation, unless all are refuted.
-    fn sturdiest_move(&mut self, board: &Board, moves: &[usize]) -> Option<usize> {
+    fn sturdiest_move(&mut self, board: &Bitboard, moves: &[usize]) -> Option<usize> {
         let mut standing: Vec<_> = moves.iter().map(|&cell| (cell, 0)).collect();
         for slice in slices() {
             let mut place = 0;
@@ -90,9 +90,9 @@ impl Search<'_> {
     }
 
     /// In a lost position, the hardest of `moves` to answer, or with none, the cell that holds out longest.
-    pub fn hardest_defence(&mut self, board: &Board, moves: &[usize]) -> usize {
-        if board.threats() != 0 {
-            return first(board.threats());
+    pub fn hardest_defence(&mut self, board: &Bitboard, moves: &[usize]) -> usize {
+        if !board.threats().is_empty() {
+            return board.threats().first();
         }
         let safe = first_best(moves.iter().copied(), |cell| self.difficulty(&board.after(cell)));
         let holds_out = |cell| {
@@ -104,12 +104,12 @@ impl Search<'_> {
     }
 
     /// How hard a won position is to win: the more work its proof took and the fewer moves are safe, the harder.
-    fn difficulty(&mut self, board: &Board) -> u64 {
-        if board.threats() != 0 {
+    fn difficulty(&mut self, board: &Bitboard) -> u64 {
+        if !board.threats().is_empty() {
             return 0;
         }
         let work = self.table.get(Key::of(&oriented(board).0, Goal::Win)).map_or(1, |entry| entry.work);
-        64 * u64::from(work) / u64::from(1 + self.safe_moves(board, board.empty()).count_ones())
+        64 * u64::from(work) / u64::from(1 + self.safe_moves(board, board.empty()).len())
     }
 }
 

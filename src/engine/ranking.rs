@@ -2,8 +2,9 @@
 //!
 //! The numbers were fitted to make the search fast on random positions, none of which is in the benchmark.
 
-use super::board::Board;
-use super::geometry::{Cells, Lines, each, each_line, only, several};
+use super::bitboard::Bitboard;
+use super::cell_set::CellSet;
+use super::geometry::{Lines, each_line};
 use super::table::{Effort, Goal};
 
 /// What a cell gains from each open line through it: an untouched one, and the mover's and the waiter's ones and twos.
@@ -19,13 +20,13 @@ const DEFENCE: Weights = Weights { untouched: 34, own: [112, 130], other: [64, 1
 /// Moves, the most promising first.
 pub struct Ranking {
     scores: [u16; 64],
-    left: Cells,
+    left: CellSet,
 }
 
 impl Ranking {
-    pub fn new(board: &Board, goal: Goal, moves: Cells) -> Ranking {
+    pub fn new(board: &Bitboard, goal: Goal, moves: CellSet) -> Ranking {
         let mut ranking = Ranking { scores: [0; 64], left: moves };
-        if several(moves) {
+        if moves.has_several() {
             let weights = if goal == Goal::Win { ATTACK } else { DEFENCE };
             ranking.reward(board.open_lines() & !board.mover.ones, weights.untouched);
             for (side, [one, two]) in [(*board, weights.own), (board.passed(), weights.other)] {
@@ -38,7 +39,7 @@ impl Ranking {
 
     fn reward(&mut self, lines: Lines, weight: u16) {
         for line in each_line(lines) {
-            each(line).for_each(|cell| self.scores[cell] += weight);
+            line.iter().for_each(|cell| self.scores[cell] += weight);
         }
     }
 }
@@ -47,13 +48,13 @@ impl Iterator for Ranking {
     type Item = usize;
 
     fn next(&mut self) -> Option<usize> {
-        let cell = each(self.left).min_by_key(|&cell| !self.scores[cell])?;
-        self.left &= !only(cell);
+        let cell = self.left.iter().min_by_key(|&cell| !self.scores[cell])?;
+        self.left = self.left.without(cell);
         Some(cell)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.left.count_ones() as usize;
+        let count = self.left.len() as usize;
         (count, Some(count))
     }
 }
@@ -63,7 +64,7 @@ impl ExactSizeIterator for Ranking {}
 /// The efforts to expect, for the side that moves next, after the mover's best-looking move.
 ///
 /// The more open lines the side that plays for a win has, the easier its win and the harder the other's defence.
-pub fn expected_effort(board: &Board, goal: Goal) -> Effort {
+pub fn expected_effort(board: &Bitboard, goal: Goal) -> Effort {
     let attacker = if goal == Goal::Win { *board } else { board.passed() };
     let count = |lines: Lines| lines.count_ones() as f32;
     let (twos, lines) = (count(attacker.open_twos()), count(attacker.open_lines()));

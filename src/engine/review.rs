@@ -2,19 +2,18 @@
 //!
 //! They share a budget in rounds of doubling effort, so that a hard one cannot starve the easy ones.
 
-use super::board::Board;
-use super::geometry::{each, only};
+use super::bitboard::Bitboard;
 use super::search::{Answer, Search};
 use super::solve::slices;
 use super::table::Goal;
-use super::{Blunder, Value};
+use super::{Blunder, GameValue};
 use crate::board::{Cell, Side};
 
 impl Search<'_> {
-    /// Each empty cell, with its value for the mover if that came to light.
-    pub fn rate_moves(&mut self, board: &Board) -> Vec<(usize, Option<Value>)> {
-        let at_once = |cell| (board.wins() & only(cell) != 0).then_some(Value::Win);
-        let mut rated: Vec<_> = each(board.empty()).map(|cell| (cell, at_once(cell))).collect();
+    /// Each empty cell, with its value for the mover if that is proven in time.
+    pub fn rate_moves(&mut self, board: &Bitboard) -> Vec<(usize, Option<GameValue>)> {
+        let at_once = |cell| (board.wins().contains(cell)).then_some(GameValue::Win);
+        let mut rated: Vec<_> = board.empty().iter().map(|cell| (cell, at_once(cell))).collect();
         for slice in slices() {
             for (cell, value) in rated.iter_mut().filter(|(_, value)| value.is_none()) {
                 *value = self.value_within(&board.after(*cell), slice).map(|(value, _)| !value);
@@ -29,9 +28,9 @@ impl Search<'_> {
     /// The earliest move that is shown to give up a goal, of the given side or of either.
     pub fn first_blunder(&mut self, moves: &[Cell], side: Option<Side>) -> Option<Blunder> {
         let mut open = Vec::new();
-        let mut board = Board::default();
+        let mut board = Bitboard::default();
         for (index, cell) in moves.iter().enumerate() {
-            if board.wins() & only(cell.index()) == 0 && side.is_none_or(|side| side == side_of(index)) {
+            if !board.wins().contains(cell.index()) && side.is_none_or(|side| side == side_of(index)) {
                 open.extend([Goal::Win, Goal::AvoidLoss].map(|goal| (index, board, goal)));
             }
             board = board.after(cell.index());
@@ -57,7 +56,7 @@ impl Search<'_> {
     }
 
     /// Whether the mover could meet a goal, and by which move, and fails to by playing `cell`.
-    fn gives_up(&mut self, board: &Board, cell: usize, goal: Goal, work: u64) -> Answer {
+    fn gives_up(&mut self, board: &Bitboard, cell: usize, goal: Goal, work: u64) -> Answer {
         let before = self.ask_briefly(board, goal, work);
         if before == Answer::No {
             return Answer::No;
@@ -75,7 +74,8 @@ fn side_of(index: usize) -> Side {
 
 /// The blunder of giving up `goal`, joined to what is known of the same move.
 fn blunder(known: Option<Blunder>, index: usize, played: Cell, better: usize, goal: Goal) -> Blunder {
-    let (before, after) = if goal == Goal::Win { (Value::Win, Value::Draw) } else { (Value::Draw, Value::Loss) };
+    let (before, after) =
+        if goal == Goal::Win { (GameValue::Win, GameValue::Draw) } else { (GameValue::Draw, GameValue::Loss) };
     let found = Blunder { index, side: side_of(index), played, better: Cell::from_index(better), before, after };
     match known.filter(|known| known.index == index) {
         Some(known) if goal == Goal::Win => Blunder { after: known.after, ..found },

@@ -3,12 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use super::board::Board;
+use super::bitboard::Bitboard;
 use super::book::Book;
 use super::budget::{Limit, Meter};
 use super::descent::oriented;
 use super::forcing::Forcer;
-use super::geometry::first;
 use super::table::{Effort, Goal, Table};
 
 /// Most questions take less work than starting threads would.
@@ -54,12 +53,12 @@ impl<'a> Search<'a> {
     }
 
     /// Like `ask`, with at most this much work on each thread.
-    pub fn ask_briefly(&mut self, board: &Board, goal: Goal, work: u64) -> Answer {
+    pub fn ask_briefly(&mut self, board: &Bitboard, goal: Goal, work: u64) -> Answer {
         self.within(self.meter.at_most(work), |search| search.ask(board, goal))
     }
 
     /// Searches until the question is settled or the meter runs out.
-    pub fn ask(&mut self, board: &Board, goal: Goal) -> Answer {
+    pub fn ask(&mut self, board: &Bitboard, goal: Goal) -> Answer {
         if self.helpers.is_empty() {
             return self.ask_until(board, goal, &AtomicBool::new(false));
         }
@@ -71,7 +70,7 @@ impl<'a> Search<'a> {
     }
 
     /// Every thread searches from the same position. They keep apart by the marks that they leave in the table.
-    fn ask_together(&mut self, board: &Board, goal: Goal) -> Answer {
+    fn ask_together(&mut self, board: &Bitboard, goal: Goal) -> Answer {
         let done = AtomicBool::new(false);
         let ask = |search: &mut Search| {
             let answer = search.ask_until(board, goal, &done);
@@ -92,11 +91,12 @@ impl<'a> Search<'a> {
         answer
     }
 
-    fn ask_until(&mut self, board: &Board, goal: Goal, done: &AtomicBool) -> Answer {
+    fn ask_until(&mut self, board: &Bitboard, goal: Goal, done: &AtomicBool) -> Answer {
         let (board, symmetry) = oriented(board);
         let entry = self.descend(&board, goal, Effort::UNBOUNDED, done);
         match entry.effort {
-            Effort::PROVED => Answer::Yes(symmetry.undo(first(entry.moves))),
+            // On a full cube a loss is avoided with no move. No caller plays the cell that is named there.
+            Effort::PROVED => Answer::Yes(entry.moves.iter().next().map_or(0, |cell| symmetry.undo(cell))),
             Effort::DISPROVED => Answer::No,
             _ => Answer::Unknown,
         }

@@ -1,7 +1,8 @@
 //! A win in which every reply is forced.
 
-use super::board::Board;
-use super::geometry::{Cells, covered, each, only};
+use super::bitboard::Bitboard;
+use super::cell_set::CellSet;
+use super::geometry::covered;
 
 /// The moves of both sides in turn, ending with the one that completes the attacker's line.
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +23,10 @@ impl Sequence {
     }
 
     /// The sequence that makes two threats by `fork`, has one blocked, and carries out the other.
-    pub fn forking(board: &Board, fork: usize) -> Sequence {
+    pub fn forking(board: &Bitboard, fork: usize) -> Sequence {
+        debug_assert!(board.after(fork).threats().has_several());
         let mut sequence = Sequence::EMPTY;
-        each(board.after(fork).threats()).take(2).chain([fork]).for_each(|cell| sequence.prepend([cell]));
+        board.after(fork).threats().iter().take(2).chain([fork]).for_each(|cell| sequence.prepend([cell]));
         sequence
     }
 
@@ -51,13 +53,13 @@ impl Sequence {
     ///
     /// A marker anywhere else takes no cell of the sequence, and joins no open two that the defender has before any of
     /// the attacker's moves up to the fork. So it blocks nothing and makes no threat, and the sequence still wins.
-    pub fn zone(&self, board: &Board) -> Cells {
-        let used = self.moves().fold(0, |cells, cell| cells | only(cell));
+    pub fn zone(&self, board: &Bitboard) -> CellSet {
+        let used: CellSet = self.moves().collect();
         let mut board = board.passed();
         let mut twos = board.open_twos();
         let mut moves = self.moves().take(self.length.saturating_sub(3));
         while let (Some(threat), Some(block)) = (moves.next(), moves.next()) {
-            board = Board { mover: board.mover.with(block), waiter: board.waiter.with(threat) };
+            board = Bitboard { mover: board.mover.with(block), waiter: board.waiter.with(threat) };
             twos |= board.open_twos();
         }
         used | covered(twos)

@@ -1,7 +1,7 @@
 //! The value of a position, from the answers to two questions: can the mover win, and can it avoid losing?
 
-use super::Value;
-use super::board::Board;
+use super::GameValue;
+use super::bitboard::Bitboard;
 use super::search::{Answer, Search};
 use super::table::Goal;
 
@@ -9,7 +9,7 @@ use super::table::Goal;
 pub const SHORTEST_STEPS: u64 = 400_000;
 
 /// The mover's value, and a move that achieves it unless it is a loss.
-pub type Solution = (Value, Option<usize>);
+pub type Solution = (GameValue, Option<usize>);
 
 /// The work that each open question gets in successive rounds. Doubling keeps a hard one from starving an easy one.
 pub fn slices() -> impl Iterator<Item = u64> {
@@ -17,10 +17,11 @@ pub fn slices() -> impl Iterator<Item = u64> {
 }
 
 impl Search<'_> {
-    /// The mover's value, if the meter allows, and a move that achieves it.
-    pub fn solve(&mut self, board: &Board) -> Option<(Value, usize)> {
+    /// The mover's value, if the meter allows, and a move that achieves it. The cube must not be full.
+    pub fn solve(&mut self, board: &Bitboard) -> Option<(GameValue, usize)> {
+        assert!(!board.empty().is_empty(), "there is no move to choose");
         if let Some(cell) = self.known_win(board) {
-            return Some((Value::Win, cell));
+            return Some((GameValue::Win, cell));
         }
         let (value, cell) = self.solve_by_search(board)?;
         let defence = || {
@@ -31,27 +32,27 @@ impl Search<'_> {
     }
 
     /// The solution, if `work` on each goal settles it.
-    pub fn value_within(&mut self, board: &Board, work: u64) -> Option<Solution> {
+    pub fn value_within(&mut self, board: &Bitboard, work: u64) -> Option<Solution> {
         let win = self.ask_briefly(board, Goal::Win, work);
         if let Answer::Yes(cell) = win {
-            return Some((Value::Win, Some(cell)));
+            return Some((GameValue::Win, Some(cell)));
         }
         match (win, self.ask_briefly(board, Goal::AvoidLoss, work)) {
-            (_, Answer::No) => Some((Value::Loss, None)),
-            (Answer::No, Answer::Yes(cell)) => Some((Value::Draw, Some(cell))),
+            (_, Answer::No) => Some((GameValue::Loss, None)),
+            (Answer::No, Answer::Yes(cell)) => Some((GameValue::Draw, Some(cell))),
             _ => None,
         }
     }
 
     /// The move of the book or of the shortest forcing sequence.
-    pub fn known_win(&mut self, board: &Board) -> Option<usize> {
+    pub fn known_win(&mut self, board: &Bitboard) -> Option<usize> {
         // The book holds only positions that have no forcing sequence, and spares the search for one.
         let from_book = self.book.get(board.cells());
         from_book.or_else(|| Some(self.force(|forcer| forcer.shortest(board, SHORTEST_STEPS))?.first_move()))
     }
 
     /// Like `value_within`, for as long as the meter allows.
-    pub fn solve_by_search(&mut self, board: &Board) -> Option<Solution> {
+    pub fn solve_by_search(&mut self, board: &Bitboard) -> Option<Solution> {
         for slice in slices() {
             let solution = self.value_within(board, slice);
             if solution.is_some() || self.meter.is_exhausted() {

@@ -3,13 +3,13 @@
 use std::array;
 use std::sync::LazyLock;
 
-use super::geometry::{Cells, each, first, only};
+use super::cell_set::CellSet;
 
 const COUNT: usize = 192;
 
 /// For each cell, its image under each symmetry. A cell's images lie together so that they load as vectors.
-static IMAGES: LazyLock<Vec<[Cells; COUNT]>> =
-    LazyLock::new(|| (0..64).map(|cell| array::from_fn(|symmetry| only(image(symmetry, cell)))).collect());
+static IMAGES: LazyLock<Vec<[CellSet; COUNT]>> =
+    LazyLock::new(|| (0..64).map(|cell| array::from_fn(|symmetry| CellSet::only(image(symmetry, cell)))).collect());
 
 /// A symmetry orders the axes (6 ways), reverses some (8 ways), and relabels the four layers of all alike (4 ways).
 fn image(symmetry: usize, cell: usize) -> usize {
@@ -33,40 +33,40 @@ impl Symmetry {
         Symmetry((number % COUNT as u64) as usize)
     }
 
-    pub fn apply(self, cells: Cells) -> Cells {
-        each(cells).fold(0, |images, cell| images | IMAGES[cell][self.0])
+    pub fn apply(self, cells: CellSet) -> CellSet {
+        cells.iter().fold(CellSet::EMPTY, |images, cell| images | IMAGES[cell][self.0])
     }
 
     /// The cell that this symmetry carries to `cell`.
     pub fn undo(self, cell: usize) -> usize {
-        IMAGES.iter().position(|images| first(images[self.0]) == cell).expect("a symmetry is a permutation")
+        IMAGES.iter().position(|images| images[self.0].first() == cell).expect("a symmetry is a permutation")
     }
 }
 
-fn images(cells: Cells) -> [Cells; COUNT] {
+fn images(cells: CellSet) -> [CellSet; COUNT] {
     let table = &*IMAGES;
-    let mut all = [0; COUNT];
-    for cell in each(cells) {
-        all.iter_mut().zip(&table[cell]).for_each(|(images, image)| *images |= image);
+    let mut all = [CellSet::EMPTY; COUNT];
+    for cell in cells.iter() {
+        all.iter_mut().zip(&table[cell]).for_each(|(images, image)| *images |= *image);
     }
     all
 }
 
 /// The least image of two sides' cells, which all symmetric positions share, and a symmetry that leads to it.
-pub fn canonical([mover, waiter]: [Cells; 2]) -> ([Cells; 2], Symmetry) {
+pub fn canonical([mover, waiter]: [CellSet; 2]) -> ([CellSet; 2], Symmetry) {
     let images = images(waiter);
-    let least = images.into_iter().fold(Cells::MAX, Cells::min);
+    let least = images.into_iter().fold(CellSet::ALL, CellSet::min);
     let candidates = (0..COUNT).filter(|&index| images[index] == least).map(Symmetry);
     let pairs = candidates.map(|symmetry| ([symmetry.apply(mover), least], symmetry));
     pairs.min_by_key(|&(cells, _)| cells).expect("some image is the least")
 }
 
-/// The moves that remain when each is struck out that a symmetry of the position carries to a lower one of them.
-pub fn distinct_moves([mover, waiter]: [Cells; 2], moves: Cells) -> Cells {
+/// Of each group of moves that the position's own symmetries make equivalent, the lowest.
+pub fn distinct_moves([mover, waiter]: [CellSet; 2], moves: CellSet) -> CellSet {
     let images = images(waiter);
     let fixing = (1..COUNT).filter(|&index| images[index] == waiter && Symmetry(index).apply(mover) == mover);
     fixing.fold(moves, |kept, index| {
-        let repeats = each(kept).filter(|&cell| IMAGES[cell][index] & moves & (only(cell) - 1) != 0);
-        repeats.fold(kept, |kept, cell| kept & !only(cell))
+        let repeats = kept.iter().filter(|&cell| IMAGES[cell][index].intersects(moves & CellSet::below(cell)));
+        repeats.fold(kept, CellSet::without)
     })
 }

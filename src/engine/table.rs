@@ -4,8 +4,8 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::board::Board;
-use super::geometry::Cells;
+use super::bitboard::Bitboard;
+use super::cell_set::CellSet;
 
 const SHARD_BITS: u32 = 8;
 const BUCKET: usize = 4;
@@ -27,12 +27,12 @@ impl Goal {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Key {
-    pub cells: [Cells; 2],
+    pub cells: [CellSet; 2],
     pub goal: Goal,
 }
 
 impl Key {
-    pub fn of(board: &Board, goal: Goal) -> Key {
+    pub fn of(board: &Bitboard, goal: Goal) -> Key {
         Key { cells: board.cells(), goal }
     }
 }
@@ -58,7 +58,7 @@ impl Effort {
 pub struct Entry {
     pub effort: Effort,
     /// The moves not yet known to fail. Once the goal is proved, a move that meets it.
-    pub moves: Cells,
+    pub moves: CellSet,
     /// The work spent below this position, which is what forgetting it would cost. Zero marks a free slot.
     pub work: u32,
     /// Whether a thread is searching below this position.
@@ -66,7 +66,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(effort: Effort, moves: Cells) -> Entry {
+    pub fn new(effort: Effort, moves: CellSet) -> Entry {
         Entry { effort, moves, work: 0, busy: false }
     }
 }
@@ -86,8 +86,8 @@ pub struct Table {
 }
 
 #[inline(always)]
-pub fn hash([mover, waiter]: [Cells; 2]) -> u64 {
-    let product = u128::from(mover ^ 0x9e37_79b9_7f4a_7c15) * u128::from(waiter ^ 0xc2b2_ae3d_27d4_eb4f);
+pub fn hash([mover, waiter]: [CellSet; 2]) -> u64 {
+    let product = u128::from(mover.bits() ^ 0x9e37_79b9_7f4a_7c15) * u128::from(waiter.bits() ^ 0xc2b2_ae3d_27d4_eb4f);
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 

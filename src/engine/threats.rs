@@ -1,42 +1,44 @@
 //! The moves that a forcing sequence can go on with.
 
-use super::board::Board;
-use super::geometry::{Cells, Lines, THROUGH, covered_and_crossed, each_line, first, only, several};
+use super::bitboard::Bitboard;
+use super::cell_set::CellSet;
+use super::geometry::{Lines, THROUGH, covered_and_crossed, each_line};
 
 /// What a mover who has no three can do by force in one move.
-pub enum Options {
+pub enum ForcingMoves {
     /// This cell makes two threes.
     Fork(usize),
     /// Each of these cells, which may be none, makes one three.
-    Threats(Cells),
+    Threats(CellSet),
 }
 
-impl Options {
+impl ForcingMoves {
     #[inline(always)]
-    pub fn of(board: &Board) -> Options {
+    pub fn of(board: &Bitboard) -> ForcingMoves {
+        debug_assert!(board.wins().is_empty());
         let allowed = match board.threats() {
-            0 => board.empty(),
-            threats if several(threats) => 0,
+            CellSet::EMPTY => board.empty(),
+            threats if threats.has_several() => CellSet::EMPTY,
             block => block,
         };
         let (twos, crossings) = covered_and_crossed(board.open_twos());
         match crossings & allowed {
-            0 => Options::Threats(twos & allowed),
-            forks => Options::Fork(first(forks)),
+            CellSet::EMPTY => ForcingMoves::Threats(twos & allowed),
+            forks => ForcingMoves::Fork(forks.first()),
         }
     }
 }
 
 /// The two empty cells of each of the mover's open twos. A marker on either forces a block on the other.
 #[inline(always)]
-pub fn pairs(board: &Board) -> impl Iterator<Item = [usize; 2]> {
+pub fn pairs(board: &Bitboard) -> impl Iterator<Item = [usize; 2]> {
     let empty = board.empty();
-    each_line(board.open_twos()).map(move |line| [first(line & empty), (line & empty).ilog2() as usize])
+    each_line(board.open_twos()).map(move |line| [(line & empty).first(), (line & empty).last()])
 }
 
 /// The open lines on which the mover has one marker, and that pass through the empty cells of two open twos.
 #[inline(always)]
-pub fn bridges(board: &Board) -> Lines {
+pub fn bridges(board: &Bitboard) -> Lines {
     let (mut once, mut twice) = (0, 0);
     for pair in pairs(board) {
         let through = THROUGH[pair[0]] | THROUGH[pair[1]];
@@ -57,7 +59,7 @@ pub struct Threats {
 impl Threats {
     /// The playable threats that lie on one of the lines `wanted`.
     #[inline(always)]
-    pub fn new(board: &Board, playable: Cells, wanted: Lines) -> Threats {
+    pub fn new(board: &Bitboard, playable: CellSet, wanted: Lines) -> Threats {
         let (ones, bridges) = (board.open_ones(), bridges(board));
         let mut threats = Threats { packed: [0; 64], count: 0 };
         for [low, high] in pairs(board) {
@@ -65,7 +67,7 @@ impl Threats {
                 let new_twos = ones & THROUGH[cell];
                 let promise = 4 * usize::from(new_twos & bridges != 0) + count_to_three(new_twos);
                 threats.packed[threats.count] = (promise << 12 | cell << 6 | block) as u16;
-                threats.count += usize::from((playable & only(cell) != 0) & (THROUGH[cell] & wanted != 0));
+                threats.count += usize::from(playable.contains(cell) & (THROUGH[cell] & wanted != 0));
             }
         }
         threats

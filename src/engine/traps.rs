@@ -3,8 +3,9 @@
 //! The opponent is imagined to play as most people and programs do: it blocks, makes a fork, stops a fork, or else
 //! takes a cell on many promising lines. It does not see forcing sequences coming.
 
-use super::board::Board;
-use super::geometry::{Cells, THROUGH, covered_and_crossed, each, only};
+use super::bitboard::Bitboard;
+use super::cell_set::CellSet;
+use super::geometry::{THROUGH, covered_and_crossed};
 use super::ranking::Ranking;
 use super::search::Search;
 use super::table::Goal;
@@ -24,7 +25,7 @@ const WON: Prospect = 1.0;
 
 impl Search<'_> {
     /// The moves from best prospect to worst, equals in their given order, and how many share the best.
-    pub fn by_prospect(&mut self, board: &Board, moves: &[usize]) -> (Vec<usize>, usize) {
+    pub fn by_prospect(&mut self, board: &Bitboard, moves: &[usize]) -> (Vec<usize>, usize) {
         let mut rated: Vec<_> = moves.iter().map(|&cell| (cell, OPEN)).collect();
         'deepening: for depth in 0..DEPTH {
             for (cell, known) in &mut rated {
@@ -44,20 +45,20 @@ impl Search<'_> {
     }
 
     /// The mean over the likely replies, with `depth` more free moves of our own to follow.
-    fn prospect_after(&mut self, board: &Board, cell: usize, depth: u32) -> Prospect {
+    fn prospect_after(&mut self, board: &Bitboard, cell: usize, depth: u32) -> Prospect {
         let next = board.after(cell);
-        let replies = each(likely_replies(&next)).take(REPLIES);
+        let replies = likely_replies(&next).iter().take(REPLIES);
         let count = replies.clone().count().max(1);
         replies.map(|reply| self.prospect(&next.after(reply), depth)).sum::<f32>() / count as f32
     }
 
-    fn prospect(&mut self, board: &Board, depth: u32) -> Prospect {
+    fn prospect(&mut self, board: &Bitboard, depth: u32) -> Prospect {
         self.meter.charge(POSITION_WORK);
         if self.force(|forcer| forcer.quick(board)).is_some() {
             return WON;
         }
-        let forced = board.threats() != 0;
-        if board.empty() == 0 || depth == 0 && !forced || self.meter.is_exhausted() {
+        let forced = !board.threats().is_empty();
+        if board.empty().is_empty() || depth == 0 && !forced || self.meter.is_exhausted() {
             return OPEN;
         }
         let mut best = LOST;
@@ -71,17 +72,18 @@ impl Search<'_> {
     }
 }
 
-/// What the imagined opponent might play. It has no line to complete.
-fn likely_replies(board: &Board) -> Cells {
-    let forks = |side: &Board| covered_and_crossed(side.open_twos()).1 & board.empty();
-    let urgent = [board.threats(), forks(board), forks(&board.passed())].into_iter().find(|&cells| cells != 0);
+/// What the imagined opponent might play. It must have no line to complete.
+fn likely_replies(board: &Bitboard) -> CellSet {
+    debug_assert!(board.wins().is_empty());
+    let forks = |side: &Bitboard| covered_and_crossed(side.open_twos()).1 & board.empty();
+    let urgent = [board.threats(), forks(board), forks(&board.passed())].into_iter().find(|cells| !cells.is_empty());
     urgent.unwrap_or_else(|| {
         let untouched = board.open_lines() & !board.mover.ones;
         let weighted = [(4, board.open_ones()), (3, board.passed().open_ones()), (2, untouched)];
         let worth = |cell: usize| {
             weighted.iter().map(|(weight, lines)| weight * (lines & THROUGH[cell]).count_ones()).sum::<u32>()
         };
-        let best = each(board.empty()).map(worth).max().unwrap_or(0);
-        each(board.empty()).filter(|&cell| worth(cell) == best).map(only).sum()
+        let best = board.empty().iter().map(worth).max().unwrap_or(0);
+        board.empty().iter().filter(|&cell| worth(cell) == best).collect()
     })
 }

@@ -7,7 +7,7 @@ use crate::board::{Cell, Side};
 
 /// How a game ends for one side if both play perfectly, from worst to best. `!value` is the other side's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Value {
+pub enum GameValue {
     /// The other side can force a win.
     Loss,
     /// Neither side can force a win.
@@ -16,24 +16,24 @@ pub enum Value {
     Win,
 }
 
-impl Not for Value {
-    type Output = Value;
+impl Not for GameValue {
+    type Output = GameValue;
 
-    fn not(self) -> Value {
+    fn not(self) -> GameValue {
         match self {
-            Value::Loss => Value::Win,
-            Value::Draw => Value::Draw,
-            Value::Win => Value::Loss,
+            GameValue::Loss => GameValue::Win,
+            GameValue::Draw => GameValue::Draw,
+            GameValue::Win => GameValue::Loss,
         }
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for GameValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Value::Loss => "loss",
-            Value::Draw => "draw",
-            Value::Win => "win",
+            GameValue::Loss => "loss",
+            GameValue::Draw => "draw",
+            GameValue::Win => "win",
         })
     }
 }
@@ -45,7 +45,7 @@ pub struct RatedMove {
     /// The cell to play.
     pub cell: Cell,
     /// The value for the side that plays it, or `None` if the budget ran out first.
-    pub value: Option<Value>,
+    pub value: Option<GameValue>,
 }
 
 /// A move that is proven to have made a game worse for the side that played it.
@@ -61,9 +61,9 @@ pub struct Blunder {
     /// A cell that would have done better.
     pub better: Cell,
     /// The value that the better cell is proven to reach at least.
-    pub before: Value,
+    pub before: GameValue,
     /// The value that the played cell is proven to reach at most.
-    pub after: Value,
+    pub after: GameValue,
 }
 
 /// Why the engine has no answer for a position.

@@ -5,10 +5,11 @@
 use std::collections::BTreeSet;
 use std::thread;
 
+use super::cell_set::CellSet;
 use super::symmetry::canonical;
 use crate::board::Shape;
 
-/// X's cells and O's, one bit a cell.
+/// X's cells and O's, one bit a cell. They are plain numbers, to stay independent of the search's `CellSet`.
 type Cube = [u64; 2];
 
 /// A position from which the strategy does not win.
@@ -25,29 +26,33 @@ pub trait Strategy: FnMut(Cube) -> Vec<usize> + Send {}
 
 impl<T: FnMut(Cube) -> Vec<usize> + Send> Strategy for T {}
 
-/// The number of games played, if X won them all. Each copy of the strategy, of which there must be one, gets a thread.
+/// The number of games played, if X won them all.
 ///
+/// There must be a copy of the strategy for each thread. The first runs on the caller's.
 /// Play goes in rounds, each from the positions in which O has a free choice. Symmetric ones are played only once.
 pub fn verify(strategies: impl IntoIterator<Item = impl Strategy>) -> Result<u64, Refutation> {
-    let mut players: Vec<_> = strategies.into_iter().map(Player::new).collect();
-    players[0].x_to_move([0, 0], &[])?;
+    let mut verifiers: Vec<_> = strategies.into_iter().map(Verifier::new).collect();
+    verifiers[0].x_to_move([0, 0], &[])?;
     let mut seen = BTreeSet::new();
     loop {
-        let reached = players.iter_mut().flat_map(|player| player.open.drain(..));
+        let reached = verifiers.iter_mut().flat_map(|verifier| verifier.open.drain(..));
         let round: Vec<Cube> = reached.filter(|&cube| seen.insert(cube)).collect();
         if round.is_empty() {
-            return Ok(players.iter().map(|player| player.games_won).sum());
+            return Ok(verifiers.iter().map(|verifier| verifier.games_won).sum());
         }
-        let shares = round.chunks(round.len().div_ceil(players.len()));
+        let shares = round.chunks(round.len().div_ceil(verifiers.len()));
         thread::scope(|scope| {
-            let jobs = players.iter_mut().zip(shares);
-            let threads: Vec<_> = jobs.map(|(player, share)| scope.spawn(|| player.try_every_defence(share))).collect();
+            let mut jobs = verifiers.iter_mut().zip(shares);
+            let own = jobs.next();
+            let threads: Vec<_> =
+                jobs.map(|(verifier, share)| scope.spawn(|| verifier.try_every_defence(share))).collect();
+            own.map_or(Ok(()), |(verifier, share)| verifier.try_every_defence(share))?;
             threads.into_iter().try_for_each(|thread| thread.join().expect("no strategy panics"))
         })?;
     }
 }
 
-struct Player<S> {
+struct Verifier<S> {
     lines: Vec<u64>,
     strategy: S,
     /// The positions reached in which O has a free choice.
@@ -55,10 +60,10 @@ struct Player<S> {
     games_won: u64,
 }
 
-impl<S: Strategy> Player<S> {
-    fn new(strategy: S) -> Player<S> {
+impl<S: Strategy> Verifier<S> {
+    fn new(strategy: S) -> Verifier<S> {
         let lines = Shape::Cube.lines().all().map(|line| line.iter().map(|cell| 1 << cell.index()).sum()).collect();
-        Player { lines, strategy, open: Vec::new(), games_won: 0 }
+        Verifier { lines, strategy, open: Vec::new(), games_won: 0 }
     }
 
     fn try_every_defence(&mut self, cubes: &[Cube]) -> Result<(), Refutation> {
@@ -84,7 +89,7 @@ impl<S: Strategy> Player<S> {
         }
         let threats = self.completing(x, o);
         match threats.count_ones() {
-            0 => self.open.push(canonical([x, o]).0),
+            0 => self.open.push(canonical([x, o].map(CellSet::from_bits)).0.map(CellSet::bits)),
             // Any reply but the block loses at once.
             1 => self.x_to_move([x, o | threats], plan)?,
             // O can block only one.

@@ -8,63 +8,65 @@ use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 
 use crate::board::Shape;
-use crate::engine::Value;
-use crate::engine::board::Board;
-use crate::engine::geometry::{Cells, each, only};
+use crate::engine::GameValue;
+use crate::engine::bitboard::Bitboard;
+use crate::engine::cell_set::CellSet;
 
-pub static LINES: LazyLock<Vec<Cells>> =
-    LazyLock::new(|| Shape::Cube.lines().all().map(|line| line.iter().map(|cell| only(cell.index())).sum()).collect());
+pub static LINES: LazyLock<Vec<CellSet>> =
+    LazyLock::new(|| Shape::Cube.lines().all().map(|line| line.iter().map(|cell| cell.index()).collect()).collect());
 
 /// The empty cells that would complete a line for `own`.
-pub fn completing(own: Cells, other: Cells) -> Cells {
-    LINES.iter().map(|line| line & !own).filter(|rest| rest.is_power_of_two()).fold(0, |all, cell| all | cell) & !other
+pub fn completing(own: CellSet, other: CellSet) -> CellSet {
+    LINES.iter().map(|&line| line & !own).filter(|rest| rest.len() == 1).map(CellSet::first).collect::<CellSet>()
+        & !other
 }
 
 #[derive(Default)]
-pub struct Minimax(FxHashMap<[Cells; 2], Value>);
+pub struct Minimax(FxHashMap<[CellSet; 2], GameValue>);
 
 impl Minimax {
-    pub fn value(&mut self, [mover, waiter]: [Cells; 2]) -> Value {
-        if completing(mover, waiter) != 0 {
-            return Value::Win;
+    pub fn value(&mut self, [mover, waiter]: [CellSet; 2]) -> GameValue {
+        if !completing(mover, waiter).is_empty() {
+            return GameValue::Win;
         }
         if let Some(&value) = self.0.get(&[mover, waiter]) {
             return value;
         }
         let threats = completing(waiter, mover);
-        let moves = if threats == 0 { !(mover | waiter) } else { threats };
-        let value = each(moves).map(|cell| self.after([mover, waiter], cell)).max().unwrap_or(Value::Draw);
+        let moves = if threats.is_empty() { !(mover | waiter) } else { threats };
+        let value = moves.iter().map(|cell| self.after([mover, waiter], cell)).max().unwrap_or(GameValue::Draw);
         self.0.insert([mover, waiter], value);
         value
     }
 
     /// The value of playing a cell.
-    pub fn after(&mut self, [mover, waiter]: [Cells; 2], cell: usize) -> Value {
-        if completing(mover, waiter) & only(cell) != 0 { Value::Win } else { !self.value([waiter, mover | only(cell)]) }
+    pub fn after(&mut self, [mover, waiter]: [CellSet; 2], cell: usize) -> GameValue {
+        if completing(mover, waiter).contains(cell) { GameValue::Win } else { !self.value([waiter, mover.with(cell)]) }
     }
 }
 
 /// Whether the mover wins in at most `moves` moves, threatening with each but the last.
-pub fn forces_win([mover, waiter]: [Cells; 2], moves: usize) -> bool {
-    let forces_by = |cell| {
-        let mover = mover | only(cell);
-        let block = each(completing(mover, waiter)).next();
-        block
-            .is_some_and(|block| completing(waiter, mover) == 0 && forces_win([mover, waiter | only(block)], moves - 1))
+pub fn forces_win([mover, waiter]: [CellSet; 2], moves: usize) -> bool {
+    let forces_by = |cell: usize| {
+        let mover = mover.with(cell);
+        let block = completing(mover, waiter).iter().next();
+        block.is_some_and(|block| {
+            completing(waiter, mover).is_empty() && forces_win([mover, waiter.with(block)], moves - 1)
+        })
     };
-    moves > 0 && (completing(mover, waiter) != 0 || moves > 1 && each(!(mover | waiter)).any(forces_by))
+    moves > 0 && (!completing(mover, waiter).is_empty() || moves > 1 && (!(mover | waiter)).iter().any(forces_by))
 }
 
 /// Whether the mover, playing the given cells while the waiter blocks, wins with every reply forced.
-pub fn replays([mut mover, mut waiter]: [Cells; 2], cells: impl Iterator<Item = usize>) -> bool {
+pub fn replays([mut mover, mut waiter]: [CellSet; 2], cells: impl Iterator<Item = usize>) -> bool {
     for cell in cells {
-        if completing(mover, waiter) != 0 {
+        if !completing(mover, waiter).is_empty() {
             return true;
         }
-        let taken = (mover | waiter) & only(cell) != 0;
-        mover |= only(cell);
-        match each(completing(mover, waiter)).next() {
-            Some(block) if !taken && completing(waiter, mover) == 0 => waiter |= only(block),
+        let taken = (mover | waiter).contains(cell);
+        mover |= CellSet::only(cell);
+        match completing(mover, waiter).iter().next() {
+            Some(block) if !taken && completing(waiter, mover).is_empty() => waiter |= CellSet::only(block),
             _ => return false,
         }
     }
@@ -72,13 +74,13 @@ pub fn replays([mut mover, mut waiter]: [Cells; 2], cells: impl Iterator<Item = 
 }
 
 /// Positions with this many markers, from random games in which neither side allows a win in one move.
-pub fn positions(markers: u32) -> impl Iterator<Item = Board> {
+pub fn positions(markers: u32) -> impl Iterator<Item = Bitboard> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(markers.into());
     let random_game = move || {
-        (0..markers).try_fold(Board::default(), |board, _| {
-            let mut cells: Vec<_> = each(board.empty()).collect();
+        (0..markers).try_fold(Bitboard::default(), |board, _| {
+            let mut cells: Vec<_> = board.empty().iter().collect();
             cells.shuffle(&mut rng);
-            let is_calm = |next: &Board| next.wins() == 0 && next.threats().count_ones() < 2;
+            let is_calm = |next: &Bitboard| next.wins().is_empty() && next.threats().len() < 2;
             cells.into_iter().map(|cell| board.after(cell)).find(is_calm)
         })
     };
@@ -88,22 +90,22 @@ pub fn positions(markers: u32) -> impl Iterator<Item = Board> {
 /// Positions that minimax can solve, with far more lines still open than the end of a real game has.
 ///
 /// All cells are filled but a few on some crossing lines, and so that neither side has a three.
-pub fn endgames(empty_cells: u32) -> impl Iterator<Item = Board> {
+pub fn endgames(empty_cells: u32) -> impl Iterator<Item = Bitboard> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(empty_cells.into());
     let random_endgame = move || {
         let mut lines = LINES.clone();
         lines.shuffle(&mut rng);
         let mut empty = lines[0];
-        while empty.count_ones() < empty_cells {
-            let line = lines.iter().find(|&line| (line & empty).count_ones() == 1)?;
-            empty |= only(each(line & !empty).last()?);
+        while empty.len() < empty_cells {
+            let line = lines.iter().find(|&&line| (line & empty).len() == 1)?;
+            empty |= CellSet::only((*line & !empty).iter().last()?);
             lines.shuffle(&mut rng);
         }
-        let mut cells: Vec<_> = each(!empty).collect();
+        let mut cells: Vec<_> = (!empty).iter().collect();
         cells.shuffle(&mut rng);
-        cells.into_iter().try_fold(Board::default(), |board, cell| {
-            let sides = [board, board.passed()].into_iter().filter(|side| side.wins() & only(cell) == 0);
-            sides.map(|side| side.after(cell)).find(|next| next.threats() & empty == 0)
+        cells.into_iter().try_fold(Bitboard::default(), |board, cell| {
+            let sides = [board, board.passed()].into_iter().filter(|side| !side.wins().contains(cell));
+            sides.map(|side| side.after(cell)).find(|next| !next.threats().intersects(empty))
         })
     };
     std::iter::repeat_with(random_endgame).flatten()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::board::{Cell, Position, Shape};
 use crate::engine::book::{Book, EMBEDDED};
-use crate::engine::geometry::each;
+use crate::engine::cell_set::CellSet;
 use crate::engine::verify::{Refutation, verify};
 use crate::engine::{Budget, Engine};
 
@@ -16,7 +16,7 @@ fn the_embedded_book_is_small_and_beats_every_defence() {
 
 #[test]
 fn a_book_that_lacks_a_move_is_refuted() {
-    let only_the_opening = Book::write(&BTreeMap::from([([0, 0], 0)]));
+    let only_the_opening = Book::write(&BTreeMap::from([([CellSet::EMPTY; 2], 0)]));
     assert_eq!(Engine::new().verify_book(&only_the_opening), Err(Refutation([0b01, 0b10])));
 }
 
@@ -26,6 +26,16 @@ fn strategies_that_cheat_or_lose_are_refuted() {
     assert_eq!(verify([|_| vec![0]]), Err(Refutation([0b01, 0b10])));
     let lowest_empty = |[x, o]: [u64; 2]| vec![(x | o).trailing_ones() as usize];
     assert!(verify([lowest_empty; 2]).is_err());
+}
+
+#[test]
+fn one_strategy_is_verified_on_the_callers_thread() {
+    let caller = std::thread::current().id();
+    let lowest_empty = |[x, o]: [u64; 2]| {
+        assert_eq!(std::thread::current().id(), caller);
+        vec![(x | o).trailing_ones() as usize]
+    };
+    assert!(verify([lowest_empty]).is_err());
 }
 
 #[test]
@@ -39,8 +49,9 @@ fn other_versions_and_cut_records_are_not_read() {
 #[ignore = "asks the engine for two million moves"]
 fn the_engines_own_choices_beat_every_defence_on_no_budget() {
     let mut seeds = 0..;
-    let choose = move |[x, o]: [u64; 2]| {
-        let moves = each(x).zip(each(o)).flat_map(|(x, o)| [x, o]).map(Cell::from_index);
+    let choose = move |cube: [u64; 2]| {
+        let [x, o] = cube.map(CellSet::from_bits);
+        let moves = x.iter().zip(o.iter()).flat_map(|(x, o)| [x, o]).map(Cell::from_index);
         let position = Position::from_moves(Shape::Cube, moves).unwrap();
         vec![Engine::new().choose(&position, seeds.next().unwrap(), Budget::work(0)).unwrap().cell.index()]
     };

@@ -1,18 +1,19 @@
 //! Every way in which the search avoids work must leave values as they are.
 
 use super::naive::{self, Minimax, endgames, positions};
-use crate::engine::board::Board;
+use crate::engine::bitboard::Bitboard;
 use crate::engine::bounds::{mover_cannot_win, undominated_moves};
+use crate::engine::cell_set::CellSet;
 use crate::engine::forcing::Forcer;
-use crate::engine::geometry::{LINES, each, only};
+use crate::engine::geometry::LINES;
 use crate::engine::symmetry::{Symmetry, canonical, distinct_moves};
-use crate::engine::{Budget, Engine, Value};
+use crate::engine::{Budget, Engine, GameValue};
 
-fn small_positions() -> impl Iterator<Item = Board> {
+fn small_positions() -> impl Iterator<Item = Bitboard> {
     endgames(9).take(400).chain(endgames(10).take(100)).chain(positions(55).take(100))
 }
 
-fn middle_games() -> impl Iterator<Item = Board> {
+fn middle_games() -> impl Iterator<Item = Bitboard> {
     [8, 11, 14, 19, 26, 35].into_iter().flat_map(|markers| positions(markers).take(60))
 }
 
@@ -22,7 +23,7 @@ fn symmetries() -> impl Iterator<Item = Symmetry> {
 
 #[test]
 fn the_lines_are_the_boards_and_192_different_symmetries_keep_them() {
-    let sorted = |mut lines: Vec<u64>| {
+    let sorted = |mut lines: Vec<CellSet>| {
         lines.sort_unstable();
         lines
     };
@@ -48,15 +49,15 @@ fn symmetric_positions_share_their_canonical_form() {
 #[test]
 fn distinct_moves_lead_to_each_position_once() {
     for board in (0..5).flat_map(|markers| positions(markers).take(20)) {
-        let reached = |moves| {
-            let mut forms: Vec<_> = each(moves).map(|cell| canonical(board.after(cell).cells()).0).collect();
+        let reached = |moves: CellSet| {
+            let mut forms: Vec<_> = moves.iter().map(|cell| canonical(board.after(cell).cells()).0).collect();
             forms.sort_unstable();
             forms.dedup();
             forms
         };
         assert_eq!(reached(distinct_moves(board.cells(), board.empty())), reached(board.empty()));
     }
-    assert_eq!(distinct_moves([0, 0], !0).count_ones(), 2);
+    assert_eq!(distinct_moves([CellSet::EMPTY; 2], CellSet::ALL).len(), 2);
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn a_side_that_the_bounds_stop_cannot_win() {
     let stopped: Vec<_> = small_positions().filter(mover_cannot_win).collect();
     assert!(stopped.len() > 100);
     for board in stopped {
-        assert_ne!(Minimax::default().value(board.cells()), Value::Win, "{board:?}");
+        assert_ne!(Minimax::default().value(board.cells()), GameValue::Win, "{board:?}");
     }
 }
 
@@ -72,7 +73,7 @@ fn a_side_that_the_bounds_stop_cannot_win() {
 fn an_undominated_move_is_as_good_as_any() {
     for board in small_positions() {
         let mut minimax = Minimax::default();
-        let best = each(undominated_moves(&board)).map(|cell| minimax.after(board.cells(), cell)).max();
+        let best = undominated_moves(&board).iter().map(|cell| minimax.after(board.cells(), cell)).max();
         assert_eq!(best, Some(minimax.value(board.cells())), "{board:?}");
     }
 }
@@ -98,8 +99,8 @@ fn a_sequence_survives_any_marker_outside_its_zone() {
     let mut tried = 0;
     for board in middle_games() {
         let Some(sequence) = forcer.quick(&board) else { continue };
-        for cell in each(board.empty() & !sequence.zone(&board)) {
-            let cells = [board.mover.cells, board.waiter.cells | only(cell)];
+        for cell in (board.empty() & !sequence.zone(&board)).iter() {
+            let cells = [board.mover.cells, board.waiter.cells.with(cell)];
             assert!(naive::replays(cells, sequence.moves().step_by(2)), "{board:?} with {cell}");
             tried += 1;
         }
@@ -113,8 +114,8 @@ fn moves_struck_out_as_unsafe_lose() {
     for board in small_positions() {
         let safe = Engine::new().run(Budget::UNLIMITED, |search| search.safe_moves(&board, board.empty()));
         let mut minimax = Minimax::default();
-        for cell in each(board.empty() & !safe) {
-            assert_eq!(minimax.after(board.cells(), cell), Value::Loss, "{board:?} with {cell}");
+        for cell in (board.empty() & !safe).iter() {
+            assert_eq!(minimax.after(board.cells(), cell), GameValue::Loss, "{board:?} with {cell}");
             struck += 1;
         }
     }
@@ -137,5 +138,5 @@ fn values_and_moves_agree_with_minimax() {
         });
         seen.push(value);
     }
-    assert!([Value::Win, Value::Draw, Value::Loss].iter().all(|value| seen.contains(value)));
+    assert!([GameValue::Win, GameValue::Draw, GameValue::Loss].iter().all(|value| seen.contains(value)));
 }

@@ -1,9 +1,10 @@
 //! The table forgets, but never confuses.
 
+use crate::engine::cell_set::CellSet;
 use crate::engine::table::{Effort, Entry, Goal, Key, Table};
 
 fn key(number: u64) -> Key {
-    Key { cells: [number, number << 32], goal: Goal::Win }
+    Key { cells: [number, number << 32].map(CellSet::from_bits), goal: Goal::Win }
 }
 
 #[test]
@@ -12,10 +13,10 @@ fn a_full_table_stays_within_its_size_and_keeps_what_cost_most() {
     let table = Table::new(BYTES);
     for number in 0..50_000 {
         let work = if number == 0 { u32::MAX } else { 1 };
-        table.put(key(number), Entry { work, ..Entry::new(Effort::UNBOUNDED, number) });
+        table.put(key(number), Entry { work, ..Entry::new(Effort::UNBOUNDED, CellSet::from_bits(number)) });
     }
     let kept: Vec<_> = (0..50_000).filter_map(|number| Some((number, table.get(key(number))?.moves))).collect();
-    assert!(kept.iter().all(|(number, moves)| number == moves));
+    assert!(kept.iter().all(|(number, moves)| *number == moves.bits()));
     assert_eq!((kept[0].0, kept.len()), (0, table.len()));
     assert!((BYTES / 2..=BYTES).contains(&(kept.len() * size_of::<(Key, Entry)>())));
 }
@@ -23,8 +24,8 @@ fn a_full_table_stays_within_its_size_and_keeps_what_cost_most() {
 #[test]
 fn a_settled_entry_is_not_overwritten_and_answers_only_its_own_goal() {
     let table = Table::new(1 << 20);
-    table.put(key(1), Entry::new(Effort::PROVED, 1));
-    table.put(key(1), Entry::new(Effort::UNBOUNDED, 3));
+    table.put(key(1), Entry::new(Effort::PROVED, CellSet::only(0)));
+    table.put(key(1), Entry::new(Effort::UNBOUNDED, CellSet::ALL));
     assert_eq!(table.get(key(1)).unwrap().effort, Effort::PROVED);
     assert!(table.get(Key { goal: Goal::AvoidLoss, ..key(1) }).is_none());
 }

@@ -1,26 +1,27 @@
 //! A position as the search sees it: relative to the side to move, with the markers on each line counted.
 
-use super::geometry::{ALL_LINES, Cells, Lines, THROUGH, covered, each, only};
+use super::cell_set::CellSet;
+use super::geometry::{ALL_LINES, Lines, THROUGH, covered};
 
 /// One side's markers, and the lines on which it has at least one, two and three of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Markers {
-    pub cells: Cells,
+pub struct SideMarkers {
+    pub cells: CellSet,
     pub ones: Lines,
     pub twos: Lines,
     pub threes: Lines,
 }
 
-impl Markers {
-    pub fn on(cells: Cells) -> Markers {
-        each(cells).fold(Markers::default(), Markers::with)
+impl SideMarkers {
+    pub fn on(cells: CellSet) -> SideMarkers {
+        cells.iter().fold(SideMarkers::default(), SideMarkers::with)
     }
 
     #[inline(always)]
-    pub fn with(self, cell: usize) -> Markers {
+    pub fn with(self, cell: usize) -> SideMarkers {
         let through = THROUGH[cell];
-        Markers {
-            cells: self.cells | only(cell),
+        SideMarkers {
+            cells: self.cells.with(cell),
             ones: self.ones | through,
             twos: self.twos | self.ones & through,
             threes: self.threes | self.twos & through,
@@ -30,42 +31,42 @@ impl Markers {
 
 /// A position in which nobody holds a line yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Board {
-    pub mover: Markers,
-    pub waiter: Markers,
+pub struct Bitboard {
+    pub mover: SideMarkers,
+    pub waiter: SideMarkers,
 }
 
-impl Board {
-    pub fn new(mover: Cells, waiter: Cells) -> Board {
-        Board { mover: Markers::on(mover), waiter: Markers::on(waiter) }
+impl Bitboard {
+    pub fn new(mover: CellSet, waiter: CellSet) -> Bitboard {
+        Bitboard { mover: SideMarkers::on(mover), waiter: SideMarkers::on(waiter) }
     }
 
     /// The mover's cells and the waiter's.
     #[inline(always)]
-    pub fn cells(&self) -> [Cells; 2] {
+    pub fn cells(&self) -> [CellSet; 2] {
         [self.mover.cells, self.waiter.cells]
     }
 
     #[inline(always)]
-    pub fn empty(&self) -> Cells {
+    pub fn empty(&self) -> CellSet {
         !(self.mover.cells | self.waiter.cells)
     }
 
     #[inline(always)]
     pub fn marker_count(&self) -> u32 {
-        self.empty().count_zeros()
+        (!self.empty()).len()
     }
 
     #[inline(always)]
-    pub fn after(&self, cell: usize) -> Board {
-        debug_assert!(self.empty() & only(cell) != 0);
-        Board { mover: self.waiter, waiter: self.mover.with(cell) }
+    pub fn after(&self, cell: usize) -> Bitboard {
+        debug_assert!(self.empty().contains(cell));
+        Bitboard { mover: self.waiter, waiter: self.mover.with(cell) }
     }
 
     /// The same markers with the other side to move.
     #[inline(always)]
-    pub fn passed(&self) -> Board {
-        Board { mover: self.waiter, waiter: self.mover }
+    pub fn passed(&self) -> Bitboard {
+        Bitboard { mover: self.waiter, waiter: self.mover }
     }
 
     /// The lines that the mover could still complete.
@@ -88,13 +89,13 @@ impl Board {
 
     /// The cells on which the mover would complete a line.
     #[inline(always)]
-    pub fn wins(&self) -> Cells {
+    pub fn wins(&self) -> CellSet {
         covered(self.mover.threes & !self.waiter.ones) & !self.mover.cells
     }
 
     /// The cells on which the waiter would complete a line.
     #[inline(always)]
-    pub fn threats(&self) -> Cells {
+    pub fn threats(&self) -> CellSet {
         self.passed().wins()
     }
 }
