@@ -1,7 +1,6 @@
 //! An instructor's settings: the allowed built-ins, the rules in force and the points.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::rc::Rc;
 
 use serde::Deserialize;
@@ -9,20 +8,20 @@ use toml::Spanned;
 
 use super::finding::listed;
 use super::{Item, Rule, Severity};
-use crate::syntax::{Diagnostic, Files, Source, Span, nearest};
+use crate::syntax::{Diagnostic, Source, Span, nearest};
 
 const MOST_POINTS: f64 = 1e6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     builtins: BTreeSet<String>,
-    levels: BTreeMap<Rule, Level>,
+    levels: BTreeMap<Rule, RuleLevel>,
     points: BTreeMap<Item, f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase", expecting = r#""error", "warning" or "off""#)]
-enum Level {
+enum RuleLevel {
     Error,
     Warning,
     Off,
@@ -31,7 +30,7 @@ enum Level {
 /// A file as it is written.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Settings {
+struct ConfigFile {
     builtins: Option<Vec<Spanned<String>>>,
     rules: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
     points: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
@@ -40,8 +39,9 @@ struct Settings {
 impl Config {
     pub const DEFAULT_TEXT: &str = include_str!("default.toml");
 
-    pub fn read(path: &Path) -> Result<Config, Diagnostic> {
-        Config::default().changed_by(&Files::Disk.read(path)?)
+    /// The defaults, with whatever a TOML text changes.
+    pub fn read(source: &Rc<Source>) -> Result<Config, Diagnostic> {
+        Config::default().changed_by(source)
     }
 
     pub fn allows(&self, builtin: &str) -> bool {
@@ -50,10 +50,10 @@ impl Config {
 
     /// What breaking a rule is, or `None` if the rule is off.
     pub fn severity(&self, rule: Rule) -> Option<Severity> {
-        match self.levels.get(&rule).unwrap_or(&Level::Warning) {
-            Level::Error => Some(Severity::Error),
-            Level::Warning => Some(Severity::Warning),
-            Level::Off => None,
+        match self.levels.get(&rule).unwrap_or(&RuleLevel::Warning) {
+            RuleLevel::Error => Some(Severity::Error),
+            RuleLevel::Warning => Some(Severity::Warning),
+            RuleLevel::Off => None,
         }
     }
 
@@ -64,12 +64,12 @@ impl Config {
     }
 
     fn changed_by(mut self, source: &Rc<Source>) -> Result<Config, Diagnostic> {
-        let settings: Settings = toml::from_str(source.text())
+        let settings: ConfigFile = toml::from_str(source.text())
             .map_err(|error| Span::new(source, error.span().unwrap_or_default()).says(error.message()))?;
         if let Some(names) = settings.builtins {
             let builtins = names.iter().map(|name| builtin(source, name)).collect::<Result<_, _>>()?;
             if !self.levels.is_empty() && builtins != self.builtins {
-                self.levels.insert(Rule::Builtins, Level::Error);
+                self.levels.insert(Rule::Builtins, RuleLevel::Error);
             }
             self.builtins = builtins;
         }
@@ -80,7 +80,7 @@ impl Config {
         }
         for (key, value) in settings.points {
             let item = named(source, &key, Item::all())?;
-            let points = value.get_ref().clone().try_into().ok().filter(|it| (0.0..=MOST_POINTS).contains(it));
+            let points = value.get_ref().clone().try_into().ok().filter(|points| (0.0..=MOST_POINTS).contains(points));
             let refuse = || Span::new(source, value.span()).says(format!("expected a number from 0 to {MOST_POINTS}"));
             self.points.insert(item, points.ok_or_else(refuse)?);
         }
@@ -97,7 +97,7 @@ impl Default for Config {
 
 fn builtin(source: &Rc<Source>, name: &Spanned<String>) -> Result<String, Diagnostic> {
     let text = name.get_ref().trim();
-    if text.is_empty() || text.contains(|it: char| it.is_whitespace() || it == ',') {
+    if text.is_empty() || text.contains(|character: char| character.is_whitespace() || character == ',') {
         return Err(Span::new(source, name.span()).says("expected one name in each string"));
     }
     Ok(text.into())
@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Config, Diagnostic> {
-        Config::default().changed_by(&Source::typed("course.toml", 1, text.into()))
+        Config::read(&Source::typed("course.toml", 1, text.into()))
     }
 
     #[test]

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use super::Function;
+use super::{Example, Lookalikes};
+use crate::entrant::Function;
 use crate::syntax::Diagnostic;
 use crate::terminal::{printable, printable_lines};
 
@@ -44,17 +45,34 @@ impl fmt::Display for Severity {
     }
 }
 
-/// One thing to tell a program's author. Its text is safe on a terminal.
+/// One thing to tell a program's author.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,
     pub function: Option<Function>,
     pub line: Option<usize>,
-    /// One line.
+    /// One line, which is safe on a terminal.
     pub summary: String,
-    /// Paragraphs of evidence and advice.
-    pub details: Vec<String>,
+    pub details: Vec<Detail>,
+}
+
+/// A paragraph of evidence or advice. Its parts are as the program gave them, and it displays safely on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Text(String),
+    Example(Example),
+    Lookalikes(Lookalikes),
+}
+
+impl fmt::Display for Detail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable_lines(&match self {
+            Detail::Text(text) => text.clone(),
+            Detail::Example(example) => example.to_string(),
+            Detail::Lookalikes(lookalikes) => lookalikes.to_string(),
+        }))
+    }
 }
 
 impl Finding {
@@ -66,12 +84,16 @@ impl Finding {
     pub fn of_loading(severity: Severity, diagnostic: &Diagnostic) -> Finding {
         let text = diagnostic.to_string();
         let (summary, excerpt) = text.split_once('\n').unwrap_or((&text, ""));
-        Finding { line: diagnostic.line(), ..Finding::new(Rule::Load, severity, summary) }.with(excerpt)
+        let details = Vec::from_iter((!excerpt.is_empty()).then(|| Detail::Text(excerpt.into())));
+        Finding { line: diagnostic.line(), details, ..Finding::new(Rule::Load, severity, summary) }
     }
 
-    pub fn with(mut self, detail: impl fmt::Display) -> Finding {
-        self.details.extend(Some(printable_lines(&detail.to_string())).filter(|text| !text.is_empty()));
-        self
+    pub fn add_text(&mut self, text: impl Into<String>) {
+        self.details.push(Detail::Text(text.into()));
+    }
+
+    pub fn add_example(&mut self, example: Example) {
+        self.details.push(Detail::Example(example));
     }
 
     /// The summary, then the details.

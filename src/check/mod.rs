@@ -1,35 +1,29 @@
-//! A program against the assignment: its behaviour in a confined process, and the restrictions on its text.
+//! A program against the assignment: how it behaves when it is called, and the restrictions on its text.
 
 mod behaviour;
 pub mod compare;
 mod config;
 mod example;
 mod finding;
-mod function;
-mod names;
 mod outline;
-pub mod output;
 mod restrictions;
 mod suite;
 mod verdict;
 
 use std::io;
-use std::path::Path;
 
 pub use behaviour::Markers;
-use behaviour::Subject;
+use behaviour::{Driver, Subject};
 pub use config::Config;
-pub use finding::Severity;
-use finding::{Finding, Rule};
-use function::Function;
-use names::Names;
+pub use example::{Example, Lookalikes};
+pub use finding::{Detail, Finding, Rule, Severity, listed};
 use outline::Outline;
 use restrictions::Restrictions;
 pub use suite::Suite;
-use verdict::Item;
-pub use verdict::Verdict;
+pub use verdict::{Grade, Item, Status, Verdict};
 
-use crate::entrant::{Entrant, Launcher, Session};
+use crate::entrant::{Entrant, Launcher, Names, Session};
+use crate::submission::Submission;
 
 /// The default CPU time for checking one function. All seven then fit in Gradescope's ten minutes.
 pub const CHECK_SECONDS: u32 = 40;
@@ -39,44 +33,60 @@ pub struct Checker {
     pub launcher: Launcher,
     pub suite: Suite,
     pub config: Config,
+    /// What WillWinP takes. If there are none, they are worked out for each program.
     pub markers: Option<Markers>,
     /// The CPU time after which the check of one function stops.
     pub check_seconds: u32,
 }
 
 impl Checker {
-    pub fn check(&self, path: &Path) -> io::Result<Verdict> {
-        let session = match Session::open(&self.launcher, path)? {
+    /// Checks one program.
+    ///
+    /// `on_progress` is given the verdict so far after the restrictions and after each function, with grades for only
+    /// those items. A later check may still add to an earlier item, as when LegalMoveP's answers expose MarkMove.
+    pub fn check(&self, submission: &Submission, mut on_progress: impl FnMut(Verdict)) -> io::Result<Verdict> {
+        let session = match Session::load(&self.launcher, submission)? {
             Ok(session) => session,
-            Err(refusal) => return Ok(self.rejection(path, vec![Finding::of_loading(Severity::Error, &refusal)])),
+            Err(refusal) => return Ok(self.rejection(submission, vec![Finding::of_loading(Severity::Error, &refusal)])),
         };
         let entrant = session.entrant().clone();
-        let outline = Outline::read(path)?;
+        let outline = Outline::read(entrant.bundle.main());
         let mut findings = self.loading(&entrant, outline.as_ref().map_or(&[], |outline| &outline.commands));
-        let names = names_in(&entrant);
-        if names.prefix.is_none() {
+        let Some(names) = Names::closest(&entrant.globals, &entrant.path) else {
             let summary = "the file defines none of the assignment's functions, such as XXXStartGame";
             findings.push(Finding::new(Rule::Load, Severity::Error, summary));
-            return Ok(self.rejection(path, findings));
-        }
+            return Ok(self.rejection(submission, findings));
+        };
         findings.extend(match &outline {
             Ok(outline) => {
                 Restrictions { outline, names: &names, globals: &entrant.globals, config: &self.config }.findings()
             }
-            // Racket reads more than we do.
-            Err(refusal) => self.unchecked(&refusal.message).filter(|it| it.rule != Rule::Behaviour).collect(),
+            // Racket has loaded a text that our reader refuses.
+            Err(refusal) => {
+                self.unchecked(&refusal.message).filter(|finding| finding.rule != Rule::Behaviour).collect()
+            }
         });
+
+        let verdict = |behaviour: &[Finding], items: &[Item]| {
+            let graded = self.config.items().filter(|(item, _)| items.contains(item));
+            Verdict::new(&submission.path, Some(&names.prefix), [&findings, behaviour].concat(), graded)
+        };
+        let mut checked = Vec::from(Rule::RESTRICTIONS.map(Item::Restriction));
+        on_progress(verdict(&[], &checked));
         let outline = outline.unwrap_or_default();
-        let subject = Subject::new(session, &names, &outline, &self.suite, self.check_seconds);
-        findings.extend(behaviour::examine(subject, self.markers.as_ref())?);
-        Ok(Verdict::new(path, names.prefix, findings, &self.config))
+        let driver = Driver::new(session, self.suite.game, &names, &outline, self.check_seconds);
+        let subject = Subject::new(driver, &outline, &self.suite);
+        let behaviour = behaviour::examine(subject, self.markers.as_ref(), |function, so_far| {
+            checked.push(Item::Function(function));
+            on_progress(verdict(so_far, &checked));
+        })?;
+        Ok(verdict(&behaviour, &checked))
     }
 
     /// Faulty definitions, repaired characters, and the `commands` that run when the file is loaded.
     fn loading(&self, entrant: &Entrant, commands: &[usize]) -> Vec<Finding> {
-        let mut findings =
-            Vec::from_iter(entrant.warnings().iter().map(|it| Finding::of_loading(Severity::Warning, it)));
-        let mut commands = commands.to_vec();
+        let repairs = entrant.warnings().iter().map(|warning| Finding::of_loading(Severity::Warning, warning));
+        let (mut findings, mut commands) = (Vec::from_iter(repairs), commands.to_vec());
         for form in &entrant.failed_forms {
             let line = form.location.as_ref().map(|location| location.line);
             commands.retain(|&command| Some(command) != line);
@@ -84,41 +94,35 @@ impl Checker {
                 let finding = Finding::of_loading(Severity::Error, &form.fault.diagnostic);
                 findings.push(Finding { line: finding.line.or(line), ..finding });
             } else {
-                // With the rule off, a form that stops DrRacket from loading the rest is still worth a word.
+                // With the rule off, a form that stops DrRacket from loading the rest is still worth a warning.
                 let severity = self.config.severity(Rule::Load).unwrap_or(Severity::Warning);
                 let summary = "this code runs when the file is loaded, and fails; remove it before you hand in";
-                findings.push(Finding { line, ..Finding::new(Rule::Load, severity, summary) }.with(&form.fault));
+                let details = vec![Detail::Text(form.fault.to_string())];
+                findings.push(Finding { line, details, ..Finding::new(Rule::Load, severity, summary) });
             }
         }
         if let Some(severity) = self.config.severity(Rule::Load) {
             let summary = "this code runs when the file is loaded; remove it before you hand in";
             commands.dedup();
-            findings.extend(
-                commands
-                    .iter()
-                    .map(|&line| Finding { line: Some(line), ..Finding::new(Rule::Load, severity, summary) }),
-            );
+            let finding = |line| Finding { line: Some(line), ..Finding::new(Rule::Load, severity, summary) };
+            findings.extend(commands.into_iter().map(finding));
         }
         findings
     }
 
     /// The verdict on a file of which nothing can be checked.
-    fn rejection(&self, path: &Path, mut findings: Vec<Finding>) -> Verdict {
+    fn rejection(&self, submission: &Submission, mut findings: Vec<Finding>) -> Verdict {
         findings.extend(self.unchecked("there is no program to check"));
-        Verdict::new(path, None, findings, &self.config)
+        Verdict::new(&submission.path, None, findings, self.config.items())
     }
 
     fn unchecked(&self, why: &str) -> impl Iterator<Item = Finding> {
         let summary = format!("not checked: {why}");
         self.config.items().map(move |(item, _)| match item {
-            Item::Function(it) => {
-                Finding { function: Some(it), ..Finding::new(Rule::Behaviour, Severity::Unchecked, &summary) }
+            Item::Function(function) => {
+                Finding { function: Some(function), ..Finding::new(Rule::Behaviour, Severity::Unchecked, &summary) }
             }
             Item::Restriction(rule) => Finding::new(rule, Severity::Unchecked, &summary),
         })
     }
-}
-
-fn names_in(entrant: &Entrant) -> Names {
-    Names::among(&entrant.globals, &entrant.path.file_stem().unwrap_or_default().to_string_lossy())
 }

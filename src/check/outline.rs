@@ -1,12 +1,12 @@
 //! What a program's text says, without running it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::Path;
 
-use crate::entrant::Value;
+use crate::entrant::WireValue;
 use crate::host;
-use crate::syntax::{Datum, Diagnostic, Files, Kind, Program, Role, Target, Use};
+use crate::submission::SourceFile;
+use crate::syntax::{Datum, Diagnostic, Files, Kind, Program, Role, Source, Target, Use};
 
 /// One written use of a name.
 #[derive(Clone, Debug)]
@@ -33,26 +33,26 @@ pub struct Outline {
     /// The lines of the forms that could not be looked into: faulty ones, and those that bring in other files.
     pub gaps: Vec<usize>,
     /// The constants that could be markers, in order of appearance.
-    pub constants: Vec<Value>,
+    pub constants: Vec<WireValue>,
 }
 
 impl Outline {
-    /// Reads this file alone, since the checker itself is not confined.
-    pub fn read(path: &Path) -> io::Result<Result<Outline, Diagnostic>> {
-        host::on_large_stack(0, || Ok(Outline::of(&Program::read(&Files::Disk.read(path)?)?)))
+    /// Reads this file alone, and none that it loads.
+    pub fn read(file: &SourceFile) -> Result<Outline, Diagnostic> {
+        Ok(Outline::of(&Program::read(&Source::file(Path::new(&file.path), file.text.clone()))?))
     }
 
     fn of(program: &Program) -> Outline {
         let mut expander = host::built_in_names(Files::Only(BTreeMap::new()));
         let (uses, errors) = expander.survey(&program.forms);
         let mut outline = Outline { gaps: errors.iter().filter_map(Diagnostic::line).collect(), ..Outline::default() };
-        outline.mentions.extend(uses.iter().filter(|it| !it.span.is_library()).map(mention));
+        outline.mentions.extend(uses.iter().filter(|used| !used.span.is_library()).map(mention));
         for form in &program.forms {
             match form.as_form() {
                 Some(("load" | "load-relative", _)) => outline.gaps.push(form.span.line()),
                 // A library that only Racket has hides none of the program's own code.
                 Some(("require", _)) if !form.to_string().contains('"') => {
-                    outline.gaps.retain(|&it| it != form.span.line())
+                    outline.gaps.retain(|&line| line != form.span.line())
                 }
                 _ if !form.children().is_empty() && !expander.is_definition(form) => {
                     outline.commands.push(form.span.line())
@@ -67,34 +67,37 @@ impl Outline {
     fn collect_constants(&mut self, datum: &Datum, quoted: bool) {
         const MOST: usize = 200;
         let constant = match &datum.kind {
-            Kind::Character(character) => Some(Value::Character(*character)),
-            Kind::Number(number) => number.to_string().parse().ok().map(Value::Integer),
-            Kind::String(text) if text.chars().count() <= 12 => Some(Value::String(text.to_string())),
-            Kind::Symbol(identifier) if quoted => Some(Value::Symbol(identifier.name.to_string())),
+            Kind::Character(character) => Some(WireValue::Character(*character)),
+            Kind::Number(number) => number.to_string().parse().ok().map(WireValue::Integer),
+            Kind::String(text) if text.chars().count() <= 12 => Some(WireValue::String(text.to_string())),
+            Kind::Symbol(identifier) if quoted => Some(WireValue::Symbol(identifier.name.to_string())),
             _ => None,
         };
         if self.constants.len() < MOST {
-            self.constants.extend(constant.filter(|it| !self.constants.contains(it)));
+            self.constants.extend(constant.filter(|constant| !self.constants.contains(constant)));
         }
         match datum.as_form() {
-            Some(("quote" | "quasiquote", operands)) => operands.iter().for_each(|it| self.collect_constants(it, true)),
+            Some(("quote" | "quasiquote", operands)) => {
+                operands.iter().for_each(|operand| self.collect_constants(operand, true))
+            }
             _ => datum.children().iter().for_each(|child| self.collect_constants(child, quoted)),
         }
     }
 
     /// Whether a function might call `random`, for all that this text shows.
-    pub fn may_use_chance(&self, function: &str) -> bool {
+    pub fn may_use_random(&self, function: &str) -> bool {
         let used = self.reachable([function.into()], None);
-        let is_chance = |it: &Mention| {
-            matches!(&*it.name, "random" | "shuffle") && it.within.as_ref().is_none_or(|it| used.contains(it))
+        let is_random = |mention: &Mention| {
+            matches!(&*mention.name, "random" | "shuffle")
+                && mention.within.as_ref().is_none_or(|owner| used.contains(owner))
         };
-        self.mentions.is_empty() || !self.gaps.is_empty() || self.mentions.iter().any(is_chance)
+        self.mentions.is_empty() || !self.gaps.is_empty() || self.mentions.iter().any(is_random)
     }
 
     /// The roots, and the globals that they use directly or through others. `barrier` is not looked into.
     pub fn reachable(&self, roots: impl IntoIterator<Item = String>, barrier: Option<&str>) -> BTreeSet<String> {
         let mut used_by: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-        for mention in self.mentions.iter().filter(|it| it.target == Target::Global) {
+        for mention in self.mentions.iter().filter(|mention| mention.target == Target::Global) {
             if let Some(user) = mention.within.as_deref().filter(|&user| Some(user) != barrier) {
                 used_by.entry(user).or_default().push(mention.name.clone());
             }
@@ -108,7 +111,7 @@ impl Outline {
     }
 }
 
-fn mention(it: &Use) -> Mention {
-    let within = it.within.as_deref().map(String::from);
-    Mention { name: it.name.to_string(), role: it.role, target: it.target, within, line: it.span.line() }
+fn mention(used: &Use) -> Mention {
+    let within = used.within.as_deref().map(String::from);
+    Mention { name: used.name.to_string(), role: used.role, target: used.target, within, line: used.span.line() }
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Config, Finding, Function, Rule, Severity};
+use super::{Finding, Rule, Severity};
+use crate::entrant::Function;
 use crate::terminal::printable;
 
 /// Something that earns points.
@@ -43,50 +44,59 @@ pub enum Status {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Mark {
+pub struct Grade {
     pub item: Item,
     pub status: Status,
     pub possible: f64,
 }
 
-impl Mark {
+impl Grade {
     pub fn earned(&self) -> f64 {
         if self.status == Status::Passed { self.possible } else { 0.0 }
     }
 }
 
-/// All that the checker has to say about one file. Its text is safe on a terminal.
+/// All that the checker has to say about one file. Its file and prefix are safe on a terminal.
 #[derive(Clone, Debug)]
 pub struct Verdict {
     pub file: String,
+    /// `None` if the file holds no program.
     pub prefix: Option<String>,
     pub findings: Vec<Finding>,
-    pub marks: Vec<Mark>,
+    pub grades: Vec<Grade>,
 }
 
 impl Verdict {
-    pub fn new(path: &Path, prefix: Option<String>, mut findings: Vec<Finding>, config: &Config) -> Verdict {
-        let within_rule = |it: &Finding| if it.rule == Rule::Behaviour { (it.function, None) } else { (None, it.line) };
-        findings.sort_by_key(|it| (it.rule, within_rule(it), it.severity));
-        let mark = |(item, possible): (Item, f64)| {
-            let has = |severity| findings.iter().any(|it| it.severity == severity && item.covers(it));
+    /// Grades the `items`, each of which comes with its points.
+    pub fn new(
+        path: &Path,
+        prefix: Option<&str>,
+        mut findings: Vec<Finding>,
+        items: impl Iterator<Item = (Item, f64)>,
+    ) -> Verdict {
+        let within_rule = |finding: &Finding| {
+            if finding.rule == Rule::Behaviour { (finding.function, None) } else { (None, finding.line) }
+        };
+        findings.sort_by_key(|finding| (finding.rule, within_rule(finding), finding.severity));
+        let grade = |(item, possible): (Item, f64)| {
+            let has = |severity| findings.iter().any(|finding| finding.severity == severity && item.covers(finding));
             let status = match (has(Severity::Error), has(Severity::Unchecked)) {
                 (true, _) => Status::Failed,
                 (false, true) => Status::Unchecked,
                 (false, false) => Status::Passed,
             };
-            Mark { item, status, possible }
+            Grade { item, status, possible }
         };
-        let (file, prefix) = (printable(&path.to_string_lossy()), prefix.as_deref().map(printable));
-        Verdict { file, prefix, marks: config.items().map(mark).collect(), findings }
+        let (file, prefix) = (printable(&path.to_string_lossy()), prefix.map(printable));
+        Verdict { file, prefix, grades: items.map(grade).collect(), findings }
     }
 
     pub fn score(&self) -> f64 {
-        total(self.marks.iter().map(Mark::earned))
+        total(self.grades.iter().map(Grade::earned))
     }
 
     pub fn possible(&self) -> f64 {
-        total(self.marks.iter().map(|mark| mark.possible))
+        total(self.grades.iter().map(|grade| grade.possible))
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -1,8 +1,8 @@
-use std::io::Write;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
@@ -10,8 +10,9 @@ use super::entrant_flags::EntrantFlags;
 use super::parallel::map_in_parallel;
 use super::submissions::Found;
 use super::{Failure, all_cores, submissions};
-use crate::check::output::Format;
 use crate::check::{CHECK_SECONDS, Checker, Config, Markers, Severity, Suite, Verdict};
+use crate::report::check::{gradescope, json, sheet, text};
+use crate::syntax::Files;
 
 /// Compare programs with the assignment, and show each fault with calls that reproduce it
 #[derive(clap::Args)]
@@ -48,6 +49,29 @@ pub struct Arguments {
     jobs: Option<NonZeroUsize>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Each finding with calls that show it, and a summary table for several files
+    Text,
+    /// The same findings for a program to read
+    Json,
+    /// A grade sheet with a row for each file
+    Csv,
+    /// The results.json of one submission
+    Gradescope,
+}
+
+impl Format {
+    fn write(self, out: &mut impl Write, verdicts: &[Verdict], elapsed: Duration) -> io::Result<()> {
+        match self {
+            Format::Text => text::write(out, verdicts),
+            Format::Json => writeln!(out, "{:#}", json::document(verdicts)),
+            Format::Csv => out.write_all(&sheet::grades(verdicts)?),
+            Format::Gradescope => writeln!(out, "{:#}", gradescope::results(verdicts, elapsed)),
+        }
+    }
+}
+
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
     let Arguments { paths, format, config, print_config, markers, options, check_seconds, jobs } = arguments;
     let (start, mut out) = (Instant::now(), anstream::stdout().lock());
@@ -55,7 +79,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
         out.write_all(Config::DEFAULT_TEXT.as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
-    let config = config.map_or(Ok(Config::default()), |path| Config::read(&path)).map_err(usage)?;
+    let config = config.map_or(Ok(Config::default()), |path| Config::read(&Files::Disk.read(&path)?)).map_err(usage)?;
     let files = submissions::find(&paths)?;
     if files.is_empty() && format != Format::Gradescope {
         return Err(usage("there is no .scm, .rkt or .ss file to check"));
@@ -73,15 +97,12 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
 fn check_all(checker: &Checker, files: &[Found], jobs: NonZeroUsize) -> Result<Vec<Verdict>, Failure> {
     let bar = if files.len() > 1 { ProgressBar::new(files.len() as u64) } else { ProgressBar::hidden() };
     bar.tick();
-    let verdicts = map_in_parallel(
-        files,
-        jobs,
-        |file| checker.check(&file.path),
-        |_| {
-            bar.inc(1);
-            Ok(())
-        },
-    );
+    let check = |file: &Found| checker.check(&submissions::read(&file.path), drop);
+    let count = |_: &Verdict| {
+        bar.inc(1);
+        Ok(())
+    };
+    let verdicts = map_in_parallel(files, jobs, check, count);
     bar.finish_and_clear();
     Ok(verdicts?)
 }

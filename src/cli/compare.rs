@@ -2,9 +2,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::Failure;
 use super::check::usage;
 use super::entrant_flags::{GameFlag, LimitFlags};
+use super::{Failure, submissions};
 use crate::check::compare::{Comparison, compare};
 use crate::check::{Markers, Suite};
 use crate::entrant::Runtime;
@@ -36,10 +36,11 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     if file.is_dir() {
         return Err(usage("compare takes one file, not a folder"));
     }
-    super::submissions::find(std::slice::from_ref(&file))?;
+    submissions::find(std::slice::from_ref(&file))?;
     let [steel, racket] = [Runtime::Steel, Runtime::Racket].map(|runtime| limits.launcher(runtime).map_err(usage));
     let (launchers, suite) = ([&steel?, &racket?], Suite::new(game, seed.unwrap_or(0)));
-    let comparison = host::on_large_stack(0, || compare(&file, launchers, &suite, games, markers.as_ref()))??;
+    let comparison =
+        host::on_large_stack(0, || compare(&submissions::read(&file), launchers, &suite, games, markers.as_ref()))??;
     writeln!(anstream::stdout(), "{comparison}")?;
     Ok(if matches!(comparison, Comparison::Same { .. }) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

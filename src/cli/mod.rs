@@ -17,7 +17,7 @@ mod results_folder;
 mod run;
 mod session;
 mod solve;
-pub(crate) mod submissions;
+mod submissions;
 mod tournament;
 mod worker;
 

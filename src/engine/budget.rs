@@ -54,18 +54,18 @@ pub(super) struct Limit {
 
 /// Counts one thread's work against a limit.
 #[derive(Clone, Debug)]
-pub(super) struct Meter<'a> {
+pub(super) struct WorkMeter<'a> {
     spent: u64,
     limit: Limit,
     next_look: u64,
     stop: Option<&'a AtomicBool>,
 }
 
-impl<'a> Meter<'a> {
-    pub fn start(budget: Budget<'a>) -> Meter<'a> {
+impl<'a> WorkMeter<'a> {
+    pub fn start(budget: Budget<'a>) -> WorkMeter<'a> {
         let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
         let limit = Limit { work: budget.work.unwrap_or(u64::MAX), deadline };
-        Meter { spent: 0, limit, next_look: 0, stop: budget.stop }
+        WorkMeter { spent: 0, limit, next_look: 0, stop: budget.stop }
     }
 
     pub fn spent(&self) -> u64 {

@@ -10,7 +10,7 @@ use super::cell_set::CellSet;
 use super::ranking::{Ranking, expected_effort};
 use super::search::Search;
 use super::symmetry::{Symmetry, canonical};
-use super::table::{Effort, Entry, Goal, Key};
+use super::table::{Effort, Goal, TableEntry, TableKey};
 
 /// The work charged for entering a position, for looking at one of its moves, and for orienting that.
 const VISIT_WORK: u64 = 20;
@@ -87,8 +87,8 @@ impl Frontier {
 
 impl Search<'_> {
     /// Searches below a position until it is settled, or one of its efforts reaches `limit`.
-    pub fn descend(&mut self, board: &Bitboard, goal: Goal, limit: Effort, done: &AtomicBool) -> Entry {
-        let key = Key::of(board, goal);
+    pub fn descend(&mut self, board: &Bitboard, goal: Goal, limit: Effort, done: &AtomicBool) -> TableEntry {
+        let key = TableKey::of(board, goal);
         let started = self.meter.spent();
         self.meter.charge(VISIT_WORK);
         let mut entry = self.table.enter(key).unwrap_or_else(|| self.expand(board, goal));
@@ -96,12 +96,12 @@ impl Search<'_> {
             self.explore(board, goal, &mut entry, limit, done);
         }
         let work = entry.work.saturating_add((self.meter.spent() - started).try_into().unwrap_or(u32::MAX));
-        self.table.put(key, Entry { work, busy: false, ..entry });
+        self.table.put(key, TableEntry { work, busy: false, ..entry });
         entry
     }
 
     /// Searches the moves of an entry that is not settled, the cheapest first.
-    fn explore(&mut self, board: &Bitboard, goal: Goal, entry: &mut Entry, limit: Effort, done: &AtomicBool) {
+    fn explore(&mut self, board: &Bitboard, goal: Goal, entry: &mut TableEntry, limit: Effort, done: &AtomicBool) {
         debug_assert!(!entry.effort.is_settled());
         let waiting = Ranking::new(board, goal, entry.moves);
         let branches = Vec::with_capacity(waiting.len().min(16));
@@ -135,13 +135,13 @@ impl Search<'_> {
     }
 
     /// Takes in waiting moves up to `width`, and strikes those from the entry that are known to fail.
-    fn widen(&mut self, frontier: &mut Frontier, board: &Bitboard, goal: Goal, entry: &mut Entry, width: usize) {
+    fn widen(&mut self, frontier: &mut Frontier, board: &Bitboard, goal: Goal, entry: &mut TableEntry, width: usize) {
         while frontier.branches.len() < width
             && let Some(cell) = frontier.waiting.next()
         {
             self.meter.charge(if has_few_markers(board) { MOVE_WORK + SYMMETRY_WORK } else { MOVE_WORK });
             let (board, _) = oriented(&board.after(cell));
-            let known = self.table.get(Key::of(&board, goal.opposed()));
+            let known = self.table.get(TableKey::of(&board, goal.opposed()));
             let disproof = frontier.expected.disproof * (1.0 + RANK_PENALTY * frontier.branches.len() as f32);
             let effort = known.map_or(Effort { disproof, ..frontier.expected }, |known| known.effort);
             if effort == Effort::PROVED {

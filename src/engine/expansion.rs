@@ -5,34 +5,34 @@ use super::bounds::{mover_cannot_win, undominated_moves};
 use super::cell_set::CellSet;
 use super::descent::has_few_markers;
 use super::search::Search;
-use super::sequence::Sequence;
+use super::sequence::ForcingSequence;
 use super::symmetry::distinct_moves;
-use super::table::{Effort, Entry, Goal};
+use super::table::{Effort, Goal, TableEntry};
 
 impl Search<'_> {
-    pub fn expand(&mut self, board: &Bitboard, goal: Goal) -> Entry {
+    pub fn expand(&mut self, board: &Bitboard, goal: Goal) -> TableEntry {
         if board.empty().is_empty() {
-            return Entry::new(if goal == Goal::Win { Effort::DISPROVED } else { Effort::PROVED }, CellSet::EMPTY);
+            return TableEntry::new(if goal == Goal::Win { Effort::DISPROVED } else { Effort::PROVED }, CellSet::EMPTY);
         }
         if goal == Goal::Win && mover_cannot_win(board) {
-            return Entry::new(Effort::DISPROVED, CellSet::EMPTY);
+            return TableEntry::new(Effort::DISPROVED, CellSet::EMPTY);
         }
         if let Some(sequence) = self.sequence(board) {
-            return Entry::new(Effort::PROVED, CellSet::only(sequence.first_move()));
+            return TableEntry::new(Effort::PROVED, CellSet::only(sequence.first_move()));
         }
         let mut moves = undominated_moves(board);
         if has_few_markers(board) {
             if let Some(cell) = self.book.get(board.cells()) {
-                return Entry::new(Effort::PROVED, CellSet::only(cell));
+                return TableEntry::new(Effort::PROVED, CellSet::only(cell));
             }
             moves = distinct_moves(board.cells(), moves);
         }
         let moves = self.safe_moves(board, moves);
-        Entry::new(if moves.is_empty() { Effort::DISPROVED } else { Effort::UNBOUNDED }, moves)
+        TableEntry::new(if moves.is_empty() { Effort::DISPROVED } else { Effort::UNBOUNDED }, moves)
     }
 
     /// A forcing sequence for the mover, if a quick search finds one. What it misses, the proof search finds.
-    fn sequence(&mut self, board: &Bitboard) -> Option<Sequence> {
+    fn sequence(&mut self, board: &Bitboard) -> Option<ForcingSequence> {
         self.force(|forcer| forcer.quick(board))
     }
 

@@ -5,7 +5,7 @@
 use super::bitboard::Bitboard;
 use super::cell_set::CellSet;
 use super::geometry::{ALL_LINES, Lines, THROUGH, covered};
-use super::sequence::Sequence;
+use super::sequence::ForcingSequence;
 use super::table::hash;
 use super::threats::{ForcingMoves, Threats, bridges, pairs};
 
@@ -20,7 +20,7 @@ const QUICK_STEPS: u64 = 2000;
 pub struct Forcer {
     quick_failures: Failures,
     full_failures: Failures,
-    found: Sequence,
+    found: ForcingSequence,
     steps: u64,
     step_limit: u64,
 }
@@ -28,7 +28,7 @@ pub struct Forcer {
 impl Forcer {
     pub fn new() -> Forcer {
         let (quick_failures, full_failures) = (Failures::up_to(1 << 13), Failures::up_to(1 << 17));
-        Forcer { quick_failures, full_failures, found: Sequence::EMPTY, steps: 0, step_limit: 0 }
+        Forcer { quick_failures, full_failures, found: ForcingSequence::EMPTY, steps: 0, step_limit: 0 }
     }
 
     /// The positions visited since the last call.
@@ -37,16 +37,16 @@ impl Forcer {
     }
 
     /// Some winning sequence for the mover. This finds nearly all, and gives up on the rest early.
-    pub fn quick(&mut self, board: &Bitboard) -> Option<Sequence> {
+    pub fn quick(&mut self, board: &Bitboard) -> Option<ForcingSequence> {
         if !board.wins().is_empty() {
-            return Some(Sequence::completing(board.wins().first()));
+            return Some(ForcingSequence::completing(board.wins().first()));
         }
         self.allow(QUICK_STEPS);
         self.chain(board, 0).then_some(self.found)
     }
 
     /// Some winning sequence for the mover, unless there is none or `steps` run out.
-    pub fn thorough(&mut self, board: &Bitboard, steps: u64) -> Option<Sequence> {
+    pub fn thorough(&mut self, board: &Bitboard, steps: u64) -> Option<ForcingSequence> {
         self.quick(board).or_else(|| {
             self.allow(steps);
             // Short sequences first, since a search of long ones may use up the steps.
@@ -57,7 +57,7 @@ impl Forcer {
     /// The shortest winning sequence for the mover.
     ///
     /// Finding one and shortening it may each take `steps`. If the shortening runs out, the longer one is returned.
-    pub fn shortest(&mut self, board: &Bitboard, steps: u64) -> Option<Sequence> {
+    pub fn shortest(&mut self, board: &Bitboard, steps: u64) -> Option<ForcingSequence> {
         let known = self.thorough(board, steps);
         if known.is_none() && !self.is_spent() {
             return None;
@@ -128,7 +128,7 @@ impl Forcer {
     }
 
     fn finish(&mut self, board: &Bitboard, fork: usize) -> bool {
-        self.found = Sequence::forking(board, fork);
+        self.found = ForcingSequence::forking(board, fork);
         true
     }
 

@@ -47,12 +47,12 @@ pub use value::{Blunder, GameValue, RatedMove, Unplayable};
 use crate::board::{Cell, Position, Shape, Side};
 use bitboard::Bitboard;
 use book::Book;
-use budget::Meter;
+use budget::WorkMeter;
 use forcing::Forcer;
 use search::Search;
 use solve::SHORTEST_STEPS;
 use symmetry::Symmetry;
-use table::Table;
+use table::ProofTable;
 use verify::{Refutation, verify};
 
 /// The engine's settings. It holds nothing else: each call starts afresh, and frees its memory when it returns.
@@ -152,9 +152,9 @@ impl Engine {
 
     fn run_with<T>(&self, book: Book, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
         // The allocator holds on to some of what the table gives back as it grows.
-        let table = Table::new(self.memory_mb.saturating_mul(1 << 20) / 3 * 2);
+        let table = ProofTable::new(self.memory_mb.saturating_mul(1 << 20) / 3 * 2);
         let threads = if budget.counts_work() { 1 } else { self.threads.get() };
-        job(&mut Search::new(&table, book, Meter::start(budget), threads))
+        job(&mut Search::new(&table, book, WorkMeter::start(budget), threads))
     }
 }
 

@@ -8,7 +8,7 @@ use super::descent::oriented;
 use super::ranking::Ranking;
 use super::search::{Answer, Search};
 use super::solve::{Solution, slices};
-use super::table::{Goal, Key};
+use super::table::{Goal, TableKey};
 
 /// The steps allowed for finding a forcing sequence against one move.
 const DEFENCE_STEPS: u64 = 5_000;
@@ -108,7 +108,7 @@ impl Search<'_> {
         if !board.threats().is_empty() {
             return 0;
         }
-        let work = self.table.get(Key::of(&oriented(board).0, Goal::Win)).map_or(1, |entry| entry.work);
+        let work = self.table.get(TableKey::of(&oriented(board).0, Goal::Win)).map_or(1, |entry| entry.work);
         64 * u64::from(work) / u64::from(1 + self.safe_moves(board, board.empty()).len())
     }
 }

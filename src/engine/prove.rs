@@ -9,10 +9,10 @@ use super::book::Book;
 use super::cell_set::CellSet;
 use super::forcing::Forcer;
 use super::search::{Answer, Search};
-use super::sequence::Sequence;
+use super::sequence::ForcingSequence;
 use super::symmetry::canonical;
 use super::table::Goal;
-use super::verify::Strategy;
+use super::verify::StrategyForX;
 
 /// The work between two reports of progress.
 const REPORT_WORK: u64 = 1_000_000;
@@ -53,12 +53,12 @@ impl Search<'_> {
 }
 
 /// Play from a book: the book's move, or else a forcing sequence, or else the block that is due.
-pub fn strategy(book: Book) -> impl Strategy {
+pub fn strategy(book: Book) -> impl StrategyForX {
     let mut forcer = Forcer::new();
     move |cube: [u64; 2]| {
         let [x, o] = cube.map(CellSet::from_bits);
         let board = Bitboard::new(x, o);
-        let moves_of = |sequence: Sequence| sequence.moves().step_by(2).collect();
+        let moves_of = |sequence: ForcingSequence| sequence.moves().step_by(2).collect();
         // The book holds no position with a forcing sequence, so the order only saves time.
         (forcer.quick(&board).map(moves_of))
             .or_else(|| book.get([x, o]).map(|cell| vec![cell]))

@@ -5,10 +5,10 @@ use std::thread;
 
 use super::bitboard::Bitboard;
 use super::book::Book;
-use super::budget::{Limit, Meter};
+use super::budget::{Limit, WorkMeter};
 use super::descent::oriented;
 use super::forcing::Forcer;
-use super::table::{Effort, Goal, Table};
+use super::table::{Effort, Goal, ProofTable};
 
 /// Most questions take less work than starting threads would.
 const WORK_ALONE: u64 = 10_000;
@@ -23,8 +23,8 @@ pub enum Answer {
 }
 
 pub struct Search<'a> {
-    pub table: &'a Table,
-    pub meter: Meter<'a>,
+    pub table: &'a ProofTable,
+    pub meter: WorkMeter<'a>,
     pub book: Book<'a>,
     forcer: Forcer,
     /// The other threads' searches, idle between questions.
@@ -32,7 +32,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(table: &'a Table, book: Book<'a>, meter: Meter<'a>, threads: usize) -> Search<'a> {
+    pub fn new(table: &'a ProofTable, book: Book<'a>, meter: WorkMeter<'a>, threads: usize) -> Search<'a> {
         let helpers = (1..threads).map(|_| Search::new(table, book, meter.clone(), 1)).collect();
         Search { table, meter, book, forcer: Forcer::new(), helpers }
     }

@@ -6,26 +6,26 @@ use super::geometry::covered;
 
 /// The moves of both sides in turn, ending with the one that completes the attacker's line.
 #[derive(Clone, Copy, Debug)]
-pub struct Sequence {
+pub struct ForcingSequence {
     /// The last move comes first, since a search learns the moves in that order.
     backwards: [u8; 64],
     length: usize,
 }
 
-impl Sequence {
-    pub const EMPTY: Sequence = Sequence { backwards: [0; 64], length: 0 };
+impl ForcingSequence {
+    pub const EMPTY: ForcingSequence = ForcingSequence { backwards: [0; 64], length: 0 };
 
     /// The sequence of one move, which completes a line.
-    pub fn completing(cell: usize) -> Sequence {
-        let mut sequence = Sequence::EMPTY;
+    pub fn completing(cell: usize) -> ForcingSequence {
+        let mut sequence = ForcingSequence::EMPTY;
         sequence.prepend([cell]);
         sequence
     }
 
     /// The sequence that makes two threats by `fork`, has one blocked, and carries out the other.
-    pub fn forking(board: &Bitboard, fork: usize) -> Sequence {
+    pub fn forking(board: &Bitboard, fork: usize) -> ForcingSequence {
         debug_assert!(board.after(fork).threats().has_several());
-        let mut sequence = Sequence::EMPTY;
+        let mut sequence = ForcingSequence::EMPTY;
         board.after(fork).threats().iter().take(2).chain([fork]).for_each(|cell| sequence.prepend([cell]));
         sequence
     }

@@ -26,14 +26,14 @@ impl Goal {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Key {
+pub struct TableKey {
     pub cells: [CellSet; 2],
     pub goal: Goal,
 }
 
-impl Key {
-    pub fn of(board: &Bitboard, goal: Goal) -> Key {
-        Key { cells: board.cells(), goal }
+impl TableKey {
+    pub fn of(board: &Bitboard, goal: Goal) -> TableKey {
+        TableKey { cells: board.cells(), goal }
     }
 }
 
@@ -55,7 +55,7 @@ impl Effort {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Entry {
+pub struct TableEntry {
     pub effort: Effort,
     /// The moves not yet known to fail. Once the goal is proved, a move that meets it.
     pub moves: CellSet,
@@ -65,13 +65,13 @@ pub struct Entry {
     pub busy: bool,
 }
 
-impl Entry {
-    pub fn new(effort: Effort, moves: CellSet) -> Entry {
-        Entry { effort, moves, work: 0, busy: false }
+impl TableEntry {
+    pub fn new(effort: Effort, moves: CellSet) -> TableEntry {
+        TableEntry { effort, moves, work: 0, busy: false }
     }
 }
 
-type Bucket = [(Key, Entry); BUCKET];
+type Bucket = [(TableKey, TableEntry); BUCKET];
 
 #[derive(Default)]
 struct Shard {
@@ -80,7 +80,7 @@ struct Shard {
 }
 
 /// Starts empty and doubles, a shard at a time, up to its limit. After that the cheapest entries make way.
-pub struct Table {
+pub struct ProofTable {
     shards: Vec<Mutex<Shard>>,
     bucket_limit: usize,
 }
@@ -91,37 +91,37 @@ pub fn hash([mover, waiter]: [CellSet; 2]) -> u64 {
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
-impl Table {
-    pub fn new(bytes: usize) -> Table {
+impl ProofTable {
+    pub fn new(bytes: usize) -> ProofTable {
         let shards = (0..1 << SHARD_BITS).map(|_| Mutex::default()).collect();
-        Table { shards, bucket_limit: ((bytes >> SHARD_BITS) / size_of::<Bucket>()).max(1) }
+        ProofTable { shards, bucket_limit: ((bytes >> SHARD_BITS) / size_of::<Bucket>()).max(1) }
     }
 
     pub fn len(&self) -> usize {
         self.shards.iter().map(|shard| lock(shard).len).sum()
     }
 
-    pub fn get(&self, key: Key) -> Option<Entry> {
+    pub fn get(&self, key: TableKey) -> Option<TableEntry> {
         self.shard(key).find(key).copied()
     }
 
     /// Like `get`, and marks the entry as busy until the next `put`.
-    pub fn enter(&self, key: Key) -> Option<Entry> {
+    pub fn enter(&self, key: TableKey) -> Option<TableEntry> {
         self.shard(key).find(key).map(|entry| {
             entry.busy = !entry.effort.is_settled();
             *entry
         })
     }
 
-    pub fn put(&self, key: Key, entry: Entry) {
+    pub fn put(&self, key: TableKey, entry: TableEntry) {
         let mut shard = self.shard(key);
         if shard.buckets.len() < self.bucket_limit && shard.is_crowded() {
             shard.grow(self.bucket_limit);
         }
-        shard.put(key, Entry { work: entry.work.max(1), ..entry });
+        shard.put(key, TableEntry { work: entry.work.max(1), ..entry });
     }
 
-    fn shard(&self, key: Key) -> MutexGuard<'_, Shard> {
+    fn shard(&self, key: TableKey) -> MutexGuard<'_, Shard> {
         lock(&self.shards[(hash(key.cells) >> (u64::BITS - SHARD_BITS)) as usize])
     }
 }
@@ -131,11 +131,11 @@ fn lock(shard: &Mutex<Shard>) -> MutexGuard<'_, Shard> {
 }
 
 impl Shard {
-    fn index(&self, key: Key) -> usize {
+    fn index(&self, key: TableKey) -> usize {
         ((u128::from(hash(key.cells) << SHARD_BITS) * self.buckets.len() as u128) >> 64) as usize
     }
 
-    fn find(&mut self, key: Key) -> Option<&mut Entry> {
+    fn find(&mut self, key: TableKey) -> Option<&mut TableEntry> {
         let index = self.index(key);
         let bucket = self.buckets.get_mut(index)?;
         bucket.iter_mut().find(|(held, entry)| *held == key && entry.work != 0).map(|(_, entry)| entry)
@@ -155,7 +155,7 @@ impl Shard {
         }
     }
 
-    fn put(&mut self, key: Key, entry: Entry) {
+    fn put(&mut self, key: TableKey, entry: TableEntry) {
         let index = self.index(key);
         let slot = self.buckets[index].iter_mut().min_by_key(|(held, entry)| (*held != key, entry.work));
         let slot = slot.expect("a bucket has slots");

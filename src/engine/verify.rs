@@ -22,15 +22,15 @@ fn numbers(cells: u64) -> Vec<usize> {
 }
 
 /// Returns X's next move, and its further moves for as long as O's replies are forced.
-pub trait Strategy: FnMut(Cube) -> Vec<usize> + Send {}
+pub trait StrategyForX: FnMut(Cube) -> Vec<usize> + Send {}
 
-impl<T: FnMut(Cube) -> Vec<usize> + Send> Strategy for T {}
+impl<T: FnMut(Cube) -> Vec<usize> + Send> StrategyForX for T {}
 
 /// The number of games played, if X won them all.
 ///
 /// There must be a copy of the strategy for each thread. The first runs on the caller's.
 /// Play goes in rounds, each from the positions in which O has a free choice. Symmetric ones are played only once.
-pub fn verify(strategies: impl IntoIterator<Item = impl Strategy>) -> Result<u64, Refutation> {
+pub fn verify(strategies: impl IntoIterator<Item = impl StrategyForX>) -> Result<u64, Refutation> {
     let mut verifiers: Vec<_> = strategies.into_iter().map(Verifier::new).collect();
     verifiers[0].x_to_move([0, 0], &[])?;
     let mut seen = BTreeSet::new();
@@ -60,7 +60,7 @@ struct Verifier<S> {
     games_won: u64,
 }
 
-impl<S: Strategy> Verifier<S> {
+impl<S: StrategyForX> Verifier<S> {
     fn new(strategy: S) -> Verifier<S> {
         let lines = Shape::Cube.lines().all().map(|line| line.iter().map(|cell| 1 << cell.index()).sum()).collect();
         Verifier { lines, strategy, open: Vec::new(), games_won: 0 }

@@ -6,11 +6,11 @@
 #[cfg(feature = "cli")]
 pub mod confined;
 mod fault;
-mod functions;
+mod function;
 mod launcher;
 mod limits;
 mod loading;
-mod old;
+mod names;
 mod protocol;
 mod session;
 mod transport;
@@ -18,11 +18,11 @@ mod wire_value;
 mod worker;
 
 pub use fault::{Cause, Fault};
-pub use functions::{PLAYING_FUNCTIONS, function, prefix, prefix_before};
+pub use function::Function;
 pub use launcher::Launcher;
 pub use limits::{Limits, Runtime};
 pub use loading::{Entrant, FailedForm};
-pub(crate) use old::*;
+pub use names::Names;
 pub use protocol::{Global, Reply, Returned, State, keep_output};
 pub use session::{IdleSession, Session};
 pub use wire_value::{WireValue, call_text};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::showcase::{self, Showcase, sample_opening, trial_seconds};
 use super::{Reason, Slip};
 use crate::board::Game;
-use crate::entrant::{self, Entrant, FailedForm, Launcher, PLAYING_FUNCTIONS, Session, WireValue};
+use crate::entrant::{Entrant, FailedForm, Function, Launcher, Names, Session, WireValue};
 use crate::submission::Submission;
 use crate::syntax::Diagnostic;
 
@@ -49,20 +49,18 @@ impl PlayerProgram {
     }
 
     fn identify(entrant: Arc<Entrant>) -> Result<PlayerProgram, Diagnostic> {
-        let stem = entrant.path.file_stem().unwrap_or_default().to_string_lossy();
-        let prefix = entrant::prefix(&entrant.globals, &stem).map_err(|why| explained(why, &entrant))?;
-        let name_of = |role| entrant::function(&entrant.globals, &prefix, role).map(|global| global.name.clone());
-        let names = PLAYING_FUNCTIONS.map(|role| name_of(role).unwrap_or_default());
-        let misspelt = PLAYING_FUNCTIONS.iter().zip(&names).filter(|(role, name)| **name != format!("{prefix}{role}"));
-        let misspelt = misspelt.map(|(role, name)| {
-            Slip::in_function("case", Reason::Error, &entrant, name, format!("{name} should be spelt {prefix}{role}"))
+        let names = Names::of_player(&entrant.globals, &entrant.path).map_err(|why| explained(why, &entrant))?;
+        let spellings = Function::TO_PLAY.map(|function| (names.of(function), names.proper(function)));
+        let misspelt = spellings.iter().filter(|(name, proper)| name != proper).map(|(name, proper)| {
+            Slip::in_function("case", Reason::Error, &entrant, name, format!("{name} should be spelt {proper}"))
         });
         let slips = misspelt.chain(entrant.failed_forms.iter().map(Slip::of_loading)).collect();
-        let ([start_game, mark_move, make_move], show_game) = (names, name_of("ShowGame"));
+        let [start_game, mark_move, make_move] = spellings.map(|(name, _)| name);
+        let show_game = names.global(Function::ShowGame).map(|global| global.name.clone());
         let (showcase, marks_show, unmarked) = (None, false, false);
         Ok(PlayerProgram {
             entrant,
-            prefix,
+            prefix: names.prefix,
             showcase,
             start_game,
             mark_move,

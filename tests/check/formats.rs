@@ -43,7 +43,10 @@ fn gradescope(files: &[(&str, &str)]) -> Value {
     );
     let results: Value = serde_json::from_str(&run.output).unwrap();
     let tests = results["tests"].as_array().unwrap();
-    assert_eq!(tests.iter().map(|it| it["score"].as_f64().unwrap()).sum::<f64>(), results["score"].as_f64().unwrap());
+    assert_eq!(
+        tests.iter().map(|test| test["score"].as_f64().unwrap()).sum::<f64>(),
+        results["score"].as_f64().unwrap()
+    );
     for test in tests {
         assert!(test["number"].is_string() && test["output_format"] == "text");
         assert_eq!(test["status"], if test["score"] == test["max_score"] { "passed" } else { "failed" });

@@ -4,8 +4,10 @@
 #[allow(dead_code)]
 mod common;
 
+mod boards;
 mod compare;
 mod correct;
+mod examples;
 mod formats;
 mod planted;
 mod restrictions;

@@ -1,5 +1,6 @@
 //! Each fault of `faults.txt` is found, and laid on the right function alone.
 
+use super::examples::is_reproduced;
 use super::*;
 
 #[derive(Default)]
@@ -35,27 +36,21 @@ fn cases() -> Vec<Case> {
 
 fn is_met(case: &Case, findings: &[&Finding]) -> bool {
     let is_found = |&[function, severity, words]: &[&str; 3]| {
-        findings
-            .iter()
-            .any(|it| it.function.as_deref() == Some(function) && it.severity == severity && it.message.contains(words))
+        findings.iter().any(|finding| {
+            finding.function.as_deref() == Some(function)
+                && finding.severity == severity
+                && finding.message.contains(words)
+        })
     };
-    let is_fair = |it: &&Finding| {
-        let is_named =
-            |&[function, severity, _]: &[&str; 3]| it.function.as_deref() == Some(function) && severity != "unchecked";
-        it.severity == "unchecked"
+    let is_fair = |finding: &&Finding| {
+        let is_named = |&[function, severity, _]: &[&str; 3]| {
+            finding.function.as_deref() == Some(function) && severity != "unchecked"
+        };
+        finding.severity == "unchecked"
             || case.expected.iter().any(is_named)
-            || case.spoilt.contains(&it.function.as_deref().unwrap())
+            || case.spoilt.contains(&finding.function.as_deref().unwrap())
     };
     case.expected.iter().all(is_found) && findings.iter().all(is_fair)
-}
-
-/// Whether the calls of a finding, pasted after the program, end in the value that it reports.
-fn is_reproduced(case: &Case, finding: &Finding) -> bool {
-    let actual = finding.message.lines().find_map(|line| line.strip_prefix("actual:")).unwrap_or_default().trim();
-    let calls = Vec::from_iter(finding.message.lines().filter(|line| line.starts_with('(')));
-    let Some((last, first)) = calls.split_last().filter(|_| actual == "#t" || actual == "#f") else { return true };
-    let script = format!("{}\n(void {})\n(printf \"\\n~s\" {last})", case.text, first.join(" "));
-    common::run_file(script).output.lines().last() == Some(actual)
 }
 
 fn check_those(wanted: impl Fn(usize, &Case) -> bool) {
@@ -63,8 +58,9 @@ fn check_those(wanted: impl Fn(usize, &Case) -> bool) {
     for (_, case) in cases().iter().enumerate().filter(|&(index, case)| wanted(index, case)) {
         let verdict = verdict_on(&case.text, &["--game", case.game, "--move-seconds", "2"]);
         let findings = verdict.behaviour();
-        if !is_met(case, &findings) || !findings.iter().all(|finding| is_reproduced(case, finding)) {
-            let messages = Vec::from_iter(findings.iter().map(|it| format!("{}: {}", it.severity, it.message)));
+        if !is_met(case, &findings) || !findings.iter().all(|finding| is_reproduced(&case.text, finding)) {
+            let messages =
+                Vec::from_iter(findings.iter().map(|finding| format!("{}: {}", finding.severity, finding.message)));
             failures.push(format!("= {}\n{}", case.title, messages.join("\n")));
         }
     }
@@ -94,7 +90,7 @@ fn the_faults_of_mark_move_are_laid_on_it() {
 fn an_example_is_as_short_as_can_be_and_draws_the_board() {
     let text = edited(&program("connect4.scm"), "(CFLineP row column 1 0 marker)", "");
     let verdict = verdict_on(&text, &["--game", "connect4"]);
-    let finding = verdict.behaviour().into_iter().find(|it| it.function.as_deref() == Some("WinP")).unwrap();
+    let finding = verdict.behaviour().into_iter().find(|finding| finding.function.as_deref() == Some("WinP")).unwrap();
     assert!(finding.message.starts_with("CFWinP misses the 21 lines up a column\n(CFStartGame) "), "{finding:#?}");
     assert!(finding.message.contains("expected: #t\nactual:   #f\nrow 6") && finding.message.contains("[X]"));
     assert_eq!((finding.message.matches("(CFMarkMove").count(), finding.line), (7, Some(40)));

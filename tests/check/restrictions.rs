@@ -16,8 +16,8 @@ fn breaches(text: &str, config: &str) -> Vec<String> {
     let files = folder(&[("entry.scm", text), ("course.toml", config), ("more.scm", "(define (ABMore) 1)")]);
     let run = qubic_in(files, &["check", "entry.scm", "--format", "json", "--config", "course.toml"]);
     let [verdict]: [Verdict; 1] = serde_json::from_str(&run.output).unwrap();
-    let others = verdict.findings.iter().filter(|it| it.rule != "behaviour");
-    others.map(|it| format!("{} {} {}", it.rule, it.severity, it.line.unwrap_or(0))).collect()
+    let others = verdict.findings.iter().filter(|finding| finding.rule != "behaviour");
+    others.map(|finding| format!("{} {} {}", finding.rule, finding.severity, finding.line.unwrap_or(0))).collect()
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use qubic::board::{Cell, Outcome, Position, Side};
-use qubic::engine::{Budget, Engine, Value};
+use qubic::engine::{Budget, Engine, GameValue};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
@@ -66,7 +66,7 @@ fn a_line_is_completed_before_one_is_blocked_even_in_a_lost_game() {
 fn drawn_games_stay_drawn() {
     for (mut position, _) in recorded_values().filter(|(_, value)| *value == "draw") {
         while let Ok(chosen) = Engine::new().choose(&position, 3, Budget::MOVE) {
-            assert_eq!(chosen.value, Some(Value::Draw));
+            assert_eq!(chosen.value, Some(GameValue::Draw));
             position.play(chosen.cell).unwrap();
         }
         assert_eq!(position.outcome(), Some(Outcome::Draw));
@@ -93,6 +93,6 @@ fn a_win_that_needs_quiet_moves_is_found_and_kept() {
     let engine = Engine::new();
     for (mut position, _) in recorded_values().filter(|(_, value)| *value == "win").step_by(5) {
         position.play(engine.choose(&position, 0, Budget::MOVE).unwrap().cell).unwrap();
-        assert_eq!(engine.solve(&position, Budget::UNLIMITED).unwrap().unwrap().0, Value::Loss);
+        assert_eq!(engine.solve(&position, Budget::UNLIMITED).unwrap().unwrap().0, GameValue::Loss);
     }
 }

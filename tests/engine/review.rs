@@ -1,5 +1,5 @@
 use qubic::board::{Outcome, Side};
-use qubic::engine::{Budget, Engine, Value};
+use qubic::engine::{Budget, Engine, GameValue};
 
 use crate::game;
 
@@ -21,7 +21,7 @@ fn analysis_rates_every_empty_cell() {
     let rated = Engine::new().analyze(&game("1 17 2 18 3 19"), Budget::work(100_000)).unwrap();
     assert_eq!(rated.len(), 58);
     for rated in rated.iter().filter(|rated| rated.cell.number() != 20) {
-        assert_eq!(rated.value, Some(if rated.cell.number() == 4 { Value::Win } else { Value::Loss }));
+        assert_eq!(rated.value, Some(if rated.cell.number() == 4 { GameValue::Win } else { GameValue::Loss }));
     }
 }
 
@@ -34,8 +34,8 @@ fn the_first_blunder_is_found_for_either_side() {
         let blunder = find(side);
         (blunder.index, blunder.side, blunder.played.number(), blunder.before, blunder.after)
     };
-    assert_eq!(summary(Some(Side::X)), (6, Side::X, 64, Value::Win, Value::Loss));
-    assert_eq!(summary(Some(Side::O)), (7, Side::O, 62, Value::Win, Value::Loss));
+    assert_eq!(summary(Some(Side::X)), (6, Side::X, 64, GameValue::Win, GameValue::Loss));
+    assert_eq!(summary(Some(Side::O)), (7, Side::O, 62, GameValue::Win, GameValue::Loss));
     assert_eq!((find(None), find(None).better.number()), (find(Some(Side::X)), 4));
 }
 

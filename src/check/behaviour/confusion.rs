@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::shrink::shrink;
-use super::{Attempt, Subject};
-use crate::board::Position;
-use crate::check::example::Diagram;
+use super::{Attempt, Driver, Subject};
+use crate::board::Board;
+use crate::check::example::Lookalikes;
 use crate::check::suite::{Sibling, opening, replay};
 
 /// How many pairs that look alike are followed up.
 const MOST_SUSPECTS: usize = 12;
 
-pub type Pair = [Position; 2];
+pub type BoardPair = [Board; 2];
 
 /// Which siblings are set against each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,14 +30,14 @@ pub enum Difference {
     Earlier,
 }
 
-/// The first pair that `is_confused`, narrowed down from the siblings that look the same.
+/// The first pair that `is_confused`, narrowed down from the siblings whose `views` are the same.
 pub fn find<T: Eq + Hash>(
     subject: &mut Subject,
-    looks: &[T],
+    views: &[T],
     among: Among,
-    mut is_confused: impl FnMut(&mut Subject, &Pair) -> Attempt<bool>,
-) -> Attempt<Option<(Pair, Difference)>> {
-    for (pair, difference) in twins(&subject.suite.siblings, looks, among).flat_map(narrowings) {
+    mut is_confused: impl FnMut(&mut Subject, &BoardPair) -> Attempt<bool>,
+) -> Attempt<Option<(BoardPair, Difference)>> {
+    for (pair, difference) in twins(&subject.suite.siblings, views, among).flat_map(candidates) {
         if is_confused(subject, &pair)? {
             return Ok(Some((shorten(subject, pair, is_confused)?, difference)));
         }
@@ -45,25 +45,26 @@ pub fn find<T: Eq + Hash>(
     Ok(None)
 }
 
+/// Pairs of siblings whose views are the same.
 pub fn twins<'a, T: Eq + Hash>(
     siblings: &'a [Sibling],
-    looks: &[T],
+    views: &[T],
     among: Among,
-) -> impl Iterator<Item = [&'a Position; 2]> {
+) -> impl Iterator<Item = [&'a Board; 2]> {
     let mut seen = HashMap::new();
-    let pair = move |(sibling, look): (&'a Sibling, _)| {
-        let earlier = seen.insert(((among == Among::Groups).then_some(sibling.group), look), &sibling.position)?;
+    let pair = move |(sibling, view): (&'a Sibling, _)| {
+        let earlier = seen.insert(((among == Among::Groups).then_some(sibling.group), view), &sibling.position)?;
         Some([earlier, &sibling.position])
     };
-    siblings.iter().zip(looks).filter_map(pair).take(MOST_SUSPECTS)
+    siblings.iter().zip(views).filter_map(pair).take(MOST_SUSPECTS)
 }
 
-fn shared_length([a, b]: [&Position; 2]) -> usize {
+fn shared_length([a, b]: [&Board; 2]) -> usize {
     a.moves().iter().zip(b.moves()).take_while(|(a, b)| a == b).count()
 }
 
-/// Two games around the move at which they part, and then whole.
-fn narrowings([a, b]: [&Position; 2]) -> [(Pair, Difference); 3] {
+/// Pairs that may show the confusion, simplest first: two games cut off around the move where they part, then whole.
+fn candidates([a, b]: [&Board; 2]) -> [(BoardPair, Difference); 3] {
     let shared = shared_length([a, b]);
     [
         ([opening(b, shared), opening(b, shared + 1)], Difference::OneMore),
@@ -75,25 +76,21 @@ fn narrowings([a, b]: [&Position; 2]) -> [(Pair, Difference); 3] {
 /// Drops as many of the moves that both games begin with as can go.
 fn shorten(
     subject: &mut Subject,
-    pair: Pair,
-    mut is_confused: impl FnMut(&mut Subject, &Pair) -> Attempt<bool>,
-) -> Attempt<Pair> {
+    pair: BoardPair,
+    mut is_confused: impl FnMut(&mut Subject, &BoardPair) -> Attempt<bool>,
+) -> Attempt<BoardPair> {
     let (game, shared) = (subject.suite.game, shared_length(pair.each_ref()));
-    let after = |head: &Position| {
-        let [a, b] = pair.each_ref().map(|it| replay(game, [head.moves(), &it.moves()[shared..]].concat()));
-        let are_different = |[a, b]: &Pair| game.shape().cells().any(|cell| a.marker(cell) != b.marker(cell));
-        Some([a?, b?]).filter(|both| are_different(both) && both.iter().all(|it| it.outcome().is_none()))
+    let after = |head: &Board| {
+        let [a, b] = pair.each_ref().map(|board| replay(game, [head.moves(), &board.moves()[shared..]].concat()));
+        let are_different = |[a, b]: &BoardPair| game.cells().any(|cell| a.marker(cell) != b.marker(cell));
+        Some([a?, b?]).filter(|both| are_different(both) && both.iter().all(|board| board.outcome().is_none()))
     };
-    let fails =
-        |subject: &mut Subject, head: &Position| after(head).map_or(Ok(false), |both| is_confused(subject, &both));
+    let fails = |subject: &mut Subject, head: &Board| after(head).map_or(Ok(false), |both| is_confused(subject, &both));
     let head = shrink(subject, opening(&pair[0], shared), fails)?;
     Ok(after(&head).unwrap_or(pair))
 }
 
 /// Two games that must end differently, each with `last_call`.
-pub fn side_by_side(subject: &Subject, pair: &Pair, last_call: &str, what: &str) -> String {
-    let [a, b] = pair.each_ref().map(|it| format!("{}\n{}", subject.calls_to(it).then(last_call.into()), Diagram(it)));
-    format!(
-        "{a}\n{b}\nexpected: two different {what}s, as the two boards above should differ\nactual:   the same {what} twice"
-    )
+pub fn side_by_side(driver: &Driver, pair: &BoardPair, last_call: &str, view: &'static str) -> Lookalikes {
+    Lookalikes { games: pair.clone().map(|board| (driver.calls_to(&board).then(last_call.into()), board)), view }
 }

@@ -3,67 +3,72 @@
 use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
 
-use rand::SeedableRng;
-use rand::rngs::StdRng;
 use rand::seq::IteratorRandom;
 
-use super::look::Look;
 use super::shrink::shrink;
-use super::{Attempt, Stop, Subject};
-use crate::board::{Cell, Position, Side};
-use crate::check::Function::MakeMove;
+use super::snapshot::Snapshot;
+use super::{Attempt, Driver, Interruption, Subject};
+use crate::board::{Board, Cell, Move, Side};
 use crate::check::example::{Calls, Example, seeding};
-use crate::check::suite::{Family, after, opening, winning_moves};
+use crate::check::suite::{Family, before_last};
 use crate::check::{Severity, Suite};
-use crate::entrant::{Fault, Value};
+use crate::entrant::Function::MakeMove;
+use crate::entrant::{Fault, WireValue};
 
-/// How many moves the program makes in each of its two games against chance.
+/// How many moves the program makes in each of its two games against random moves.
 const OWN_MOVES: usize = 4;
 
 /// What was wrong with one move.
-enum Slip {
+enum MoveFlaw {
     Fault(Fault),
-    Illegal(Value, String),
+    Illegal(WireValue, String),
     Unmarked(Example),
     Mismarked(Example),
-    MissedWin(Value, Cell),
-    MissedBlock(Value, Cell),
+    MissedWin(WireValue, Cell),
+    MissedBlock(WireValue, Cell),
 }
 
-struct Examiner<'s, 'a> {
+impl MoveFlaw {
+    fn is_runaway(&self) -> bool {
+        matches!(self, MoveFlaw::Fault(fault) if fault.is_runaway())
+    }
+}
+
+/// Asks for moves, each with a seed of its own, and reports each kind of flaw once.
+struct MoveTester<'s, 'a> {
     subject: &'s mut Subject<'a>,
-    reported: Vec<Discriminant<Slip>>,
+    reported: Vec<Discriminant<MoveFlaw>>,
     seed: u32,
 }
 
 /// A move can take a minute, so a few positions are always tried and the rest while there is time.
 pub fn check(subject: &mut Subject) -> Attempt {
     let suite = subject.suite;
-    let last_free = |draw: &Position| opening(draw, draw.moves().len() - 1);
     let mut tactics = tactics(suite).into_iter();
-    let mut examiner = Examiner { subject, reported: Vec::new(), seed: 0 };
-    for position in [suite.empty()].into_iter().chain(tactics.by_ref().take(2)).chain([last_free(&suite.draws[0])]) {
-        examiner.subject.allow_for_example();
-        examiner.try_in(&position)?;
+    let mut fullest = suite.long_games.iter().map(|played| before_last(played, 1));
+    let mut tester = MoveTester { subject, reported: Vec::new(), seed: 0 };
+    for position in [suite.empty()].into_iter().chain(tactics.by_ref().take(2)).chain(fullest.next()) {
+        tester.subject.driver.time.top_up();
+        tester.try_in(&position)?;
     }
-    let crowded = suite.draws.iter().zip([2, 3, 8, 21]).map(|(draw, free)| opening(draw, draw.moves().len() - free));
-    let mut more =
-        suite.lulls.iter().cloned().chain(suite.draws[1..].iter().map(last_free)).chain(tactics).chain(crowded);
-    let outcome = more.try_for_each(|position| examiner.try_in(&position).map(drop));
-    match outcome.and_then(|()| examiner.play_games()) {
-        Err(Stop::OutOfTime) => Ok(()),
+    let crowded = suite.long_games.iter().zip([2, 3, 8, 21]).map(|(played, count)| before_last(played, count));
+    let mut more = suite.quiet_positions.iter().cloned().chain(fullest).chain(tactics).chain(crowded);
+    let outcome = more.try_for_each(|position| tester.try_in(&position).map(drop));
+    match outcome.and_then(|()| tester.play_games()) {
+        Err(Interruption::OutOfTime) => Ok(()),
         outcome => outcome,
     }
 }
 
-/// For each family of lines, a position with a win to take and one with a single threat to block.
-fn tactics(suite: &Suite) -> Vec<Position> {
+/// For each family of lines, an early position with a win to take and one with a single threat to block.
+fn tactics(suite: &Suite) -> Vec<Board> {
     let (mut families, mut positions) = (BTreeSet::new(), Vec::new());
-    for ending in &suite.endings {
-        let earlier = opening(&ending.before, ending.before.moves().len() - 1);
-        let line = ending.before.line_completed_by(ending.before.turn(), ending.last);
-        let is_clear = ending.before.moves().len() < 16 && only_block(&earlier) == Some(ending.last);
-        if line.is_some_and(|line| is_clear && families.insert(Family::of(suite.game.shape(), line))) {
+    for ending in suite.endings.iter().filter(|ending| ending.before.moves().len() < 4 * suite.game.line_length()) {
+        let earlier = before_last(&ending.before, 1);
+        if let Some(line) = ending.line()
+            && only_block(&earlier) == Some(ending.last)
+            && families.insert(Family::of(suite.game, line))
+        {
             positions.extend([ending.before.clone(), earlier]);
         }
     }
@@ -71,142 +76,137 @@ fn tactics(suite: &Suite) -> Vec<Position> {
 }
 
 /// The one move that keeps the opponent from winning at once, if the side to move has no win of its own.
-fn only_block(position: &Position) -> Option<Cell> {
+fn only_block(position: &Board) -> Option<Cell> {
     let side = position.turn();
-    let block = winning_moves(position, !side).next().filter(|_| winning_moves(position, side).next().is_none())?;
-    winning_moves(&after(position, block), !side).next().is_none().then_some(block)
+    let block = position.winning_moves(!side).next().filter(|_| position.winning_moves(side).next().is_none())?;
+    position.after(block).winning_moves(!side).next().is_none().then_some(block)
 }
 
-impl Examiner<'_, '_> {
+impl MoveTester<'_, '_> {
     fn play_games(&mut self) -> Attempt {
-        let suite = self.subject.suite;
-        let mut chance = StdRng::seed_from_u64(suite.seed);
+        let mut rng = self.subject.suite.rng();
         for own_side in [Side::X, Side::O] {
-            let mut position = suite.empty();
+            let mut position = self.subject.suite.empty();
             while position.outcome().is_none() && position.moves().len() < 2 * OWN_MOVES {
                 let next = if position.turn() == own_side {
                     self.try_in(&position)?
                 } else {
-                    position.legal_moves().choose(&mut chance)
+                    position.legal_moves().choose(&mut rng)
                 };
                 let Some(cell) = next else { break };
-                position = after(&position, cell);
+                position = position.after(cell);
             }
         }
         Ok(())
     }
 
     /// Reports what is new about the move made in a position, and gives its cell if it is legal.
-    fn try_in(&mut self, position: &Position) -> Attempt<Option<Cell>> {
+    fn try_in(&mut self, position: &Board) -> Attempt<Option<Cell>> {
         self.seed += 1;
-        let (cell, slip) = make_move(self.subject, position, self.seed)?;
-        if let Some(slip) = slip {
-            let ran_away = matches!(&slip, Slip::Fault(fault) if fault.is_runaway());
-            if ran_away {
-                self.report(position.clone(), slip);
-                return Err(Stop::Runaway);
+        let (cell, flaw) = make_move(self.subject, position, self.seed)?;
+        if let Some(flaw) = flaw {
+            if flaw.is_runaway() {
+                self.report(position.clone(), flaw);
+                return Err(Interruption::Runaway);
             }
-            if !self.reported.contains(&discriminant(&slip)) {
-                self.reported.push(discriminant(&slip));
-                self.report_shortest(position, slip)?;
+            if !self.reported.contains(&discriminant(&flaw)) {
+                self.reported.push(discriminant(&flaw));
+                self.report_shortest(position, flaw)?;
             }
         }
         Ok(cell)
     }
 
-    fn report_shortest(&mut self, position: &Position, mut slip: Slip) -> Attempt {
+    fn report_shortest(&mut self, position: &Board, mut flaw: MoveFlaw) -> Attempt {
         let position = shrink(self.subject, position.clone(), |subject, position| {
-            let is_relevant = match slip {
-                Slip::MissedWin(..) => winning_moves(position, position.turn()).next().is_some(),
-                Slip::MissedBlock(..) => only_block(position).is_some(),
+            let is_relevant = match flaw {
+                MoveFlaw::MissedWin(..) => position.winning_moves(position.turn()).next().is_some(),
+                MoveFlaw::MissedBlock(..) => only_block(position).is_some(),
                 _ => position.outcome().is_none(),
             };
             let again = if is_relevant { make_move(subject, position, self.seed)?.1 } else { None };
-            let is_alike = |it: &Slip| {
-                discriminant(it) == discriminant(&slip) && !matches!(it, Slip::Fault(it) if it.is_runaway())
-            };
-            Ok(again.filter(is_alike).map(|shorter| slip = shorter).is_some())
+            let is_alike = |again: &MoveFlaw| discriminant(again) == discriminant(&flaw) && !again.is_runaway();
+            Ok(again.filter(is_alike).map(|shorter| flaw = shorter).is_some())
         })?;
-        self.report(position, slip);
+        self.report(position, flaw);
         Ok(())
     }
 
-    fn report(&mut self, position: Position, slip: Slip) {
-        let subject = &mut *self.subject;
-        let (game, calls) = (subject.suite.game, calls_to_move(subject, &position, self.seed));
-        let when = if position.moves().len() + 1 == game.shape().cell_count() { "when one cell is left" } else { "" };
-        let example = |expected: String, actual: String| Example { calls, expected, actual, position };
-        match slip {
-            Slip::Fault(fault) => {
-                subject.accuse_of_fault(MakeMove, when, &fault, example("a legal move".into(), fault.to_string()))
+    fn report(&mut self, position: Board, flaw: MoveFlaw) {
+        let Subject { driver, findings, .. } = &mut *self.subject;
+        let (game, calls) = (position.game(), calls_to_move(driver, &position, self.seed));
+        let when = if position.moves().len() + 1 == game.cell_count() { "when one cell is left" } else { "" };
+        let example = |expected: &str, actual: String| Example { calls, expected: expected.into(), actual, position };
+        let (predicate, example) = match flaw {
+            MoveFlaw::Fault(fault) => {
+                return findings.add_fault(MakeMove, when, &fault, example("a legal move", fault.to_string()));
             }
-            Slip::Illegal(value, why) => {
-                subject.accuse(
-                    MakeMove,
-                    format!("returns no legal move: {why}"),
-                    example("a legal move".into(), value.to_string()),
-                );
-            }
-            Slip::Unmarked(example) => subject.accuse(MakeMove, "does not mark the move that it returns", example),
-            Slip::Mismarked(example) => {
-                subject.accuse(MakeMove, "changes the game otherwise than by marking the move that it returns", example)
-            }
-            Slip::MissedWin(ref value, cell) | Slip::MissedBlock(ref value, cell) => {
+            MoveFlaw::MissedWin(ref value, cell) | MoveFlaw::MissedBlock(ref value, cell) => {
                 let missed =
-                    if matches!(slip, Slip::MissedWin(..)) { "take a win" } else { "block the opponent's win" };
-                let finding = subject.finding(MakeMove, Severity::Warning, format!("does not {missed}"));
-                subject.report(finding.with(example(game.move_to(cell).to_string(), value.to_string())));
+                    if matches!(flaw, MoveFlaw::MissedWin(..)) { "take a win" } else { "block the opponent's win" };
+                let finding = findings.add(MakeMove, Severity::Warning, format!("does not {missed}"));
+                finding.add_example(example(&Move::to(game, cell).to_string(), value.to_string()));
+                return;
             }
-        }
+            MoveFlaw::Illegal(value, why) => {
+                (format!("returns no legal move: {why}"), example("a legal move", value.to_string()))
+            }
+            MoveFlaw::Unmarked(example) => ("does not mark the move that it returns".into(), example),
+            MoveFlaw::Mismarked(example) => {
+                ("changes the game otherwise than by marking the move that it returns".into(), example)
+            }
+        };
+        findings.add_error(MakeMove, predicate, example);
     }
 }
 
-fn calls_to_move(subject: &Subject, position: &Position, seed: u32) -> Calls {
-    let mut calls = subject.calls_to(position);
-    calls.0.extend(subject.gambles(MakeMove).then(|| seeding(seed)));
-    calls.then(subject.call_text(MakeMove, &[]))
+fn calls_to_move(driver: &Driver, position: &Board, seed: u32) -> Calls {
+    let mut calls = driver.calls_to(position);
+    calls.0.extend(driver.uses_random(MakeMove).then(|| seeding(seed)));
+    calls.then(driver.call_text(MakeMove, &[]))
 }
 
 /// The cell that the program takes, if that is legal, and the worst thing about its move.
-fn make_move(subject: &mut Subject, position: &Position, seed: u32) -> Attempt<(Option<Cell>, Option<Slip>)> {
-    subject.forget();
-    subject.reach(position)?;
-    subject.forget();
-    subject.reseed_for(MakeMove, seed)?;
-    let value = match subject.call(MakeMove, &[])?.result {
+fn make_move(subject: &mut Subject, position: &Board, seed: u32) -> Attempt<(Option<Cell>, Option<MoveFlaw>)> {
+    subject.driver.replay(position)?;
+    let value = match subject.driver.call_seeded(MakeMove, seed)?.result {
         Ok(value) => value,
-        Err(fault) => return Ok((None, Some(Slip::Fault(fault)))),
+        Err(fault) => return Ok((None, Some(MoveFlaw::Fault(fault)))),
     };
-    let cell = match subject.suite.game.cell_of(position, &value) {
+    let cell = match value.cell_on(position) {
         Ok(cell) => cell,
-        Err(why) => return Ok((None, Some(Slip::Illegal(value, why)))),
+        Err(why) => return Ok((None, Some(MoveFlaw::Illegal(value, why)))),
     };
-    let mut wins = winning_moves(position, position.turn()).peekable();
+    let mut wins = position.winning_moves(position.turn()).peekable();
     let tactical = match wins.peek().copied() {
-        Some(win) => wins.all(|it| it != cell).then_some(Slip::MissedWin(value, win)),
-        None => only_block(position).filter(|&block| block != cell).map(|block| Slip::MissedBlock(value, block)),
+        Some(first) => wins.all(|win| win != cell).then_some(MoveFlaw::MissedWin(value, first)),
+        None => only_block(position).filter(|&block| block != cell).map(|block| MoveFlaw::MissedBlock(value, block)),
     };
-    Ok((Some(cell), subject.on_credit(|subject| marking_slip(subject, position, cell, seed))?.or(tactical)))
+    // A move that has been made is judged even if it used up the time.
+    let spent = subject.driver.time.refill();
+    let marking = marking_flaw(subject, position, cell, seed);
+    subject.driver.time.charge(spent);
+    Ok((Some(cell), marking?.or(tactical)))
 }
 
 /// Compares the game just after MakeMove, and one move on, with what MarkMove would have made of it.
-fn marking_slip(subject: &mut Subject, position: &Position, cell: Cell, seed: u32) -> Attempt<Option<Slip>> {
-    let marked = after(position, cell);
+fn marking_flaw(subject: &mut Subject, position: &Board, cell: Cell, seed: u32) -> Attempt<Option<MoveFlaw>> {
+    let marked = position.after(cell);
     let next = marked.legal_moves().last();
-    let look = subject.glance_after(next)?;
-    subject.reach(&marked)?;
-    let proper = subject.glance_after(next)?;
-    if !all_disagree(&look, &proper) || !subject.always_looks(&marked, next, &proper)? {
+    let seen = subject.snapshot_after(next)?;
+    let proper = subject.snapshot_of(&marked, next)?;
+    if !differ_in_every_view(&seen, &proper) || subject.snapshot_of(&marked, next)? != proper {
         return Ok(None);
     }
-    let mut calls = calls_to_move(subject, position, seed);
-    calls.0.extend(next.map(|cell| subject.mark_text(cell)));
-    let example = look.contrast(&proper, subject, calls, next.map_or(marked.clone(), |cell| after(&marked, cell)));
-    subject.reach(position)?;
-    Ok(Some(if subject.glance_after(next)? == look { Slip::Unmarked(example) } else { Slip::Mismarked(example) }))
+    let mut calls = calls_to_move(&subject.driver, position, seed);
+    calls.0.extend(next.map(|cell| subject.driver.mark_text(cell)));
+    let example =
+        seen.contrast(&proper, &subject.driver, calls, next.map_or(marked.clone(), |cell| marked.after(cell)));
+    let is_unmarked = subject.snapshot_of(position, next)? == seen;
+    Ok(Some(if is_unmarked { MoveFlaw::Unmarked(example) } else { MoveFlaw::Mismarked(example) }))
 }
 
-/// One witness is not enough, since a player may keep plans in its state or point out its own move in the drawing.
-fn all_disagree(a: &Look, b: &Look) -> bool {
+/// One view is not enough, since a player may keep plans in its state or point out its own move in the drawing.
+fn differ_in_every_view(a: &Snapshot, b: &Snapshot) -> bool {
     a != b && (a.board.is_none() || a.board != b.board) && (a.drawing.is_none() || a.drawing != b.drawing)
 }

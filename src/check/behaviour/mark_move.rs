@@ -1,58 +1,63 @@
 //! MarkMove returns its move, marks that cell and passes the turn.
 //!
-//! It is blamed for mixing up two boards only if no witness can tell them apart.
+//! It is blamed for mixing up two boards only if no view of the game tells them apart.
 
 use std::collections::HashSet;
 use std::io;
 
-use super::confusion::{self, Among, Difference, Pair, side_by_side};
-use super::look::Look;
+use super::confusion::{self, Among, BoardPair, Difference, side_by_side};
 use super::shrink::shrink;
-use super::subject::Breakdown;
-use super::{Attempt, Stop, Subject};
-use crate::board::{Position, Shape};
-use crate::check::Function::{MarkMove, ShowGame, StartGame, WinP};
+use super::snapshot::Snapshot;
+use super::{Attempt, Driver, Interruption, SetupFailure, Subject};
+use crate::board::{Board, Move};
 use crate::check::example::Example;
-use crate::check::suite::{opening, replay};
-use crate::entrant::Value;
+use crate::check::suite::{before_last, opening};
+use crate::entrant::Function::{MarkMove, ShowGame, WinP};
+use crate::entrant::WireValue;
 
 pub fn check(subject: &mut Subject) -> Attempt {
     check_whole_games(subject)?;
-    let mut looks = Vec::new();
+    let mut snapshots = Vec::new();
     for sibling in &subject.suite.siblings {
-        subject.reach(&sibling.position)?;
+        subject.driver.reach(&sibling.position)?;
         let board = subject.board()?;
-        looks.push(if board.is_some() { Look { board, ..Look::default() } } else { subject.glance()? });
+        snapshots.push(if board.is_some() {
+            Snapshot { board, ..Snapshot::default() }
+        } else {
+            subject.quick_snapshot()?
+        });
     }
-    if looks.iter().all(|look| *look == Look::default()) {
-        return Err(Stop::Unchecked("was not checked in full: nothing shows what it does to the board".into()));
+    if snapshots.iter().all(|snapshot| *snapshot == Snapshot::default()) {
+        return Err(Interruption::Unchecked("was not checked in full: nothing shows what it does to the board".into()));
     }
-    if mixes_up_cells(subject, &looks, Among::Groups)?
+    if mixes_up_cells(subject, &snapshots, Among::Groups)?
         || keeps_the_turn(subject)?
-        || mixes_up_cells(subject, &looks, Among::All)?
+        || mixes_up_cells(subject, &snapshots, Among::All)?
     {
-        subject.obstacle = Some(MarkMove);
-    } else if confusion::twins(&subject.suite.siblings, &looks, Among::All).next().is_some() {
-        // The other witnesses tell apart what these globals don't, so the board is not all in them.
-        subject.board_globals.clear();
+        subject.facts.broken_setup = Some(MarkMove);
+    } else if confusion::twins(&subject.suite.siblings, &snapshots, Among::All).next().is_some() {
+        // The other views tell apart what these globals don't, so the board is not all in them.
+        subject.facts.board_globals.clear();
     }
     Ok(())
 }
 
-fn check_whole_games(subject: &mut Subject) -> Attempt {
-    let suite = subject.suite;
+fn check_whole_games(Subject { suite, driver, findings, .. }: &mut Subject) -> Attempt {
     let mut returns_move = true;
-    for game in suite.draws.iter().take(2).cloned().chain(suite.wins().iter().step_by(60).map(|it| it.end())) {
-        subject.forget();
-        for (index, &cell) in game.moves().iter().enumerate() {
-            let position = opening(&game, index + 1);
-            subject.reach(&opening(&game, index))?;
-            match subject.mark(cell)?.result {
-                Err(fault) => return Err(Stop::Broken(Box::new(Breakdown { function: MarkMove, position, fault }))),
-                Ok(value) if returns_move && value != suite.game.move_to(cell) => {
+    let won = suite.wins().into_iter().step_by(60).map(|win| win.end());
+    for played in suite.long_games[..2].iter().cloned().chain(won) {
+        for (index, &cell) in played.moves().iter().enumerate() {
+            let position = opening(&played, index + 1);
+            driver.reach(&opening(&played, index))?;
+            match driver.mark(cell)?.result {
+                Err(fault) => return Err(SetupFailure { function: MarkMove, position, fault }.into()),
+                Ok(value) if returns_move && value != Move::to(suite.game, cell).into() => {
                     returns_move = false;
-                    let example = last_call(subject, &position, value.to_string());
-                    subject.accuse(MarkMove, "must return the move", example);
+                    findings.add_error(
+                        MarkMove,
+                        "must return the move",
+                        last_call(driver, position, value.to_string()),
+                    );
                 }
                 Ok(_) => {}
             }
@@ -62,54 +67,53 @@ fn check_whole_games(subject: &mut Subject) -> Attempt {
 }
 
 /// An example whose last call sets up the position.
-fn last_call(subject: &Subject, position: &Position, actual: String) -> Example {
-    let expected = position.moves().last().map_or(Value::Boolean(true), |&cell| subject.suite.game.move_to(cell));
-    Example { calls: subject.calls_to(position), expected: expected.to_string(), actual, position: position.clone() }
+fn last_call(driver: &Driver, position: Board, actual: String) -> Example {
+    let expected = position.moves().last().map_or(WireValue::Boolean(true), |&cell| Move::to(driver.game, cell).into());
+    Example { calls: driver.calls_to(&position), expected: expected.to_string(), actual, position }
 }
 
-/// Reports a call that failed in setting up a position, unless its function has been caught at that before.
-pub fn report_breakdown(subject: &mut Subject, mut shortest: Breakdown) -> io::Result<()> {
+/// Reports a call that failed on the way to a position, after as few moves as will make it fail.
+pub fn report_setup_failure(subject: &mut Subject, mut shortest: SetupFailure) -> io::Result<()> {
     let function = shortest.function;
     if shortest.fault.is_runaway() {
-        subject.obstacle = Some(function);
+        subject.facts.broken_setup = Some(function);
     } else if function == MarkMove {
-        shrink(subject, shortest.position.clone(), |subject, position| match subject.reach(position) {
-            Err(Stop::Broken(breakdown)) if breakdown.function == MarkMove && breakdown.position == *position => {
-                shortest = *breakdown;
+        shrink(subject, shortest.position.clone(), |subject, position| match subject.driver.replay(position) {
+            Err(Interruption::SetupFailed(failure))
+                if failure.function == MarkMove && failure.position == *position =>
+            {
+                shortest = *failure;
                 Ok(true)
             }
             outcome => outcome.map(|()| false),
         })?;
     }
-    if !std::mem::replace(&mut subject.has_broken_down, true) {
-        let example = last_call(subject, &shortest.position, shortest.fault.to_string());
-        let when = if function == StartGame { "in a later game" } else { "on a legal move" };
-        subject.accuse_of_fault(function, when, &shortest.fault, example);
-    }
+    let example = last_call(&subject.driver, shortest.position, shortest.fault.to_string());
+    subject.findings.add_setup_fault(function, &shortest.fault, example);
     Ok(())
 }
 
-fn accuse_of_confusion(subject: &mut Subject, predicate: &str, pair: &Pair) {
-    let evidence = match subject.board_globals.first() {
-        Some(name) => side_by_side(subject, pair, name, "state"),
-        None => side_by_side(subject, pair, &subject.call_text(ShowGame, &[]), "drawing"),
+fn report_confusion(Subject { driver, facts, findings, .. }: &mut Subject, predicate: &str, pair: &BoardPair) {
+    let evidence = match facts.board_globals.first() {
+        Some(name) => side_by_side(driver, pair, name, "state"),
+        None => side_by_side(driver, pair, &driver.call_text(ShowGame, &[]), "drawing"),
     };
-    subject.accuse(MarkMove, predicate, evidence);
+    findings.add_confusion(MarkMove, predicate, evidence);
 }
 
-fn fools_every_witness(subject: &mut Subject, pair: &Pair) -> Attempt<bool> {
-    let mut look = |position| -> Attempt<Look> {
-        subject.forget();
-        subject.reach(position)?;
-        Ok(subject.look()?)
+fn is_alike_in_every_view(subject: &mut Subject, pair: &BoardPair) -> Attempt<bool> {
+    let mut snapshot = |position| -> Attempt<Snapshot> {
+        subject.driver.replay(position)?;
+        Ok(subject.full_snapshot()?)
     };
-    let [a, b] = [look(&pair[0])?, look(&pair[1])?];
-    let legality_tells = pair[0].shape() == Shape::Cube && !pair[0].legal_moves().eq(pair[1].legal_moves());
+    let [a, b] = [snapshot(&pair[0])?, snapshot(&pair[1])?];
+    // With the state hidden the drawing alone may be at fault, unless LegalMoveP should tell the boards apart too.
+    let legality_tells = !pair[0].game().has_gravity() && !pair[0].legal_moves().eq(pair[1].legal_moves());
     Ok(a == b && (a.board.is_some() || a.drawing.is_some() && a.legal.is_some() && legality_tells))
 }
 
-fn mixes_up_cells(subject: &mut Subject, looks: &[Look], among: Among) -> Attempt<bool> {
-    let Some((pair, difference)) = confusion::find(subject, looks, among, fools_every_witness)? else {
+fn mixes_up_cells(subject: &mut Subject, snapshots: &[Snapshot], among: Among) -> Attempt<bool> {
+    let Some((pair, difference)) = confusion::find(subject, snapshots, among, is_alike_in_every_view)? else {
         return Ok(false);
     };
     let fault = match difference {
@@ -117,50 +121,50 @@ fn mixes_up_cells(subject: &mut Subject, looks: &[Look], among: Among) -> Attemp
         Difference::Last => "does the same for two different moves",
         Difference::Earlier => "loses or misplaces an earlier move",
     };
-    accuse_of_confusion(subject, fault, &pair);
+    report_confusion(subject, fault, &pair);
     Ok(true)
 }
 
 fn keeps_the_turn(subject: &mut Subject) -> Attempt<bool> {
-    let passes = passes_by_wins(subject)?;
+    let passes = passes_turn_by_win_p(subject)?;
     for pair in &subject.suite.swaps {
-        let mut glances = Vec::new();
-        for position in pair {
-            subject.forget();
-            subject.reach(position)?;
-            glances.push(Look { board: subject.board()?, drawing: subject.drawing()?, legal: None });
-        }
-        // A state that lists the moves differs whoever made them.
-        let by_state = glances[0].board.is_some() && glances[0] == glances[1] && passes != Some(true);
-        let by_drawing =
-            glances[0].drawing.is_some() && glances[0].drawing == glances[1].drawing && passes == Some(false);
+        let mut snapshot = |position| -> Attempt<Snapshot> {
+            subject.driver.replay(position)?;
+            Ok(Snapshot { board: subject.board()?, drawing: subject.drawing()?, legal: None })
+        };
+        let [a, b] = [snapshot(&pair[0])?, snapshot(&pair[1])?];
+        let by_state = a.board.is_some() && a == b && passes != Some(true);
+        // A state that lists the moves differs whoever made them, so the drawing is compared by itself too.
+        let by_drawing = a.drawing.is_some() && a.drawing == b.drawing && passes == Some(false);
         if by_state || by_drawing {
             if !by_state {
-                subject.board_globals.clear();
+                subject.facts.board_globals.clear();
             }
-            accuse_of_confusion(subject, "does not pass the turn: both players get the same marker", pair);
+            report_confusion(subject, "does not pass the turn: both players get the same marker", pair);
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-/// What WinP says of turn taking: no if a row filled in turns wins, and yes if each side can win by itself.
-fn passes_by_wins(subject: &mut Subject) -> Attempt<Option<bool>> {
-    let suite = subject.suite;
-    let row = replay(suite.game, suite.game.shape().cells().take(4)).expect("the first row can be filled in turns");
-    if claims_win(subject, &row)? {
-        return Ok((!claims_win(subject, &opening(&row, 3))?).then_some(false));
+/// Whether the turn passes, going by WinP: no if a line that is filled in turns wins, and yes if each side can win.
+fn passes_turn_by_win_p(subject: &mut Subject) -> Attempt<Option<bool>> {
+    let game = subject.suite.game;
+    let in_turns = game.lines().all().find_map(|line| Board::from_moves(game, line.iter().copied()).ok());
+    let in_turns = in_turns.expect("the straight line from the first cell can be filled in order");
+    if claims_win(subject, &in_turns)? {
+        return Ok((!claims_win(subject, &before_last(&in_turns, 1))?).then_some(false));
     }
     let mut winners = HashSet::new();
-    for ending in suite.endings.iter().filter(|it| it.near_miss.is_none()).take(12) {
-        winners.extend(claims_win(subject, &ending.end())?.then_some(ending.before.turn()));
+    for win in subject.suite.endings.iter().filter(|ending| ending.near_miss.is_none()).take(12) {
+        winners.extend(claims_win(subject, &win.end())?.then_some(win.before.turn()));
     }
     Ok((winners.len() == 2).then_some(true))
 }
 
-pub fn claims_win(subject: &mut Subject, position: &Position) -> Attempt<bool> {
+/// Whether WinP says that the last move won.
+pub fn claims_win(subject: &mut Subject, position: &Board) -> Attempt<bool> {
     let Some(&last) = position.moves().last() else { return Ok(false) };
-    subject.reach(position)?;
-    Ok(subject.testimony(WinP, subject.suite.game.move_to(last))? == Some(true))
+    subject.driver.reach(position)?;
+    Ok(subject.answer_of(WinP, &Move::to(position.game(), last))? == Some(true))
 }

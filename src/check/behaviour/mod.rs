@@ -2,129 +2,129 @@
 //!
 //! StartGame and MarkMove come first, since every other check sets up its positions with them.
 
+mod check_time;
 mod confusion;
+mod driver;
+mod findings;
+mod interruption;
 mod layout;
 mod legal_move;
-mod look;
 mod make_move;
 mod mark_move;
 mod markers;
 mod predicate;
 mod question;
-mod reporting;
 mod show_game;
 mod shrink;
+mod snapshot;
 mod start_game;
 mod subject;
 mod win;
 
 use std::io;
 
+pub use driver::Driver;
+use driver::Restart;
+use findings::Findings;
+pub use interruption::Interruption;
+use interruption::{Attempt, SetupFailure};
 pub use legal_move::off_board;
-pub use look::every_move;
 pub use markers::Markers;
 use markers::convention;
 pub use question::{Convention, Question};
-pub use subject::{Attempt, Stop, Subject};
+pub use subject::Subject;
 
-use super::finding::listed;
-use super::{Finding, Function, Severity};
+use super::{Finding, Severity};
+use crate::entrant::Function;
 
 const ORDER: [Function; 7] = {
     use Function::*;
     [StartGame, MarkMove, LegalMoveP, ShowGame, WinP, WillWinP, MakeMove]
 };
 
-pub fn examine(mut subject: Subject, markers: Option<&Markers>) -> io::Result<Vec<Finding>> {
+/// Checks each function. After each, `on_checked` is given that function and all the findings so far.
+pub fn examine(
+    mut subject: Subject,
+    markers: Option<&Markers>,
+    mut on_checked: impl FnMut(Function, &[Finding]),
+) -> io::Result<Vec<Finding>> {
     for function in ORDER {
         check_signature(&mut subject, function);
-        if !subject.can_call(function) {
-            if matches!(function, Function::StartGame | Function::MarkMove) {
-                subject.obstacle.get_or_insert(function);
-            }
-            continue;
+        if subject.driver.can_call(function) {
+            check_calls(&mut subject, function, markers).or_else(|why| explain(&mut subject, function, why))?;
+        } else if matches!(function, Function::StartGame | Function::MarkMove) {
+            subject.facts.broken_setup.get_or_insert(function);
         }
-        subject.renew_budget();
-        let outcome = match (subject.obstacle, function) {
-            (Some(obstacle), _) => Err(Stop::Blocked(obstacle)),
-            (_, Function::StartGame) => start_game::check(&mut subject),
-            (_, Function::MarkMove) => mark_move::check(&mut subject),
-            (_, Function::LegalMoveP) => legal_move::check(&mut subject),
-            (_, Function::ShowGame) => show_game::check(&mut subject),
-            (_, Function::WinP) => win::check_win(&mut subject),
-            (_, Function::WillWinP) => win::check_will_win(&mut subject, markers),
-            (_, Function::MakeMove) => make_move::check(&mut subject),
-        };
-        outcome.or_else(|stop| explain(&mut subject, function, stop))?;
+        on_checked(function, subject.findings.all());
     }
-    point_to_causes(&mut subject);
-    Ok(subject.findings)
+    Ok(subject.findings.with_causes(subject.outline))
 }
 
 /// How a program that has not been examined wants WillWinP to be called.
-pub fn learn_convention(subject: &mut Subject, markers: Option<&Markers>) -> Attempt<Convention> {
-    subject.restart = subject::Restart::StartGame;
-    layout::find_board_globals(subject)?;
-    convention(subject, markers)
+pub fn learn_convention(mut subject: Subject, markers: Option<&Markers>) -> Attempt<Convention> {
+    subject.driver.restart = Restart::StartGame;
+    layout::find_board_globals(&mut subject)?;
+    convention(&mut subject, markers)
 }
 
-fn check_signature(subject: &mut Subject, function: Function) {
-    let proper = subject.names.proper(function);
-    let Some(global) = subject.names.functions.get(&function) else {
-        let is_variable = subject.entrant().globals.iter().any(|global| global.name == proper);
+fn check_signature(Subject { driver, findings, .. }: &mut Subject, function: Function) {
+    let proper = driver.names.proper(function);
+    let Some(global) = driver.names.global(function) else {
+        let is_variable = driver.entrant().globals.iter().any(|global| global.name == proper);
         let fault = if is_variable { "is a variable, not a function" } else { "is not defined" };
-        return subject.report(subject.error(function, fault));
+        findings.add(function, Severity::Error, fault);
+        return;
     };
-    if !subject.names.is_proper(function, subject.suite.game) {
-        let finding = subject.error(function, format!("must be named {proper}"));
-        subject.report(finding.with("It is checked under the name that it has."));
+    if !driver.names.is_proper(function, driver.game) {
+        let finding = findings.add(function, Severity::Error, format!("must be named {proper}"));
+        finding.add_text("It is checked under the name that it has.");
     }
-    if let Some(arity) = global.arity.filter(|arity| !function.arities().iter().any(|&count| arity.accepts(count))) {
-        subject.report(subject.error(function, format!("takes {arity}; it must take {}", function.parameters())));
+    if let Some(arity) = global.arity.filter(|&arity| !function.can_have(arity)) {
+        findings.add(function, Severity::Error, format!("takes {arity}; it must take {}", function.parameters()));
+    }
+}
+
+fn check_calls(subject: &mut Subject, function: Function, markers: Option<&Markers>) -> Attempt {
+    if let Some(broken) = subject.facts.broken_setup {
+        return Err(Interruption::Blocked(broken));
+    }
+    subject.driver.begin_check();
+    match function {
+        Function::StartGame => start_game::check(subject),
+        Function::MarkMove => mark_move::check(subject),
+        Function::LegalMoveP => legal_move::check(subject),
+        Function::ShowGame => show_game::check(subject),
+        Function::WinP => win::check_win(subject),
+        Function::WillWinP => win::check_will_win(subject, markers),
+        Function::MakeMove => make_move::check(subject),
     }
 }
 
 /// Says why the check of a function ended early.
-fn explain(subject: &mut Subject, function: Function, stop: Stop) -> io::Result<()> {
-    let why = match stop {
-        Stop::Io(error) => return Err(error),
-        Stop::Blocked(obstacle) => format!("was not checked: that needs a working {}", subject.names.of(obstacle)),
-        Stop::Unchecked(why) => why,
-        Stop::Runaway => "was not checked further, since a call ran out of time or memory".into(),
-        Stop::OutOfTime => {
-            format!(
-                "was not checked in full: its {} s ran out (see --check-seconds and --runtime)",
-                subject.check_seconds
-            )
+fn explain(subject: &mut Subject, function: Function, interruption: Interruption) -> io::Result<()> {
+    let names = subject.driver.names;
+    let why = match interruption {
+        Interruption::Io(error) => return Err(error),
+        Interruption::Blocked(broken) => format!("was not checked: that needs a working {}", names.of(broken)),
+        Interruption::Unchecked(why) => why,
+        Interruption::Runaway => "was not checked further, since a call ran out of time or memory".into(),
+        Interruption::OutOfTime => {
+            let seconds = subject.driver.time.granted();
+            format!("was not checked in full: its {seconds} s ran out (see --check-seconds and --runtime)")
         }
-        Stop::Broken(breakdown) => {
-            let culprit = breakdown.function;
-            // What keeps StartGame's own check from making moves is left for MarkMove's.
+        Interruption::SetupFailed(failure) => {
+            let culprit = failure.function;
+            // If MarkMove fails during the check of StartGame, its own check comes next and reports it.
             if function != Function::StartGame || culprit == function {
-                mark_move::report_breakdown(subject, *breakdown)?;
+                mark_move::report_setup_failure(subject, *failure)?;
             }
             if culprit == function {
-                subject.obstacle = Some(culprit);
+                subject.facts.broken_setup = Some(culprit);
                 return Ok(());
             }
-            format!("was not checked in full: that needs a working {}", subject.names.of(culprit))
+            format!("was not checked in full: that needs a working {}", names.of(culprit))
         }
     };
-    subject.report(subject.finding(function, Severity::Unchecked, why));
+    subject.findings.add(function, Severity::Unchecked, why);
     Ok(())
-}
-
-/// Where a faulty function calls another, the fault may be that one's alone.
-fn point_to_causes(subject: &mut Subject) {
-    let faulty = Vec::from_iter(subject.proven.iter().map(|&function| subject.names.of(function)));
-    for &function in &subject.proven {
-        let name = subject.names.of(function);
-        let used = subject.outline.reachable([name.clone()], None);
-        let causes = Vec::from_iter(faulty.iter().filter(|&other| *other != name && used.contains(other)).cloned());
-        let mut errors =
-            subject.findings.iter_mut().filter(|it| it.function == Some(function) && it.severity == Severity::Error);
-        if let Some(finding) = errors.next_back().filter(|_| !causes.is_empty()) {
-            *finding = finding.clone().with(format!("It uses {}, which you should mend first.", listed(&causes)));
-        }
-    }
 }

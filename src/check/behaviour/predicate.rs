@@ -2,37 +2,39 @@
 
 use std::collections::HashSet;
 
-use super::look::means_yes;
 use super::shrink::shrink;
-use super::{Attempt, Question, Stop, Subject};
-use crate::board::Position;
+use super::snapshot::means_yes;
+use super::{Attempt, Driver, Interruption, Question, Subject};
+use crate::board::Board;
+use crate::check::Severity;
 use crate::check::example::Example;
-use crate::check::{Function, Severity};
-use crate::entrant::{Fault, Value};
+use crate::entrant::{Fault, WireValue};
 
 /// How many questions of each answer are watched for side effects.
 const WATCHED: usize = 6;
 /// How many places of failure are shown.
 const MOST_FAULTS: usize = 3;
 
-/// A fair question, with a tag that says what it probes.
+type CallResult = Result<WireValue, Fault>;
+
+/// A question to which the assignment gives an answer, with a tag that says what it probes.
 pub struct Trial<'c, T> {
-    pub position: Position,
+    pub position: Board,
     pub question: Question<'c>,
     pub expected: bool,
     pub tag: T,
 }
 
 impl<'c, T> Trial<'c, T> {
-    pub fn new(subject: &Subject, position: Position, question: Question<'c>, tag: T) -> Option<Self> {
-        Some(Trial { expected: question.answer(subject.suite.game, &position)?, position, question, tag })
+    pub fn new(position: Board, question: Question<'c>, tag: T) -> Option<Self> {
+        Some(Trial { expected: question.answer(&position)?, position, question, tag })
     }
 }
 
 /// A trial with the program's reply.
 pub struct Answered<'c, T> {
     pub trial: Trial<'c, T>,
-    pub reply: Result<Value, Fault>,
+    pub reply: CallResult,
 }
 
 impl<T> Answered<'_, T> {
@@ -42,44 +44,36 @@ impl<T> Answered<'_, T> {
     }
 }
 
-/// The answers as far as they could be had, and why there are no more.
-pub struct Hearing<'c, T> {
-    pub answers: Vec<Answered<'c, T>>,
-    pub ending: Attempt,
-}
-
-pub fn hear<'c, T>(subject: &mut Subject, trials: Vec<Trial<'c, T>>) -> Hearing<'c, T> {
+/// The answers as far as they could be had, and why there are no more if some are missing.
+pub fn run_trials<'c, T>(subject: &mut Subject, trials: Vec<Trial<'c, T>>) -> (Vec<Answered<'c, T>>, Attempt) {
     let mut answers = Vec::new();
-    let ending = put_all(subject, trials, &mut answers);
-    Hearing { answers, ending }
-}
-
-fn put_all<'c, T>(subject: &mut Subject, trials: Vec<Trial<'c, T>>, answers: &mut Vec<Answered<'c, T>>) -> Attempt {
-    let mut watched = [0, 0];
-    let mut is_pure = true;
-    subject.forget();
-    for trial in trials {
-        let reply = ask(subject, &trial.position, &trial.question)?;
+    let (mut asked_by_answer, mut is_pure) = ([0, 0], true);
+    let outcome = trials.into_iter().try_for_each(|trial| {
+        let (function, arguments) =
+            (trial.question.function(), trial.question.arguments(&subject.driver, &trial.position));
+        let reply = if is_pure {
+            subject.driver.reach(&trial.position)?;
+            subject.driver.query(function, &arguments)?.result
+        } else {
+            ask_in_new_game(&mut subject.driver, &trial.position, &trial.question)?
+        };
         if reply.as_ref().is_err_and(Fault::is_runaway) {
             answers.push(Answered { trial, reply });
-            return Err(Stop::Runaway);
+            return Err(Interruption::Runaway);
         }
-        watched[usize::from(trial.expected)] += 1;
-        if is_pure && watched[usize::from(trial.expected)] <= WATCHED {
-            let arguments = trial.question.arguments(subject, &trial.position);
-            is_pure = subject.check_is_pure(&trial.position, trial.question.function(), &arguments)?;
-        }
-        if !is_pure {
-            subject.forget();
+        asked_by_answer[usize::from(trial.expected)] += 1;
+        if is_pure && asked_by_answer[usize::from(trial.expected)] <= WATCHED {
+            is_pure = subject.check_is_pure(&trial.position, function, &arguments)?;
         }
         answers.push(Answered { trial, reply });
-    }
-    Ok(())
+        Ok(())
+    });
+    (answers, outcome)
 }
 
-fn ask(subject: &mut Subject, position: &Position, question: &Question) -> Attempt<Result<Value, Fault>> {
-    subject.reach(position)?;
-    Ok(subject.call(question.function(), &question.arguments(subject, position))?.result)
+fn ask_in_new_game(driver: &mut Driver, position: &Board, question: &Question) -> Attempt<CallResult> {
+    driver.replay(position)?;
+    Ok(driver.call(question.function(), &question.arguments(driver, position))?.result)
 }
 
 /// Reports errors, and answers that are neither #t nor #f. `when` describes the trials on which errors arose.
@@ -88,32 +82,36 @@ pub fn report_bad_replies<T>(
     answers: &[Answered<T>],
     when: impl Fn(&T) -> &'static str,
 ) -> Attempt {
-    let mut places = HashSet::new();
-    let mut faults = Vec::from_iter(answers.iter().filter_map(|it| Some((it, it.reply.as_ref().err()?))));
-    faults.sort_by_key(|(it, fault)| (!fault.is_runaway(), it.trial.position.moves().len()));
-    faults.retain(|(it, fault)| {
-        places.insert((when(&it.trial.tag), Some(fault.diagnostic.line()).filter(|_| when(&it.trial.tag).is_empty())))
+    let mut faults = Vec::from_iter(answers.iter().filter_map(|answer| Some((answer, answer.reply.as_ref().err()?))));
+    faults.sort_by_key(|(answer, fault)| (!fault.is_runaway(), answer.trial.position.moves().len()));
+    // One is shown for each description. Those that have none are told apart by their line.
+    let mut shown = HashSet::new();
+    faults.retain(|(answer, fault)| {
+        let when = when(&answer.trial.tag);
+        shown.insert((when, when.is_empty().then(|| fault.diagnostic.line())))
     });
-    for (answered, fault) in faults.into_iter().take(MOST_FAULTS) {
-        let Trial { position, question, tag, .. } = &answered.trial;
-        let shown = match fault.is_runaway() {
-            true => Some(example(subject, position, answered, &answered.reply)),
-            false => demonstrate(subject, [answered], |reply| {
-                reply.as_ref().is_err_and(|it| it.diagnostic.line() == fault.diagnostic.line())
+    for (answer, fault) in faults.into_iter().take(MOST_FAULTS) {
+        let Trial { position, question, tag, .. } = &answer.trial;
+        let example = match fault.is_runaway() {
+            true => Some(example(&subject.driver, position, &answer.trial, &answer.reply)),
+            false => demonstrate(subject, [answer], |reply| {
+                reply.as_ref().is_err_and(|again| again.diagnostic.line() == fault.diagnostic.line())
             })?,
         };
-        shown.into_iter().for_each(|example| subject.accuse_of_fault(question.function(), when(tag), fault, example));
+        if let Some(example) = example {
+            subject.findings.add_fault(question.function(), when(tag), fault, example);
+        }
     }
-    let is_odd = |reply: &Result<Value, Fault>| reply.as_ref().is_ok_and(|value| !matches!(value, Value::Boolean(_)));
-    if let Some(example) = demonstrate(subject, answers.iter().filter(|it| is_odd(&it.reply)), is_odd)? {
-        subject.accuse(answers[0].trial.question.function(), "must return #t or #f", example);
+    let is_odd = |reply: &CallResult| reply.as_ref().is_ok_and(|value| !matches!(value, WireValue::Boolean(_)));
+    if let Some(example) = demonstrate(subject, answers.iter().filter(|answer| is_odd(&answer.reply)), is_odd)? {
+        subject.findings.add_error(answers[0].trial.question.function(), "must return #t or #f", example);
     }
     Ok(())
 }
 
 /// The shortest example of a wrong answer like these, all of which expect the same.
 pub fn demonstrate_wrong<T>(subject: &mut Subject, wrong: &[&Answered<T>]) -> Attempt<Option<Example>> {
-    let expected = wrong.first().is_some_and(|it| it.trial.expected);
+    let expected = wrong.first().is_some_and(|answer| answer.trial.expected);
     demonstrate(subject, wrong.iter().copied(), |reply| reply.as_ref().is_ok_and(|value| means_yes(value) != expected))
 }
 
@@ -121,40 +119,37 @@ pub fn demonstrate_wrong<T>(subject: &mut Subject, wrong: &[&Answered<T>]) -> At
 fn demonstrate<'t, 'c: 't, T: 't>(
     subject: &mut Subject,
     cases: impl IntoIterator<Item = &'t Answered<'c, T>>,
-    is_bad: impl Fn(&Result<Value, Fault>) -> bool,
+    is_bad: impl Fn(&CallResult) -> bool,
 ) -> Attempt<Option<Example>> {
-    let Some(case) = cases.into_iter().min_by_key(|it| it.trial.position.moves().len()) else { return Ok(None) };
+    let Some(case) = cases.into_iter().min_by_key(|case| case.trial.position.moves().len()) else { return Ok(None) };
     let Trial { position, question, expected, .. } = &case.trial;
     let shortest = shrink(subject, position.clone(), |subject, position| {
-        Ok(question.answer(subject.suite.game, position) == Some(*expected)
-            && is_bad(&ask(subject, position, question)?))
+        Ok(question.answer(position) == Some(*expected)
+            && is_bad(&ask_in_new_game(&mut subject.driver, position, question)?))
     })?;
+    let driver = &mut subject.driver;
     for position in [&shortest, position] {
-        subject.reload()?;
-        subject.allow_for_example();
-        let reply = ask(subject, position, question)?;
+        driver.reload()?;
+        driver.time.top_up();
+        let reply = ask_in_new_game(driver, position, question)?;
         if is_bad(&reply) {
-            return Ok(Some(example(subject, position, case, &reply)));
+            return Ok(Some(example(driver, position, &case.trial, &reply)));
         }
     }
-    report_inconstancy(subject, question.function(), example(subject, position, case, &case.reply));
+    let summary = "could not be judged: it went wrong after many other calls, but not when freshly loaded";
+    let finding = subject.findings.add(question.function(), Severity::Unchecked, summary);
+    finding.add_text("Does it use random, or keep something that StartGame leaves behind?");
+    finding.add_example(example(driver, position, &case.trial, &case.reply));
     Ok(None)
 }
 
-fn report_inconstancy(subject: &mut Subject, function: Function, example: Example) {
-    let summary = "could not be judged: it went wrong after many other calls, but not when freshly loaded";
-    let finding = subject.finding(function, Severity::Unchecked, summary);
-    subject.report(finding.with("Does it use random, or keep something that StartGame leaves behind?").with(example));
-}
-
-fn example<T>(subject: &Subject, position: &Position, case: &Answered<T>, reply: &Result<Value, Fault>) -> Example {
-    let Trial { question, expected, .. } = &case.trial;
+/// The trial's question in a position that has the same answer.
+fn example<T>(driver: &Driver, position: &Board, trial: &Trial<T>, reply: &CallResult) -> Example {
+    let call = driver.call_text(trial.question.function(), &trial.question.arguments(driver, position));
     Example {
-        calls: subject
-            .calls_to(position)
-            .then(subject.call_text(question.function(), &question.arguments(subject, position))),
-        expected: Value::Boolean(*expected).to_string(),
-        actual: reply.as_ref().map_or_else(Fault::to_string, Value::to_string),
+        calls: driver.calls_to(position).then(call),
+        expected: WireValue::Boolean(trial.expected).to_string(),
+        actual: reply.as_ref().map_or_else(Fault::to_string, WireValue::to_string),
         position: position.clone(),
     }
 }

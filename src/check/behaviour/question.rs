@@ -1,9 +1,8 @@
 //! What a predicate is asked, and the right answer.
 
-use super::{Markers, Subject};
-use crate::board::{Line, Outcome, Position, Side};
-use crate::check::Function;
-use crate::entrant::{Game, Value};
+use super::{Driver, Markers};
+use crate::board::{Board, Line, Move, Outcome, Side};
+use crate::entrant::{Function, WireValue};
 
 /// How WillWinP takes its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,10 +15,10 @@ pub enum Convention {
 
 #[derive(Clone, Debug)]
 pub enum Question<'c> {
-    IsLegal(Value),
+    IsLegal(Move),
     /// About the move just made, which is all that WinP has to know about.
     HasWon,
-    WouldWin(Value, Side, &'c Convention),
+    WouldWin(Move, Side, &'c Convention),
 }
 
 impl Question<'_> {
@@ -32,36 +31,36 @@ impl Question<'_> {
     }
 
     /// `None` if the assignment leaves the answer open.
-    pub fn answer(&self, game: Game, position: &Position) -> Option<bool> {
+    pub fn answer(&self, position: &Board) -> Option<bool> {
         let is_won = position.outcome().and_then(Outcome::winner).is_some();
         let is_fair = match self {
-            Question::IsLegal(given) => return (!is_won).then(|| game.cell_of(position, given).is_ok()),
+            Question::IsLegal(written) => return (!is_won).then(|| position.cell_of(written).is_ok()),
             Question::HasWon => !position.moves().is_empty(),
-            Question::WouldWin(given, side, convention) => {
-                game.cell_of(position, given).is_ok()
-                    && (**convention != Convention::MoveAlone || *side == position.turn())
+            Question::WouldWin(written, side, convention) => {
+                let is_legal = !is_won && position.cell_of(written).is_ok();
+                is_legal && (**convention != Convention::MoveAlone || *side == position.turn())
             }
         };
-        is_fair.then(|| self.win(game, position).is_some())
+        is_fair.then(|| self.win(position).is_some())
     }
 
     /// The winner and the line, if the answer is a win.
-    pub fn win(&self, game: Game, position: &Position) -> Option<(Side, &'static Line)> {
+    pub fn win(&self, position: &Board) -> Option<(Side, &'static Line)> {
         match (self, position.outcome()) {
             (Question::HasWon, Some(Outcome::Win { side, line })) => Some((side, line)),
-            (Question::WouldWin(given, side, _), _) => {
-                Some((*side, position.line_completed_by(*side, game.cell_of(position, given).ok()?)?))
+            (Question::WouldWin(written, side, _), None) => {
+                Some((*side, position.line_completed_by(*side, position.cell_of(written).ok()?)?))
             }
             _ => None,
         }
     }
 
-    pub fn arguments(&self, subject: &Subject, position: &Position) -> Vec<Value> {
-        let given = match self {
-            Question::IsLegal(given) | Question::WouldWin(given, ..) => Some(given.clone()),
-            Question::HasWon => position.moves().last().map(|&cell| subject.suite.game.move_to(cell)),
+    pub fn arguments(&self, driver: &Driver, position: &Board) -> Vec<WireValue> {
+        let written = match self {
+            Question::IsLegal(written) | Question::WouldWin(written, ..) => Some(written.clone()),
+            Question::HasWon => position.moves().last().map(|&cell| Move::to(position.game(), cell)),
         };
-        let mut arguments = given.map(|given| subject.arguments(self.function(), given)).unwrap_or_default();
+        let mut arguments = written.map(|written| driver.arguments(self.function(), &written)).unwrap_or_default();
         match self {
             Question::WouldWin(_, side, Convention::MarkerLast(markers)) => arguments.push(markers.of(*side)),
             Question::WouldWin(_, side, Convention::MarkerFirst(markers)) => arguments.insert(0, markers.of(*side)),

@@ -2,45 +2,44 @@
 
 use std::io;
 
-use super::{Attempt, Stop, Subject};
-use crate::board::{Cell, Position};
+use super::{Attempt, Interruption, Subject};
+use crate::board::{Board, Cell};
 use crate::check::suite::replay;
 
 const MOST_TRIES: usize = 400;
 /// Up to this length, every way of taking one move from each side is tried.
 const SHORT: usize = 16;
 
-/// The shortest game that we can make from `position` of which `fails` holds.
+/// The shortest game that we can make from `position` of which `fails` holds. It must begin a new game each time.
 pub fn shrink(
     subject: &mut Subject,
-    mut position: Position,
-    mut fails: impl FnMut(&mut Subject, &Position) -> Attempt<bool>,
-) -> io::Result<Position> {
-    subject.allow_for_example();
+    mut position: Board,
+    mut fails: impl FnMut(&mut Subject, &Board) -> Attempt<bool>,
+) -> io::Result<Board> {
+    subject.driver.time.top_up();
     let (game, mut tries) = (subject.suite.game, 0);
     'shorter: loop {
         for candidate in cuts(position.moves()).into_iter().filter_map(|moves| replay(game, moves)) {
             tries += 1;
-            subject.forget();
             match fails(subject, &candidate) {
                 Ok(true) => {
                     position = candidate;
                     continue 'shorter;
                 }
-                Ok(false) | Err(Stop::Broken(_)) if tries < MOST_TRIES => {}
-                Err(Stop::Io(error)) => return Err(error),
+                Ok(false) | Err(Interruption::SetupFailed(_)) if tries < MOST_TRIES => {}
+                Err(Interruption::Io(error)) => return Err(error),
                 _ => break,
             }
         }
-        subject.allow_for_example();
+        subject.driver.time.top_up();
         return Ok(position);
     }
 }
 
-/// Shorter games, boldest first.
+/// Shorter games, those that leave out most first.
 fn cuts(moves: &[Cell]) -> Vec<Vec<Cell>> {
     let mut cuts = Vec::new();
-    for length in [64, 32, 16, 8, 4, 2, 1].into_iter().filter(|length| length / 2 < moves.len()) {
+    for length in [512, 256, 128, 64, 32, 16, 8, 4, 2, 1].into_iter().filter(|length| length / 2 < moves.len()) {
         let starts = (0..moves.len()).step_by(length.div_ceil(2));
         cuts.extend(starts.map(|start| [&moves[..start], &moves[moves.len().min(start + length)..]].concat()));
     }

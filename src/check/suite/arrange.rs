@@ -1,18 +1,18 @@
 //! Finds a legal game that leads to a wanted pattern of markers.
 
 use rand::RngExt;
-use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-use crate::board::{Cell, Position, Shape, Side};
+use super::harmless_moves;
+use super::sampling::{SuiteRng, most_attempts};
+use crate::board::{Board, Cell, Game, Side};
 
-/// Every win must be found, while a near miss that is hard to arrange can be left out.
-const ATTEMPTS_AT_WIN: usize = 2_000;
+/// Every win should be found, while a near miss that is hard to arrange can be left out.
 const ATTEMPTS_AT_MISS: usize = 20;
 
 /// Markers to be in place when `mover` is about to take `last`.
 pub struct Pattern {
-    pub shape: Shape,
+    pub game: Game,
     pub held: Vec<(Cell, Side)>,
     pub last: Cell,
     pub mover: Side,
@@ -22,72 +22,71 @@ pub struct Pattern {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Purpose {
     Filler,
+    /// It goes under a cell of the pattern, which a marker would otherwise drop past.
     Support,
     Wanted,
 }
 
+/// For each cell, what a move there by X and by O would do. It is `None` if the move would spoil the pattern.
+type Purposes = Vec<[Option<Purpose>; 2]>;
+
 impl Pattern {
-    /// A position with the pattern, in which `last` completes one line if it `wins`, and else none.
-    pub fn arrange(&self, wins: bool, chance: &mut StdRng) -> Option<Position> {
-        if self.held.iter().any(|&(cell, _)| self.lies_under(self.last, cell)) {
+    /// A position with the pattern, in which `last` completes exactly this many lines. There may be none.
+    pub fn arrange(&self, lines: usize, rng: &mut SuiteRng) -> Option<Board> {
+        if self.held.iter().any(|&(cell, _)| self.cells_under(cell).any(|under| under == self.last)) {
             return None;
         }
-        let (attempts, near) = (if wins { ATTEMPTS_AT_WIN } else { ATTEMPTS_AT_MISS }, self.near_cells());
-        (0..attempts)
-            .find_map(|_| self.attempt(&near, chance).filter(|it| self.lines_completed(it) == usize::from(wins)))
+        let attempts = most_attempts(self.game).min(if lines == 0 { ATTEMPTS_AT_MISS } else { usize::MAX });
+        let purposes = self.purposes();
+        (0..attempts).find_map(|_| self.attempt(&purposes, rng).filter(|board| self.lines_completed(board) == lines))
     }
 
-    /// The cube's cells in line with two of the pattern's. A marker there would blur what the pattern tests.
-    fn near_cells(&self) -> Vec<Cell> {
-        let is_target = |cell: &&Cell| self.targets().any(|target| target == **cell);
-        let lines = self.shape.lines().all().filter(|line| line.iter().filter(is_target).count() >= 2);
-        lines.filter(|_| self.shape == Shape::Cube).flatten().copied().collect()
+    fn purposes(&self) -> Purposes {
+        let targets = Vec::from_iter(self.held.iter().map(|&(cell, _)| cell).chain([self.last]));
+        let mut purposes = vec![[Some(Purpose::Filler); 2]; self.game.cell_count()];
+        for cell in targets.iter().flat_map(|&target| self.cells_under(target)) {
+            purposes[cell.index()] = [Some(Purpose::Support); 2];
+        }
+        // A marker in line with two of the pattern's would blur what is tested. Under gravity they can't be avoided.
+        if !self.game.has_gravity() {
+            let lines = targets.iter().flat_map(|&target| self.game.lines().through(target));
+            for cell in lines.filter(|line| line.iter().filter(|cell| targets.contains(cell)).count() >= 2).flatten() {
+                purposes[cell.index()] = [None; 2];
+            }
+        }
+        for &(cell, holder) in &self.held {
+            purposes[cell.index()] = [Side::X, Side::O].map(|side| (side == holder).then_some(Purpose::Wanted));
+        }
+        purposes[self.last.index()] = [None; 2];
+        purposes
     }
 
-    fn targets(&self) -> impl Iterator<Item = Cell> {
-        self.held.iter().map(|&(cell, _)| cell).chain([self.last])
-    }
-
-    fn attempt(&self, near: &[Cell], chance: &mut StdRng) -> Option<Position> {
-        let mut position = Position::new(self.shape);
-        while !self.is_ready(&position) {
-            let harmless =
-                position.legal_moves().filter(|&it| position.line_completed_by(position.turn(), it).is_none());
-            let mut choices =
-                Vec::from_iter(harmless.filter_map(|it| Some((self.purpose(it, position.turn(), near)?, it))));
+    fn attempt(&self, purposes: &Purposes, rng: &mut SuiteRng) -> Option<Board> {
+        let mut board = Board::new(self.game);
+        while !self.is_ready(&board) {
+            let with_purpose = |cell: Cell| Some((purposes[cell.index()][usize::from(board.turn() == Side::O)]?, cell));
+            let mut choices = Vec::from_iter(harmless_moves(&board).filter_map(with_purpose));
             let best = choices.iter().map(|&(purpose, _)| purpose).max()?;
             // Who lays a support matters, so now and then it is left to the other side.
-            let waits = best == Purpose::Support && chance.random_ratio(1, 8);
+            let waits = best == Purpose::Support && rng.random_ratio(1, 8);
             choices.retain(|&(purpose, _)| waits || purpose == best);
-            position.play(choices.choose(chance)?.1).ok()?;
+            board.play(choices.choose(rng)?.1).ok()?;
         }
-        Some(position)
+        Some(board)
     }
 
-    fn is_ready(&self, position: &Position) -> bool {
-        position.turn() == self.mover
-            && self.held.iter().all(|&(cell, _)| position.marker(cell).is_some())
-            && position.legal_moves().any(|cell| cell == self.last)
+    fn is_ready(&self, board: &Board) -> bool {
+        board.turn() == self.mover
+            && self.held.iter().all(|&(cell, _)| board.marker(cell).is_some())
+            && board.legal_moves().any(|cell| cell == self.last)
     }
 
-    /// `None` if the move would spoil the pattern.
-    fn purpose(&self, cell: Cell, side: Side, near: &[Cell]) -> Option<Purpose> {
-        match self.held.iter().find(|&&(held, _)| held == cell) {
-            Some(&(_, holder)) => (holder == side).then_some(Purpose::Wanted),
-            None if cell == self.last || near.contains(&cell) => None,
-            None if self.targets().any(|target| self.lies_under(cell, target)) => Some(Purpose::Support),
-            None => Some(Purpose::Filler),
-        }
+    fn cells_under(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.game.stack(cell).take_while(move |&lower| lower < cell)
     }
 
-    fn lies_under(&self, lower: Cell, upper: Cell) -> bool {
-        self.shape == Shape::ConnectFour
-            && lower < upper
-            && (upper.index() - lower.index()).is_multiple_of(self.shape.columns())
-    }
-
-    fn lines_completed(&self, position: &Position) -> usize {
-        let own = |&cell: &Cell| cell == self.last || position.marker(cell) == Some(self.mover);
-        self.shape.lines().through(self.last).filter(|line| line.iter().all(own)).count()
+    fn lines_completed(&self, board: &Board) -> usize {
+        let own = |&cell: &Cell| cell == self.last || board.marker(cell) == Some(self.mover);
+        self.game.lines().through(self.last).filter(|line| line.iter().all(own)).count()
     }
 }

@@ -1,31 +1,38 @@
 //! Games whose last move completes a line, or only seems to.
 
-use std::collections::BTreeSet;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::after;
 use super::arrange::Pattern;
-use crate::board::{Cell, Coordinates, Line, Position, Shape, Side};
+use super::sampling::{SuiteRng, most_lines, sample};
+use crate::board::{Board, Cell, Coordinates, Game, Line, Side};
 
+/// How many cells of a long line are tried as the last move, or as the opponent's marker.
+const CELLS_A_LINE: usize = 5;
 /// How many runs are taken for each step through each flat layout of the board.
 const RUNS_A_STRIDE: usize = 2;
+/// How many runs that are longer than the line are tried in each direction.
+const LONG_RUNS_A_STEP: usize = 3;
 
 /// Rows, columns and planes, counted from 0.
 type Point = [i64; 3];
 
 pub struct Ending {
-    pub before: Position,
+    pub before: Board,
     pub last: Cell,
     /// `None` for a win.
     pub near_miss: Option<NearMiss>,
 }
 
 impl Ending {
-    pub fn end(&self) -> Position {
-        after(&self.before, self.last)
+    pub fn end(&self) -> Board {
+        self.before.after(self.last)
+    }
+
+    /// The line that the last move completes.
+    pub fn line(&self) -> Option<&'static Line> {
+        self.before.line_completed_by(self.before.turn(), self.last)
     }
 }
 
@@ -37,106 +44,140 @@ pub enum NearMiss {
     Wrapped,
 }
 
-impl fmt::Display for NearMiss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            NearMiss::Gap => "three and a gap",
-            NearMiss::Mixed => "mixed markers",
-            NearMiss::Bent => "a bent line",
-            NearMiss::Wrapped => "a line that wraps round an edge",
-        })
+impl NearMiss {
+    pub fn in_words(self, game: Game) -> String {
+        const NUMBERS: [&str; 10] = ["none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+        let held = game.line_length() - 1;
+        match self {
+            NearMiss::Gap => format!("{} and a gap", NUMBERS.get(held).map_or(held.to_string(), |&word| word.into())),
+            NearMiss::Mixed => "mixed markers".into(),
+            NearMiss::Bent => "a bent line".into(),
+            NearMiss::Wrapped => "a line that wraps round an edge".into(),
+        }
     }
 }
 
-pub fn all(shape: Shape, chance: &mut StdRng) -> Vec<Ending> {
+/// Whatever no legal game leads to is left out, such as a win for O on a board of two rows of three.
+pub fn wins_and_near_misses(game: Game, rng: &mut SuiteRng) -> Vec<Ending> {
     let mut endings = Vec::new();
-    for line in shape.lines().all() {
-        for (side, &last) in [Side::X, Side::O].into_iter().flat_map(|side| line.iter().map(move |last| (side, last))) {
-            endings.extend(ending(
-                shape,
-                &line.iter().map(|&cell| (cell, side)).collect::<Vec<_>>(),
-                last,
-                None,
-                chance,
-            ));
+    for line in lines_to_try(game, rng) {
+        let cells = sample(line.iter().copied(), CELLS_A_LINE, rng);
+        for side in [Side::X, Side::O] {
+            endings.extend(cells.iter().filter_map(|&last| win(game, line, last, side, rng)));
         }
-        endings.extend(line.iter().filter_map(|&odd| near_miss(shape, line, Some(odd), NearMiss::Mixed, chance)));
-        for cells in bent(shape, line, chance) {
-            endings.extend(near_miss(shape, &cells, None, NearMiss::Bent, chance));
+        endings.extend(cells.iter().filter_map(|&odd| near_miss(game, line, Some(odd), NearMiss::Mixed, rng)));
+        for cells in bent(game, line, rng) {
+            endings.extend(near_miss(game, &cells, None, NearMiss::Bent, rng));
         }
     }
-    for cells in wrapped(shape, chance) {
-        endings.extend(near_miss(shape, &cells, None, NearMiss::Wrapped, chance));
+    for cells in sample(wrapped(game, rng), 2 * most_lines(game), rng) {
+        endings.extend(near_miss(game, &cells, None, NearMiss::Wrapped, rng));
     }
-    endings.shuffle(chance);
+    endings.shuffle(rng);
     endings
 }
 
-fn ending(
-    shape: Shape,
-    markers: &[(Cell, Side)],
-    last: Cell,
-    near_miss: Option<NearMiss>,
-    chance: &mut StdRng,
-) -> Option<Ending> {
-    let (mover, held): (Vec<_>, Vec<_>) = markers.iter().partition(|&&(cell, _)| cell == last);
-    let pattern = Pattern { shape, held, last, mover: mover.first()?.1 };
-    Some(Ending { before: pattern.arrange(near_miss.is_none(), chance)?, last, near_miss })
+/// Runs of one cell more than the line, of which an inner cell comes last. They are tried only without gravity.
+pub fn long_runs(game: Game, rng: &mut SuiteRng) -> Vec<Ending> {
+    let mut endings = Vec::new();
+    for (step, lines) in lines_by_step(game).into_iter().filter(|_| !game.has_gravity()) {
+        let extended = |line: &Line| {
+            let end = point(game, *line.last()?);
+            Some([line, &[cell_at(game, [0, 1, 2].map(|axis| end[axis] + step[axis]))?]].concat())
+        };
+        for run in sample(lines.into_iter().filter_map(extended), LONG_RUNS_A_STEP, rng) {
+            for (side, last) in [(Side::X, run[1]), (Side::O, run[run.len() / 2])] {
+                endings.extend(win(game, &run, last, side, rng));
+            }
+        }
+    }
+    endings
+}
+
+/// Every line, or if there are too many, as many in each direction.
+fn lines_to_try(game: Game, rng: &mut SuiteRng) -> Vec<&'static Line> {
+    if game.lines().all().len() <= most_lines(game) {
+        return game.lines().all().collect();
+    }
+    let directions = lines_by_step(game);
+    let share = most_lines(game) / directions.len();
+    directions.into_values().flat_map(|lines| sample(lines, share, rng)).collect()
+}
+
+/// The lines, by the step from one of their cells to the next.
+fn lines_by_step(game: Game) -> BTreeMap<Point, Vec<&'static Line>> {
+    let mut directions: BTreeMap<Point, Vec<_>> = BTreeMap::new();
+    for line in game.lines().all() {
+        let (first, second) = (point(game, line[0]), point(game, line[1]));
+        directions.entry([0, 1, 2].map(|axis| second[axis] - first[axis])).or_default().push(line);
+    }
+    directions
+}
+
+/// One side takes a straight run of cells, and completes no line but those within it.
+fn win(game: Game, run: &[Cell], last: Cell, side: Side, rng: &mut SuiteRng) -> Option<Ending> {
+    let held = run.iter().filter(|&&cell| cell != last).map(|&cell| (cell, side)).collect();
+    let before = Pattern { game, held, last, mover: side }.arrange(run.len() + 1 - game.line_length(), rng)?;
+    Some(Ending { before, last, near_miss: None })
 }
 
 /// One side takes the cells, except that the other takes the `odd` one.
-fn near_miss(shape: Shape, cells: &[Cell], odd: Option<Cell>, kind: NearMiss, chance: &mut StdRng) -> Option<Ending> {
-    let side = *[Side::X, Side::O].choose(chance)?;
+fn near_miss(game: Game, cells: &[Cell], odd: Option<Cell>, kind: NearMiss, rng: &mut SuiteRng) -> Option<Ending> {
+    let side = *[Side::X, Side::O].choose(rng)?;
     let mut markers = Vec::from_iter(cells.iter().map(|&cell| (cell, if Some(cell) == odd { !side } else { side })));
-    markers.shuffle(chance);
-    markers.iter().find_map(|&(last, _)| ending(shape, &markers, last, Some(kind), chance))
+    markers.shuffle(rng);
+    markers.iter().take(CELLS_A_LINE).find_map(|&(last, mover)| {
+        let held = markers.iter().copied().filter(|&(cell, _)| cell != last).collect();
+        Some(Ending { before: Pattern { game, held, last, mover }.arrange(0, rng)?, last, near_miss: Some(kind) })
+    })
 }
 
 /// The line with one end, then the other, turned aside.
-fn bent(shape: Shape, line: &Line, chance: &mut StdRng) -> Vec<Vec<Cell>> {
-    let touch = |a: Cell, b: Cell| point(shape, a).iter().zip(point(shape, b)).all(|(a, b)| a.abs_diff(b) <= 1);
+fn bent(game: Game, line: &Line, rng: &mut SuiteRng) -> Vec<Vec<Cell>> {
+    let touch = |a: Cell, b: Cell| point(game, a).iter().zip(point(game, b)).all(|(a, b)| a.abs_diff(b) <= 1);
     let turn = |(kept, joint): (&Line, Cell)| {
-        let beside = Vec::from_iter(shape.cells().filter(|&cell| touch(cell, joint) && !line.contains(&cell)));
-        Some([kept, &[*beside.choose(chance)?]].concat())
+        let beside = Vec::from_iter(game.cells().filter(|&cell| touch(cell, joint) && !line.contains(&cell)));
+        Some([kept, &[*beside.choose(rng)?]].concat())
     };
-    [(&line[..3], line[2]), (&line[1..], line[1])].into_iter().filter_map(turn).collect()
+    let end = line.len() - 1;
+    [(&line[..end], line[end - 1]), (&line[1..], line[1])].into_iter().filter_map(turn).collect()
 }
 
-/// Four cells at equal steps that are no line: round an edge, or along a flat list of the cells.
-fn wrapped(shape: Shape, chance: &mut StdRng) -> BTreeSet<Vec<Cell>> {
-    let sizes = [shape.rows(), shape.columns(), shape.planes()].map(|size| size as i64);
-    let difference = |line: &Line| [0, 1, 2].map(|axis| point(shape, line[1])[axis] - point(shape, line[0])[axis]);
-    let steps: BTreeSet<Point> = shape.lines().all().map(difference).collect();
+/// Cells at equal steps that are no line: round an edge, or along a flat list of the cells.
+fn wrapped(game: Game, rng: &mut SuiteRng) -> BTreeSet<Vec<Cell>> {
+    let sizes = [game.rows(), game.columns(), game.planes()].map(|size| size as i64);
+    let mut points = Vec::from_iter(game.cells().map(|cell| point(game, cell)));
     let mut found = BTreeSet::new();
-    for step in steps {
-        for start in shape.cells().map(|cell| point(shape, cell)) {
+    for step in lines_by_step(game).into_keys() {
+        for start in &points {
             let along = |n: i64| [0, 1, 2].map(|axis| (start[axis] + n * step[axis]).rem_euclid(sizes[axis]));
-            found.extend(no_line(shape, (0..4).map(along)));
+            found.extend(no_line(game, (0..).map(along)));
         }
         for [outer, middle, inner] in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
-            let mut flat = Vec::from_iter(shape.cells().map(|cell| point(shape, cell)));
-            flat.sort_by_key(|at| (at[outer], at[middle], at[inner]));
+            points.sort_by_key(|at| (at[outer], at[middle], at[inner]));
             let stride =
                 ((step[outer] * sizes[middle] + step[middle]) * sizes[inner] + step[inner]).unsigned_abs() as usize;
-            let run = |start| no_line(shape, flat[start..].iter().copied().step_by(stride).take(4));
-            let mut runs = Vec::from_iter((0..flat.len()).filter_map(run));
-            runs.shuffle(chance);
+            let run = |start| no_line(game, points[start..].iter().copied().step_by(stride));
+            let mut runs = Vec::from_iter((0..points.len()).filter_map(run));
+            runs.shuffle(rng);
             found.extend(runs.into_iter().take(RUNS_A_STRIDE));
         }
     }
     found
 }
 
-/// The cells at these points, if there are four and they do not win.
-fn no_line(shape: Shape, points: impl Iterator<Item = Point>) -> Option<Vec<Cell>> {
-    let cell =
-        |[row, column, plane]: Point| shape.cell_at(Coordinates { row: row + 1, column: column + 1, plane: plane + 1 });
-    let mut cells = Vec::from_iter(points.filter_map(cell));
+/// The cells at the first of these points, if there are enough for a line and they are none.
+fn no_line(game: Game, points: impl Iterator<Item = Point>) -> Option<Vec<Cell>> {
+    let mut cells = Vec::from_iter(points.take(game.line_length()).filter_map(|at| cell_at(game, at)));
     cells.sort();
-    (cells.len() == 4 && shape.lines().through(cells[0]).all(|line| line != cells)).then_some(cells)
+    (cells.len() == game.line_length() && game.lines().through(cells[0]).all(|line| line != cells)).then_some(cells)
 }
 
-fn point(shape: Shape, cell: Cell) -> Point {
-    let Coordinates { row, column, plane } = shape.coordinates(cell);
+fn point(game: Game, cell: Cell) -> Point {
+    let Coordinates { row, column, plane } = game.coordinates(cell);
     [row - 1, column - 1, plane - 1]
+}
+
+fn cell_at(game: Game, [row, column, plane]: Point) -> Option<Cell> {
+    game.cell_at(Coordinates { row: row + 1, column: column + 1, plane: plane + 1 })
 }

@@ -1,8 +1,6 @@
-use std::fmt;
+use crate::board::{Game, Line};
 
-use crate::board::{Line, Shape};
-
-/// Lines that programs tend to get right or wrong together. It displays in the plural.
+/// Lines that programs tend to get right or wrong together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Family {
     Horizontal,
@@ -16,12 +14,12 @@ pub enum Family {
 }
 
 impl Family {
-    pub fn of(shape: Shape, line: &Line) -> Family {
-        let (a, b) = (shape.coordinates(line[0]), shape.coordinates(line[1]));
+    pub fn of(game: Game, line: &Line) -> Family {
+        let (a, b) = (game.coordinates(line[0]), game.coordinates(line[1]));
         match (a.row != b.row, a.column != b.column, a.plane != b.plane) {
             (false, _, false) => Family::Horizontal,
             (true, false, false) => Family::Vertical,
-            (true, true, false) if shape == Shape::Cube => Family::WithinPlane,
+            (true, true, false) if !game.is_flat() => Family::WithinPlane,
             (true, true, false) if a.column < b.column => Family::Rising,
             (true, true, false) => Family::Falling,
             (false, false, true) => Family::Pillars,
@@ -34,22 +32,18 @@ impl Family {
         matches!(self, Family::Horizontal | Family::Vertical | Family::Pillars)
     }
 
-    pub fn size(self, shape: Shape) -> usize {
-        shape.lines().all().filter(|line| Family::of(shape, line) == self).count()
-    }
-}
-
-impl fmt::Display for Family {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Family::Horizontal => "lines along a row",
-            Family::Vertical => "lines up a column",
-            Family::Pillars => "lines straight through the planes",
-            Family::Rising => "rising diagonals",
-            Family::Falling => "falling diagonals",
-            Family::WithinPlane => "diagonals within a plane",
-            Family::AcrossPlanes => "diagonals across the planes",
-            Family::Space => "space diagonals",
-        })
+    /// So many of its lines, such as "4 space diagonals". A single one gets no number.
+    pub fn counted(self, count: usize) -> String {
+        let (noun, place) = match self {
+            Family::Horizontal => ("line", " along a row"),
+            Family::Vertical => ("line", " up a column"),
+            Family::Pillars => ("line", " straight through the planes"),
+            Family::Rising => ("rising diagonal", ""),
+            Family::Falling => ("falling diagonal", ""),
+            Family::WithinPlane => ("diagonal", " within a plane"),
+            Family::AcrossPlanes => ("diagonal", " across the planes"),
+            Family::Space => ("space diagonal", ""),
+        };
+        if count == 1 { format!("{noun}{place}") } else { format!("{count} {noun}s{place}") }
     }
 }

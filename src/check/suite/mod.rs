@@ -1,56 +1,61 @@
 //! The positions in which programs are tried. Each comes from a legal game, in which nobody has won earlier.
+//!
+//! Grades depend on these positions, so a game and a seed must always give the same ones. A test pins them.
 
 mod arrange;
 mod endings;
 mod family;
-mod full_games;
+mod long_games;
 mod lookalikes;
+mod sampling;
+#[cfg(test)]
+mod tests;
 
 use rand::SeedableRng;
-use rand::rngs::StdRng;
 
 pub use endings::{Ending, NearMiss};
 pub use family::Family;
 pub use lookalikes::Sibling;
+use sampling::SuiteRng;
 
-use crate::board::{Cell, Position, Side};
-use crate::entrant::Game;
+use crate::board::{Board, Cell, Game, Move};
 
 /// The positions for one game and seed.
 pub struct Suite {
     pub game: Game,
-    pub seed: u64,
-    /// Wins and near misses, shuffled so that any first part is a fair sample.
+    seed: u64,
+    /// Wins and near misses, shuffled so that any first part is a fair sample. At least one is a win.
     pub endings: Vec<Ending>,
-    /// Drawn games, with different last cells.
-    pub draws: Vec<Position>,
+    /// Wins whose last move joins two runs into one that is longer than the line.
+    pub long_runs: Vec<Ending>,
+    /// At least three games that nobody wins: draws with different last cells, or else the longest games found.
+    pub long_games: Vec<Board>,
     /// Crowded boards with nothing to win or block.
-    pub lulls: Vec<Position>,
+    pub quiet_positions: Vec<Board>,
     /// Different boards that a careless program would mix up.
     pub siblings: Vec<Sibling>,
     /// Pairs of boards that differ only in who holds two cells.
-    pub swaps: Vec<[Position; 2]>,
+    pub swaps: Vec<[Board; 2]>,
 }
 
 impl Suite {
     pub fn new(game: Game, seed: u64) -> Suite {
-        let mut chance = StdRng::seed_from_u64(seed);
-        let draws = full_games::draws(game.shape(), &mut chance);
-        let endings = endings::all(game.shape(), &mut chance);
-        let lulls = (0..8).map(|_| full_games::lull(game.shape(), &mut chance)).collect();
-        Suite {
-            lulls,
-            game,
-            seed,
-            endings,
-            siblings: lookalikes::siblings(game),
-            swaps: lookalikes::swaps(&draws[0]),
-            draws,
-        }
+        let rng = &mut SuiteRng::seed_from_u64(seed);
+        let long_games = long_games::without_a_win(game, rng);
+        let endings = endings::wins_and_near_misses(game, rng);
+        let quiet_positions = long_games::without_a_threat(game, rng);
+        let (siblings, swaps) = (lookalikes::siblings(game, rng), lookalikes::swaps(&long_games[0]));
+        let long_runs = endings::long_runs(game, rng);
+        Suite { game, seed, endings, long_runs, long_games, quiet_positions, siblings, swaps }
     }
 
-    pub fn empty(&self) -> Position {
-        Position::new(self.game.shape())
+    /// A generator for a random opponent's moves, which are then the same for every program.
+    pub fn rng(&self) -> SuiteRng {
+        SuiteRng::seed_from_u64(self.seed)
+    }
+
+    pub fn empty(&self) -> Board {
+        Board::new(self.game)
     }
 
     /// The endings that win, shortest first.
@@ -61,88 +66,35 @@ impl Suite {
     }
 }
 
-/// The position after the same calls of MarkMove, if they are legal. In Connect Four, markers may drop to other cells.
-pub fn replay(game: Game, moves: impl IntoIterator<Item = Cell>) -> Option<Position> {
-    let mut position = Position::new(game.shape());
+/// Each move that is on the board, once.
+pub fn every_move(game: Game) -> impl Iterator<Item = Move> + Clone {
+    game.cells().take(game.cells_a_level()).map(move |cell| Move::to(game, cell))
+}
+
+/// The position after the same calls of MarkMove, if they are legal. Under gravity, markers may drop to other cells.
+pub fn replay(game: Game, moves: impl IntoIterator<Item = Cell>) -> Option<Board> {
+    let mut board = Board::new(game);
     for cell in moves {
-        position.play(game.cell_of(&position, &game.move_to(cell)).ok()?).ok()?;
+        board.play(board.cell_of(&Move::to(game, cell)).ok()?).ok()?;
     }
-    Some(position)
+    Some(board)
 }
 
-/// The position after the first moves of a game.
-pub fn opening(game: &Position, length: usize) -> Position {
-    let mut position = game.clone();
-    while position.moves().len() > length {
-        position.undo();
+/// The position after the first moves of a game, or after all if it has no more.
+pub fn opening(played: &Board, length: usize) -> Board {
+    let mut board = played.clone();
+    while board.moves().len() > length {
+        board.undo();
     }
-    position
+    board
 }
 
-/// The position after one more move, which must be legal.
-pub fn after(position: &Position, cell: Cell) -> Position {
-    let mut next = position.clone();
-    next.play(cell).expect("the suite makes only legal moves");
-    next
+/// The position before the last moves of a game, or before all if it has no more.
+pub fn before_last(played: &Board, count: usize) -> Board {
+    opening(played, played.moves().len().saturating_sub(count))
 }
 
-pub fn winning_moves(position: &Position, side: Side) -> impl Iterator<Item = Cell> {
-    position.legal_moves().filter(move |&cell| position.line_completed_by(side, cell).is_some())
-}
-
-fn is_quiet(position: &Position) -> bool {
-    winning_moves(position, Side::X).chain(winning_moves(position, Side::O)).next().is_none()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use super::*;
-    use crate::board::Outcome;
-
-    #[test]
-    fn every_line_is_won_by_both_sides_with_each_cell_that_can_come_last() {
-        for (game, ways) in [(Game::Qubic, 76 * 4), (Game::Connect4, 48 * 4 + 21)] {
-            for seed in 0..3 {
-                let suite = Suite::new(game, seed);
-                let way = |it: &&Ending| match it.end().outcome() {
-                    Some(Outcome::Win { side, line }) => (side, line, it.last),
-                    outcome => panic!("{outcome:?}"),
-                };
-                assert_eq!(suite.wins().iter().map(way).collect::<HashSet<_>>().len(), 2 * ways, "{game:?} {seed}");
-            }
-        }
-    }
-
-    #[test]
-    fn near_misses_of_each_kind_win_nothing_and_draws_are_drawn() {
-        for game in [Game::Qubic, Game::Connect4] {
-            let suite = Suite::new(game, 0);
-            for kind in [NearMiss::Mixed, NearMiss::Bent, NearMiss::Wrapped] {
-                let misses = Vec::from_iter(suite.endings.iter().filter(|it| it.near_miss == Some(kind)));
-                assert!(misses.len() > 50 && misses.iter().all(|it| it.end().outcome().is_none()), "{game:?} {kind:?}");
-            }
-            assert!(suite.draws.len() >= 7 && suite.draws.iter().all(|it| it.outcome() == Some(Outcome::Draw)));
-        }
-    }
-
-    #[test]
-    fn no_threat_leads_to_the_last_free_cell() {
-        for game in [Game::Qubic, Game::Connect4] {
-            let draws = Suite::new(game, 0).draws;
-            let quiet = draws.iter().filter(|draw| is_quiet(&opening(draw, draw.moves().len() - 1)));
-            assert!(quiet.count() >= 7, "{game:?}");
-        }
-    }
-
-    #[test]
-    fn siblings_differ_and_cover_every_cell() {
-        for game in [Game::Qubic, Game::Connect4] {
-            let siblings = Suite::new(game, 0).siblings;
-            let board = |it: &Sibling| Vec::from_iter(game.shape().cells().map(|cell| it.position.marker(cell)));
-            assert_eq!(siblings.iter().map(board).collect::<HashSet<_>>().len(), siblings.len());
-            assert_eq!(siblings.iter().map(|it| it.cell).collect::<HashSet<_>>().len(), game.shape().cell_count());
-        }
-    }
+/// The legal moves that do not win.
+pub fn harmless_moves(board: &Board) -> impl Iterator<Item = Cell> {
+    board.legal_moves().filter(|&cell| board.line_completed_by(board.turn(), cell).is_none())
 }

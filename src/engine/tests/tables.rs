@@ -1,31 +1,31 @@
 //! The table forgets, but never confuses.
 
 use crate::engine::cell_set::CellSet;
-use crate::engine::table::{Effort, Entry, Goal, Key, Table};
+use crate::engine::table::{Effort, Goal, ProofTable, TableEntry, TableKey};
 
-fn key(number: u64) -> Key {
-    Key { cells: [number, number << 32].map(CellSet::from_bits), goal: Goal::Win }
+fn key(number: u64) -> TableKey {
+    TableKey { cells: [number, number << 32].map(CellSet::from_bits), goal: Goal::Win }
 }
 
 #[test]
 fn a_full_table_stays_within_its_size_and_keeps_what_cost_most() {
     const BYTES: usize = 1 << 18;
-    let table = Table::new(BYTES);
+    let table = ProofTable::new(BYTES);
     for number in 0..50_000 {
         let work = if number == 0 { u32::MAX } else { 1 };
-        table.put(key(number), Entry { work, ..Entry::new(Effort::UNBOUNDED, CellSet::from_bits(number)) });
+        table.put(key(number), TableEntry { work, ..TableEntry::new(Effort::UNBOUNDED, CellSet::from_bits(number)) });
     }
     let kept: Vec<_> = (0..50_000).filter_map(|number| Some((number, table.get(key(number))?.moves))).collect();
     assert!(kept.iter().all(|(number, moves)| *number == moves.bits()));
     assert_eq!((kept[0].0, kept.len()), (0, table.len()));
-    assert!((BYTES / 2..=BYTES).contains(&(kept.len() * size_of::<(Key, Entry)>())));
+    assert!((BYTES / 2..=BYTES).contains(&(kept.len() * size_of::<(TableKey, TableEntry)>())));
 }
 
 #[test]
 fn a_settled_entry_is_not_overwritten_and_answers_only_its_own_goal() {
-    let table = Table::new(1 << 20);
-    table.put(key(1), Entry::new(Effort::PROVED, CellSet::only(0)));
-    table.put(key(1), Entry::new(Effort::UNBOUNDED, CellSet::ALL));
+    let table = ProofTable::new(1 << 20);
+    table.put(key(1), TableEntry::new(Effort::PROVED, CellSet::only(0)));
+    table.put(key(1), TableEntry::new(Effort::UNBOUNDED, CellSet::ALL));
     assert_eq!(table.get(key(1)).unwrap().effort, Effort::PROVED);
-    assert!(table.get(Key { goal: Goal::AvoidLoss, ..key(1) }).is_none());
+    assert!(table.get(TableKey { goal: Goal::AvoidLoss, ..key(1) }).is_none());
 }

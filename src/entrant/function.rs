@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::entrant::Game;
+use crate::board::{Game, Notation};
+use crate::syntax::Arity;
 
 /// A function that the assignment asks for. It displays as its name without the prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +21,9 @@ impl Function {
         [StartGame, MarkMove, ShowGame, MakeMove, LegalMoveP, WinP, WillWinP]
     };
 
+    /// Those without which a program cannot play.
+    pub const TO_PLAY: [Function; 3] = [Function::StartGame, Function::MarkMove, Function::MakeMove];
+
     /// The numbers of arguments that it may take.
     pub fn arities(self) -> &'static [usize] {
         match self {
@@ -27,6 +31,11 @@ impl Function {
             Function::MarkMove | Function::LegalMoveP | Function::WinP => &[1],
             Function::WillWinP => &[2, 1],
         }
+    }
+
+    /// Whether a definition of this arity can be called as the assignment says.
+    pub fn can_have(self, arity: Arity) -> bool {
+        self.arities().iter().any(|&count| arity.accepts(count))
     }
 
     /// Its arguments in words.
@@ -38,10 +47,10 @@ impl Function {
         }
     }
 
-    /// Whether this is its name. The Connect Four sheet itself has two other spellings.
+    /// Whether this is its name. The assignment sheet for games of columns has two other spellings.
     pub fn is_spelt(self, name: &str, game: Game) -> bool {
         let misprint = matches!((self, name), (Function::LegalMoveP, "LegalmoveP") | (Function::WillWinP, "WillWInP"));
-        name == self.to_string() || misprint && game == Game::Connect4
+        name == self.to_string() || misprint && game.notation() == Notation::Column
     }
 }
 

@@ -1,16 +1,19 @@
 use std::time::Duration;
 
+use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::text;
-use crate::check::verdict::{Mark, Status};
-use crate::check::{Finding, Rule, Verdict};
+use crate::check::{Finding, Grade, Rule, Status, Verdict};
 
 /// A submission has one grade, so of several files the best counts. With none it scores 0.
 pub fn results(verdicts: &[Verdict], elapsed: Duration) -> Value {
     let best = verdicts.iter().rev().max_by(|a, b| a.score().total_cmp(&b.score()));
-    let output = best.map_or("The submission has no .scm, .rkt or .ss file.".into(), |it| overview(it, verdicts.len()));
-    let tests = best.iter().flat_map(|&it| it.marks.iter().enumerate().map(move |(index, mark)| test(it, index, mark)));
+    let output =
+        best.map_or("The submission has no .scm, .rkt or .ss file.".into(), |best| overview(best, verdicts.len()));
+    let tests = best
+        .iter()
+        .flat_map(|&best| best.grades.iter().enumerate().map(move |(index, grade)| test(best, index, grade)));
     json!({
         "score": best.map_or(0.0, Verdict::score),
         "execution_time": elapsed.as_secs(),
@@ -27,20 +30,19 @@ fn overview(verdict: &Verdict, files: usize) -> String {
     format!("Checked {}{among}.\n\n{loading}", verdict.file).trim_end().into()
 }
 
-fn test(verdict: &Verdict, index: usize, mark: &Mark) -> Value {
+fn test(verdict: &Verdict, index: usize, grade: &Grade) -> Value {
     json!({
-        "name": format!("{}{}", mark.item, if mark.status == Status::Unchecked { " (not checked)" } else { "" }),
+        "name": format!("{}{}", grade.item, if grade.status == Status::Unchecked { " (not checked)" } else { "" }),
         "number": (index + 1).to_string(),
-        "score": mark.earned(),
-        "max_score": mark.possible,
-        "status": if mark.status == Status::Passed { "passed" } else { "failed" },
-        "output": explained(verdict, |finding| mark.item.covers(finding)),
+        "score": grade.earned(),
+        "max_score": grade.possible,
+        "status": if grade.status == Status::Passed { "passed" } else { "failed" },
+        "output": explained(verdict, |finding| grade.item.covers(finding)),
         "output_format": "text",
         "visibility": "visible",
     })
 }
 
 fn explained(verdict: &Verdict, wanted: impl Fn(&Finding) -> bool) -> String {
-    let explanation = text::explanation(verdict.findings.iter().filter(|finding| wanted(finding)));
-    anstream::adapter::strip_str(&explanation).to_string()
+    text::explanation(verdict.findings.iter().filter(|finding| wanted(finding)), |_| Style::new())
 }

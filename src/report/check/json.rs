@@ -6,7 +6,7 @@ pub fn document(verdicts: &[Verdict]) -> Value {
     verdicts.iter().map(verdict).collect()
 }
 
-fn verdict(verdict: &Verdict) -> Value {
+pub fn verdict(verdict: &Verdict) -> Value {
     json!({
         "file": verdict.file,
         "prefix": verdict.prefix,
