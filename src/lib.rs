@@ -1,6 +1,7 @@
 //! A Scheme host for the 4×4×4 tic-tac-toe assignment, with its boards and its engine.
 
 pub mod board;
+pub mod embed;
 pub mod engine;
 
 // Public only for our own tests and the page. Any release may change them.
@@ -12,6 +13,7 @@ pub mod players;
 pub mod submission;
 
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod course;
 mod host;
@@ -20,10 +22,9 @@ mod syntax;
 mod terminal;
 mod tournament;
 
-/// The `qubic` binary's allocator. It is not part of the library's API.
-#[doc(hidden)]
 pub use host::CountingAllocator;
 
 /// The `qubic` binary's entry point. It is not part of the library's API.
 #[doc(hidden)]
+#[cfg(feature = "cli")]
 pub use cli::main;

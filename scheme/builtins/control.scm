@@ -7,7 +7,7 @@
          eval load load-relative interaction-environment scheme-report-environment make-base-namespace
          current-namespace namespace-anchor->namespace
          quotient/remainder exact-round exact-floor exact-ceiling exact-truncate positive-integer? nonnegative-integer?
-         gensym current-process-milliseconds)
+         gensym)
 
 (define null '())
 (define empty '())
@@ -16,7 +16,7 @@
 (define eof (eof-object))
 (define pi 3.141592653589793)
 
-(define (apply function . arguments) (%apply function (%spread function arguments)))
+(define (apply function . arguments) (%apply function (%spread arguments)))
 (define (call-with-values producer consumer) (apply consumer (%values->list (producer))))
 
 (define (identity value) value)
@@ -54,34 +54,34 @@
 (define (positive-integer? value) (and (integer? value) (> value 0)))
 (define (nonnegative-integer? value) (and (integer? value) (>= value 0)))
 
-(define symbols-made 0)
+(define symbols-made (box 0))
 (define (gensym [base "g"])
-  (set! symbols-made (+ symbols-made 1))
-  (string->uninterned-symbol (format "~a~a" base symbols-made)))
+  (set-box! symbols-made (+ (unbox symbols-made) 1))
+  (string->uninterned-symbol (format "~a~a" base (unbox symbols-made))))
 
 ;;; Dynamic extents
 
 ;; The (before . after) thunks of each dynamic-wind that is under way, innermost first.
-(define winders '())
+(define winders (box '()))
 
 (define (dynamic-wind before during after)
   (before)
-  (set! winders (cons (cons before after) winders))
+  (set-box! winders (cons (cons before after) (unbox winders)))
   (let ([result (during)])
-    (set! winders (cdr winders))
+    (set-box! winders (cdr (unbox winders)))
     (after)
     result))
 
 ;; Leaves and enters extents until `target` are the ones under way.
 (define (wind-to target)
-  (cond [(eq? winders target) (void)]
-        [(>= (length winders) (length target))
-         (let ([after (cdar winders)]) (set! winders (cdr winders)) (after) (wind-to target))]
-        [else (wind-to (cdr target)) ((caar target)) (set! winders target)]))
+  (let ([here (unbox winders)])
+    (cond [(eq? here target) (void)]
+          [(>= (length here) (length target)) (set-box! winders (cdr here)) ((cdar here)) (wind-to target)]
+          [else (wind-to (cdr target)) ((caar target)) (set-box! winders target)])))
 
 (define (call-with-current-continuation receiver)
   (%check-function 'call/cc receiver 1)
-  (let ([here winders])
+  (let ([here (unbox winders)])
     (%call/cc (lambda (resume) (receiver (lambda results (wind-to here) (resume (apply values results))))))))
 (define call/cc call-with-current-continuation)
 (define call-with-escape-continuation call-with-current-continuation)
@@ -89,8 +89,8 @@
 
 ;; `handlers` are (applies? . handler) pairs. One runs only once the protected frames are gone.
 (define (call-handled handlers body)
-  (let* ([here winders]
-         [outcome (%catch (lambda (error) (cons #f (%caught error))) (lambda () (cons #t (body))))])
+  (let* ([here (unbox winders)]
+         [outcome (%catch body)])
     (if (car outcome)
         (cdr outcome)
         (let ([value (%raised-value (cdr outcome))])
@@ -119,7 +119,7 @@
 
 ;;; Code as data. There is one top level, whatever environment is named.
 
-(define (eval code [environment #f]) (%run (%compile code)))
+(define (eval code [environment #f]) ((%lower code)))
 (define (load path) (for-each eval (%read-file path)))
 (define load-relative load)
 (define (interaction-environment) 'top-level)
@@ -143,11 +143,9 @@
 
 ;;; Watching a program
 
-(define (current-process-milliseconds) (current-milliseconds))
-
 (define (timed body)
-  (let* ([start (current-milliseconds)] [result (body)] [taken (- (current-milliseconds) start)])
-    (printf "cpu time: ~a real time: ~a gc time: 0~n" taken taken)
+  (let* ([cpu (current-process-milliseconds)] [real (current-milliseconds)] [result (body)])
+    (printf "cpu time: ~a real time: ~a gc time: 0~n" (- (current-process-milliseconds) cpu) (- (current-milliseconds) real))
     result))
 
 (define trace-depth (make-parameter 0))

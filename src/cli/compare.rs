@@ -8,7 +8,6 @@ use super::{Failure, submissions};
 use crate::check::compare::{Comparison, compare};
 use crate::check::{Markers, Suite};
 use crate::entrant::Runtime;
-use crate::host;
 
 /// Make the same calls under Steel and under the installed Racket, and show the first difference
 #[derive(clap::Args)]
@@ -39,8 +38,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     submissions::find(std::slice::from_ref(&file))?;
     let [steel, racket] = [Runtime::Steel, Runtime::Racket].map(|runtime| limits.launcher(runtime).map_err(usage));
     let (launchers, suite) = ([&steel?, &racket?], Suite::new(game, seed.unwrap_or(0)));
-    let comparison =
-        host::on_large_stack(0, || compare(&submissions::read(&file), launchers, &suite, games, markers.as_ref()))??;
+    let comparison = compare(&submissions::read(&file), launchers, &suite, games, markers.as_ref())?;
     writeln!(anstream::stdout(), "{comparison}")?;
     Ok(if matches!(comparison, Comparison::Same { .. }) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -3,6 +3,7 @@
 mod best;
 mod check;
 mod compare;
+mod console;
 mod contest;
 mod entrant_flags;
 mod games;
@@ -15,16 +16,16 @@ mod prove;
 mod repl;
 mod results_folder;
 mod run;
-mod session;
 mod solve;
 mod submissions;
+mod top_level;
 mod tournament;
 mod worker;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
-use std::thread;
+use std::{env, thread};
 
 use clap::{Parser, Subcommand};
 
@@ -71,7 +72,7 @@ enum Failure {
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     // SAFETY: the binary calls this first, before any other thread exists.
-    unsafe { crate::host::ignore_steel_settings() };
+    unsafe { ignore_steel_settings() };
     match dispatch(Arguments::parse()) {
         Ok(status) => status,
         // Whoever read our output has seen enough.
@@ -83,12 +84,24 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// Keeps Steel from compiling as the user's own Steel is set up to.
+///
+/// # Safety
+/// No other thread may be running, since this changes the environment.
+unsafe fn ignore_steel_settings() {
+    for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"STEEL_")) {
+        // SAFETY: the caller has the only thread.
+        unsafe { env::remove_var(name) };
+    }
+}
+
 fn dispatch(Arguments { seed, command }: Arguments) -> Result<ExitCode, Failure> {
+    let flags = top_level::SchemeFlags { seed, compilation: Default::default() };
     match command {
-        None => repl::run(seed),
-        Some(Command::Run(arguments)) => run::run(arguments, seed),
+        None => repl::run(flags),
+        Some(Command::Run(arguments)) => run::run(arguments, flags),
         Some(Command::New(arguments)) => new::run(arguments),
-        Some(Command::Play(arguments)) => play::run(arguments, seed),
+        Some(Command::Play(arguments)) => play::run(arguments, flags),
         Some(Command::Check(arguments)) => check::run(arguments, seed),
         Some(Command::Compare(arguments)) => compare::run(arguments, seed),
         Some(Command::Match(arguments)) => match_::run(arguments, seed),

@@ -4,9 +4,10 @@ use std::process::{self, ExitCode};
 use clap::ValueEnum;
 
 use super::Failure;
-use super::session::{self, Session};
+use super::console::StandardConsole;
+use super::top_level::{self, SchemeFlags, TopLevel};
 use crate::board::SquareSize;
-use crate::host::{StandardConsole, Value};
+use crate::host::Value;
 
 /// Play N×N or 4×4×4 tic-tac-toe against the computer
 #[derive(clap::Args)]
@@ -38,17 +39,17 @@ enum Level {
     Strong,
 }
 
-pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
+pub fn run(arguments: Arguments, flags: SchemeFlags) -> Result<ExitCode, Failure> {
     // Without the handler Ctrl-C still ends the game, only less politely.
     ctrlc::set_handler(|| process::exit(writeln!(io::stdout(), "\nGoodbye.").map_or(1, |()| 0))).ok();
-    session::host(|| {
-        let mut session = Session::new(StandardConsole::default(), seed)?;
+    top_level::exit_code(|| {
+        let mut top_level = TopLevel::new(StandardConsole::default(), flags)?;
         let size = if arguments.cube { Value::symbol("cube") } else { arguments.size.into() };
         let level = Value::symbol(&format!("{:?}", arguments.level).to_lowercase());
-        if let Err(error) = session.interpreter.call_built_in("main", &[size, level, arguments.second.into()]) {
-            session.report(&error)?;
+        if let Err(error) = top_level.interpreter.call_built_in("main", &[size, level, arguments.second.into()]) {
+            top_level.report(&error)?;
         }
-        Ok(session.finish()?)
+        Ok(top_level.finish()?)
     })
 }
 

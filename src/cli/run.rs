@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::session::{self, INTERRUPTED, Session};
+use super::top_level::{self, INTERRUPTED, SchemeFlags, TopLevel};
 use super::{Failure, repl};
 use crate::host::{Error, ErrorKind};
 use crate::syntax::Source;
@@ -23,29 +23,29 @@ pub struct Arguments {
     interactive: bool,
 }
 
-pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
-    session::host(|| {
-        let (mut session, prompt) = repl::start(seed, arguments.interactive)?;
-        let outcome = run_all(&mut session, &arguments);
+pub fn run(arguments: Arguments, flags: SchemeFlags) -> Result<ExitCode, Failure> {
+    top_level::exit_code(|| {
+        let (mut top_level, prompt) = repl::start(flags, arguments.interactive)?;
+        let outcome = run_all(&mut top_level, &arguments);
         if let Err(error) = &outcome {
-            session.report(error)?;
+            top_level.report(error)?;
         }
         match outcome {
-            _ if arguments.interactive => repl::converse(session, prompt),
+            _ if arguments.interactive => repl::converse(top_level, prompt),
             Err(Error { kind: ErrorKind::Interrupted, .. }) => Ok(INTERRUPTED),
-            _ => Ok(session.finish()?),
+            _ => Ok(top_level.finish()?),
         }
     })
 }
 
-fn run_all(session: &mut Session, arguments: &Arguments) -> Result<(), Error> {
+fn run_all(top_level: &mut TopLevel, arguments: &Arguments) -> Result<(), Error> {
     for path in &arguments.files {
-        let program = session.interpreter.open(path)?;
-        session.run(&program)?;
+        let program = top_level.interpreter.open(path)?;
+        top_level.run(&program)?;
     }
     for text in &arguments.expressions {
-        let program = session.interpreter.prepare(&Source::typed("<expression>", 1, text.clone()))?;
-        session.run(&program)?;
+        let program = top_level.interpreter.prepare(&Source::typed("<expression>", 1, text.clone()))?;
+        top_level.run(&program)?;
     }
     Ok(())
 }

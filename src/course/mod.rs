@@ -1,6 +1,6 @@
 //! The course's functions: native primitives, and the Scheme that is written over them. Entrants never get these.
 
-mod game;
+mod moves;
 mod primitives;
 mod skeleton;
 
@@ -27,9 +27,8 @@ static COURSE: Extension = Extension {
 };
 
 /// An interpreter with the primitives and the prelude.
-pub fn interpreter(console: Box<dyn Console>, seed: u64) -> Result<Interpreter, Error> {
-    let options =
-        Options { console, files: Files::Disk, seed, memory_limit: DEFAULT_MEMORY_LIMIT, extension: Some(&COURSE) };
+pub fn interpreter(console: Box<dyn Console>, files: Files, seed: u64) -> Result<Interpreter, Error> {
+    let options = Options { console, files, seed, memory_limit: DEFAULT_MEMORY_LIMIT, extension: Some(&COURSE) };
     let mut interpreter = Interpreter::new(options);
     interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
     Ok(interpreter)

@@ -1,54 +1,50 @@
 //! The natives that the prelude and the console game are written over.
 
-use std::io::{self, IsTerminal};
-
-use anstream::{AutoStream, ColorChoice};
-
-use super::game::{Game, Move, moves};
+use super::moves::{CubeMove, MoveList, moves};
 use super::{PLACEHOLDER, PRELUDE};
 use crate::board::{Line, Position, Shape, Side, SquareSize};
 use crate::engine::{self, Budget, Engine, Unplayable};
-use crate::host::{self, Fault, FromValue, Native, Outcome, Symbol, Value, natives};
+use crate::host::{self, Exception, Fallible, FromValue, Native, Symbol, Value, natives};
 
 /// The work of about five seconds, for what a person has asked for and can interrupt.
 const PATIENT: Budget = Budget::work(60_000_000);
 
 pub const NATIVES: &[Native] = natives! {
-    "cube-move?"(value: &Value) => value.is::<Move>();
-    "move->cell"(at: Move) => at.0.number();
-    "cell->move"(number: &Value) => Move(cell(Shape::Cube, number)?);
-    "cube-lines"(through: Option<Move>) => lines(Shape::Cube, through.map(|it| it.0), |line| moves(line.iter().copied()));
+    "cube-move?"(value: &Value) => value.is::<CubeMove>();
+    "move->cell"(at: CubeMove) => at.0.number();
+    "cell->move"(number: &Value) => CubeMove(cell(Shape::Cube, number)?);
+    "cube-lines"(through: Option<CubeMove>) => lines(Shape::Cube, through.map(|at| at.0), |line| moves(line.iter().copied()));
     "board-lines"(shape: Shape, through: Option<&Value>) => {
         let through = through.map(|number| cell(shape, number)).transpose()?;
         lines(shape, through, |line| Value::list(line.iter().map(|cell| cell.number())))
     };
 
-    "side-to-move"(game: Game) => game.turn();
-    "marker-at"(game: Game, at: Move) => game.marker(at.0);
-    "free-moves"(game: Game) => moves(game.free_cells());
-    "completes-line?"(game: Game, at: Move, side: Side) => game.completes_line(at.0, side);
-    "threats"(game: Game, side: Side) => moves(game.free_cells().filter(|&cell| game.completes_line(cell, side)));
-    "winning-line"(game: Game) => game.winning_line().map(|line| moves(line.iter().copied()));
+    "side-to-move"(game: MoveList) => game.turn();
+    "marker-at"(game: MoveList, at: CubeMove) => game.marker(at.0);
+    "free-moves"(game: MoveList) => moves(game.free_cells());
+    "completes-line?"(game: MoveList, at: CubeMove, side: Side) => game.completes_line(at.0, side);
+    "threats"(game: MoveList, side: Side) => moves(game.free_cells().filter(|&cell| game.completes_line(cell, side)));
+    "winning-line"(game: MoveList) => game.winning_line().map(|line| moves(line.iter().copied()));
 
-    "choose-move"(game: Game) => {
+    "choose-move"(game: MoveList) => {
         let seed = host::random_below(u64::MAX);
-        Move(search(&game, Budget::MOVE, |position, budget| Engine::new().choose(position, seed, budget))?.cell)
+        CubeMove(search(&game, Budget::MOVE, |position, budget| Engine::new().choose(position, seed, budget))?.cell)
     };
-    "forcing-sequence"(game: Game) => search(&game, PATIENT, |position, _| Engine::new().forcing_sequence(position))?.map(moves);
-    "solve-game"(game: Game) => {
+    "forcing-sequence"(game: MoveList) => search(&game, PATIENT, |position, _| Engine::new().forcing_sequence(position))?.map(moves);
+    "solve-game"(game: MoveList) => {
         let solution = search(&game, PATIENT, |position, budget| Engine::new().solve(position, budget))?;
-        solution.map(|(value, cell)| Value::list([verdict(Some(value)), Move(cell).into()]))
+        solution.map(|(value, cell)| Value::list([verdict(Some(value)), CubeMove(cell).into()]))
     };
-    "rate-moves"(game: Game) => {
+    "rate-moves"(game: MoveList) => {
         let rated = search(&game, PATIENT, |position, budget| Engine::new().analyze(position, budget))?;
-        Value::list(rated.into_iter().map(|it| Value::list([Move(it.cell).into(), verdict(it.value)])))
+        Value::list(rated.into_iter().map(|rating| Value::list([CubeMove(rating.cell).into(), verdict(rating.value)])))
     };
 
-    "%game?"(value: &Value) => value.is::<Game>();
+    "%game?"(value: &Value) => value.is::<MoveList>();
     "%marker?"(value: &Value) => value.is::<Side>();
     "%prelude"(initials: Symbol) => host::instantiate(PRELUDE, PLACEHOLDER, initials.0)?;
-    "%colour?"() => AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    "%typed-input?"() => io::stdin().is_terminal();
+    "%colour?"() => host::with_console(|console| console.shows_colour());
+    "%typed-input?"() => host::with_console(|console| console.is_typed());
 };
 
 impl FromValue<'_> for Shape {
@@ -62,9 +58,9 @@ impl FromValue<'_> for Shape {
     }
 }
 
-fn cell(shape: Shape, number: &Value) -> Outcome<crate::board::Cell> {
+fn cell(shape: Shape, number: &Value) -> Fallible<crate::board::Cell> {
     let cell = number.as_integer().and_then(|number| shape.cell(number));
-    cell.ok_or_else(|| Fault::expected(&format!("a cell from 1 to {}", shape.cell_count()), number))
+    cell.ok_or_else(|| Exception::expected(&format!("a cell from 1 to {}", shape.cell_count()), number))
 }
 
 /// All of a shape's lines, or those through one cell.
@@ -81,15 +77,12 @@ fn verdict(value: Option<engine::Value>) -> Value {
 
 /// Runs the engine outside the program's memory limit, until it is done or interrupted.
 fn search<T>(
-    game: &Game,
+    game: &MoveList,
     budget: Budget<'static>,
     job: impl FnOnce(&Position, Budget) -> Result<T, Unplayable>,
-) -> Outcome<T> {
+) -> Fallible<T> {
     let (position, interrupter) = (game.unfinished()?, host::interrupter());
     let answer = host::unmetered(|| job(&position, budget.or_until(interrupter.flag())));
-    if interrupter.is_raised() {
-        Err(Fault::interrupted())
-    } else {
-        answer.map_err(|error| Fault::plain(error.to_string()))
-    }
+    host::poll()?;
+    answer.map_err(|error| Exception::plain(error.to_string()))
 }

@@ -1,17 +1,32 @@
 use std::cell::{Cell, RefCell};
 use std::path::Path;
+use std::ptr;
 use std::rc::Rc;
+use std::time::Duration;
 
 use steel::SteelVal;
 
-use super::builtins::{self, BEYOND_RACKET, LINKING, RACKET};
-use super::lower::Linker;
-use super::machine::{CONTROL, Machine};
+use super::builtins::{CONTROL, Extension, ON_STEEL, new_expander};
+use super::context::Context;
+use super::ir::CallSite;
+use super::limits::{self, Limits};
+use super::lower::Globals;
+use super::machine::{Machine, check_callable, prepare_call};
 use super::ports::{InputPort, OutputPort};
-use super::runtime::{self, LAST_CALL, Runtime};
-use super::value::{Procedure, Style};
-use super::{Console, Error, ErrorKind, Fault, Interrupter, Native, Outcome, Value, limits};
-use crate::syntax::{Arity, Datum, Diagnostic, Expander, Files, Global, Name, Program, Source, Span, Standing};
+use super::value::{Primitive, PrimitiveFunction, Procedure, Style, release_anchors};
+use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, unmetered};
+use crate::syntax::{Arity, Datum, Diagnostic, Files, Global, Name, Program, Source, Span, with_stack};
+
+/// A match needs two machines at a time.
+const SPARE_MACHINES: usize = 2;
+/// A machine is not passed on with more than this in its stacks and tables.
+const SPARE_MACHINE_BYTES: isize = 16 << 20;
+
+thread_local! {
+    /// The machines of dropped interpreters, each with the extension whose natives it has. Taking one saves starting
+    /// Steel, and compiling a program that has run before.
+    static SPARES: RefCell<Vec<(*const Extension, Machine)>> = const { RefCell::new(Vec::new()) };
+}
 
 pub struct Options {
     pub console: Box<dyn Console>,
@@ -20,13 +35,6 @@ pub struct Options {
     /// In bytes.
     pub memory_limit: usize,
     pub extension: Option<&'static Extension>,
-}
-
-/// A set of built-ins.
-pub struct Extension {
-    pub natives: &'static [&'static [Native]],
-    /// Scheme texts of definitions, which `provide` those that programs see.
-    pub library: &'static [&'static str],
 }
 
 /// A global that the program has defined.
@@ -41,115 +49,150 @@ pub struct Definition {
     pub line: Option<usize>,
 }
 
-/// One top level, with its definitions. It belongs on a thread from [`super::on_large_stack`].
+/// One top level, with its definitions and its limits.
 pub struct Interpreter {
-    runtime: Rc<Runtime>,
-    machine: Machine,
-}
-
-/// An expander that knows the language's built-ins, for looking at a program without running it.
-pub fn built_in_names(files: Files) -> Expander {
-    new_expander(None, files).0
-}
-
-/// With the native that each index of [`crate::syntax::Origin::Native`] stands for.
-fn new_expander(extension: Option<&Extension>, files: Files) -> (Expander, Vec<&'static Native>) {
-    const FAULTY: &str = "the embedded library reads, and defines what it provides";
-    let (mut expander, mut natives) = (Expander::new(files), Vec::new());
-    let layers =
-        [(Some(&RACKET), Standing::Firm), (Some(&BEYOND_RACKET), Standing::Yielding), (extension, Standing::Yielding)];
-    for (layer, standing) in layers.into_iter().filter_map(|(layer, standing)| Some((layer?, standing))) {
-        let mut names = Vec::new();
-        for native in layer.natives.iter().copied().flatten() {
-            names.extend(native.names.iter().map(|name| (natives.len(), *name)));
-            natives.push(native);
-        }
-        expander.extend(&names, layer.library, standing).expect(FAULTY);
-    }
-    // These are Steel's own, so no native has their index.
-    expander.extend(&CONTROL.map(|(name, ..)| (natives.len(), name)), &[], Standing::Firm).expect(FAULTY);
-    (expander, natives)
+    context: Rc<Context>,
+    /// It is there until the interpreter is dropped.
+    machine: Option<Machine>,
+    extension: *const Extension,
+    /// Kept until the next run frees it, so that the program gets the memory back.
+    last_outcome: Option<Fallible>,
 }
 
 impl Interpreter {
     pub fn new(options: Options) -> Interpreter {
+        with_stack(|| Interpreter::start(options))
+    }
+
+    fn start(options: Options) -> Interpreter {
         let (expander, natives) = new_expander(options.extension, options.files);
-        let runtime = Rc::new(Runtime {
+        let extension = options.extension.map_or(ptr::null(), ptr::from_ref);
+        let spare = SPARES.with_borrow_mut(|spares| spares.extract_if(.., |spare| spare.0 == extension).next());
+        let machine = spare.map_or_else(|| Machine::new(&natives), |spare| spare.1);
+        let on_steel = ON_STEEL.iter().map(|native| SteelVal::MutFunc(native.function));
+        let on_steel = on_steel.chain(CONTROL.map(|name| machine.function(name))).map(Procedure::Steel);
+        let context = Rc::new(Context {
             expander: RefCell::new(expander),
-            linker: RefCell::new(Linker::new(natives)),
+            globals: RefCell::new(Globals::new(on_steel.chain(natives.into_iter().map(Procedure::Native)))),
+            compiled: machine.compiled.clone(),
+            compilation: Cell::default(),
+            limits: Limits::new(options.memory_limit),
+            anchors: RefCell::default(),
+            frames: RefCell::default(),
+            last_call: RefCell::default(),
+            form: RefCell::new(Span::nowhere()),
             console: RefCell::new(options.console),
             standard_input: RefCell::default(),
             at_line_start: Cell::new(true),
             current_output: RefCell::new(Value::NULL),
             current_input: RefCell::new(Value::NULL),
             random_state: Cell::new(options.seed),
-            interrupter: Interrupter::default(),
-            form: RefCell::new(Span::nowhere()),
         });
-        runtime.restore_ports();
-        let linking = LINKING.iter().map(|native| (native.names[0], Value(SteelVal::MutFunc(native.function))));
-        Interpreter { machine: Machine::new(linking, runtime.interrupter.clone(), options.memory_limit), runtime }
+        context.restore_ports();
+        Interpreter { context, machine: Some(machine), extension, last_outcome: None }
     }
 
     pub fn interrupter(&self) -> Interrupter {
-        self.runtime.interrupter.clone()
+        self.context.limits.interrupter.clone()
     }
 
     pub fn reseed(&self, seed: u64) {
-        self.runtime.random_state.set(seed);
+        self.context.random_state.set(seed);
+    }
+
+    pub fn set_console(&self, console: Box<dyn Console>) {
+        self.context.console.replace(console);
+    }
+
+    pub fn set_compilation(&self, compilation: Compilation) {
+        self.context.compilation.set(compilation);
+    }
+
+    pub fn set_memory_limit(&self, bytes: usize) {
+        self.context.limits.memory.set(bytes);
+    }
+
+    /// How long each evaluation or call may take.
+    pub fn set_time_limit(&self, limit: Option<Duration>) {
+        self.context.limits.time.set(limit);
+    }
+
+    /// What the time limit goes by, in place of the wall clock.
+    pub fn set_clock(&self, clock: impl Fn() -> Duration + 'static) {
+        drop(self.context.limits.clock.replace(Box::new(clock)));
     }
 
     /// Reads a file and gets ready for its forms to be evaluated. Warnings go to the console.
     pub fn open(&mut self, path: &Path) -> Result<Program, Error> {
-        let source = self.runtime.expander.borrow().files().read(path)?;
+        let source = self.context.expander.borrow().files().read(path)?;
         self.prepare(&source)
     }
 
     /// Like [`Interpreter::open`], for text that is at hand.
     pub fn prepare(&mut self, source: &Rc<Source>) -> Result<Program, Error> {
-        self.runtime.prepare(source).map_err(|fault| fault.0.error)
+        with_stack(|| self.context.prepare(source)).map_err(|exception| exception.0.error)
     }
 
     /// Whether a top-level form only gives meaning to names.
     pub fn is_definition(&self, form: &Datum) -> bool {
-        self.runtime.expander.borrow_mut().is_definition(form)
+        self.context.expander.borrow_mut().is_definition(form)
     }
 
     pub fn evaluate(&mut self, form: &Datum) -> Result<Value, Error> {
-        self.run(|interpreter| interpreter.execute(form))
+        self.evaluate_all(std::slice::from_ref(form))
     }
 
-    /// Calls one of the program's functions.
+    /// Evaluates forms within one time limit, and gives the value of the last.
+    pub fn evaluate_all(&mut self, forms: &[Datum]) -> Result<Value, Error> {
+        self.run(|interpreter| forms.iter().try_fold(Value::void(), |_, form| interpreter.execute(form)))
+    }
+
+    /// Calls the function that a name means at the top level.
     pub fn call(&mut self, name: &str, arguments: &[Value]) -> Result<Value, Error> {
-        let global = self.runtime.expander.borrow().global(name);
-        let function = global.as_ref().and_then(|global| self.value_of(global));
-        let function = function.ok_or_else(|| Diagnostic::new(format!("{name} is not defined")))?;
-        let declaration = global.and_then(|global| global.declaration.borrow().clone()).unwrap_or_else(Span::nowhere);
-        let checked = self.runtime.enter(|| builtins::check_callable(&function, arguments.len(), Some(name)));
-        checked.map_err(|fault| declaration.says(fault.0.error.diagnostic.message))?;
-        self.runtime.form.replace(declaration);
-        self.run(|interpreter| interpreter.apply(function, arguments))
+        let undefined = || Diagnostic::new(format!("{name} is not defined"));
+        let global = self.context.expander.borrow().global(name).ok_or_else(undefined)?;
+        let declaration = global.declaration.borrow().clone();
+        let function = match self.value_of(&global) {
+            Some(function) => function,
+            // A built-in has no value until it is mentioned.
+            None if self.context.expander.borrow().means_built_in(name) => self.evaluate(&Datum::built_in(name))?,
+            None => return Err(undefined().into()),
+        };
+        let declaration = declaration.unwrap_or_else(Span::nowhere);
+        let checked = check_callable(&function, arguments.len(), Some(name));
+        checked.map_err(|exception| declaration.says(exception.0.error.diagnostic.message))?;
+        self.context.form.replace(declaration);
+        self.run(|interpreter| interpreter.apply(&function, arguments))
     }
 
     /// Calls a built-in, even a private one.
     pub fn call_built_in(&mut self, name: &str, arguments: &[Value]) -> Result<Value, Error> {
-        let function = self.evaluate(&Datum::built_in(name))?;
-        self.run(|interpreter| interpreter.apply(function, arguments))
+        self.run(|interpreter| {
+            let function = interpreter.execute(&Datum::built_in(name))?;
+            interpreter.apply(&function, arguments)
+        })
+    }
+
+    /// Defines a global of the program's as a function of the host's.
+    pub fn register(&mut self, name: &str, arity: Arity, function: PrimitiveFunction) {
+        let primitive = Procedure::Primitive(Box::new(Primitive { name: name.into(), arity, function }));
+        let global = self.context.expander.borrow_mut().declare_global(name);
+        assert!(self.context.define(&global, primitive.into()).is_ok(), "the embedded library expands");
     }
 
     /// The value of one of the program's globals.
     pub fn global(&self, name: &str) -> Option<Value> {
-        self.value_of(&*self.runtime.expander.borrow().global(name)?)
+        self.value_of(&*self.context.expander.borrow().global(name)?)
     }
 
     /// What the program has defined so far, in order of first mention.
     pub fn globals(&self) -> Vec<Definition> {
-        let expander = self.runtime.expander.borrow();
+        let expander = self.context.expander.borrow();
         let describe = |global: &Rc<Global>| {
             let value = self.value_of(global)?;
             Some(Definition {
                 name: global.name.clone(),
-                arity: value.is::<Procedure>().then(|| self.runtime.enter(|| runtime::signature(&value).arity)),
+                arity: <&Procedure>::from_value(&value).map(Procedure::arity),
                 is_assigned: global.assigned.get(),
                 is_visible: expander.global(&global.name).is_some_and(|meant| Rc::ptr_eq(&meant, global)),
                 line: global.declaration.borrow().as_ref().map(Span::line),
@@ -160,24 +203,24 @@ impl Interpreter {
 
     /// Every name that means something, for completion.
     pub fn names(&self) -> Vec<Name> {
-        self.runtime.expander.borrow().names()
+        self.context.expander.borrow().names()
     }
 
     /// Writes a result on a line of its own, unless it is void.
     pub fn print_result(&mut self, result: &Value) -> Result<(), Error> {
-        let print = |runtime: &Runtime| {
+        let print = |context: &Context| {
             result.results().iter().filter(|value| !value.is_void()).try_for_each(|value| {
-                let line_break = if runtime.at_line_start.get() { "" } else { "\n" };
-                runtime.write(&OutputPort::Standard, &format!("{line_break}{}\n", value.show(Style::Write)?))
+                let line_break = if context.at_line_start.get() { "" } else { "\n" };
+                context.write(&OutputPort::Standard, &format!("{line_break}{}\n", value.show(Style::Write)?))
             })
         };
-        self.run(|it| it.machine.metered(|| print(&it.runtime)).map(|()| Value::NULL)).map(drop)
+        self.run(|interpreter| print(&interpreter.context).map(|()| Value::NULL)).map(drop)
     }
 
     /// Sends what output is held back. On a screen it also ends an open line, for what is written there next.
     pub fn flush(&self) -> std::io::Result<()> {
-        let mut console = self.runtime.console.borrow_mut();
-        if console.is_screen() && !self.runtime.at_line_start.replace(true) {
+        let mut console = self.context.console.borrow_mut();
+        if console.is_screen() && !self.context.at_line_start.replace(true) {
             console.write("\n")?;
         }
         console.flush()
@@ -185,62 +228,115 @@ impl Interpreter {
 
     /// The next form on standard input, which the program's own `read` shares.
     pub fn read_entry(&self) -> Result<Option<Rc<Source>>, Error> {
-        let entry = self.runtime.read(&InputPort::Standard, |input| input.entry().inspect(|_| input.finish_line()));
-        Ok(entry.map_err(|fault| fault.0.error)?.map(|entry| Source::typed("<stdin>", entry.first_line, entry.text)))
+        let entry = self.context.read(&InputPort::Standard, |input| input.entry().inspect(|_| input.finish_line()));
+        Ok(entry
+            .map_err(|exception| exception.0.error)?
+            .map(|entry| Source::typed("<stdin>", entry.first_line, entry.text)))
     }
 
     fn value_of(&self, global: &Global) -> Option<Value> {
-        self.runtime.linker.borrow().defined(global)?;
-        self.machine.global(&Linker::name(global))
+        self.context.globals.borrow().value_of(global)
     }
 
-    fn execute(&mut self, form: &Datum) -> Outcome {
-        let text = self.runtime.compile(form)?;
-        self.apply(self.machine.global("%run").unwrap_or(Value::NULL), &[text])
+    fn machine(&mut self) -> &mut Machine {
+        self.machine.as_mut().expect("only dropping takes the machine")
     }
 
-    fn apply(&mut self, function: Value, arguments: &[Value]) -> Outcome {
-        LAST_CALL.set(None);
-        let result = self.machine.call(function, arguments);
-        result.map_err(|error| self.runtime.explain(&error, &|global| self.value_of(global)))
+    fn execute(&mut self, form: &Datum) -> Fallible {
+        let function = self.context.lower(form)?;
+        self.apply(&function, &[])
     }
 
-    /// Runs `work` as the thread's interpreter, and leaves the machine fit for more whatever happens.
-    fn run(&mut self, work: impl FnOnce(&mut Interpreter) -> Outcome) -> Result<Value, Error> {
-        let outcome = self.runtime.clone().enter(|| {
-            let outcome = work(self);
-            // The limit can be passed by the very last step, which Steel then does not notice.
-            let outcome =
-                outcome.and_then(|it| if limits::memory_exceeded() { Err(Fault::out_of_memory()) } else { Ok(it) });
-            outcome.inspect_err(|fault| self.clean_up(fault.0.error.kind))
+    fn apply(&mut self, function: &Value, arguments: &[Value]) -> Fallible {
+        let context = self.context.clone();
+        context.last_call.take();
+        self.machine().tidy();
+        let callee = prepare_call(&context, function, arguments.len(), &CallSite::default(), false);
+        let callee = callee.map_err(|exception| context.locate(exception))?;
+        let result = self.machine().call(callee, arguments).map_err(|error| context.explain(&error));
+        context.frames.take();
+        result
+    }
+
+    /// Runs `work` within the limits, and leaves the interpreter fit for more whatever happens.
+    fn run(&mut self, work: impl FnOnce(&mut Interpreter) -> Fallible) -> Result<Value, Error> {
+        let context = self.context.clone();
+        let outcome = context.enter(|| {
+            self.last_outcome = None;
+            context.limits.start_clock();
+            let outcome = context.limits.check().and_then(|()| work(self));
+            // The very last step can pass the memory limit.
+            let outcome = outcome.and_then(|result| limits::make_room(0, 0).map(|()| result));
+            let copy = unmetered(|| outcome.clone().map_err(|exception| exception.0.error));
+            self.last_outcome = Some(outcome);
+            copy.inspect_err(|error| self.clean_up(error.kind))
         });
-        outcome.map_err(|fault| match fault.0.error {
-            Error { kind: kind @ ErrorKind::Memory, diagnostic } => Error {
-                kind,
-                diagnostic: diagnostic.with_note(format!("the limit is {} MB", self.machine.allowance.limit >> 20)),
-            },
-            error => error,
+        outcome.map_err(|Error { kind, diagnostic }| match kind {
+            ErrorKind::Memory => {
+                let limit = format!("the limit is {} MB", context.limits.memory.get() >> 20);
+                Error { kind, diagnostic: diagnostic.with_note(limit) }
+            }
+            _ => Error { kind, diagnostic },
         })
     }
 
     fn clean_up(&mut self, kind: ErrorKind) {
-        if kind != ErrorKind::Raised {
-            self.machine.recover();
-        }
-        let winders = self.runtime.expander.borrow().built_in("winders");
-        if let Some(winders) = winders.filter(|it| self.value_of(it).is_some_and(|list| list.as_pair().is_some())) {
+        self.recover(kind);
+        if !matches!(kind, ErrorKind::Exit(_))
+            && let Err(later) = self.leave_extents()
+        {
             // The first error is the one to report.
-            if !matches!(kind, ErrorKind::Exit(_)) && self.leave_extents().is_err() {
-                self.machine.recover();
-            }
-            self.machine.set_global(&Linker::name(&winders), Value::NULL);
+            self.recover(later.0.error.kind);
         }
-        self.runtime.restore_ports();
+        self.winders().as_ref().and_then(<&RefCell<Value>>::from_value).map(|list| list.replace(Value::NULL));
+        self.context.restore_ports();
+    }
+
+    fn recover(&mut self, kind: ErrorKind) {
+        match kind {
+            ErrorKind::Interrupted => self.context.limits.interrupter.withdraw(),
+            ErrorKind::Memory => {
+                self.machine().reset();
+                release_anchors();
+            }
+            _ => {}
+        }
+        limits::refuel();
+    }
+
+    /// The box of the `dynamic-wind`s that are under way, if the program uses any.
+    fn winders(&self) -> Option<Value> {
+        self.value_of(&*self.context.expander.borrow().built_in("winders")?)
     }
 
     /// Runs the after-thunks of the `dynamic-wind`s that an error broke out of.
-    fn leave_extents(&mut self) -> Outcome {
-        let wind_to = self.execute(&Datum::built_in("wind-to"))?;
-        self.apply(wind_to, &[Value::NULL])
+    fn leave_extents(&mut self) -> Fallible<()> {
+        if self.winders().as_ref().and_then(<&RefCell<Value>>::from_value).is_some_and(|list| !list.borrow().is_null())
+        {
+            let wind_to = self.execute(&Datum::built_in("wind-to"))?;
+            self.apply(&wind_to, &[Value::NULL])?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Interpreter {
+    fn drop(&mut self) {
+        let context = self.context.clone();
+        context.limits.charge(|| {
+            with_stack(|| {
+                self.last_outcome = None;
+                context.globals.borrow_mut().clear();
+                context.anchors.take().hand_over();
+            })
+        });
+        if let Some(machine) = self.machine.take().filter(|_| context.limits.used.get() < SPARE_MACHINE_BYTES) {
+            let keep = |spares: &RefCell<Vec<_>>| {
+                let mut spares = spares.borrow_mut();
+                spares.insert(0, (self.extension, machine));
+                spares.truncate(SPARE_MACHINES);
+            };
+            SPARES.try_with(keep).ok();
+        }
     }
 }

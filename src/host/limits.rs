@@ -1,181 +1,155 @@
 //! Stopping a program that runs or grows without end.
+//!
+//! Each call burns a unit of fuel, and when that runs out the limits are checked. So no other thread is needed.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::{io, panic, thread};
+use std::time::Duration;
 
-use steel::steel_vm::ThreadStateController;
-
-use super::{Fault, Outcome};
+use super::allocator::{METER, metered};
+use super::clock::wall_time;
+use super::value::release_anchors;
+use super::{Exception, Fallible};
 
 /// The bytes that a program may hold, unless its host says otherwise.
 pub const DEFAULT_MEMORY_LIMIT: usize = 256 << 20;
 /// What a program that already holds its limit may still use, so that its user can look around and let go of data.
 const SLACK: isize = 16 << 20;
+/// The calls between two checks of the limits.
+const FUEL: isize = 512;
+/// Reading a CPU clock is a system call, so it is read no more often than this.
+const CLOCK_INTERVAL: Duration = Duration::from_millis(1);
 
-struct Meter {
-    live: Cell<isize>,
-    ceiling: Cell<isize>,
-    exceeded: Cell<bool>,
-}
-
-thread_local! {
-    static METER: Meter = const { Meter { live: Cell::new(0), ceiling: Cell::new(isize::MAX), exceeded: Cell::new(false) } };
-    static ALARM: RefCell<Option<ThreadStateController>> = const { RefCell::new(None) };
-}
-
-/// The system's allocator, counting what each thread holds. Memory limits work only where it is the `#[global_allocator]`.
-pub struct CountingAllocator;
-
-#[inline]
-fn count(bytes: isize) {
+/// Counts work that is worth so many calls. Says whether the limits are due to be checked.
+#[inline(always)]
+pub fn burn(calls: usize) -> bool {
     METER.with(|meter| {
-        meter.live.set(meter.live.get().wrapping_add(bytes));
-        if meter.live.get() > meter.ceiling.get() {
-            sound_alarm(meter);
-        }
-    });
-}
-
-/// Runs inside the allocator, so it must neither allocate nor panic.
-#[cold]
-fn sound_alarm(meter: &Meter) {
-    meter.ceiling.set(isize::MAX);
-    meter.exceeded.set(true);
-    ALARM.try_with(|alarm| alarm.try_borrow().map(|it| it.as_ref().map(ThreadStateController::interrupt)).ok()).ok();
-}
-
-// SAFETY: every request goes to `System` unchanged, and counting neither allocates nor unwinds.
-unsafe impl GlobalAlloc for CountingAllocator {
-    #[inline]
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        // SAFETY: the caller keeps `alloc`'s contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    #[inline]
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        // SAFETY: the caller keeps `alloc_zeroed`'s contract.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    #[inline]
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size as isize - layout.size() as isize);
-        // SAFETY: the caller keeps `realloc`'s contract, and the block came from `System`.
-        unsafe { System.realloc(block, layout, size) }
-    }
-
-    #[inline]
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        METER.with(|meter| meter.live.set(meter.live.get().wrapping_sub(layout.size() as isize)));
-        // SAFETY: the caller keeps `dealloc`'s contract, and the block came from `System`.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-/// How far a thread's heap may grow from where it stood when this was made.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    pub limit: usize,
-    ceiling: isize,
-}
-
-impl Allowance {
-    pub fn new(limit: usize) -> Allowance {
-        Allowance { limit, ceiling: METER.with(|meter| meter.live.get()).saturating_add_unsigned(limit) }
-    }
-
-    /// Interrupts the machine if the heap passes the allowance while `run` runs.
-    pub fn enforce<T>(self, machine: ThreadStateController, run: impl FnOnce() -> T) -> T {
-        ALARM.set(Some(machine));
-        METER.with(|meter| meter.ceiling.set(self.ceiling.max(meter.live.get() + SLACK.min(self.limit as isize / 8))));
-        let result = run();
-        METER.with(|meter| meter.ceiling.set(isize::MAX));
-        result
-    }
-}
-
-pub fn memory_exceeded() -> bool {
-    METER.with(|meter| meter.exceeded.get())
-}
-
-pub fn forget_excess() {
-    METER.with(|meter| meter.exceeded.set(false));
-}
-
-/// Refuses, before they are asked for, `count` items of `size` bytes that would not fit.
-pub fn make_room(count: usize, size: usize) -> Outcome<()> {
-    let room = METER.with(|meter| meter.ceiling.get().saturating_sub(meter.live.get()));
-    if memory_exceeded() || count.saturating_mul(size) > room.max(0) as usize {
-        Err(Fault::out_of_memory())
-    } else {
-        Ok(())
-    }
-}
-
-/// Runs the host's own work, such as a search with a large table, without charging it to the program.
-pub fn unmetered<T>(run: impl FnOnce() -> T) -> T {
-    let (live, ceiling) = METER.with(|meter| (meter.live.get(), meter.ceiling.replace(isize::MAX)));
-    let result = run();
-    METER.with(|meter| (meter.live.set(live), meter.ceiling.set(ceiling)));
-    result
-}
-
-/// Runs `work` on a thread that can host an interpreter with this memory limit.
-///
-/// Steel frees a list by recursion, so the stack must be in proportion to the longest one. Only the part that is used costs memory.
-pub fn on_large_stack<T: Send>(memory_limit: usize, work: impl FnOnce() -> T + Send) -> io::Result<T> {
-    let size = memory_limit.saturating_mul(3).saturating_add(256 << 20);
-    let explain =
-        |error| io::Error::other(format!("cannot reserve {} MB of address space for the stack: {error}", size >> 20));
-    thread::scope(|scope| {
-        let thread = thread::Builder::new().stack_size(size).spawn_scoped(scope, work).map_err(explain)?;
-        Ok(thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+        meter.fuel.set(meter.fuel.get().wrapping_sub(calls as isize));
+        meter.fuel.get() < 0
     })
 }
 
-/// Stops an interpreter from any thread.
-#[derive(Clone, Default)]
-pub struct Interrupter(Arc<Signal>);
-
-#[derive(Default)]
-struct Signal {
-    raised: AtomicBool,
-    machine: Mutex<Option<ThreadStateController>>,
+/// Counts a native's walk over so many items, so that a loop of long walks is stopped as promptly as any other.
+#[inline(always)]
+pub fn burn_for_items(items: usize) {
+    burn(items / 16);
 }
+
+/// Whether so many more bytes would pass the memory limit.
+#[inline]
+pub fn is_short_of(bytes: usize) -> bool {
+    METER.with(|meter| meter.live.get().saturating_add_unsigned(bytes) > meter.ceiling.get())
+}
+
+/// Refuses, before they are asked for, `count` items of `size` bytes that would not fit.
+#[inline]
+pub fn make_room(count: usize, size: usize) -> Fallible<()> {
+    let bytes = count.saturating_mul(size);
+    if is_short_of(bytes) || isize::try_from(bytes).is_err() {
+        return free_room(bytes);
+    }
+    burn_for_items(count);
+    Ok(())
+}
+
+#[cold]
+fn free_room(bytes: usize) -> Fallible<()> {
+    release_anchors();
+    // Without a margin, a program just under its limit would spend all its time here.
+    let margin = METER.with(|meter| meter.ceiling.get() as usize / 256);
+    if is_short_of(bytes.saturating_add(margin)) { Err(Exception::out_of_memory()) } else { Ok(()) }
+}
+
+/// One interpreter's limits, and how much of them it has used.
+pub struct Limits {
+    pub memory: Cell<usize>,
+    /// The bytes held, as of the end of the last turn.
+    pub used: Cell<isize>,
+    pub time: Cell<Option<Duration>>,
+    pub clock: RefCell<Box<dyn Fn() -> Duration>>,
+    pub interrupter: Interrupter,
+    deadline: Cell<Option<Duration>>,
+    /// The wall-clock time at which `clock` is next read.
+    next_reading: Cell<Duration>,
+}
+
+impl Limits {
+    pub fn new(memory: usize) -> Limits {
+        Limits {
+            memory: Cell::new(memory),
+            used: Cell::new(0),
+            time: Cell::new(None),
+            clock: RefCell::new(Box::new(wall_time)),
+            interrupter: Interrupter::default(),
+            deadline: Cell::new(None),
+            next_reading: Cell::default(),
+        }
+    }
+
+    /// Charges what `work` allocates to this interpreter.
+    pub fn charge<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (limit, used) = (isize::try_from(self.memory.get()).unwrap_or(isize::MAX), self.used.get());
+        let (result, used) = metered(used, limit.max(used.saturating_add(SLACK.min(limit / 8))), work);
+        // The program may free what its host allocated.
+        self.used.set(used.max(0));
+        result
+    }
+
+    /// Gives the program its full time again.
+    pub fn start_clock(&self) {
+        self.deadline.set(self.time.get().and_then(|limit| self.read_clock().checked_add(limit)));
+    }
+
+    /// Fails if the program is to stop, and otherwise gives it more fuel.
+    pub fn check(&self) -> Fallible<()> {
+        if self.interrupter.is_raised() {
+            return Err(Exception::interrupted());
+        }
+        if let Some(deadline) = self.deadline.get()
+            && let now = wall_time()
+            && now >= self.next_reading.get()
+        {
+            if self.read_clock() > deadline {
+                return Err(Exception::out_of_time());
+            }
+            self.next_reading.set(now + CLOCK_INTERVAL);
+        }
+        make_room(0, 0)?;
+        refuel();
+        Ok(())
+    }
+
+    fn read_clock(&self) -> Duration {
+        self.clock.borrow()()
+    }
+}
+
+pub fn refuel() {
+    METER.with(|meter| meter.fuel.set(FUEL));
+}
+
+/// Stops an interpreter from any thread.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupter(Arc<AtomicBool>);
 
 impl Interrupter {
     /// Makes the running call fail, or the next one if none is running.
     pub fn interrupt(&self) {
-        self.set(true);
+        self.0.store(true, Ordering::Relaxed);
     }
 
     /// Takes back an interruption that came too late to stop anything.
     pub fn withdraw(&self) {
-        self.set(false);
+        self.0.store(false, Ordering::Relaxed);
     }
 
     /// For natives that work for long.
-    pub fn flag(&self) -> &AtomicBool {
-        &self.0.raised
+    pub(crate) fn flag(&self) -> &AtomicBool {
+        &self.0
     }
 
-    pub fn is_raised(&self) -> bool {
-        self.flag().load(Ordering::Relaxed)
-    }
-
-    pub(super) fn attach(&self, machine: ThreadStateController) {
-        *self.0.machine.lock().unwrap_or_else(PoisonError::into_inner) = Some(machine);
-    }
-
-    fn set(&self, raised: bool) {
-        let machine = self.0.machine.lock().unwrap_or_else(PoisonError::into_inner);
-        self.flag().store(raised, Ordering::Relaxed);
-        machine.iter().for_each(if raised { ThreadStateController::interrupt } else { ThreadStateController::resume });
+    pub(crate) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
     }
 }

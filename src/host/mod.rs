@@ -1,27 +1,34 @@
 //! Runs Scheme on Steel's virtual machine with Racket's behaviour. It knows no game.
 //!
-//! Steel sees only lowered code: `lambda`, `if`, `let`, `begin`, `set!` of globals and calls, over names that we
-//! made up. Every value is built, compared and printed by the natives here.
+//! `lower` turns the expander's forms into the functions of `ir`. `machine` gives each to Steel when it is first
+//! called, as a short text of `lambda`, `if`, `let`, `begin` and calls. Every value is built, compared and printed by
+//! the natives here.
 
+mod allocator;
 mod builtins;
+mod clock;
+mod context;
 mod error;
 mod explain;
+mod frames;
 mod interpreter;
+mod ir;
 mod limits;
 mod lower;
 mod machine;
 mod native;
 mod ports;
-mod runtime;
+mod unchecked;
 mod value;
 
-pub use builtins::instantiate;
-pub use error::{Error, ErrorKind, Fault};
-pub use interpreter::{Extension, Interpreter, Options, built_in_names};
-pub use limits::{CountingAllocator, DEFAULT_MEMORY_LIMIT, Interrupter, on_large_stack, unmetered};
-pub use machine::ignore_steel_settings;
+pub use allocator::{CountingAllocator, unmetered};
+pub use builtins::{Extension, built_in_names, instantiate};
+pub use clock::cpu_time;
+pub use context::{Compilation, interrupter, poll, random_below, with_console};
+pub use error::{Error, ErrorKind, Exception, Fallible};
+pub use interpreter::{Interpreter, Options};
+pub use limits::{DEFAULT_MEMORY_LIMIT, Interrupter};
 pub(crate) use native::natives;
-pub use native::{FromValue, Native, Outcome, Parameter, Rest};
-pub use ports::{Console, StandardConsole};
-pub use runtime::{interrupter, random_below};
+pub use native::{FromValue, Native, Parameter, Rest};
+pub use ports::{Console, too_long};
 pub use value::{List, Object, Symbol, Value, View};

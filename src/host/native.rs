@@ -3,10 +3,8 @@
 use bytemuck::TransparentWrapper;
 use steel::{SteelErr, SteelVal};
 
-use super::{Fault, Value, runtime};
+use super::{Exception, Fallible, Value, context};
 use crate::syntax::Arity;
-
-pub type Outcome<T = Value> = Result<T, Fault>;
 
 pub struct Native {
     /// Errors use the first.
@@ -47,19 +45,19 @@ impl Native {
         name: &str,
         arity: Arity,
         arguments: &[SteelVal],
-        body: impl FnOnce(&mut &[Value]) -> Outcome,
+        body: impl FnOnce(&mut &[Value]) -> Fallible,
     ) -> Result<SteelVal, SteelErr> {
         let count = arguments.len();
         let outcome = if arity.accepts(count) {
             body(&mut Value::wrap_slice(arguments))
         } else {
-            Err(Fault::arity(arity, count))
+            Err(Exception::arity(arity, count))
         };
-        outcome.map(Value::peel).map_err(|fault| runtime::throw(fault.by(name)))
+        outcome.map(Value::peel).map_err(|exception| context::throw(exception.by(name)))
     }
 
     #[inline(always)]
-    pub fn finish(result: impl Into<Value>) -> Outcome {
+    pub fn finish(result: impl Into<Value>) -> Fallible {
         Ok(result.into())
     }
 }
@@ -77,7 +75,7 @@ pub trait FromValue<'a>: Sized {
 pub trait Parameter<'a>: Sized {
     const ARITY: Arity;
 
-    fn take(arguments: &mut &'a [Value]) -> Outcome<Self>;
+    fn take(arguments: &mut &'a [Value]) -> Fallible<Self>;
 }
 
 pub struct Rest<T>(pub Vec<T>);
@@ -86,15 +84,15 @@ impl<'a, T: FromValue<'a>> Parameter<'a> for T {
     const ARITY: Arity = Arity::exactly(1);
 
     #[inline(always)]
-    fn take(arguments: &mut &'a [Value]) -> Outcome<T> {
-        arguments.split_off_first().ok_or_else(|| Fault::arity(Self::ARITY, 0))?.get()
+    fn take(arguments: &mut &'a [Value]) -> Fallible<T> {
+        arguments.split_off_first().ok_or_else(|| Exception::arity(Self::ARITY, 0))?.get()
     }
 }
 
 impl<'a, T: FromValue<'a>> Parameter<'a> for Option<T> {
     const ARITY: Arity = Arity { least: 0, most: Some(1) };
 
-    fn take(arguments: &mut &'a [Value]) -> Outcome<Self> {
+    fn take(arguments: &mut &'a [Value]) -> Fallible<Self> {
         arguments.split_off_first().map(Value::get).transpose()
     }
 }
@@ -103,7 +101,7 @@ impl<'a> Parameter<'a> for &'a [Value] {
     const ARITY: Arity = Arity::at_least(0);
 
     #[inline(always)]
-    fn take(arguments: &mut &'a [Value]) -> Outcome<Self> {
+    fn take(arguments: &mut &'a [Value]) -> Fallible<Self> {
         Ok(std::mem::take(arguments))
     }
 }
@@ -111,7 +109,7 @@ impl<'a> Parameter<'a> for &'a [Value] {
 impl<'a, T: FromValue<'a>> Parameter<'a> for Rest<T> {
     const ARITY: Arity = Arity::at_least(0);
 
-    fn take(arguments: &mut &'a [Value]) -> Outcome<Self> {
-        std::mem::take(arguments).iter().map(Value::get).collect::<Outcome<_>>().map(Rest)
+    fn take(arguments: &mut &'a [Value]) -> Fallible<Self> {
+        std::mem::take(arguments).iter().map(Value::get).collect::<Fallible<_>>().map(Rest)
     }
 }

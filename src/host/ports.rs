@@ -1,19 +1,23 @@
 //! Where a program's output goes and its input comes from.
 
 use std::cell::RefCell;
-use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
+use std::io;
 use std::ops::Range;
 
+use super::unmetered;
 use crate::syntax::{Datum, Feed, Problem, Reader, SOURCE_LIMIT};
 
 /// A program's standard streams.
 pub trait Console {
+    /// Takes what the program prints. An error stops the program.
     fn write(&mut self, text: &str) -> io::Result<()>;
 
+    /// Takes warnings, and what the program prints to its error port.
     fn write_error(&mut self, text: &str) -> io::Result<()> {
         self.write(text)
     }
 
+    /// Sends any output that is held back.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
@@ -27,52 +31,19 @@ pub trait Console {
     fn is_screen(&self) -> bool {
         false
     }
-}
 
-/// The process's own streams.
-pub struct StandardConsole {
-    output: BufWriter<io::Stdout>,
-    /// Someone is watching, so nothing is held back.
-    is_live: bool,
-}
+    /// Whether output may have ANSI colours.
+    fn shows_colour(&self) -> bool {
+        false
+    }
 
-impl Default for StandardConsole {
-    fn default() -> Self {
-        StandardConsole { output: BufWriter::new(io::stdout()), is_live: io::stdout().is_terminal() }
+    /// Whether input is typed, and so has been echoed with its line break.
+    fn is_typed(&self) -> bool {
+        false
     }
 }
 
-impl Console for StandardConsole {
-    fn write(&mut self, text: &str) -> io::Result<()> {
-        self.output.write_all(text.as_bytes())?;
-        if self.is_live { self.flush() } else { Ok(()) }
-    }
-
-    fn write_error(&mut self, text: &str) -> io::Result<()> {
-        self.flush()?;
-        io::stderr().write_all(text.as_bytes())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.output.flush()
-    }
-
-    fn read_line(&mut self) -> io::Result<Option<String>> {
-        self.flush()?;
-        let mut line = Vec::new();
-        io::stdin().lock().take(SOURCE_LIMIT as u64 + 1).read_until(b'\n', &mut line)?;
-        if line.len() > SOURCE_LIMIT {
-            return Err(too_long());
-        }
-        Ok((!line.is_empty()).then(|| crate::syntax::decode_line(&line)))
-    }
-
-    fn is_screen(&self) -> bool {
-        self.is_live
-    }
-}
-
-fn too_long() -> io::Error {
+pub fn too_long() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("this input is over the limit of {} MB", SOURCE_LIMIT >> 20))
 }
 
@@ -131,10 +102,13 @@ impl Feed for &mut Incoming<'_> {
         let line = if self.input.text.len() - self.input.offset > SOURCE_LIMIT {
             Err(too_long())
         } else {
-            console.read_line()
+            // The line is the console's to pay for, and the copy that is kept is the program's.
+            unmetered(|| console.read_line())
         };
         let line = line.map_err(|error| self.failure = Some(error)).ok().flatten();
-        line.map(|line| self.input.text.push_str(&line)).is_some()
+        let has_line = line.as_ref().map(|line| self.input.text.push_str(line)).is_some();
+        unmetered(|| drop(line));
+        has_line
     }
 }
 

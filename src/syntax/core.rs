@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Datum, Name, Span};
+use super::{Datum, Name, Span, drop_with_stack, with_stack};
 
+/// A form that is wide in the text is wide here too, so that it takes no deep recursion.
 pub enum Expr {
     Void,
     Constant(Datum),
@@ -16,8 +17,10 @@ pub enum Expr {
     SetLocal(Rc<Variable>, Box<Expr>),
     SetGlobal(Rc<Global>, Box<Expr>, Span),
     Define(Rc<Global>, Box<Expr>),
-    /// The test and the two branches.
-    If(Box<[Expr; 3]>),
+    /// The result of the first clause whose test holds, or else the last expression. `if` and `or` are this too.
+    Cond(Vec<Clause<Expr>>, Box<Expr>),
+    /// Never empty.
+    And(Vec<Expr>),
     Lambda(Box<Lambda>),
     /// Never empty.
     Begin(Vec<Expr>),
@@ -26,38 +29,50 @@ pub enum Expr {
         operands: Vec<Expr>,
         span: Span,
     },
+    /// The values are computed in order, and each may use the variables before it.
     Let(Vec<(Rc<Variable>, Expr)>, Box<Expr>),
     /// Every variable is in scope throughout, and the values are computed in order.
     Letrec(Vec<(Rc<Variable>, Expr)>, Box<Expr>),
 }
 
-impl Expr {
-    pub(super) fn branch(test: Expr, consequent: Expr, alternative: Expr) -> Expr {
-        Expr::If(Box::new([test, consequent, alternative]))
-    }
+pub struct Clause<T> {
+    pub test: T,
+    /// Without one, the test's own value is the result.
+    pub result: Option<T>,
+}
 
+impl<T> Clause<T> {
+    pub fn parts(&self) -> impl Iterator<Item = &T> {
+        [&self.test].into_iter().chain(&self.result)
+    }
+}
+
+impl Drop for Expr {
+    fn drop(&mut self) {
+        drop_with_stack(self, Expr::Void);
+    }
+}
+
+impl Expr {
     pub(super) fn sequence(mut steps: Vec<Expr>) -> Expr {
         if steps.len() > 1 { Expr::Begin(steps) } else { steps.pop().unwrap_or(Expr::Void) }
     }
 
     /// Calls `visit` for every mention of a local variable, at any depth.
     pub fn each_local(&self, visit: &mut impl FnMut(&Variable)) {
+        if let Expr::Local(variable, _) | Expr::SetLocal(variable, _) = self {
+            visit(variable);
+        }
+        let mut inside = |part: &Expr| with_stack(|| part.each_local(visit));
         match self {
-            Expr::Void | Expr::Constant(_) | Expr::Global(..) => {}
-            Expr::Local(variable, _) => visit(variable),
-            Expr::SetLocal(variable, value) => {
-                visit(variable);
-                value.each_local(visit);
-            }
-            Expr::SetGlobal(_, value, _) | Expr::Define(_, value) => value.each_local(visit),
-            Expr::If(parts) => parts.iter().for_each(|part| part.each_local(visit)),
-            Expr::Lambda(lambda) => lambda.body.each_local(visit),
-            Expr::Begin(steps) => steps.iter().for_each(|step| step.each_local(visit)),
-            Expr::Call { operator, operands, .. } => {
-                operands.iter().chain([&**operator]).for_each(|it| it.each_local(visit))
-            }
+            Expr::Void | Expr::Constant(_) | Expr::Local(..) | Expr::Global(..) => {}
+            Expr::SetLocal(_, value) | Expr::SetGlobal(_, value, _) | Expr::Define(_, value) => inside(value),
+            Expr::Cond(clauses, last) => clauses.iter().flat_map(Clause::parts).chain([&**last]).for_each(inside),
+            Expr::Lambda(lambda) => inside(&lambda.body),
+            Expr::Begin(parts) | Expr::And(parts) => parts.iter().for_each(inside),
+            Expr::Call { operator, operands, .. } => operands.iter().chain([&**operator]).for_each(inside),
             Expr::Let(bindings, body) | Expr::Letrec(bindings, body) => {
-                bindings.iter().map(|(_, value)| value).chain([&**body]).for_each(|it| it.each_local(visit));
+                bindings.iter().map(|(_, value)| value).chain([&**body]).for_each(inside);
             }
         }
     }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::{Number, Span, write_character, write_string, write_symbol};
+use super::{Number, Span, drop_with_stack, with_stack, write_character, write_string, write_symbol};
 
 pub type Name = Rc<str>;
 
@@ -52,6 +52,14 @@ pub enum Kind {
     /// At least one item, then as the last item a tail that is no list.
     Dotted(Rc<[Datum]>),
     Vector(Rc<[Datum]>),
+}
+
+impl Drop for Datum {
+    fn drop(&mut self) {
+        if !self.children().is_empty() {
+            drop_with_stack(&mut self.kind, Kind::Boolean(false));
+        }
+    }
 }
 
 impl Datum {
@@ -123,7 +131,7 @@ impl Datum {
 
     /// A copy with each identifier replaced.
     pub(super) fn map_identifiers(&self, replace: &impl Fn(&Identifier) -> Identifier) -> Datum {
-        let each = |items: &[Datum]| items.iter().map(|item| item.map_identifiers(replace)).collect();
+        let each = |items: &[Datum]| with_stack(|| items.iter().map(|item| item.map_identifiers(replace)).collect());
         let kind = match &self.kind {
             Kind::Symbol(identifier) => Kind::Symbol(replace(identifier)),
             Kind::List(items) => Kind::List(each(items)),
@@ -137,7 +145,7 @@ impl Datum {
 
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spaced = |items: &[Datum]| items.iter().map(Datum::to_string).collect::<Vec<_>>().join(" ");
+        let spaced = |items: &[Datum]| with_stack(|| items.iter().map(Datum::to_string).collect::<Vec<_>>().join(" "));
         match &self.kind {
             Kind::Boolean(truth) => f.write_str(if *truth { "#t" } else { "#f" }),
             Kind::Number(number) => number.fmt(f),

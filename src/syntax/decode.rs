@@ -33,7 +33,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
     if bytes.len() > SOURCE_LIMIT {
         return Err(Undecodable::TooLarge);
     }
-    let (declared, bytes) = Encoding::for_bom(bytes).map_or((None, bytes), |(it, mark)| (Some(it), &bytes[mark..]));
+    let (declared, bytes) =
+        Encoding::for_bom(bytes).map_or((None, bytes), |(encoding, mark)| (Some(encoding), &bytes[mark..]));
     if let Some(&(_, format, remedy)) = FOREIGN_FORMATS.iter().find(|(start, ..)| bytes.starts_with(start)) {
         return Err(Undecodable::Foreign { format, remedy });
     }

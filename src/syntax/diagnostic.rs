@@ -33,6 +33,11 @@ impl Location {
         }
     }
 
+    /// How many characters are marked, from the column on.
+    pub fn width(&self) -> usize {
+        self.excerpt[1].chars().count()
+    }
+
     /// The text of the line.
     pub fn source_line(&self) -> String {
         self.excerpt.concat().trim().into()

@@ -1,26 +1,30 @@
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use super::decode::{SOURCE_LIMIT, decode};
 use super::{Diagnostic, Result, Source, Span};
 
+const NO_SUCH_FILE: &str = "there is no such file";
+const NOT_GIVEN: &str = "an entrant may load only files of its own folder that it names in a plain string";
+
 /// The files that a program may `load` and `require`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub enum Files {
-    #[default]
+    #[cfg(feature = "cli")]
     Disk,
-    /// These texts and no others.
+    /// The texts that were chosen from an entrant's folder.
     Only(BTreeMap<PathBuf, String>),
+    /// All the texts that there are, as in an editor.
+    Open(BTreeMap<PathBuf, String>),
 }
 
 impl Files {
     pub fn read(&self, path: &Path) -> Result<Rc<Source>> {
-        let text = match self {
-            Files::Disk => read_bounded(path).map_err(explain).and_then(|it| decode(&it).map_err(|e| e.to_string())),
+        let text: std::result::Result<String, String> = match self {
+            #[cfg(feature = "cli")]
+            Files::Disk => read_from_disk(path),
             Files::Only(texts) => texts.get(path).cloned().ok_or_else(|| NOT_GIVEN.into()),
+            Files::Open(texts) => texts.get(path).cloned().ok_or_else(|| NO_SUCH_FILE.into()),
         };
         let refuse = |reason| Diagnostic::new(format!("cannot load {}: {reason}", path.display()));
         Ok(Source::file(path, text.map_err(refuse)?))
@@ -29,8 +33,12 @@ impl Files {
     /// Reads the file that the text at `asker` names: one beside the asker's file, or else in the working folder.
     pub fn read_for(&self, asker: &Span, name: &str) -> Result<Rc<Source>> {
         let beside = Files::beside(asker.source(), name);
-        let elsewhere = matches!(self, Files::Disk) && !beside.exists() && Path::new(name).exists();
-        self.read(if elsewhere { Path::new(name) } else { &beside }).map_err(|error| asker.says(error.message))
+        let path = match self {
+            #[cfg(feature = "cli")]
+            Files::Disk if !beside.exists() && Path::new(name).exists() => Path::new(name),
+            _ => &beside,
+        };
+        self.read(path).map_err(|error| asker.says(error.message))
     }
 
     /// The path that `name` means in the folder of `source`.
@@ -41,24 +49,25 @@ impl Files {
 
     /// A path that is the same however the file was named.
     pub fn identity(&self, path: &Path) -> PathBuf {
-        let on_disk = matches!(self, Files::Disk).then(|| path.canonicalize().ok());
-        on_disk.flatten().unwrap_or_else(|| path.into())
+        match self {
+            #[cfg(feature = "cli")]
+            Files::Disk if let Ok(canonical) = path.canonicalize() => canonical,
+            _ => path.into(),
+        }
     }
 }
 
-const NOT_GIVEN: &str = "an entrant may load only files of its own folder that it names in a plain string";
+#[cfg(feature = "cli")]
+fn read_from_disk(path: &Path) -> std::result::Result<String, String> {
+    use std::io::{ErrorKind, Read};
 
-/// Stops just past the limit, so that an endless file is refused like a large one.
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(SOURCE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn explain(error: io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".into(),
-        io::ErrorKind::IsADirectory => "it is a folder".into(),
-        _ => error.to_string(),
+    // Stopping just past the limit has an endless file refused like a large one.
+    let most = super::SOURCE_LIMIT as u64 + 1;
+    match std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)) {
+        Ok(_) => super::decode::decode(&bytes).map_err(|error| error.to_string()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(NO_SUCH_FILE.into()),
+        Err(error) if error.kind() == ErrorKind::IsADirectory => Err("it is a folder".into()),
+        Err(error) => Err(error.to_string()),
     }
 }

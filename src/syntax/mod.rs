@@ -13,8 +13,9 @@ mod program;
 mod reader;
 mod source;
 mod spelling;
+mod stack;
 
-pub use core::{Arity, Expr, Global, Lambda, Origin, Variable};
+pub use core::{Arity, Clause, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};
 pub use decode::{SOURCE_LIMIT, decode, decode_line};
 pub use diagnostic::{Diagnostic, Location};
@@ -25,5 +26,6 @@ pub use program::Program;
 pub use reader::{DEPTH_LIMIT, Feed, Problem, Reader};
 pub use source::{Source, Span};
 pub use spelling::{nearest, write_character, write_string, write_symbol};
+pub use stack::{drop_with_stack, with_stack};
 
 type Result<T> = std::result::Result<T, Diagnostic>;

@@ -34,6 +34,16 @@ impl Program {
         Ok(Program { source: source.clone(), language, forms, repairs: reader.into_repairs() })
     }
 
+    /// What DrRacket's Run evaluates: every form, then the body of each `(module+ main ...)`.
+    pub fn forms_to_run(&self) -> Vec<Datum> {
+        let main = |form: &Datum| {
+            let ("module+", [name, body @ ..]) = form.as_form()? else { return None };
+            (name.as_name() == Some("main"))
+                .then(|| Datum::list([&[Datum::built_in("begin")], body].concat(), &form.span))
+        };
+        self.forms.iter().cloned().chain(self.forms.iter().filter_map(main)).collect()
+    }
+
     /// One warning for curly quotes and one for odd spaces, if there were any.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warn = |(spaces, what): (bool, &str)| {
@@ -50,7 +60,8 @@ impl Program {
     /// The text as it was read, with plain quotes and spaces. Lines and columns stay the same.
     pub fn repaired_text(&self) -> String {
         let mut repairs = self.repairs.iter().peekable();
-        let repair = |(offset, typed)| repairs.next_if(|it| it.offset == offset).map_or(typed, |it| it.plain);
+        let repair =
+            |(offset, typed)| repairs.next_if(|repair| repair.offset == offset).map_or(typed, |repair| repair.plain);
         self.source.text().char_indices().map(repair).collect()
     }
 }
@@ -133,8 +144,6 @@ mod tests {
     #[test]
     fn nesting_stops_at_the_limit() {
         let nested = |depth| read(&format!("{}{}", "(".repeat(depth), ")".repeat(depth))).map(|_| ());
-        let outcomes = std::thread::Builder::new().stack_size(16 << 20).spawn(move || (nested(1_000), nested(1_001)));
-        let (within, past) = outcomes.unwrap().join().unwrap();
-        assert!(within.is_ok() && past.unwrap_err().message.contains("1,000 deep"));
+        assert!(nested(1_000).is_ok() && nested(1_001).unwrap_err().message.contains("1,000 deep"));
     }
 }

@@ -69,7 +69,8 @@ pub fn write_symbol(out: &mut impl Write, name: &str) -> fmt::Result {
         || (name.starts_with('#') && !name.starts_with("#%"))
         || !matches!(Number::parse(name, 10), Ok(None));
     if name.contains('|') {
-        name.chars().try_for_each(|it| write!(out, "{}{it}", if is_special(it) { "\\" } else { "" }))
+        name.chars()
+            .try_for_each(|character| write!(out, "{}{character}", if is_special(character) { "\\" } else { "" }))
     } else if reads_otherwise || name.contains(is_special) {
         write!(out, "|{name}|")
     } else {

@@ -39,7 +39,7 @@ fn each_kind_of_bad_answer_has_its_own_warning_and_the_game_goes_on() {
     let bad = ["five", "2.5", "", "99999999999999999999", "10", "5"];
     let transcript = play(&["--size", "3"], &format!("y\n5\n{}\n2\n", bad.join("\n")));
     let mut warnings: Vec<_> =
-        transcript.split("occupy: \n").skip(2).take(bad.len()).map(|it| it.lines().next().unwrap()).collect();
+        transcript.split("occupy: \n").skip(2).take(bad.len()).map(|reply| reply.lines().next().unwrap()).collect();
     warnings.sort_unstable();
     warnings.dedup();
     assert_eq!(warnings.len(), bad.len(), "{transcript}");

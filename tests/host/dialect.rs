@@ -15,7 +15,12 @@ fn cases() -> Vec<Case> {
         let (name, rest) = text.split_once('\n').unwrap();
         let (program, rest) = rest.rsplit_once("\n--- ").unwrap();
         let (kind, output) = rest.split_once('\n').unwrap_or((rest, ""));
-        Case { name, program, error_words: kind.strip_prefix("error: ").map(|it| it.split(" | ").collect()), output }
+        Case {
+            name,
+            program,
+            error_words: kind.strip_prefix("error: ").map(|words| words.split(" | ").collect()),
+            output,
+        }
     };
     include_str!("data/programs.txt").trim_start_matches("=== ").split("\n=== ").map(parse).collect()
 }
@@ -44,8 +49,10 @@ fn the_recorded_output_is_rackets() {
 
 /// Evaluates each expression of the suite in one process, and compares its result with the line below it.
 fn check_expressions(run: impl Fn(&str) -> Run) {
-    let lines: Vec<_> =
-        include_str!("data/expressions.txt").lines().filter(|it| !it.is_empty() && !it.starts_with(';')).collect();
+    let lines: Vec<_> = include_str!("data/expressions.txt")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with(';'))
+        .collect();
     let (suite, _) = lines.as_chunks::<2>();
     let expressions: Vec<_> = suite.iter().map(|[expression, _]| *expression).collect();
     let program = format!(

@@ -6,6 +6,7 @@ mod common;
 mod commands;
 mod console;
 mod dialect;
+mod embedding;
 mod files;
 mod generated;
 mod limits;

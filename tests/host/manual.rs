@@ -19,7 +19,8 @@ fn the_prompts_transcripts_are_real() {
     let transcripts = blocks("scheme");
     assert_eq!(transcripts.len(), 2);
     for transcript in transcripts {
-        let (typed, shown): (Vec<_>, Vec<_>) = transcript.split_inclusive('\n').partition(|it| it.starts_with("> "));
+        let (typed, shown): (Vec<_>, Vec<_>) =
+            transcript.split_inclusive('\n').partition(|line| line.starts_with("> "));
         let input: String = typed.iter().map(|line| &line[2..]).collect();
         let run = Run::of(qubic().current_dir(ROOT).args(["--seed", "1"]).write_stdin(input));
         assert_eq!(run.clean_output(), shown.concat());

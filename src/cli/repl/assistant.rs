@@ -39,8 +39,10 @@ impl Completer for Assistant {
         if before.matches('"').count() % 2 == 1 {
             return self.files.complete_path(line, position);
         }
-        let word =
-            before.rsplit(|it: char| it.is_whitespace() || "()[]{}'`,\"".contains(it)).next().unwrap_or_default();
+        let word = before
+            .rsplit(|character: char| character.is_whitespace() || "()[]{}'`,\"".contains(character))
+            .next()
+            .unwrap_or_default();
         let offer = |text: &str| Pair { display: text.into(), replacement: text.into() };
         let matching = self.names.iter().filter(|name| name.starts_with(word)).map(|name| offer(name));
         Ok((position - word.len(), if word.is_empty() { vec![offer("  ")] } else { matching.collect() }))
@@ -61,9 +63,11 @@ impl Validator for Assistant {
     /// Enter starts another line while a form is open. Any other fault is left for evaluation to explain.
     fn validate(&self, context: &mut ValidationContext) -> Result<ValidationResult> {
         let mut reader = Reader::unplaced(context.input(), 0);
-        let problem =
-            reader.header().err().or_else(|| std::iter::from_fn(|| reader.read().transpose()).find_map(|it| it.err()));
-        Ok(if problem.is_some_and(|it| it.unfinished) {
+        let problem = reader
+            .header()
+            .err()
+            .or_else(|| std::iter::from_fn(|| reader.read().transpose()).find_map(|reading| reading.err()));
+        Ok(if problem.is_some_and(|problem| problem.unfinished) {
             ValidationResult::Incomplete
         } else {
             ValidationResult::Valid(None)

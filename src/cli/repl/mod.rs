@@ -8,8 +8,9 @@ use std::process::ExitCode;
 use std::rc::Rc;
 
 use super::Failure;
-use super::session::{self, End, INTERRUPTED, Session};
-use crate::host::{ErrorKind, StandardConsole};
+use super::console::StandardConsole;
+use super::top_level::{self, End, INTERRUPTED, SchemeFlags, TopLevel};
+use crate::host::ErrorKind;
 use crate::syntax::Source;
 use terminal::Terminal;
 
@@ -19,65 +20,67 @@ const BANNER: &str = concat!(
     ": 4×4×4 tic-tac-toe in Scheme. Try (XXXStartGame) or (help); Ctrl-D leaves."
 );
 
-pub fn run(seed: Option<u64>) -> Result<ExitCode, Failure> {
-    session::host(|| {
-        let (session, terminal) = start(seed, true)?;
-        converse(session, terminal)
+pub fn run(flags: SchemeFlags) -> Result<ExitCode, Failure> {
+    top_level::exit_code(|| {
+        let (top_level, terminal) = start(flags, true)?;
+        converse(top_level, terminal)
     })
 }
 
-/// A session, with the terminal if there is one and a prompt is to come.
-pub fn start(seed: Option<u64>, wants_prompt: bool) -> Result<(Session, Option<Terminal>), End> {
+/// A top level, with the terminal if there is one and a prompt is to come.
+pub fn start(flags: SchemeFlags, wants_prompt: bool) -> Result<(TopLevel, Option<Terminal>), End> {
     let terminal = (wants_prompt && io::stdin().is_terminal()).then(Terminal::open).transpose()?;
-    let session = match &terminal {
+    let top_level = match &terminal {
         Some(terminal) => {
             writeln!(io::stdout(), "{BANNER}")?;
-            Session::new(terminal.clone(), seed)?
+            TopLevel::new(terminal.clone(), flags)?
         }
-        None => Session::new(StandardConsole::default(), seed)?,
+        None => TopLevel::new(StandardConsole::default(), flags)?,
     };
-    session.catch_interrupts(terminal.is_none());
-    Ok((session, terminal))
+    top_level.catch_interrupts(terminal.is_none());
+    Ok((top_level, terminal))
 }
 
 /// Evaluates entries until the input ends.
-pub fn converse(mut session: Session, terminal: Option<Terminal>) -> Result<u8, End> {
-    let Some(terminal) = terminal else { return follow_pipe(session) };
+pub fn converse(mut top_level: TopLevel, terminal: Option<Terminal>) -> Result<u8, End> {
+    let Some(terminal) = terminal else { return follow_pipe(top_level) };
     loop {
         // A mistake at the prompt is no failure of the process.
-        session.failed = false;
-        session.interpreter.flush()?;
-        let Some(entry) = terminal.read_entry(session.interpreter.names())? else { return Ok(0) };
-        session.interpreter.interrupter().withdraw();
-        enter(&mut session, &Source::typed("<prompt>", 1, entry))?;
+        top_level.failed = false;
+        top_level.interpreter.flush()?;
+        let Some(entry) = terminal.read_entry(top_level.interpreter.names())? else { return Ok(0) };
+        top_level.interpreter.interrupter().withdraw();
+        enter(&mut top_level, &Source::typed("<prompt>", 1, entry))?;
     }
 }
 
-fn follow_pipe(mut session: Session) -> Result<u8, End> {
+fn follow_pipe(mut top_level: TopLevel) -> Result<u8, End> {
     loop {
-        match session.interpreter.read_entry() {
-            Ok(Some(entry)) if enter(&mut session, &entry)? == Some(ErrorKind::Interrupted) => return Ok(INTERRUPTED),
+        match top_level.interpreter.read_entry() {
+            Ok(Some(entry)) if enter(&mut top_level, &entry)? == Some(ErrorKind::Interrupted) => {
+                return Ok(INTERRUPTED);
+            }
             Ok(Some(_)) => {}
             Ok(None) => break,
             // There is no telling where the next form would start.
-            Err(error) => break session.report(&error)?,
+            Err(error) => break top_level.report(&error)?,
         }
     }
-    Ok(session.finish()?)
+    Ok(top_level.finish()?)
 }
 
 /// Evaluates each form of an entry whatever became of the one before, unless it was interrupted. Gives the last error's kind.
-fn enter(session: &mut Session, entry: &Rc<Source>) -> Result<Option<ErrorKind>, End> {
-    let forms = match session.interpreter.prepare(entry) {
+fn enter(top_level: &mut TopLevel, entry: &Rc<Source>) -> Result<Option<ErrorKind>, End> {
+    let forms = match top_level.interpreter.prepare(entry) {
         Ok(program) => program.forms,
-        Err(error) => return session.report(&error).map(|()| Some(error.kind)),
+        Err(error) => return top_level.report(&error).map(|()| Some(error.kind)),
     };
     let mut last = None;
     for form in &forms {
         if last != Some(ErrorKind::Interrupted)
-            && let Err(error) = session.evaluate(form)
+            && let Err(error) = top_level.evaluate(form)
         {
-            session.report(&error)?;
+            top_level.report(&error)?;
             last = Some(error.kind);
         }
     }

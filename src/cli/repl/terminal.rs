@@ -10,6 +10,7 @@ use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
 
 use super::assistant::Assistant;
+use crate::cli::console::StandardConsole;
 use crate::host::Console;
 use crate::syntax::Name;
 
@@ -93,6 +94,14 @@ impl Console for Terminal {
     }
 
     fn is_screen(&self) -> bool {
+        true
+    }
+
+    fn shows_colour(&self) -> bool {
+        StandardConsole::default().shows_colour()
+    }
+
+    fn is_typed(&self) -> bool {
         true
     }
 }

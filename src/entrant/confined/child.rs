@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
+use std::time::Duration;
+use std::{process, thread};
 
 use super::{confine, racket};
 use crate::entrant::worker::Worker;
@@ -30,7 +32,7 @@ pub fn serve(Arguments { host, memory_mb, racket, library }: Arguments) -> io::R
     let channel = racket.is_none().then(take_channel).transpose()?;
     confine::confine(host, memory_limit, racket.as_deref(), &library)?;
     match (channel, racket) {
-        (Some(channel), _) => serve_steel(channel, host, memory_limit),
+        (Some(channel), _) => serve_steel(channel, host),
         (None, executable) => Err(racket::become_worker(&executable.unwrap_or_default())),
     }
 }
@@ -44,16 +46,21 @@ fn take_channel() -> io::Result<File> {
     Ok(channel.into())
 }
 
-fn serve_steel(channel: File, host: i32, memory_limit: usize) -> io::Result<()> {
-    let watchdog = crate::entrant::worker::watchdog::Watchdog::start(host)?;
-    // The system refuses a stack that is larger than its memory.
-    crate::host::on_large_stack(memory_limit.min(1 << 30), || {
-        let mut worker = Worker::watched(watchdog);
-        for line in BufReader::new(&channel).lines() {
-            let mut reply = worker.answer(serde_json::from_str(&line?)?)?;
-            reply.push(b'\n');
-            (&channel).write_all(&reply)?;
-        }
-        Ok(())
-    })?
+fn serve_steel(channel: File, host: i32) -> io::Result<()> {
+    // Linux ends a worker whose host has gone. Elsewhere a busy worker would not notice.
+    if cfg!(not(target_os = "linux")) {
+        thread::Builder::new().spawn(move || {
+            while !confine::is_orphan(host) {
+                thread::sleep(Duration::from_millis(100));
+            }
+            process::exit(1)
+        })?;
+    }
+    let mut worker = Worker::default();
+    for line in BufReader::new(&channel).lines() {
+        let mut reply = worker.answer(serde_json::from_str(&line?)?)?;
+        reply.push(b'\n');
+        (&channel).write_all(&reply)?;
+    }
+    Ok(())
 }

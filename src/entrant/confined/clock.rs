@@ -3,18 +3,10 @@
 use std::fs;
 use std::time::Duration;
 
-use rustix::time::{ClockId, clock_gettime};
-
 use crate::entrant::{Cause, Fault};
 
 /// How far past its limit a worker may run before it is taken to be unable to stop itself.
 const GRACE_SECONDS: f64 = 1.0;
-
-/// The CPU time of this process.
-pub fn own_cpu_seconds() -> f64 {
-    let time = clock_gettime(ClockId::ProcessCPUTime);
-    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
-}
 
 #[cfg(target_os = "linux")]
 fn cpu_seconds_of(process: u32) -> Option<f64> {

@@ -1,23 +1,21 @@
 //! Answers the requests of [`super::protocol`] with the built-in Scheme, in the process that holds it.
 
 mod values;
-pub mod watchdog;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Duration;
 
 use serde::Serialize;
 use values::{export, import};
-use watchdog::Watchdog;
 
-use super::confined::clock::own_cpu_seconds;
 use super::protocol::{Form, Global, Order, Reply, Request, Returned, State, Step};
 use super::transport::{NoReply, Transport};
 use super::{Cause, Fault, WireValue, keep_output};
-use crate::host::{self, Console, ErrorKind, Interpreter};
+use crate::host::{self, Console, ErrorKind, Interpreter, cpu_time};
 use crate::submission::SourceFile;
 use crate::syntax::{Datum, Files};
 
@@ -34,7 +32,6 @@ impl Console for Output {
 #[derive(Default)]
 pub struct Worker {
     memory_limit: usize,
-    watchdog: Watchdog,
     output: Output,
     main_file: PathBuf,
     texts: BTreeMap<PathBuf, String>,
@@ -44,7 +41,6 @@ pub struct Worker {
 /// A program at some stage of its life.
 struct Loaded {
     interpreter: Interpreter,
-    watchdog: Watchdog,
     forms: Vec<Datum>,
     state_names: Vec<String>,
 }
@@ -56,10 +52,6 @@ impl Transport for Worker {
 }
 
 impl Worker {
-    pub fn watched(watchdog: Watchdog) -> Worker {
-        Worker { watchdog, ..Worker::default() }
-    }
-
     /// The JSON of the reply.
     pub fn answer(&mut self, Order { request, seconds }: Order) -> io::Result<Vec<u8>> {
         match request {
@@ -78,9 +70,10 @@ impl Worker {
     }
 
     fn reply<T: Serialize>(&mut self, work: impl FnOnce(&mut Worker) -> Result<T, Fault>) -> io::Result<Vec<u8>> {
-        let start = own_cpu_seconds();
+        let start = cpu_time();
         let result = work(self);
-        Ok(serde_json::to_vec(&Reply { result, output: self.output.0.take(), seconds: own_cpu_seconds() - start })?)
+        let seconds = (cpu_time() - start).as_secs_f64();
+        Ok(serde_json::to_vec(&Reply { result, output: self.output.0.take(), seconds })?)
     }
 
     fn loaded(&mut self) -> Result<&mut Loaded, Fault> {
@@ -99,7 +92,7 @@ impl Worker {
     }
 
     fn load(&mut self, seed: u64, steps: &[Step], state_names: Vec<String>) -> Result<(), Fault> {
-        // The new interpreter's allowance starts from what is still held.
+        // The new interpreter takes over the machine of the old one, with what that has compiled.
         self.loaded = None;
         let mut interpreter = Interpreter::new(host::Options {
             console: Box::new(self.output.clone()),
@@ -108,10 +101,11 @@ impl Worker {
             memory_limit: self.memory_limit,
             extension: None,
         });
+        interpreter.set_clock(cpu_time);
         let forms = interpreter.open(&self.main_file)?.forms;
         // Those were our warnings, not the program's output.
         self.output.0.take();
-        let loaded = self.loaded.insert(Loaded { interpreter, watchdog: self.watchdog.clone(), forms, state_names });
+        let loaded = self.loaded.insert(Loaded { interpreter, forms, state_names });
         steps.iter().for_each(|&step| _ = loaded.evaluate(step));
         Ok(())
     }
@@ -120,15 +114,16 @@ impl Worker {
 impl Loaded {
     fn evaluate(&mut self, Step { form, seconds }: Step) -> Result<(), Fault> {
         let form = self.forms.get(form).ok_or_else(|| Fault::new(Cause::Error, "there is no such form"))?;
-        self.watchdog.within(seconds, self.interpreter.interrupter(), || self.interpreter.evaluate(form))?;
+        self.interpreter.set_time_limit(Duration::try_from_secs_f64(seconds).ok());
+        self.interpreter.evaluate(form)?;
         Ok(())
     }
 
     fn call(&mut self, function: &str, arguments: &[WireValue], watch: bool, seconds: f64) -> Result<Returned, Fault> {
         let before = watch.then(|| self.state());
         let arguments: Vec<_> = arguments.iter().map(import).collect();
-        let interrupter = self.interpreter.interrupter();
-        let value = self.watchdog.within(seconds, interrupter, || self.interpreter.call(function, &arguments))?;
+        self.interpreter.set_time_limit(Duration::try_from_secs_f64(seconds).ok());
+        let value = self.interpreter.call(function, &arguments)?;
         Ok(Returned { value: export(&value), changed_state: before.is_some_and(|before| before != self.state()) })
     }
 
@@ -159,7 +154,7 @@ impl From<host::Error> for Fault {
         let cause = match kind {
             ErrorKind::Raised | ErrorKind::Output(_) => Cause::Error,
             ErrorKind::Exit(_) => Cause::Exit,
-            ErrorKind::Interrupted => Cause::Time,
+            ErrorKind::Interrupted | ErrorKind::Time => Cause::Time,
             ErrorKind::Memory => Cause::Memory,
         };
         Fault { cause, diagnostic }

@@ -43,7 +43,7 @@ impl Copier {
             View::Character(character) => WireValue::Character(character),
             View::Symbol(name) => WireValue::Symbol(clipped(name, WireValue::SIZE_LIMIT)),
             View::Null | View::Pair(..) => self.chain(value, depth),
-            View::Object(object) => self.object(&object, depth).unwrap_or_else(|| WireValue::Other(value.brief())),
+            View::Object(object) => self.object(object, depth).unwrap_or_else(|| WireValue::Other(value.brief())),
             View::Float(_) | View::Procedure => WireValue::Other(value.brief()),
         }
     }

@@ -7,8 +7,8 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Pow, Signed, ToPrimitive, Zero};
 
-use crate::host::error::Cause;
-use crate::host::{ErrorKind, Fault, Outcome};
+use crate::host::error::ExceptionKind;
+use crate::host::{ErrorKind, Exception, Fallible, limits};
 use crate::syntax::Number::{self, Big, Float, Ratio, Small};
 
 /// Nothing can interrupt one operation on numbers, so their size is what keeps it short.
@@ -24,9 +24,10 @@ fn bits(number: &Number) -> u64 {
     }
 }
 
-fn allow(bits: u64) -> Outcome<()> {
+fn allow(bits: u64) -> Fallible<()> {
+    limits::burn_for_items(bits.min(BIT_LIMIT) as usize);
     if bits > BIT_LIMIT {
-        Err(Fault::refusal("the result would be over the limit of about 300,000 digits"))
+        Err(Exception::refusal("the result would be over the limit of about 300,000 digits"))
     } else {
         Ok(())
     }
@@ -48,21 +49,22 @@ pub fn is_integer(number: &Number) -> bool {
     matches!(number, Small(_) | Big(_)) || matches!(number, Float(float) if float.fract() == 0.0)
 }
 
-fn refuse(what: &str, given: &Number) -> Fault {
-    Fault::expected(what, &given.clone().into())
+fn refuse(what: &str, given: &Number) -> Exception {
+    Exception::expected(what, &given.clone().into())
 }
 
-pub fn exact(number: &Number) -> Outcome<BigRational> {
+pub fn exact(number: &Number) -> Fallible<BigRational> {
+    limits::burn_for_items(bits(number) as usize);
     number.to_ratio().ok_or_else(|| refuse("a finite number", number))
 }
 
 /// The value of an integer, be it inexact.
-pub fn integer(number: &Number) -> Outcome<BigInt> {
+pub fn integer(number: &Number) -> Fallible<BigInt> {
     if is_integer(number) { Ok(exact(number)?.into_raw().0) } else { Err(refuse("an integer", number)) }
 }
 
-/// A result is inexact if any operand was.
-pub fn infected(result: Number, operands: &[&Number]) -> Number {
+/// The result, made inexact if any operand was.
+pub fn with_exactness_of(result: Number, operands: &[&Number]) -> Number {
     if operands.iter().all(|operand| is_exact(operand)) { result } else { Float(result.to_float()) }
 }
 
@@ -77,7 +79,7 @@ macro_rules! combine {
     };
 }
 
-pub fn add(a: &Number, b: &Number) -> Outcome<Number> {
+pub fn add(a: &Number, b: &Number) -> Fallible<Number> {
     Ok(match (a, b) {
         (Small(0), other) | (other, Small(0)) => other.clone(),
         (Small(a), Small(b)) if let Some(sum) = a.checked_add(*b) => Small(sum),
@@ -85,23 +87,29 @@ pub fn add(a: &Number, b: &Number) -> Outcome<Number> {
     })
 }
 
-pub fn subtract(a: &Number, b: &Number) -> Outcome<Number> {
+pub fn subtract(a: &Number, b: &Number) -> Fallible<Number> {
     Ok(match (a, b) {
         (Small(0), Float(float)) => Float(-float),
+        (Small(a), Small(b)) if let Some(difference) = a.checked_sub(*b) => Small(difference),
         _ => combine!(a, -, b),
     })
 }
 
-pub fn multiply(a: &Number, b: &Number) -> Outcome<Number> {
+pub fn multiply(a: &Number, b: &Number) -> Fallible<Number> {
+    if let (Small(a), Small(b)) = (a, b)
+        && let Some(product) = a.checked_mul(*b)
+    {
+        return Ok(Small(product));
+    }
     allow(bits(a) + bits(b))?;
     Ok(if *a == Small(0) || *b == Small(0) { Small(0) } else { combine!(a, *, b) })
 }
 
-fn division_by_zero(name: &str) -> Fault {
-    Fault::new(ErrorKind::Raised, Cause::DivisionByZero, format!("{name}: division by zero"))
+fn division_by_zero(name: &str) -> Exception {
+    Exception::new(ErrorKind::Raised, ExceptionKind::DivisionByZero, format!("{name}: division by zero"))
 }
 
-pub fn divide(a: &Number, b: &Number) -> Outcome<Number> {
+pub fn divide(a: &Number, b: &Number) -> Fallible<Number> {
     Ok(match (a, b) {
         (_, Small(0)) => return Err(division_by_zero("/")),
         (Small(0), _) => Small(0),
@@ -116,7 +124,7 @@ pub fn divide_integers(
     [a, b]: [Number; 2],
     small: impl Fn(&i64, &i64) -> i64,
     big: impl Fn(&BigInt, &BigInt) -> BigInt,
-) -> Outcome<Number> {
+) -> Fallible<Number> {
     if let (Small(a), Small(b @ (..-1 | 1..))) = (&a, &b) {
         return Ok(Small(small(a, b)));
     }
@@ -124,12 +132,12 @@ pub fn divide_integers(
     match a {
         _ if divisor.is_zero() => Err(division_by_zero(name)),
         Small(0) => Ok(a),
-        _ => Ok(infected(big(&dividend, &divisor).into(), &[&a, &b])),
+        _ => Ok(with_exactness_of(big(&dividend, &divisor).into(), &[&a, &b])),
     }
 }
 
-pub fn on_integers(a: &Number, b: &Number, operation: impl Fn(&BigInt, &BigInt) -> BigInt) -> Outcome<Number> {
-    Ok(infected(operation(&integer(a)?, &integer(b)?).into(), &[a, b]))
+pub fn on_integers(a: &Number, b: &Number, operation: impl Fn(&BigInt, &BigInt) -> BigInt) -> Fallible<Number> {
+    Ok(with_exactness_of(operation(&integer(a)?, &integer(b)?).into(), &[a, b]))
 }
 
 /// `None` with NaN.
@@ -155,10 +163,11 @@ pub fn sign(number: &Number) -> Option<Ordering> {
 
 /// `max` for `Ordering::Greater`, and `min` for `Ordering::Less`.
 pub fn extreme(a: &Number, b: &Number, wanted: Ordering) -> Number {
-    compare(b, a).map_or(Float(f64::NAN), |order| infected(if order == wanted { b } else { a }.clone(), &[a, b]))
+    compare(b, a)
+        .map_or(Float(f64::NAN), |order| with_exactness_of(if order == wanted { b } else { a }.clone(), &[a, b]))
 }
 
-pub fn absolute(number: &Number) -> Outcome<Number> {
+pub fn absolute(number: &Number) -> Fallible<Number> {
     match number {
         Float(float) => Ok(Float(float.abs())),
         _ if sign(number) == Some(Ordering::Less) => subtract(&Small(0), number),
@@ -179,12 +188,12 @@ pub fn round_to_even(ratio: &BigRational) -> BigRational {
     if is_tie && away.numer().is_odd() { away - ratio.signum() } else { away }
 }
 
-fn not_real() -> Fault {
-    Fault::refusal("the result is a complex number, and those are not supported")
+fn not_real() -> Exception {
+    Exception::refusal("the result is a complex number, and those are not supported")
 }
 
 /// A function of floats that is exact at one point, as `(sin 0)` is.
-pub fn transcendental(number: &Number, function: fn(f64) -> f64, (input, output): (i64, i64)) -> Outcome<Number> {
+pub fn transcendental(number: &Number, function: fn(f64) -> f64, (input, output): (i64, i64)) -> Fallible<Number> {
     match function(number.to_float()) {
         _ if *number == Small(input) => Ok(Small(output)),
         result if result.is_nan() && number.to_float().is_finite() => Err(not_real()),
@@ -192,18 +201,18 @@ pub fn transcendental(number: &Number, function: fn(f64) -> f64, (input, output)
     }
 }
 
-pub fn square_root(number: &Number) -> Outcome<Number> {
+pub fn square_root(number: &Number) -> Fallible<Number> {
     if sign(number) == Some(Ordering::Less) {
         return Err(not_real());
     }
     let root = |ratio: BigRational| {
-        Some(BigRational::new(ratio.numer().sqrt(), ratio.denom().sqrt())).filter(|it| it * it == ratio)
+        Some(BigRational::new(ratio.numer().sqrt(), ratio.denom().sqrt())).filter(|root| root * root == ratio)
     };
     let exact_root = number.to_ratio().filter(|_| is_exact(number)).and_then(root);
     Ok(exact_root.map_or_else(|| Float(number.to_float().sqrt()), Number::from))
 }
 
-pub fn power(base: &Number, exponent: &Number) -> Outcome<Number> {
+pub fn power(base: &Number, exponent: &Number) -> Fallible<Number> {
     match (base, exponent) {
         (_, Small(0)) | (Small(1), _) => Ok(Small(1)),
         (Small(0), _) if sign(exponent) == Some(Ordering::Less) => Err(division_by_zero("expt")),
@@ -221,7 +230,7 @@ pub fn power(base: &Number, exponent: &Number) -> Outcome<Number> {
     }
 }
 
-pub fn shift(number: &Number, places: i64) -> Outcome<Number> {
+pub fn shift(number: &Number, places: i64) -> Fallible<Number> {
     allow(bits(number).saturating_add_signed(places))?;
     let number = integer(number)?;
     Ok(if places < 0 { number >> places.unsigned_abs() } else { number << places }.into())

@@ -1,12 +1,12 @@
 use super::chained;
-use crate::host::{Fault, Native, Rest, Value, natives};
+use crate::host::{Exception, Native, Rest, Value, natives};
 
 pub const NATIVES: &[Native] = natives! {
     "char?"(value: &Value) => value.is::<char>();
     "char->integer"(character: char) => character as usize;
     "integer->char"(code: &Value) => {
         let character = u32::try_from(code.get::<usize>()?).ok().and_then(char::from_u32);
-        character.ok_or_else(|| Fault::expected("a character's code", code))?
+        character.ok_or_else(|| Exception::expected("a character's code", code))?
     };
     "char-upcase"(character: char) => recased(character, character.to_uppercase());
     "char-downcase" | "char-foldcase"(character: char) => folded(&character);

@@ -1,13 +1,14 @@
 //! The `~` directives of `format`, `printf` and `error`.
 
 use crate::host::value::Style;
-use crate::host::{Fault, Outcome, Value, limits};
+use crate::host::{Exception, Fallible, Value, limits};
 use crate::syntax::Number;
 
-pub fn format(pattern: &str, values: &[Value]) -> Outcome<String> {
+pub fn format(pattern: &str, values: &[Value]) -> Fallible<String> {
     let (mut text, mut unused) = (String::new(), values.iter());
     let mut characters = pattern.chars().peekable();
-    let mismatch = || Fault::refusal(format!("the format {pattern:?} does not fit the {} values given", values.len()));
+    let mismatch =
+        || Exception::refusal(format!("the format {pattern:?} does not fit the {} values given", values.len()));
     while let Some(character) = characters.next() {
         if character != '~' {
             text.push(character);
@@ -26,7 +27,10 @@ pub fn format(pattern: &str, values: &[Value]) -> Outcome<String> {
             Some('x') => text += &super::numbers::spell(&next()?.get::<Number>()?, 16)?,
             Some(blank) if blank.is_whitespace() => while characters.next_if(|next| next.is_whitespace()).is_some() {},
             other => {
-                return Err(Fault::refusal(format!("~{} is no directive; write ~~ for a tilde", other.unwrap_or(' '))));
+                return Err(Exception::refusal(format!(
+                    "~{} is no directive; write ~~ for a tilde",
+                    other.unwrap_or(' ')
+                )));
             }
         }
         limits::make_room(text.len(), size_of::<char>())?;

@@ -1,13 +1,15 @@
 //! Input, output and the clock.
 
-use std::cell::{Ref, RefCell};
+use std::cell::RefCell;
 use std::io;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
+
+use web_time::{Instant, SystemTime};
 
 use super::format::format;
 use crate::host::ports::{Incoming, Input, InputPort, OutputPort};
 use crate::host::value::Style;
-use crate::host::{Fault, Native, Object, Outcome, Value, natives, runtime};
+use crate::host::{Exception, Fallible, Native, Object, Value, clock, context, natives, with_console};
 
 pub const NATIVES: &[Native] = natives! {
     "display"(value: &Value, port: Option<&Value>) => put(&value.show(Style::Display)?, port)?;
@@ -22,12 +24,12 @@ pub const NATIVES: &[Native] = natives! {
     "format"(pattern: String, values: &[Value]) => format(&pattern, values)?;
     "printf"(pattern: String, values: &[Value]) => put(&format(&pattern, values)?, None)?;
     "fprintf"(port: &Value, pattern: String, values: &[Value]) => put(&format(&pattern, values)?, Some(port))?;
-    "eprintf"(pattern: String, values: &[Value]) => runtime::current().write(&OutputPort::Error, &format(&pattern, values)?)?;
-    "flush-output"(_port: Option<Ref<OutputPort>>) => runtime::current().console.borrow_mut().flush()?;
+    "eprintf"(pattern: String, values: &[Value]) => context::current().write(&OutputPort::Error, &format(&pattern, values)?)?;
+    "flush-output"(_port: Option<&OutputPort>) => with_console(|console| console.flush())?;
 
     "read"(port: Option<&Value>) => match get(port, |input| input.datum())? {
         Ok(datum) => or_end(datum.as_ref()),
-        Err(problem) => return Err(Fault::refusal(problem.message)),
+        Err(problem) => return Err(Exception::refusal(problem.message)),
     };
     "read-line"(port: Option<&Value>, _mode: Option<&Value>) => or_end(get(port, |input| input.line())?);
     "read-char"(port: Option<&Value>) => or_end(get(port, |input| input.character())?);
@@ -35,34 +37,35 @@ pub const NATIVES: &[Native] = natives! {
     "eof-object"() => Value::end_of_file();
     "eof-object?"(value: &Value) => value.is_eqv(&Value::end_of_file());
 
-    "current-output-port"(new: Option<&Value>) => parameter::<Ref<OutputPort>>(&runtime::current().current_output, new)?;
-    "current-input-port"(new: Option<&Value>) => parameter::<Ref<InputPort>>(&runtime::current().current_input, new)?;
+    "current-output-port"(new: Option<&Value>) => parameter::<&OutputPort>(&context::current().current_output, new)?;
+    "current-input-port"(new: Option<&Value>) => parameter::<&InputPort>(&context::current().current_input, new)?;
     "current-error-port"() => Object::Output(OutputPort::Error);
-    "input-port?"(value: &Value) => value.is::<Ref<InputPort>>();
-    "output-port?"(value: &Value) => value.is::<Ref<OutputPort>>();
-    "open-input-string"(text: String) => Object::Input(InputPort::Text(RefCell::new(Input::new(text))));
+    "input-port?"(value: &Value) => value.is::<&InputPort>();
+    "output-port?"(value: &Value) => value.is::<&OutputPort>();
+    "open-input-string"(text: String) => Object::Input(Box::new(InputPort::Text(RefCell::new(Input::new(text)))));
     "open-output-string"() => Object::Output(OutputPort::Text(RefCell::default()));
-    "get-output-string"(port: &Value) => match &*port.get::<Ref<OutputPort>>()? {
+    "get-output-string"(port: &Value) => match port.get::<&OutputPort>()? {
         OutputPort::Text(text) => text.borrow().clone(),
-        _ => return Err(Fault::expected("a port from open-output-string", port)),
+        _ => return Err(Exception::expected("a port from open-output-string", port)),
     };
 
     "current-seconds"() => since_epoch().as_secs() as i64;
     "current-milliseconds"() => since_epoch().as_millis() as i64;
     "current-inexact-milliseconds"() => since_epoch().as_secs_f64() * 1000.0;
+    "current-process-milliseconds"(_scope: Option<&Value>) => clock::cpu_time().as_millis() as i64;
     "sleep"(seconds: Option<f64>) => sleep(seconds.unwrap_or(0.0))?;
 };
 
-fn put(text: &str, port: Option<&Value>) -> Outcome<()> {
-    let runtime = runtime::current();
-    let port = port.cloned().unwrap_or_else(|| runtime.current_output.borrow().clone());
-    runtime.write(&*port.get::<Ref<OutputPort>>()?, text)
+fn put(text: &str, port: Option<&Value>) -> Fallible<()> {
+    let context = context::current();
+    let port = port.cloned().unwrap_or_else(|| context.current_output.borrow().clone());
+    context.write(port.get::<&OutputPort>()?, text)
 }
 
-fn get<T>(port: Option<&Value>, read: impl FnOnce(&mut Incoming) -> io::Result<T>) -> Outcome<T> {
-    let runtime = runtime::current();
-    let port = port.cloned().unwrap_or_else(|| runtime.current_input.borrow().clone());
-    runtime.read(&*port.get::<Ref<InputPort>>()?, read)
+fn get<T>(port: Option<&Value>, read: impl FnOnce(&mut Incoming) -> io::Result<T>) -> Fallible<T> {
+    let context = context::current();
+    let port = port.cloned().unwrap_or_else(|| context.current_input.borrow().clone());
+    context.read(port.get::<&InputPort>()?, read)
 }
 
 fn or_end(item: Option<impl Into<Value>>) -> Value {
@@ -70,7 +73,7 @@ fn or_end(item: Option<impl Into<Value>>) -> Value {
 }
 
 /// Gives the current value, or sets it to a new one of type `T`.
-fn parameter<'a, T: crate::host::FromValue<'a>>(current: &RefCell<Value>, new: Option<&'a Value>) -> Outcome {
+fn parameter<'a, T: crate::host::FromValue<'a>>(current: &RefCell<Value>, new: Option<&'a Value>) -> Fallible {
     let Some(new) = new else { return Ok(current.borrow().clone()) };
     new.get::<T>()?;
     current.replace(new.clone());
@@ -81,14 +84,17 @@ fn since_epoch() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
-fn sleep(seconds: f64) -> Outcome<()> {
+fn sleep(seconds: f64) -> Fallible<()> {
     let wanted =
-        Duration::try_from_secs_f64(seconds).map_err(|_| Fault::expected("seconds, 0 or more", &seconds.into()))?;
-    runtime::current().console.borrow_mut().flush()?;
+        Duration::try_from_secs_f64(seconds).map_err(|_| Exception::expected("seconds, 0 or more", &seconds.into()))?;
+    with_console(|console| console.flush())?;
     let start = Instant::now();
     while let Some(left) = wanted.checked_sub(start.elapsed()) {
-        std::thread::sleep(left.min(Duration::from_millis(10)));
-        runtime::poll()?;
+        // A browser has no way to block, so there this spins.
+        if cfg!(not(target_family = "wasm")) {
+            std::thread::sleep(left.min(Duration::from_millis(10)));
+        }
+        context::poll()?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 use super::out_of_range;
 use crate::host::value::{List, Pair};
-use crate::host::{Fault, FromValue, Native, Outcome, Value, limits, natives, runtime};
+use crate::host::{Exception, Fallible, FromValue, Native, Value, context, limits, natives};
 
 /// What a pair takes on the heap.
 pub const PAIR_SIZE: usize = 48;
@@ -9,7 +9,7 @@ pub const NATIVES: &[Native] = natives! {
     "cons"(car: Value, cdr: Value) => Value::cons(car, cdr);
     "car"(pair: Pair) => pair.0;
     "cdr"(pair: Pair) => pair.1;
-    "rest"(list: &Value) => list.as_pair().filter(|(_, rest)| continues(rest)).ok_or_else(|| Fault::expected("a list with items", list))?.1;
+    "rest"(list: &Value) => list.as_pair().filter(|(_, rest)| continues(rest)).ok_or_else(|| Exception::expected("a list with items", list))?.1;
     "null?" | "empty?"(value: &Value) => value.is_null();
     "pair?" | "cons?"(value: &Value) => value.as_pair().is_some();
     "list?"(value: &Value) => value.is::<Length>();
@@ -25,7 +25,7 @@ pub const NATIVES: &[Native] = natives! {
     "length"(length: Length) => length.0;
     "append"(lists: &[Value]) => append(lists)?;
     "reverse"(list: List) => Value::list(list.0.into_iter().rev());
-    "last"(list: &Value) => *list.get::<List>()?.0.last().ok_or_else(|| Fault::expected("a list with items", list))?;
+    "last"(list: &Value) => *list.get::<List>()?.0.last().ok_or_else(|| Exception::expected("a list with items", list))?;
     "last-pair"(list: &Value) => list.get::<Pair>().map(|_| list.tails().filter(|tail| tail.as_pair().is_some()).last())?;
     "list-ref"(list: &Value, index: usize) => list.items().nth(index).ok_or_else(|| too_short(list, index))?;
     "list-tail" | "drop"(list: &Value, count: usize) => split(list, count)?;
@@ -39,10 +39,10 @@ pub const NATIVES: &[Native] = natives! {
     "flatten"(tree: &Value) => flatten(tree)?;
     "shuffle"(list: List) => shuffle(list.0);
     "memq" | "memv"(item: &Value, list: &Value) => find_tail(list, |other| Ok(item.is_eqv(other)))?;
-    "%member"(item: &Value, list: &Value) => find_tail(list, |other| item.is_equal(other)).map_err(|it| it.by("member"))?;
+    "%member"(item: &Value, list: &Value) => find_tail(list, |other| item.is_equal(other)).map_err(|exception| exception.by("member"))?;
     "assq" | "assv"(key: &Value, list: &Value) => find_entry(list, |other| Ok(key.is_eqv(other)))?;
-    "%assoc"(key: &Value, list: &Value) => find_entry(list, |other| key.is_equal(other)).map_err(|it| it.by("assoc"))?;
-    "%check-lists"(name: &Value, lists: &[Value]) => check_lists(lists).map_err(|fault| fault.by(name))?;
+    "%assoc"(key: &Value, list: &Value) => find_entry(list, |other| key.is_equal(other)).map_err(|exception| exception.by("assoc"))?;
+    "%check-lists"(name: &Value, lists: &[Value]) => check_lists(lists).map_err(|exception| exception.by(name))?;
 };
 
 macro_rules! accessors {
@@ -68,16 +68,16 @@ impl FromValue<'_> for Length {
     const EXPECTED: &'static str = "a list";
 
     fn from_value(value: &Value) -> Option<Length> {
-        value.tails().enumerate().last().filter(|(_, end)| end.is_null()).map(|(length, _)| Length(length))
+        value.proper_length().map(Length)
     }
 }
 
 /// Takes the steps that a name like `cadr` spells.
 #[inline(always)]
-fn follow<'a>(name: &str, value: &'a Value) -> Outcome<&'a Value> {
+fn follow<'a>(name: &str, value: &'a Value) -> Fallible<&'a Value> {
     let step = |at: &'a Value, letter: &u8| at.as_pair().map(|(car, cdr)| if *letter == b'a' { car } else { cdr });
     let end = name.as_bytes()[1..name.len() - 1].iter().rev().try_fold(value, step);
-    end.ok_or_else(|| Fault::expected("pairs that have this part", value))
+    end.ok_or_else(|| Exception::expected("pairs that have this part", value))
 }
 
 /// Whether a cdr looks like the rest of a list. Walking to the end would make every loop over `rest` quadratic.
@@ -86,36 +86,36 @@ fn continues(rest: &Value) -> bool {
 }
 
 #[inline(always)]
-fn nth(list: &Value, index: usize) -> Outcome<&Value> {
+fn nth(list: &Value, index: usize) -> Fallible<&Value> {
     let pair = list.tails().nth(index).and_then(Value::as_pair).filter(|(_, rest)| continues(rest));
-    Ok(pair.ok_or_else(|| Fault::expected(&format!("a list of {} or more items", index + 1), list))?.0)
+    Ok(pair.ok_or_else(|| Exception::expected(&format!("a list of {} or more items", index + 1), list))?.0)
 }
 
 #[cold]
-fn too_short(list: &Value, index: usize) -> Fault {
-    let mut fault = if continues(list) {
+fn too_short(list: &Value, index: usize) -> Exception {
+    let mut exception = if continues(list) {
         out_of_range(index, list.items().count())
     } else {
-        return Fault::expected("a list", list);
+        return Exception::expected("a list", list);
     };
-    fault.0.error.diagnostic.message += &format!(", in {}", list.brief());
-    fault
+    exception.0.error.diagnostic.message += &format!(", in {}", list.brief());
+    exception
 }
 
-fn split(list: &Value, count: usize) -> Outcome<&Value> {
+fn split(list: &Value, count: usize) -> Fallible<&Value> {
     list.tails().nth(count).ok_or_else(|| too_short(list, count))
 }
 
-fn front(list: &Value, count: usize, tail: Value) -> Outcome {
+fn front(list: &Value, count: usize, tail: Value) -> Fallible {
     split(list, count)?;
     Ok(Value::list_onto(list.items().take(count).collect::<Vec<_>>(), tail))
 }
 
-fn all_but(list: &Value, count: usize) -> Outcome<usize> {
+fn all_but(list: &Value, count: usize) -> Fallible<usize> {
     list.items().count().checked_sub(count).ok_or_else(|| too_short(list, count))
 }
 
-fn append(lists: &[Value]) -> Outcome {
+fn append(lists: &[Value]) -> Fallible {
     let [copied @ .., shared] = lists else { return Ok(Value::NULL) };
     copied.iter().try_rfold(shared.clone(), |tail, list| {
         let List(items) = list.get()?;
@@ -124,10 +124,10 @@ fn append(lists: &[Value]) -> Outcome {
     })
 }
 
-fn flatten(tree: &Value) -> Outcome {
+fn flatten(tree: &Value) -> Fallible {
     let (mut flat, mut waiting) = (Value::NULL, vec![tree]);
     while let Some(next) = waiting.pop() {
-        runtime::poll()?;
+        context::tick()?;
         match next.as_pair() {
             Some((car, cdr)) => waiting.extend([car, cdr]),
             None if next.is_null() => {}
@@ -139,28 +139,30 @@ fn flatten(tree: &Value) -> Outcome {
 
 /// Draws its numbers in the order that Racket's does.
 fn shuffle(mut items: Vec<&Value>) -> Value {
-    (0..items.len()).for_each(|index| items.swap(index, runtime::random_below(index as u64 + 1) as usize));
+    (0..items.len()).for_each(|index| items.swap(index, context::random_below(index as u64 + 1) as usize));
     Value::list(items)
 }
 
-fn find_tail(list: &Value, is_wanted: impl Fn(&Value) -> Outcome<bool>) -> Outcome<Option<&Value>> {
+fn find_tail(list: &Value, is_wanted: impl Fn(&Value) -> Fallible<bool>) -> Fallible<Option<&Value>> {
     for tail in list.tails().take_while(|tail| !tail.is_null()) {
-        if is_wanted(tail.as_pair().ok_or_else(|| Fault::expected("a list", list))?.0)? {
+        if is_wanted(tail.as_pair().ok_or_else(|| Exception::expected("a list", list))?.0)? {
             return Ok(Some(tail));
         }
     }
     Ok(None)
 }
 
-fn find_entry(list: &Value, is_wanted: impl Fn(&Value) -> Outcome<bool>) -> Outcome<Option<&Value>> {
+fn find_entry(list: &Value, is_wanted: impl Fn(&Value) -> Fallible<bool>) -> Fallible<Option<&Value>> {
     Ok(find_tail(list, |entry| is_wanted(entry.get::<Pair>()?.0))?.and_then(|tail| tail.items().next()))
 }
 
-fn check_lists(lists: &[Value]) -> Outcome<bool> {
+fn check_lists(lists: &[Value]) -> Fallible<bool> {
     let mut lengths = lists.iter().map(|list| list.get().map(|Length(length)| length));
     let first = lengths.next().transpose()?.unwrap_or_default();
     match lengths.find(|length| length.as_ref().ok() != Some(&first)).transpose()? {
-        Some(other) => Err(Fault::refusal(format!("expected lists of one length, given lengths {first} and {other}"))),
+        Some(other) => {
+            Err(Exception::refusal(format!("expected lists of one length, given lengths {first} and {other}")))
+        }
         None => Ok(true),
     }
 }

@@ -5,13 +5,13 @@ use num_integer::Integer;
 use num_rational::BigRational;
 
 use super::arithmetic::*;
-use crate::host::{Fault, FromValue, Native, Outcome, Rest, Value, natives, runtime};
+use crate::host::{Exception, Fallible, FromValue, Native, Rest, Value, context, natives};
 use crate::syntax::Number::{self, Big, Float, Small};
 
 pub const NATIVES: &[Native] = natives! {
-    "+"(terms: &[Value]) => quickly(terms, i64::checked_add).map_or_else(|| fold(Small(0), terms, add), Ok)?;
-    "*"(factors: &[Value]) => quickly(factors, i64::checked_mul).map_or_else(|| fold(Small(1), factors, multiply), Ok)?;
-    "-"(terms: &[Value]) => quickly(terms, i64::checked_sub).map_or_else(|| invert(Small(0), terms, subtract), Ok)?;
+    "+"(terms: &[Value]) => on_two_words(terms, i64::checked_add).map_or_else(|| fold(Small(0), terms, add), Ok)?;
+    "*"(factors: &[Value]) => on_two_words(factors, i64::checked_mul).map_or_else(|| fold(Small(1), factors, multiply), Ok)?;
+    "-"(terms: &[Value]) => on_two_words(terms, i64::checked_sub).map_or_else(|| invert(Small(0), terms, subtract), Ok)?;
     "/"(terms: &[Value]) => invert(Small(1), terms, divide)?;
     "="(numbers: &[Value]) => ordered(numbers, Ordering::is_eq)?;
     "<"(numbers: &[Value]) => ordered(numbers, Ordering::is_lt)?;
@@ -28,10 +28,10 @@ pub const NATIVES: &[Native] = natives! {
     "max"(first: Number, others: &[Value]) => fold(first, others, |a, b| Ok(extreme(a, b, Greater)))?;
     "min"(first: Number, others: &[Value]) => fold(first, others, |a, b| Ok(extreme(a, b, Less)))?;
     "abs" | "magnitude"(number: Number) => absolute(&number)?;
-    "sgn"(number: Number) => sign(&number).map_or(number.clone(), |sign| infected(Small(sign as i64), &[&number]));
+    "sgn"(number: Number) => sign(&number).map_or(number.clone(), |sign| with_exactness_of(Small(sign as i64), &[&number]));
     "sqr"(number: Number) => multiply(&number, &number)?;
     "sqrt"(number: Number) => square_root(&number)?;
-    "integer-sqrt"(number: Number) => square_root(&number).and(on_integers(&number, &number, |it, _| it.magnitude().sqrt().into()))?;
+    "integer-sqrt"(number: Number) => square_root(&number).and(on_integers(&number, &number, |square, _| square.magnitude().sqrt().into()))?;
     "expt"(base: Number, exponent: Number) => power(&base, &exponent)?;
     "exp"(number: Number) => transcendental(&number, f64::exp, (0, 1))?;
     "log"(number: Number, base: Option<Number>) => logarithm(&number, base)?;
@@ -45,8 +45,8 @@ pub const NATIVES: &[Native] = natives! {
     "ceiling"(number: Number) => rounded(number, BigRational::ceil, f64::ceil);
     "truncate"(number: Number) => rounded(number, BigRational::trunc, f64::trunc);
     "round"(number: Number) => rounded(number, round_to_even, f64::round_ties_even);
-    "numerator"(number: Number) => infected(exact(&number)?.into_raw().0.into(), &[&number]);
-    "denominator"(number: Number) => infected(exact(&number)?.into_raw().1.into(), &[&number]);
+    "numerator"(number: Number) => with_exactness_of(exact(&number)?.into_raw().0.into(), &[&number]);
+    "denominator"(number: Number) => with_exactness_of(exact(&number)?.into_raw().1.into(), &[&number]);
     "exact->inexact"(number: f64) => number;
     "inexact->exact"(number: Number) => Number::from(exact(&number)?);
     "bitwise-and"(integers: &[Value]) => fold(Small(-1), integers, |a, b| on_integers(a, b, |a, b| a & b))?;
@@ -56,11 +56,11 @@ pub const NATIVES: &[Native] = natives! {
     "arithmetic-shift"(number: Number, places: i64) => shift(&number, places)?;
 
     "number?" | "real?" | "complex?"(value: &Value) => value.is::<Number>();
-    "rational?"(value: &Value) => satisfies(value, |it| it.to_ratio().is_some());
+    "rational?"(value: &Value) => satisfies(value, |number| number.to_ratio().is_some());
     "integer?"(value: &Value) => satisfies(value, is_integer);
-    "exact-integer?"(value: &Value) => satisfies(value, |it| matches!(it, Small(_) | Big(_)));
-    "exact-nonnegative-integer?" | "natural?"(value: &Value) => satisfies(value, |it| is_exact(it) && is_integer(it) && sign(it) != Some(Less));
-    "exact-positive-integer?"(value: &Value) => satisfies(value, |it| is_exact(it) && is_integer(it) && sign(it) == Some(Greater));
+    "exact-integer?"(value: &Value) => satisfies(value, |number| matches!(number, Small(_) | Big(_)));
+    "exact-nonnegative-integer?" | "natural?"(value: &Value) => satisfies(value, |number| is_exact(number) && is_integer(number) && sign(number) != Some(Less));
+    "exact-positive-integer?"(value: &Value) => satisfies(value, |number| is_exact(number) && is_integer(number) && sign(number) == Some(Greater));
     "exact?"(number: Number) => is_exact(&number);
     "inexact?"(number: Number) => !is_exact(&number);
     "zero?"(number: Number) => sign(&number) == Some(Equal);
@@ -74,27 +74,27 @@ pub const NATIVES: &[Native] = natives! {
     "number->string"(number: Number, radix: Option<&Value>) => spell(&number, checked_radix(radix)?)?;
     "string->number"(text: String, radix: Option<&Value>) => match Number::parse(&text, checked_radix(radix)?) {
         Err(_) if text.ends_with("/0") => None,
-        parsed => parsed.map_err(Fault::refusal)?,
+        parsed => parsed.map_err(Exception::refusal)?,
     };
     "random"(first: Option<&Value>, end: Option<i64>) => random(first, end)?;
-    "random-seed"(seed: usize) => runtime::current().random_state.set(seed as u64);
+    "random-seed"(seed: u64) => context::current().random_state.set(seed);
 };
 
 /// The usual case of two small integers.
 #[inline(always)]
-fn quickly(operands: &[Value], operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Value> {
+fn on_two_words(operands: &[Value], operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Value> {
     let [a, b] = operands else { return None };
     operation(a.as_integer()?, b.as_integer()?).map(Value::from)
 }
 
 #[inline(never)]
-fn fold(start: Number, operands: &[Value], operation: fn(&Number, &Number) -> Outcome<Number>) -> Outcome {
+fn fold(start: Number, operands: &[Value], operation: fn(&Number, &Number) -> Fallible<Number>) -> Fallible {
     operands.iter().try_fold(start, |result, operand| operation(&result, &operand.get()?)).map(Value::from)
 }
 
 /// `-` and `/`, which apply a single operand to the identity.
 #[inline(never)]
-fn invert(identity: Number, operands: &[Value], operation: fn(&Number, &Number) -> Outcome<Number>) -> Outcome {
+fn invert(identity: Number, operands: &[Value], operation: fn(&Number, &Number) -> Fallible<Number>) -> Fallible {
     match operands {
         [] => Err(no_operands()),
         [_] => fold(identity, operands, operation),
@@ -102,12 +102,12 @@ fn invert(identity: Number, operands: &[Value], operation: fn(&Number, &Number) 
     }
 }
 
-fn no_operands() -> Fault {
-    Fault::arity(crate::syntax::Arity::at_least(1), 0)
+fn no_operands() -> Exception {
+    Exception::arity(crate::syntax::Arity::at_least(1), 0)
 }
 
 #[inline(always)]
-fn ordered(operands: &[Value], relation: fn(Ordering) -> bool) -> Outcome<bool> {
+fn ordered(operands: &[Value], relation: fn(Ordering) -> bool) -> Fallible<bool> {
     if let [a, b] = operands
         && let (Some(a), Some(b)) = (a.as_integer(), b.as_integer())
     {
@@ -117,7 +117,7 @@ fn ordered(operands: &[Value], relation: fn(Ordering) -> bool) -> Outcome<bool> 
 }
 
 #[inline(never)]
-fn all_ordered(mut operands: &[Value], relation: fn(Ordering) -> bool) -> Outcome<bool> {
+fn all_ordered(mut operands: &[Value], relation: fn(Ordering) -> bool) -> Fallible<bool> {
     let first = operands.split_off_first().ok_or_else(no_operands)?.get()?;
     let Rest(others) = crate::host::Parameter::take(&mut operands)?;
     Ok(super::chained(first, others, |a, b| compare(a, b).is_some_and(relation)))
@@ -127,25 +127,25 @@ fn satisfies(value: &Value, test: impl Fn(&Number) -> bool) -> bool {
     Number::from_value(value).is_some_and(|number| test(&number))
 }
 
-fn is_even(number: &Number) -> Outcome<bool> {
+fn is_even(number: &Number) -> Fallible<bool> {
     if let Small(small) = number { Ok(small.is_even()) } else { Ok(integer(number)?.is_even()) }
 }
 
-fn logarithm(number: &Number, base: Option<Number>) -> Outcome<Number> {
-    let natural = |it: &Number| divide(&Small(1), it).and_then(|_| transcendental(it, f64::ln, (1, 0)));
+fn logarithm(number: &Number, base: Option<Number>) -> Fallible<Number> {
+    let natural = |operand: &Number| divide(&Small(1), operand).and_then(|_| transcendental(operand, f64::ln, (1, 0)));
     base.map_or_else(|| natural(number), |base| divide(&natural(number)?, &natural(&base)?))
 }
 
-fn checked_radix(radix: Option<&Value>) -> Outcome<u32> {
+fn checked_radix(radix: Option<&Value>) -> Fallible<u32> {
     let Some(radix) = radix else { return Ok(10) };
-    let known = radix.as_integer().filter(|it| [2, 8, 10, 16].contains(it));
-    known.map(|it| it as u32).ok_or_else(|| Fault::expected("a radix of 2, 8, 10 or 16", radix))
+    let known = radix.as_integer().filter(|radix| [2, 8, 10, 16].contains(radix));
+    known.map(|radix| radix as u32).ok_or_else(|| Exception::expected("a radix of 2, 8, 10 or 16", radix))
 }
 
-pub fn spell(number: &Number, radix: u32) -> Outcome<String> {
+pub fn spell(number: &Number, radix: u32) -> Fallible<String> {
     match number {
         _ if radix == 10 => Ok(number.to_string()),
-        Float(_) => Err(Fault::refusal("an inexact number can be written only in base 10")),
+        Float(_) => Err(Exception::refusal("an inexact number can be written only in base 10")),
         _ => {
             let (above, below) = exact(number)?.into_raw();
             let below = (below != BigInt::from(1)).then(|| format!("/{}", below.to_str_radix(radix)));
@@ -154,15 +154,15 @@ pub fn spell(number: &Number, radix: u32) -> Outcome<String> {
     }
 }
 
-fn random(first: Option<&Value>, end: Option<i64>) -> Outcome {
+fn random(first: Option<&Value>, end: Option<i64>) -> Fallible {
     const RACKET_LIMIT: i64 = 4_294_967_087;
     let Some(first) = first else {
-        return Ok(((runtime::current().next_random() >> 11) as f64 / (1_u64 << 53) as f64).into());
+        return Ok(((context::current().next_random() >> 11) as f64 / (1_u64 << 53) as f64).into());
     };
     let (start, end) = if let Some(end) = end { (first.get()?, end) } else { (0, first.get()?) };
     match end.checked_sub(start) {
-        Some(width @ 1..=RACKET_LIMIT) => Ok((start + runtime::random_below(width as u64) as i64).into()),
-        _ => Err(Fault::refusal(format!(
+        Some(width @ 1..=RACKET_LIMIT) => Ok((start + context::random_below(width as u64) as i64).into()),
+        _ => Err(Exception::refusal(format!(
             "expected between 1 and {RACKET_LIMIT} numbers to choose from, given {start} up to {end}"
         ))),
     }

@@ -1,11 +1,10 @@
 //! What `for` loops step through. A cursor is a list or a [`Sequence`].
 
-use std::cell::Ref;
 use std::cmp::Ordering;
 
 use super::arithmetic::{add, compare, sign};
 use crate::host::value::{List, Sequence, Vector};
-use crate::host::{Fault, Native, Object, Outcome, Value, View, natives};
+use crate::host::{Exception, Fallible, Native, Object, Value, View, natives};
 use crate::syntax::Number::{self, Float, Small};
 
 pub const NATIVES: &[Native] = natives! {
@@ -13,7 +12,7 @@ pub const NATIVES: &[Native] = natives! {
         Some(end) => range(first, end, step.unwrap_or(Small(1))),
         None => range(Small(0), first, Small(1)),
     };
-    "in-naturals"(start: Option<usize>) => range(Small(start.unwrap_or(0) as i64), Float(f64::INFINITY), Small(1));
+    "in-naturals"(start: Option<u64>) => range(Small(start.unwrap_or(0) as i64), Float(f64::INFINITY), Small(1));
     "in-list"(list: &Value) => list.get::<List>().map(|_| list)?;
     "in-string"(text: String) => Value::list(text.chars());
     "%cursor"(sequence: &Value) => cursor(sequence)?;
@@ -26,17 +25,17 @@ fn range(next: Number, end: Number, step: Number) -> Value {
     Object::Sequence(Sequence::Range { next, end, step }).into()
 }
 
-fn cursor(sequence: &Value) -> Outcome {
-    let refusal = || Fault::expected("a sequence", sequence).by("for");
+fn cursor(sequence: &Value) -> Fallible {
+    let refusal = || Exception::expected("a sequence", sequence).by("for");
     Ok(match sequence.view() {
         View::Null | View::Pair(..) => sequence.clone(),
         View::Integer(count @ 0..) => range(Small(0), Small(count), Small(1)),
-        View::Object(object) => match &*object {
+        View::Object(object) => match object {
             Object::Sequence(_) => sequence.clone(),
             Object::Vector(_) => Object::Sequence(Sequence::Vector { vector: sequence.clone(), index: 0 }).into(),
             Object::Text(text) => Value::list(text.characters.borrow().iter().copied()),
             Object::Table(table) => Value::list(
-                table.entries.borrow().iter().map(|(key, it)| Object::Values(vec![key.value.clone(), it.clone()])),
+                table.entries.borrow().iter().map(|(key, item)| Object::Values(vec![key.value.clone(), item.clone()])),
             ),
             _ => return Err(refusal()),
         },
@@ -44,24 +43,24 @@ fn cursor(sequence: &Value) -> Outcome {
     })
 }
 
-fn current(cursor: &Value) -> Outcome<Option<Value>> {
-    Ok(match cursor.as_object().as_deref() {
+fn current(cursor: &Value) -> Fallible<Option<Value>> {
+    Ok(match cursor.as_object() {
         Some(Object::Sequence(Sequence::Range { next, end, step })) => {
             let going_on = if sign(step) == Some(Ordering::Less) { Ordering::Greater } else { Ordering::Less };
             (compare(next, end) == Some(going_on)).then(|| next.clone().into())
         }
         Some(Object::Sequence(Sequence::Vector { vector, index })) => {
-            vector.get::<Ref<Vector>>()?.items.borrow().get(*index).cloned()
+            vector.get::<&Vector>()?.items.borrow().get(*index).cloned()
         }
         _ if cursor.is_null() => None,
-        _ => {
-            Some(cursor.items().next().ok_or_else(|| Fault::expected("the rest of a list", cursor).by("for"))?.clone())
-        }
+        _ => Some(
+            cursor.items().next().ok_or_else(|| Exception::expected("the rest of a list", cursor).by("for"))?.clone(),
+        ),
     })
 }
 
-fn advance(cursor: &Value) -> Outcome {
-    Ok(match cursor.as_object().as_deref() {
+fn advance(cursor: &Value) -> Fallible {
+    Ok(match cursor.as_object() {
         Some(Object::Sequence(Sequence::Range { next, end, step })) => {
             range(add(next, step)?, end.clone(), step.clone())
         }

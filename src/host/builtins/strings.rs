@@ -1,38 +1,38 @@
 //! Strings and symbols.
 
-use std::cell::{Ref, RefMut};
+use std::cell::RefMut;
 
 use super::{between, chained, out_of_range, repeated};
 use crate::host::value::{List, Symbol, Text};
-use crate::host::{Fault, Native, Object, Outcome, Rest, Value, limits, natives};
+use crate::host::{Exception, Fallible, Native, Object, Rest, Value, limits, natives};
 
 pub const NATIVES: &[Native] = natives! {
-    "string?"(value: &Value) => value.is::<Ref<Text>>();
+    "string?"(value: &Value) => value.is::<&Text>();
     "string"(characters: Rest<char>) => characters.0;
     "make-string"(length: usize, fill: Option<char>) => repeated(fill.unwrap_or('\0'), length)?;
-    "string-length"(text: Ref<Text>) => text.characters.borrow().len();
-    "string-ref"(text: Ref<Text>, index: usize) => {
+    "string-length"(text: &Text) => text.characters.borrow().len();
+    "string-ref"(text: &Text, index: usize) => {
         let characters = text.characters.borrow();
         *characters.get(index).ok_or_else(|| out_of_range(index, characters.len()))?
     };
-    "string-set!"(text: Ref<Text>, index: usize, character: char) => {
+    "string-set!"(text: &Text, index: usize, character: char) => {
         let mut characters = changeable(&text)?;
         let length = characters.len();
         *characters.get_mut(index).ok_or_else(|| out_of_range(index, length))? = character;
     };
-    "string-fill!"(text: Ref<Text>, character: char) => changeable(&text)?.fill(character);
-    "substring"(text: Ref<Text>, start: usize, end: Option<usize>) => between(&text.characters.borrow(), Some(start), end)?.to_vec();
-    "string-copy"(text: Ref<Text>) => text.characters.borrow().clone();
+    "string-fill!"(text: &Text, character: char) => changeable(&text)?.fill(character);
+    "substring"(text: &Text, start: usize, end: Option<usize>) => between(&text.characters.borrow(), Some(start), end)?.to_vec();
+    "string-copy"(text: &Text) => text.characters.borrow().clone();
     "string->immutable-string"(text: String) => Value::string(&text);
-    "string-append"(texts: Rest<Ref<Text>>) => {
+    "string-append"(texts: Rest<&Text>) => {
         limits::make_room(texts.0.iter().map(|text| text.characters.borrow().len()).sum(), size_of::<char>())?;
         texts.0.iter().flat_map(|text| text.characters.borrow().clone()).collect::<Vec<_>>()
     };
-    "string->list"(text: Ref<Text>) => Value::list(text.characters.borrow().iter().copied());
-    "list->string"(list: List) => list.0.into_iter().map(Value::get).collect::<Outcome<Vec<char>>>()?;
+    "string->list"(text: &Text) => Value::list(text.characters.borrow().iter().copied());
+    "list->string"(list: List) => list.0.into_iter().map(Value::get).collect::<Fallible<Vec<char>>>()?;
     "string-upcase"(text: String) => text.to_uppercase();
     "string-downcase" | "string-foldcase"(text: String) => text.to_lowercase();
-    "string=?"(first: Ref<Text>, others: Rest<Ref<Text>>) => chained(first, others.0, |a, b| a.characters == b.characters);
+    "string=?"(first: &Text, others: Rest<&Text>) => chained(first, others.0, |a, b| a.characters == b.characters);
     "string<?"(first: String, others: Rest<String>) => chained(first, others.0, String::lt);
     "string>?"(first: String, others: Rest<String>) => chained(first, others.0, String::gt);
     "string<=?"(first: String, others: Rest<String>) => chained(first, others.0, String::le);
@@ -59,11 +59,11 @@ pub const NATIVES: &[Native] = natives! {
     "string->uninterned-symbol"(name: String) => Value::uninterned_symbol(&name);
     "symbol=?"(first: Symbol, others: Rest<Symbol>) => chained(first, others.0, |a, b| std::ptr::eq(a.0, b.0));
     "symbol<?"(first: Symbol, others: Rest<Symbol>) => chained(first, others.0, |a, b| a.0 < b.0);
-    "keyword?"(value: &Value) => matches!(value.as_object().as_deref(), Some(Object::Keyword(_)));
+    "keyword?"(value: &Value) => matches!(value.as_object(), Some(Object::Keyword(_)));
 };
 
-fn changeable(text: &Text) -> Outcome<RefMut<'_, Vec<char>>> {
-    let refusal = || Fault::refusal("a literal string cannot be changed; use string-copy");
+fn changeable(text: &Text) -> Fallible<RefMut<'_, Vec<char>>> {
+    let refusal = || Exception::refusal("a literal string cannot be changed; use string-copy");
     text.mutable.then(|| text.characters.borrow_mut()).ok_or_else(refusal)
 }
 

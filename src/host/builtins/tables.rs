@@ -1,48 +1,48 @@
 //! Hash tables. An immutable one is copied whole for each change.
 
-use std::cell::{Ref, RefCell};
+use std::cell::RefCell;
 
 use crate::host::value::{Key, List, Pair, Sameness, Table};
-use crate::host::{Fault, Native, Object, Outcome, Value, natives};
+use crate::host::{Exception, Fallible, Native, Object, Value, natives};
 
 pub const NATIVES: &[Native] = natives! {
-    "hash?"(value: &Value) => value.is::<Ref<Table>>();
+    "hash?"(value: &Value) => value.is::<&Table>();
     "make-hash"(entries: Option<List>) => from_pairs(entries, Sameness::Equal, true)?;
     "make-hasheq" | "make-hasheqv"(entries: Option<List>) => from_pairs(entries, Sameness::Eqv, true)?;
     "make-immutable-hash"(entries: Option<List>) => from_pairs(entries, Sameness::Equal, false)?;
     "hash"(items: &[Value]) => from_alternating(items, Sameness::Equal)?;
     "hasheq" | "hasheqv"(items: &[Value]) => from_alternating(items, Sameness::Eqv)?;
-    "hash-copy"(table: Ref<Table>) => Object::Table(Table { mutable: true, ..table.clone() });
-    "hash-count"(table: Ref<Table>) => table.entries.borrow().len();
-    "hash-empty?"(table: Ref<Table>) => table.entries.borrow().is_empty();
-    "hash-has-key?"(table: Ref<Table>, key: &Value) => find(&table, key).is_some();
+    "hash-copy"(table: &Table) => Object::Table(Box::new(Table { mutable: true, ..table.clone() }));
+    "hash-count"(table: &Table) => table.entries.borrow().len();
+    "hash-empty?"(table: &Table) => table.entries.borrow().is_empty();
+    "hash-has-key?"(table: &Table, key: &Value) => find(&table, key).is_some();
     "%hash-find"(table: &Value, key: &Value, missing: Value) => {
-        find(&*table.get::<Ref<Table>>().map_err(|fault| fault.by("hash-ref"))?, key).unwrap_or(missing)
+        find(table.get::<&Table>().map_err(|exception| exception.by("hash-ref"))?, key).unwrap_or(missing)
     };
-    "hash-set!"(table: Ref<Table>, key: &Value, value: &Value) => insert(in_place(&table)?, key, value);
-    "hash-remove!"(table: Ref<Table>, key: &Value) => remove(in_place(&table)?, key);
-    "hash-clear!"(table: Ref<Table>) => drop(in_place(&table)?.entries.take());
-    "hash-set"(table: Ref<Table>, key: &Value, value: &Value) => changed(&table, |copy| insert(copy, key, value))?;
-    "hash-remove"(table: Ref<Table>, key: &Value) => changed(&table, |copy| remove(copy, key))?;
-    "hash-keys"(table: Ref<Table>) => Value::list(table.entries.borrow().keys().map(|key| &key.value));
-    "hash-values"(table: Ref<Table>) => Value::list(table.entries.borrow().values());
-    "hash->list"(table: Ref<Table>) => Value::list(table.entries.borrow().iter().map(|(key, it)| Value::cons(key.value.clone(), it.clone())));
+    "hash-set!"(table: &Table, key: &Value, value: &Value) => insert(in_place(&table)?, key, value);
+    "hash-remove!"(table: &Table, key: &Value) => remove(in_place(&table)?, key);
+    "hash-clear!"(table: &Table) => drop(in_place(&table)?.entries.take());
+    "hash-set"(table: &Table, key: &Value, value: &Value) => changed(&table, |copy| insert(copy, key, value))?;
+    "hash-remove"(table: &Table, key: &Value) => changed(&table, |copy| remove(copy, key))?;
+    "hash-keys"(table: &Table) => Value::list(table.entries.borrow().keys().map(|key| &key.value));
+    "hash-values"(table: &Table) => Value::list(table.entries.borrow().values());
+    "hash->list"(table: &Table) => Value::list(table.entries.borrow().iter().map(|(key, item)| Value::cons(key.value.clone(), item.clone())));
 };
 
 fn build<'a>(entries: impl IntoIterator<Item = Pair<'a>>, sameness: Sameness, mutable: bool) -> Object {
     let entries = entries.into_iter().map(|Pair(key, value)| (Key::new(key, sameness), value.clone()));
-    Object::Table(Table { entries: RefCell::new(entries.collect()), sameness, mutable })
+    Object::Table(Box::new(Table { entries: RefCell::new(entries.collect()), sameness, mutable }))
 }
 
-fn from_pairs(entries: Option<List>, sameness: Sameness, mutable: bool) -> Outcome<Object> {
+fn from_pairs(entries: Option<List>, sameness: Sameness, mutable: bool) -> Fallible<Object> {
     let pairs = entries.into_iter().flat_map(|list| list.0).map(Value::get);
-    Ok(build(pairs.collect::<Outcome<Vec<_>>>()?, sameness, mutable))
+    Ok(build(pairs.collect::<Fallible<Vec<_>>>()?, sameness, mutable))
 }
 
-fn from_alternating(items: &[Value], sameness: Sameness) -> Outcome<Object> {
+fn from_alternating(items: &[Value], sameness: Sameness) -> Fallible<Object> {
     match items.as_chunks() {
         (entries, []) => Ok(build(entries.iter().map(|[key, value]| Pair(key, value)), sameness, false)),
-        (_, [key, ..]) => Err(Fault::refusal(format!("the key {} has no value", key.brief()))),
+        (_, [key, ..]) => Err(Exception::refusal(format!("the key {} has no value", key.brief()))),
     }
 }
 
@@ -72,15 +72,15 @@ fn remove(table: &Table, key: &Value) {
     index.and_then(|index| table.entries.borrow_mut().swap_remove_index(index));
 }
 
-fn in_place(table: &Table) -> Outcome<&Table> {
-    table.mutable.then_some(table).ok_or_else(|| Fault::refusal("this table is immutable; make one with make-hash"))
+fn in_place(table: &Table) -> Fallible<&Table> {
+    table.mutable.then_some(table).ok_or_else(|| Exception::refusal("this table is immutable; make one with make-hash"))
 }
 
-fn changed(table: &Table, change: impl FnOnce(&Table)) -> Outcome<Object> {
+fn changed(table: &Table, change: impl FnOnce(&Table)) -> Fallible<Object> {
     if table.mutable {
-        return Err(Fault::refusal("this table is mutable; use the function whose name ends in !"));
+        return Err(Exception::refusal("this table is mutable; use the function whose name ends in !"));
     }
     let copy = table.clone();
     change(&copy);
-    Ok(Object::Table(copy))
+    Ok(Object::Table(Box::new(copy)))
 }

@@ -1,257 +1,361 @@
-//! From core forms to the text that Steel compiles.
-//!
-//! Globals are `g1`, locals `v1_` and constants `c1`. An assigned local lives in a box, since Steel mishandles `set!` of locals.
+//! From the expander's forms to the functions of [`super::ir`].
 
-mod calls;
+mod globals;
 mod letrec;
-mod linker;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub use linker::{Action, Linker, Site, SiteId};
+pub use globals::Globals;
 
-use super::{Fault, Outcome, Value};
-use crate::syntax::{Datum, Expander, Expr, Global, Kind, Lambda, Name, Span, Variable};
-use letrec::Storage;
+use super::ir::{Call, CallSite, GlobalCell, GlobalUse, Group, Local, Node, Prototype, Site, Statement};
+use super::value::{Closure, Procedure};
+use super::{Exception, Fallible, FromValue, Object, Value};
+use crate::syntax::{Arity, Clause, Expander, Expr, Global, Lambda, Name, Origin, Span, Variable, with_stack};
+use letrec::{Binding, Schedule};
 
-struct Emitter<'a> {
-    linker: &'a mut Linker,
+/// A function of no arguments that runs a top-level form.
+pub fn lower(expression: &Expr, globals: &mut Globals, expander: &mut Expander) -> Fallible {
+    let mut lowering = Lowering::new(globals, expander, true);
+    let body = lowering.expression(expression)?;
+    if let Expr::Define(global, _) = expression {
+        lowering.enter_definition(global);
+    }
+    lowering.globals.pending.retain(|(cell, _)| !cell.has_value());
+    let call = |(_, function): &(_, Value)| {
+        let operator = Node::Constant(function.clone());
+        Statement::Run(Node::Call(Box::new(Call {
+            operator,
+            operands: Vec::new(),
+            spreads: false,
+            origin: CallSite::default(),
+        })))
+    };
+    let prologue = lowering.globals.pending.iter().map(call).collect();
+    Ok(lowering.thunk(block(prologue, body)))
+}
+
+pub fn cell_of(global: &Rc<Global>, globals: &mut Globals, expander: &mut Expander) -> Fallible<Rc<GlobalCell>> {
+    Lowering::new(globals, expander, false).cell(global)
+}
+
+/// The lowering of one top-level form, or of one built-in.
+struct Lowering<'a> {
+    globals: &'a mut Globals,
     expander: &'a mut Expander,
-    text: String,
-    /// The offset of each operator that stands for a site.
-    sites: Vec<(usize, SiteId)>,
-    /// The top-level definition being lowered.
-    function: Option<Name>,
-    /// By variable's number, for those that are not plain.
-    storage: FxHashMap<usize, Storage>,
-    /// The names under which the function being lowered receives its recursive siblings.
-    aliases: FxHashMap<usize, String>,
-    temporaries: usize,
+    /// By the expander's number for each.
+    variables: FxHashMap<usize, Bound>,
+    local_count: u32,
+    /// What each of the functions around this point captures, outermost first.
+    captures: Vec<IndexSet<Local, FxBuildHasher>>,
+    is_users: bool,
+    /// The user's top-level definition that is being lowered.
+    owner: Option<Name>,
 }
 
-/// The name ends in no digit, because Steel renames a local by appending its depth: `v1` at 23 would be `v12` at 3.
-fn local_name(kind: char, number: usize) -> String {
-    format!("{kind}{number}_")
+#[derive(Clone, Copy)]
+struct Bound {
+    local: Local,
+    /// How many functions stand around its binding.
+    depth: usize,
+    /// It may be read before it has a value.
+    is_early: bool,
 }
 
-impl Emitter<'_> {
-    fn emit(
-        expression: &Expr,
-        linker: &mut Linker,
-        expander: &mut Expander,
-    ) -> Outcome<(String, Vec<(usize, SiteId)>)> {
-        let (storage, aliases) = Default::default();
-        let mut emitter = Emitter {
-            linker,
-            expander,
-            text: String::new(),
-            sites: Vec::new(),
-            function: None,
-            storage,
-            aliases,
-            temporaries: 0,
-        };
-        emitter.expression(expression)?;
-        Ok((emitter.text, emitter.sites))
+fn block(statements: Vec<Statement>, result: Node) -> Node {
+    if statements.is_empty() { result } else { Node::Block(statements, Box::new(result)) }
+}
+
+impl<'a> Lowering<'a> {
+    fn new(globals: &'a mut Globals, expander: &'a mut Expander, is_users: bool) -> Lowering<'a> {
+        let (variables, captures) = Default::default();
+        Lowering { globals, expander, variables, local_count: 0, captures, is_users, owner: None }
     }
 
-    fn word(&mut self, word: impl AsRef<str>) {
-        self.text.push_str(word.as_ref());
-        self.text.push(' ');
-    }
-
-    fn temporary(&mut self) -> String {
-        self.temporaries += 1;
-        local_name('t', self.temporaries)
-    }
-
-    /// `(head ...)`
-    fn form(&mut self, head: &str, inside: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<()> {
-        self.text.push('(');
-        self.word(head);
-        inside(self)?;
-        self.text.push(')');
-        Ok(())
-    }
-
-    /// A call of one of our own natives.
-    fn helper(&mut self, name: &str, operands: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<()> {
-        let global = self.expander.built_in(name).ok_or_else(|| Fault::plain(format!("the library lacks {name}")))?;
-        let name = self.linker.link(&global, self.expander)?;
-        self.form(&name, operands)
-    }
-
-    fn say(&mut self, word: impl AsRef<str>) -> Outcome<()> {
-        self.word(word);
-        Ok(())
-    }
-
-    /// Makes a site, unless the span is in the library.
-    fn new_site(&mut self, span: &Span, action: Action) -> Option<SiteId> {
-        let function = self.function.clone();
-        (!span.is_library()).then(|| {
-            self.linker.sites.push(Site { span: span.clone(), function, action });
-            SiteId(self.linker.sites.len() - 1)
-        })
-    }
-
-    /// Lays errors of the form that is emitted next on this place in the user's text.
-    fn blame(&mut self, span: &Span, action: Action) {
-        let site = self.new_site(span, action);
-        self.sites.extend(site.map(|site| (self.text.len() + 1, site)));
-    }
-
-    fn expression(&mut self, expression: &Expr) -> Outcome<()> {
-        match expression {
-            Expr::Void => self.constant(Value::void()),
-            Expr::Constant(datum) => self.literal(datum),
-            Expr::Local(variable, span) => self.local(variable, span),
-            Expr::Global(global, span) => self.global(global, span, Action::Read),
+    fn expression(&mut self, expression: &Expr) -> Fallible<Node> {
+        with_stack(|| match expression {
+            Expr::Void => Ok(Node::Constant(Value::void())),
+            Expr::Constant(datum) => Ok(Node::Constant(datum.into())),
+            Expr::Local(variable, span) => self.read(variable, span),
+            Expr::Global(global, span) => self.global(global, span),
             Expr::SetLocal(variable, value) => self.store(variable, value),
-            Expr::SetGlobal(global, value, span) => self.form("begin", |it| {
-                it.global(global, span, Action::Assign)?;
-                it.assign(global, |it| it.expression(value))
-            }),
-            Expr::Define(global, value) => self.define(global, value),
-            Expr::If(parts) => self.form("if", |it| it.expressions(&parts[..])),
-            Expr::Lambda(lambda) => self.lambda(lambda, &[]),
-            Expr::Begin(steps) => self.form("begin", |it| it.expressions(steps)),
+            Expr::SetGlobal(global, value, span) => self.assignment(global, value, span),
+            Expr::Define(global, value) => self.definition(global, value),
+            Expr::Cond(clauses, otherwise) => self.cond(clauses, otherwise),
+            Expr::And(tests) => self.expressions(tests).map(Node::And),
+            Expr::Lambda(lambda) => self.lambda(lambda),
+            Expr::Begin(steps) => self.sequence(steps),
             Expr::Call { operator, operands, span } => self.call(operator, operands, span),
-            Expr::Let(bindings, body) => {
-                self.open_let(bindings, |it, (variable, value)| it.binding(variable, |it| it.expression(value)))?;
-                self.expression(body)?;
-                self.say(")")
-            }
+            Expr::Let(bindings, body) => self.let_(bindings, body),
             Expr::Letrec(bindings, body) => self.letrec(bindings, body),
-        }
+        })
     }
 
-    fn expressions(&mut self, expressions: &[Expr]) -> Outcome<()> {
-        expressions.iter().try_for_each(|expression| self.expression(expression))
+    fn expressions(&mut self, expressions: &[Expr]) -> Fallible<Vec<Node>> {
+        expressions.iter().map(|expression| self.expression(expression)).collect()
     }
 
-    fn literal(&mut self, datum: &Datum) -> Outcome<()> {
-        match datum.kind {
-            Kind::Boolean(_) => self.say(datum.to_string()),
-            _ => self.constant(datum.into()),
-        }
+    fn sequence(&mut self, steps: &[Expr]) -> Fallible<Node> {
+        let mut steps = self.expressions(steps)?;
+        let last = steps.pop().unwrap_or_else(|| Node::Constant(Value::void()));
+        Ok(block(steps.into_iter().map(Statement::Run).collect(), last))
     }
 
-    /// Steel copies its table of literals whenever that grows, so only a bounded set may go there, or loading would be quadratic.
-    fn constant(&mut self, value: Value) -> Outcome<()> {
-        let text = match value.as_integer() {
-            Some(small @ -100..=1000) => small.to_string(),
-            _ => self.linker.constant(value),
+    fn cond(&mut self, clauses: &[Clause<Expr>], otherwise: &Expr) -> Fallible<Node> {
+        let lower = |clause: &Clause<Expr>| {
+            let test = self.expression(&clause.test)?;
+            Ok(Clause { test, result: clause.result.as_ref().map(|result| self.expression(result)).transpose()? })
         };
-        self.say(text)
+        Ok(Node::Cond(clauses.iter().map(lower).collect::<Fallible<_>>()?, Box::new(self.expression(otherwise)?)))
     }
 
-    /// Reads a global, with a check if its definition may not have run by then.
-    fn global(&mut self, global: &Rc<Global>, span: &Span, action: fn(Name) -> Action) -> Outcome<()> {
-        let name = self.linker.link(global, self.expander)?;
-        if self.linker.defined(global).is_some() {
-            return self.say(name);
-        }
-        self.blame(span, action(global.name.clone()));
-        self.helper("%defined", |it| it.say(name))
+    fn site(&self, span: &Span) -> Option<Rc<Site>> {
+        (!span.is_library()).then(|| Rc::new(Site { span: span.clone(), function: self.owner.clone() }))
     }
 
-    fn assign(&mut self, global: &Rc<Global>, value: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<()> {
-        let name = self.linker.link(global, self.expander)?;
-        self.form(&format!("set! {name}"), value)?;
-        self.constant(Value::void())
-    }
-
-    fn define(&mut self, global: &Rc<Global>, value: &Expr) -> Outcome<()> {
-        let arity = if let Expr::Lambda(lambda) = value { Some(lambda.arity) } else { None };
-        let number = self.linker.expect_definition(global, arity);
-        self.function = Some(global.name.clone());
-        let operands = |it: &mut Self| it.expression(value).and_then(|()| it.constant(number.into()));
-        self.form("begin", |it| it.assign(global, |it| it.helper("%define", operands)))?;
-        self.function = None;
-        Ok(())
-    }
-
-    fn name_of(&self, number: usize) -> String {
-        self.aliases.get(&number).cloned().unwrap_or_else(|| local_name('v', number))
-    }
-
-    fn local(&mut self, variable: &Variable, span: &Span) -> Outcome<()> {
-        let name = self.name_of(variable.number);
-        match self.storage.get(&variable.number).cloned() {
-            Some(Storage::Early) => {
-                self.blame(span, Action::Read(variable.name.clone()));
-                self.helper("%defined", |it| it.helper("%fetch", |it| it.say(name)))
-            }
-            Some(Storage::Function { siblings, count }) if !siblings.is_empty() => {
-                let parameters: Vec<_> = (0..count).map(|_| self.temporary()).collect();
-                let (siblings, parameters) = (self.names_of(&siblings), parameters.join(" "));
-                self.say(format!("(lambda ({parameters}) ({name} {siblings} {parameters}))"))
-            }
-            _ if variable.assigned.get() => self.helper("%fetch", |it| it.say(name)),
-            _ => self.say(name),
+    /// A call of one of the natives that lowered code relies on.
+    fn helper(&mut self, name: &str, operands: Vec<Node>, site: Option<Rc<Site>>) -> Fallible<Node> {
+        let cell = self.expander.built_in(name).map(|global| self.cell(&global)).transpose()?;
+        match cell.and_then(|cell| cell.get()).as_ref().and_then(<&Procedure>::from_value) {
+            Some(Procedure::Native(native)) => Ok(Node::Native(native, operands, site)),
+            _ => Err(Exception::plain(format!("the library lacks {name}"))),
         }
     }
+}
 
-    fn names_of(&self, numbers: &[usize]) -> String {
-        numbers.iter().map(|number| self.name_of(*number)).collect::<Vec<_>>().join(" ")
-    }
-
-    fn store(&mut self, variable: &Variable, value: &Expr) -> Outcome<()> {
-        self.helper("%store!", |it| {
-            it.word(it.name_of(variable.number));
-            it.expression(value)
-        })
-    }
-
-    /// Leaves a `let` open for its body.
-    fn open_let<T>(
-        &mut self,
-        bindings: impl IntoIterator<Item = T>,
-        mut each: impl FnMut(&mut Self, T) -> Outcome<()>,
-    ) -> Outcome<()> {
-        self.word("(%plain-let");
-        self.form("", |it| bindings.into_iter().try_for_each(|binding| each(it, binding)))
-    }
-
-    fn binding(&mut self, variable: &Variable, value: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<()> {
-        self.form(&local_name('v', variable.number), |it| {
-            if variable.assigned.get() { it.helper("%variable", value) } else { value(it) }
-        })
-    }
-
-    /// `siblings` are the names of parameters to put before the function's own.
-    fn lambda(&mut self, lambda: &Lambda, siblings: &[String]) -> Outcome<()> {
-        let incoming =
-            |variable: &Variable| local_name(if variable.assigned.get() { 'a' } else { 'v' }, variable.number);
-        let fixed = siblings
-            .iter()
-            .cloned()
-            .chain(lambda.parameters.iter().map(|it| incoming(it)))
-            .collect::<Vec<_>>()
-            .join(" ");
-        let formals = match &lambda.rest {
-            Some(rest) if fixed.is_empty() => local_name('r', rest.number),
-            Some(rest) => format!("({fixed} . {})", local_name('r', rest.number)),
-            None => format!("({fixed})"),
+/// Globals.
+impl Lowering<'_> {
+    /// A global's cell. A built-in is defined here, when it is first mentioned.
+    fn cell(&mut self, global: &Rc<Global>) -> Fallible<Rc<GlobalCell>> {
+        if let Some(cell) = self.globals.cells.get(&global.number) {
+            return Ok(cell.clone());
+        }
+        let cell = Rc::new(GlobalCell::new(global));
+        self.globals.cells.insert(global.number, cell.clone());
+        let mut library = Lowering::new(self.globals, self.expander, false);
+        let value = match &global.origin {
+            Origin::Native(index) => Some(Node::Constant(library.globals.natives[*index].clone())),
+            Origin::Library(definition) => {
+                let definition = library.expander.expand_built_in(definition)?;
+                Some(library.expression(&definition)?)
+            }
+            Origin::Program { shadows: Some(shadowed) } if shadowed.is_built_in() => {
+                Some(library.global(shadowed, &Span::nowhere())?)
+            }
+            Origin::Program { shadows: Some(shadowed) } => library.cell(shadowed)?.get().map(Node::Constant),
+            Origin::Program { shadows: None } => None,
         };
-        let assigned =
-            lambda.parameters.iter().filter(|variable| variable.assigned.get()).map(|variable| (variable, false));
-        let rebound: Vec<_> = assigned.chain(lambda.rest.iter().map(|rest| (rest, true))).collect();
-        self.form(&format!("lambda {formals}"), |it| {
-            if rebound.is_empty() {
-                return it.expression(&lambda.body);
+        match value {
+            Some(Node::Constant(ref value)) if global.is_built_in() => cell.define(value.clone()),
+            Some(Node::Constant(ref value)) => drop(cell.value.replace(Some(value.clone()))),
+            Some(value) => {
+                let set = if global.is_built_in() { Node::Define } else { Node::SetGlobal };
+                let function = library.thunk(set(cell.clone(), Box::new(value)));
+                self.globals.pending.push((cell.clone(), function));
             }
-            it.open_let(rebound, |it, (variable, is_rest)| {
-                it.binding(variable, |it| match is_rest {
-                    true => it.helper("%rest", |it| it.say(local_name('r', variable.number))),
-                    false => it.say(incoming(variable)),
-                })
-            })?;
-            it.expression(&lambda.body)?;
-            it.say(")")
+            None => {}
+        }
+        Ok(cell)
+    }
+
+    /// A built-in never changes, so one that has its value is a constant.
+    fn global(&mut self, global: &Rc<Global>, span: &Span) -> Fallible<Node> {
+        let cell = self.cell(global)?;
+        Ok(match cell.get() {
+            Some(value) if global.is_built_in() => Node::Constant(value),
+            _ => Node::Global(GlobalUse { cell, site: self.site(span), is_assignment: false }),
         })
+    }
+
+    fn assignment(&mut self, global: &Rc<Global>, value: &Expr, span: &Span) -> Fallible<Node> {
+        let cell = self.cell(global)?;
+        let check =
+            (!cell.has_value()).then(|| GlobalUse { cell: cell.clone(), site: self.site(span), is_assignment: true });
+        let check = check.map(Node::Global).map(Statement::Run);
+        Ok(block(check.into_iter().collect(), Node::SetGlobal(cell, Box::new(self.expression(value)?))))
+    }
+
+    fn definition(&mut self, global: &Rc<Global>, value: &Expr) -> Fallible<Node> {
+        let cell = self.cell(global)?;
+        let outer = (self.is_users, self.owner.take());
+        self.enter_definition(global);
+        let value = self.expression(value)?;
+        (self.is_users, self.owner) = outer;
+        Ok(Node::Define(cell, Box::new(value)))
+    }
+
+    /// The prelude's definitions are the program's globals, yet not the user's code.
+    fn enter_definition(&mut self, global: &Global) {
+        self.is_users = global.declaration.borrow().as_ref().is_some_and(|span| !span.is_library());
+        self.owner = self.is_users.then(|| global.name.clone());
+    }
+}
+
+/// Local variables.
+impl Lowering<'_> {
+    fn new_local(&mut self) -> Local {
+        self.local_count += 1;
+        Local(self.local_count)
+    }
+
+    fn declare(&mut self, variable: &Variable, is_early: bool) -> Local {
+        let local = self.new_local();
+        self.variables.insert(variable.number, Bound { local, depth: self.captures.len(), is_early });
+        local
+    }
+
+    fn bind(&mut self, variable: &Variable, value: Node) -> Fallible<Statement> {
+        let value = if variable.assigned.get() { self.helper("%variable", vec![value], None)? } else { value };
+        Ok(Statement::Bind(self.declare(variable, false), value))
+    }
+
+    /// Has each function between here and the variable's binding capture it.
+    fn mention(&mut self, variable: &Variable) -> Fallible<Bound> {
+        let bound = self.variables.get(&variable.number).copied();
+        let bound = bound.ok_or_else(|| Exception::plain(format!("{} is used outside its scope", variable.name)))?;
+        self.captures[bound.depth..].iter_mut().for_each(|captures| _ = captures.insert(bound.local));
+        Ok(bound)
+    }
+
+    fn read(&mut self, variable: &Variable, span: &Span) -> Fallible<Node> {
+        let Bound { local, is_early, .. } = self.mention(variable)?;
+        if !is_early && !variable.assigned.get() {
+            return Ok(Node::Local(local));
+        }
+        let value = self.helper("%fetch", vec![Node::Local(local)], None)?;
+        if !is_early {
+            return Ok(value);
+        }
+        self.helper("%defined", vec![value, Node::Constant(Value::symbol(&variable.name))], self.site(span))
+    }
+
+    fn store(&mut self, variable: &Variable, value: &Expr) -> Fallible<Node> {
+        let operands = vec![Node::Local(self.mention(variable)?.local), self.expression(value)?];
+        self.helper("%store!", operands, None)
+    }
+
+    fn let_(&mut self, bindings: &[Binding], body: &Expr) -> Fallible<Node> {
+        let bind = |(variable, value): &Binding| self.expression(value).and_then(|value| self.bind(variable, value));
+        let statements = bindings.iter().map(bind).collect::<Fallible<_>>()?;
+        Ok(block(statements, self.expression(body)?))
+    }
+
+    fn letrec(&mut self, bindings: &[Binding], body: &Expr) -> Fallible<Node> {
+        let Schedule { steps, is_early } = Schedule::of(bindings);
+        let mut statements = Vec::new();
+        for ((variable, _), _) in bindings.iter().zip(&is_early).filter(|(_, is_early)| **is_early) {
+            let empty = self.helper("%variable", vec![Node::Constant(Object::Undefined.into())], None)?;
+            statements.push(Statement::Bind(self.declare(variable, true), empty));
+        }
+        for step in steps {
+            let (early, plain): (Vec<usize>, Vec<usize>) = step.partition(|&index| is_early[index]);
+            let function = |&index: &usize| Some((&*bindings[index].0, letrec::function(&bindings[index])?));
+            let (variables, lambdas): (Vec<_>, Vec<_>) = plain.iter().filter_map(function).unzip();
+            if !lambdas.is_empty() {
+                statements.push(Statement::Functions(self.group(&variables, &lambdas)?));
+            } else if let [index] = plain[..] {
+                let value = self.expression(&bindings[index].1)?;
+                statements.push(self.bind(&bindings[index].0, value)?);
+            }
+            for (variable, value) in early.iter().map(|&index| &bindings[index]) {
+                statements.push(Statement::Run(self.store(variable, value)?));
+            }
+        }
+        Ok(block(statements, self.expression(body)?))
+    }
+}
+
+/// Functions and calls.
+impl Lowering<'_> {
+    fn lambda(&mut self, lambda: &Lambda) -> Fallible<Node> {
+        let group = self.group(&[], &[lambda])?;
+        // As in Racket, a `lambda` that captures nothing always gives the same function.
+        Ok(if group.captures.is_empty() {
+            Node::Constant(Closure::new(&group, &[]).into())
+        } else {
+            Node::Lambda(group)
+        })
+    }
+
+    fn group(&mut self, variables: &[&Variable], lambdas: &[&Lambda]) -> Fallible<Rc<Group>> {
+        // The members need not capture each other, so inside them the names count as bound there.
+        self.captures.push(IndexSet::default());
+        let names = variables.iter().map(|variable| self.declare(variable, false)).collect();
+        let members = lambdas.iter().map(|lambda| self.function(lambda)).collect::<Fallible<_>>()?;
+        let captures = self.captures.pop().into_iter().flatten().collect();
+        for variable in variables {
+            self.variables.entry(variable.number).and_modify(|bound| bound.depth -= 1);
+        }
+        Ok(Rc::new(Group { members, names, captures }))
+    }
+
+    fn function(&mut self, lambda: &Lambda) -> Fallible<Prototype> {
+        let (mut parameters, mut boxings) = (Vec::new(), Vec::new());
+        for variable in lambda.parameters.iter().chain(&lambda.rest) {
+            let incoming = self.declare(variable, false);
+            parameters.push(incoming);
+            if variable.assigned.get() {
+                boxings.push(self.bind(variable, Node::Local(incoming))?);
+            }
+        }
+        let body = block(boxings, self.expression(&lambda.body)?);
+        Ok(Prototype { parameters, has_rest: lambda.rest.is_some(), arity: lambda.arity, ..self.prototype(body) })
+    }
+
+    /// A function of no parameters.
+    fn prototype(&self, body: Node) -> Prototype {
+        Prototype {
+            parameters: Vec::new(),
+            has_rest: false,
+            arity: Arity::exactly(0),
+            body,
+            is_users: self.is_users,
+            owner: self.owner.clone(),
+            interpreter: self.globals.interpreter,
+            on_steel: OnceCell::new(),
+        }
+    }
+
+    fn thunk(&self, body: Node) -> Value {
+        let group = Group { members: vec![self.prototype(body)], names: Vec::new(), captures: Vec::new() };
+        Closure::new(&Rc::new(group), &[]).into()
+    }
+
+    fn call(&mut self, operator: &Expr, operands: &[Expr], span: &Span) -> Fallible<Node> {
+        let global = if let Expr::Global(global, _) = operator { Some(global) } else { None };
+        let spreads = global.is_some_and(|global| global.is_built_in() && &*global.name == "%apply");
+        let (operator, operands) = if spreads { (&operands[0], &operands[1..]) } else { (operator, operands) };
+        let (mut operator, operands) = (self.expression(operator)?, self.expressions(operands)?);
+        let site = self.site(span);
+        let name = global.filter(|global| !global.is_built_in()).map(|global| global.name.clone());
+        let mut statements = Vec::new();
+        match &mut operator {
+            Node::Constant(value)
+                if !spreads && let Some(Procedure::Native(native)) = <&Procedure>::from_value(value) =>
+            {
+                return Ok(Node::Native(native, operands, site));
+            }
+            Node::Constant(_) | Node::Local(_) => {}
+            Node::Global(used) if !used.cell.global.assigned.get() => {
+                if used.cell.global.declaration.borrow().is_some() {
+                    used.site.clone_from(&site);
+                } else if !used.cell.has_value() {
+                    // A name that is defined nowhere is reported before its operands run.
+                    statements.push(Statement::Run(Node::Global(used.clone())));
+                }
+            }
+            // The operator is computed first, as in Racket.
+            computed => {
+                let local = self.new_local();
+                statements.push(Statement::Bind(local, std::mem::replace(computed, Node::Local(local))));
+            }
+        }
+        Ok(block(
+            statements,
+            Node::Call(Box::new(Call { operator, operands, spreads, origin: CallSite { site, name } })),
+        ))
     }
 }

@@ -1,13 +1,13 @@
 //! Between values and Rust's types.
 
-use std::cell::{Ref, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use steel::SteelVal;
 
-use super::{Object, Struct, StructType, Table, Text, Value, Vector, View};
+use super::{Object, Procedure, Struct, StructType, Table, Text, Value, Vector, View};
 use crate::host::ports::{InputPort, OutputPort};
-use crate::host::{Fault, FromValue};
+use crate::host::{Exception, FromValue};
 use crate::syntax::Number;
 
 /// The car and the cdr.
@@ -15,10 +15,9 @@ pub struct Pair<'a>(pub &'a Value, pub &'a Value);
 /// The items of a proper list.
 pub struct List<'a>(pub Vec<&'a Value>);
 pub struct Symbol<'a>(pub &'a str);
-pub struct Procedure<'a>(pub &'a Value);
 
 macro_rules! from_value {
-    ($($kind:ty, $expected:literal, |$value:ident| $conversion:expr;)*) => {$(
+    ($($kind:ty, $expected:expr, |$value:ident| $conversion:expr;)*) => {$(
         impl<'a> FromValue<'a> for $kind {
             const EXPECTED: &'static str = $expected;
 
@@ -32,11 +31,7 @@ macro_rules! from_value {
 
 macro_rules! part {
     ($value:ident, $variant:ident) => {
-        Ref::filter_map(
-            $value.as_object()?,
-            |object| if let Object::$variant(part) = object { Some(part) } else { None },
-        )
-        .ok()
+        if let Object::$variant(part) = $value.as_object()? { Some(part) } else { None }
     };
 }
 
@@ -45,28 +40,34 @@ from_value! {
     Value, "a value", |value| Some(value.clone());
     bool, "#t or #f", |value| if let View::Boolean(truth) = value.view() { Some(truth) } else { None };
     i64, "an exact integer", |value| value.as_integer();
-    usize, "an exact integer, 0 or more", |value| usize::try_from(value.as_integer()?).ok();
+    u64, "an exact integer, 0 or more", |value| u64::try_from(value.as_integer()?).ok();
+    // On 32 bits a larger count or index is as much too large as `usize::MAX` is.
+    usize, u64::EXPECTED, |value| u64::from_value(value).map(|count| count.try_into().unwrap_or(usize::MAX));
     char, "a character", |value| if let View::Character(character) = value.view() { Some(character) } else { None };
     f64, "a number", |value| Number::from_value(value).map(|number| number.to_float());
     Number, "a number", |value| match value.view() {
         View::Integer(integer) => Some(Number::Small(integer)),
         View::Float(float) => Some(Number::Float(float)),
-        _ => part!(value, Number).as_deref().cloned(),
+        _ => part!(value, Number).cloned(),
     };
     String, "a string", |value| Some(part!(value, Text)?.characters.borrow().iter().collect());
     Pair<'a>, "a pair", |value| value.as_pair().map(|(car, cdr)| Pair(car, cdr));
-    List<'a>, "a list", |value| value.tails().last()?.is_null().then(|| List(value.items().collect()));
+    List<'a>, "a list", |value| value.proper_length().map(|length| {
+        let mut items = Vec::with_capacity(length);
+        items.extend(value.items());
+        List(items)
+    });
     Symbol<'a>, "a symbol", |value| if let View::Symbol(name) = value.view() { Some(Symbol(name)) } else { None };
-    Procedure<'a>, "a function", |value| matches!(value.view(), View::Procedure).then_some(Procedure(value));
-    Ref<'a, Text>, "a string", |value| part!(value, Text);
-    Ref<'a, Vector>, "a vector", |value| part!(value, Vector);
-    Ref<'a, Table>, "a hash table", |value| part!(value, Table);
-    Ref<'a, RefCell<Value>>, "a box", |value| part!(value, Box);
-    Ref<'a, Struct>, "a struct", |value| part!(value, Struct);
-    Rc<StructType>, "a struct type", |value| part!(value, StructType).as_deref().cloned();
-    Ref<'a, Fault>, "an exception", |value| part!(value, Exception);
-    Ref<'a, InputPort>, "an input port", |value| part!(value, Input);
-    Ref<'a, OutputPort>, "an output port", |value| part!(value, Output);
+    &'a Procedure, "a function", |value| part!(value, Procedure);
+    &'a Text, "a string", |value| part!(value, Text);
+    &'a Vector, "a vector", |value| part!(value, Vector);
+    &'a Table, "a hash table", |value| part!(value, Table).map(Box::as_ref);
+    &'a RefCell<Value>, "a box", |value| part!(value, Box);
+    &'a Struct, "a struct", |value| part!(value, Struct);
+    Rc<StructType>, "a struct type", |value| part!(value, StructType).cloned();
+    &'a Exception, "an exception", |value| part!(value, Exception);
+    &'a InputPort, "an input port", |value| part!(value, Input).map(Box::as_ref);
+    &'a OutputPort, "an output port", |value| part!(value, Output);
 }
 
 macro_rules! into_value {
@@ -84,8 +85,13 @@ into_value! {
     (), |()| Value::void();
     &Value, |value| value.clone();
     bool, |truth| Value(SteelVal::BoolV(truth));
-    i64, |integer| Value(SteelVal::IntV(integer as isize));
-    usize, |count| Value(SteelVal::IntV(count as isize));
+    i64, |integer| match isize::try_from(integer) {
+        Ok(word) => Value(SteelVal::IntV(word)),
+        Err(_) => Object::Number(Number::Small(integer)).into(),
+    };
+    usize, |count| (count as i64).into();
+    i32, |integer| i64::from(integer).into();
+    &str, |text| Value::string(text);
     f64, |float| Value(SteelVal::NumV(float));
     char, |character| Value(SteelVal::CharV(character));
     Vec<char>, |characters| Object::Text(Text { characters: RefCell::new(characters), mutable: true }).into();

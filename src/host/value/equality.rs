@@ -7,17 +7,16 @@ use rustc_hash::FxHasher;
 use steel::SteelVal;
 
 use super::{Object, Value, View};
-use crate::host::{Outcome, runtime};
+use crate::host::{Fallible, context};
+use crate::syntax::with_stack;
 
 /// How many parts of a key its hash covers, which is plenty for a board.
 const HASHED_PARTS: usize = 512;
-/// How many nested parts are compared between looks at the interrupt.
-const POLL_INTERVAL: usize = 1 << 16;
 
 impl Value {
     /// `eqv?`, which serves as `eq?` too: Racket leaves open what `eq?` says of large numbers and floats.
     #[inline]
-    pub fn is_eqv(&self, other: &Value) -> bool {
+    pub(crate) fn is_eqv(&self, other: &Value) -> bool {
         match (&self.0, &other.0) {
             (SteelVal::IntV(a), SteelVal::IntV(b)) => a == b,
             (SteelVal::SymbolV(a), SteelVal::SymbolV(b)) => std::ptr::eq::<String>(&***a, &***b),
@@ -29,9 +28,13 @@ impl Value {
     fn is_rarely_eqv(&self, other: &Value) -> bool {
         match (self.view(), other.view()) {
             (View::Boolean(a), View::Boolean(b)) => a == b,
+            (View::Integer(a), View::Integer(b)) => a == b,
+            (View::Procedure, _) if let (Some(a), Some(b)) = (self.as_closure(), other.as_closure()) => {
+                a.identity() == b.identity()
+            }
             (View::Character(a), View::Character(b)) => a == b,
             (View::Float(a), View::Float(b)) => a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()),
-            (View::Object(a), View::Object(b)) => match (&*a, &*b) {
+            (View::Object(a), View::Object(b)) => match (a, b) {
                 (Object::Number(a), Object::Number(b)) => a == b,
                 (Object::Keyword(a), Object::Keyword(b)) => a == b,
                 (a, b) => std::ptr::eq(a, b),
@@ -41,16 +44,12 @@ impl Value {
     }
 
     /// `equal?`. It fails only when the program is being stopped.
-    pub fn is_equal(&self, other: &Value) -> Outcome<bool> {
+    pub(crate) fn is_equal(&self, other: &Value) -> Fallible<bool> {
         let mut waiting = Vec::new();
         let mut same = compare_spines(self, other, &mut waiting);
-        let mut compared = 0;
         while same && let Some((a, b)) = waiting.pop() {
             same = compare_spines(&a, &b, &mut waiting);
-            compared += 1;
-            if compared % POLL_INTERVAL == 0 {
-                runtime::poll()?;
-            }
+            context::tick()?;
         }
         Ok(same)
     }
@@ -80,7 +79,7 @@ fn compare_leaves(a: &Value, b: &Value, waiting: &mut Vec<(Value, Value)>) -> bo
         waiting.extend(a.iter().cloned().zip(b.iter().cloned()));
         a.len() == b.len()
     };
-    match (&*a, &*b) {
+    match (a, b) {
         (Object::Text(a), Object::Text(b)) => a.characters == b.characters,
         (Object::Vector(a), Object::Vector(b)) => defer(&a.items.borrow(), &b.items.borrow()),
         (Object::Box(a), Object::Box(b)) => defer(&[a.borrow().clone()], &[b.borrow().clone()]),
@@ -129,15 +128,16 @@ fn hash_parts(value: &Value, sameness: Sameness, budget: &mut usize, hasher: &mu
     match (value.view(), sameness) {
         (View::Integer(integer), _) => integer.hash(hasher),
         (View::Character(character), _) => character.hash(hasher),
+        (View::Procedure, _) if let Some(closure) = value.as_closure() => closure.identity().hash(hasher),
         (View::Boolean(truth), _) => truth.hash(hasher),
         (View::Float(float), _) if !float.is_nan() => float.to_bits().hash(hasher),
         (View::Pair(car, cdr), Sameness::Equal) => each(&mut [car, cdr].into_iter(), hasher),
-        (View::Object(object), _) => match (&*object, sameness) {
+        (View::Object(object), _) => match (object, sameness) {
             (Object::Number(number), _) => number.to_float().to_bits().hash(hasher),
             (Object::Text(text), Sameness::Equal) => text.characters.borrow().hash(hasher),
             (Object::Vector(vector), Sameness::Equal) => each(&mut vector.items.borrow().iter(), hasher),
-            (Object::Struct(it), Sameness::Equal) if it.kind.transparent => {
-                each(&mut it.fields.borrow().iter(), hasher)
+            (Object::Struct(instance), Sameness::Equal) if instance.kind.transparent => {
+                each(&mut instance.fields.borrow().iter(), hasher)
             }
             (Object::Keyword(_), _) | (Object::Box(_) | Object::Table(_), Sameness::Equal) => {}
             _ => value.address().hash(hasher),
@@ -157,7 +157,7 @@ impl PartialEq for Key {
         match self.sameness {
             Sameness::Eqv => self.value.is_eqv(&other.value),
             // A comparison that is cut short no longer matters: the program stops at its next step.
-            Sameness::Equal => self.value.is_equal(&other.value).unwrap_or(false),
+            Sameness::Equal => with_stack(|| self.value.is_equal(&other.value)).unwrap_or(false),
         }
     }
 }

@@ -7,26 +7,32 @@
 mod convert;
 mod data;
 mod equality;
+mod free;
 mod object;
 mod print;
+mod procedure;
 
-use std::cell::{Ref, RefCell};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use bytemuck::TransparentWrapper;
 use rustc_hash::FxHashMap;
 use steel::SteelVal;
 use steel::gc::Gc;
-use steel::rvals::{Custom, as_underlying_type};
 
-pub use convert::{List, Pair, Procedure, Symbol};
+pub use convert::{List, Pair, Symbol};
 pub use equality::{Key, Sameness};
+pub use free::{Anchors, HeapObject, release_anchors};
 pub use object::{Object, Sequence, Struct, StructType, Table, Text, Vector};
 pub use print::Style;
+pub use procedure::{Closure, Primitive, PrimitiveFunction, Procedure};
 
-use super::{Fault, FromValue, Outcome};
+use super::{Exception, Fallible, FromValue, limits, unchecked};
 use crate::syntax::Number;
 
+/// A Scheme value. Copies share it, and it displays as `write` shows it.
 #[derive(Clone, TransparentWrapper)]
+#[transparent(SteelVal)]
 #[repr(transparent)]
 pub struct Value(pub(super) SteelVal);
 
@@ -40,35 +46,53 @@ pub enum View<'a> {
     Symbol(&'a str),
     Pair(&'a Value, &'a Value),
     Procedure,
-    Object(Ref<'a, Object>),
+    Object(&'a Object),
 }
-
-impl Custom for Object {}
 
 thread_local! {
     static VOID: Value = Object::Void.into();
     static END_OF_FILE: Value = Object::EndOfFile.into();
-    static SYMBOLS: RefCell<FxHashMap<Box<str>, Value>> = RefCell::default();
-    static LITERALS: RefCell<FxHashMap<Box<str>, Value>> = RefCell::default();
+    static SYMBOLS: RefCell<Interned> = RefCell::default();
+    static LITERALS: RefCell<Interned> = RefCell::default();
 }
 
-fn intern(table: &mut FxHashMap<Box<str>, Value>, text: &str, make: impl FnOnce() -> Value) -> Value {
-    table.get(text).cloned().unwrap_or_else(|| table.entry(text.into()).or_insert_with(make).clone())
+/// Values that are one for each text.
+#[derive(Default)]
+struct Interned(FxHashMap<Box<str>, Value>);
+
+impl Interned {
+    fn get(&mut self, text: &str, make: impl FnOnce() -> Value) -> Value {
+        if let Some(value) = self.0.get(text) {
+            return value.clone();
+        }
+        // Before the table grows, it forgets the values that nothing else holds.
+        if self.0.len() == self.0.capacity() {
+            self.0.retain(|_, value| match &value.0 {
+                SteelVal::SymbolV(name) => Rc::strong_count(name) > 1,
+                other => matches!(other, SteelVal::Custom(custom) if Gc::strong_count(custom) > 1),
+            });
+            self.0.reserve(self.0.len());
+        }
+        self.0.entry(text.into()).or_insert_with(make).clone()
+    }
 }
 
 impl Value {
+    /// The empty list.
     pub const NULL: Value = Value(SteelVal::Void);
 
+    /// What a form gives when it has no result, as `(void)` does.
     pub fn void() -> Value {
         VOID.with(Value::clone)
     }
 
-    pub fn end_of_file() -> Value {
+    pub(crate) fn end_of_file() -> Value {
         END_OF_FILE.with(Value::clone)
     }
 
+    /// The symbol of this name.
     pub fn symbol(name: &str) -> Value {
-        SYMBOLS.with_borrow_mut(|symbols| intern(symbols, name, || Value::uninterned_symbol(name)))
+        SYMBOLS.with_borrow_mut(|symbols| symbols.get(name, || Value::uninterned_symbol(name)))
     }
 
     pub(super) fn uninterned_symbol(name: &str) -> Value {
@@ -78,31 +102,36 @@ impl Value {
     /// An immutable string that is `eq?` to every literal of the same text, as in Racket.
     pub fn string(text: &str) -> Value {
         let make = || Object::Text(Text { characters: RefCell::new(text.chars().collect()), mutable: false }).into();
-        LITERALS.with_borrow_mut(|literals| intern(literals, text, make))
+        LITERALS.with_borrow_mut(|literals| literals.get(text, make))
     }
 
+    /// A pair.
     #[inline]
     pub fn cons(mut car: Value, mut cdr: Value) -> Value {
-        Value(steel::primitives::lists::cons(&mut car.0, &mut cdr.0).expect("any two values make a pair"))
+        let pair = Value(steel::primitives::lists::cons(&mut car.0, &mut cdr.0).expect("any two values make a pair"));
+        free::note_new_pair(&pair);
+        pair
     }
 
+    /// A list of these items.
     pub fn list(items: impl IntoIterator<Item = impl Into<Value>, IntoIter: DoubleEndedIterator>) -> Value {
         Value::list_onto(items, Value::NULL)
     }
 
-    pub fn list_onto(
+    pub(crate) fn list_onto(
         items: impl IntoIterator<Item = impl Into<Value>, IntoIter: DoubleEndedIterator>,
         tail: Value,
     ) -> Value {
         items.into_iter().rfold(tail, |rest, item| Value::cons(item.into(), rest))
     }
 
+    /// A mutable vector.
     pub fn vector(items: Vec<Value>) -> Value {
         Object::Vector(Vector { items: RefCell::new(items), mutable: true }).into()
     }
 
     #[inline]
-    pub fn view(&self) -> View<'_> {
+    pub(crate) fn view(&self) -> View<'_> {
         match &self.0 {
             SteelVal::Void => View::Null,
             SteelVal::BoolV(truth) => View::Boolean(*truth),
@@ -111,52 +140,90 @@ impl Value {
             SteelVal::CharV(character) => View::Character(*character),
             SteelVal::SymbolV(name) => View::Symbol(name),
             SteelVal::Pair(pair) => View::Pair(Value::wrap_ref(pair.car_ref()), Value::wrap_ref(pair.cdr_ref())),
-            _ => self.as_object().map_or(View::Procedure, View::Object),
+            _ => match self.as_object() {
+                Some(Object::Number(Number::Small(integer))) => View::Integer(*integer),
+                Some(Object::Procedure(_)) | None => View::Procedure,
+                Some(object) => View::Object(object),
+            },
         }
     }
 
     /// The value as a `T`, or an error that says what was expected.
     #[inline(always)]
-    pub fn get<'a, T: FromValue<'a>>(&'a self) -> Outcome<T> {
-        T::from_value(self).ok_or_else(|| Fault::expected(T::EXPECTED, self))
+    pub(crate) fn get<'a, T: FromValue<'a>>(&'a self) -> Fallible<T> {
+        T::from_value(self).ok_or_else(|| Exception::expected(T::EXPECTED, self))
     }
 
-    pub fn is<'a, T: FromValue<'a>>(&'a self) -> bool {
+    pub(crate) fn is<'a, T: FromValue<'a>>(&'a self) -> bool {
         T::from_value(self).is_some()
     }
 
+    /// Whether it is the empty list.
     #[inline]
     pub fn is_null(&self) -> bool {
         matches!(self.0, SteelVal::Void)
     }
 
+    /// Whether it is anything but `#f`.
     #[inline]
     pub fn is_true(&self) -> bool {
         !matches!(self.0, SteelVal::BoolV(false))
     }
 
+    /// Whether it is [`Value::void`].
     pub fn is_void(&self) -> bool {
         self.as_object().is_some_and(|object| matches!(*object, Object::Void))
     }
 
+    /// The `car` and the `cdr` of a pair.
     #[inline]
     pub fn as_pair(&self) -> Option<(&Value, &Value)> {
         let SteelVal::Pair(pair) = &self.0 else { return None };
         Some((Value::wrap_ref(pair.car_ref()), Value::wrap_ref(pair.cdr_ref())))
     }
 
+    /// An exact integer, if it fits.
     #[inline]
     pub fn as_integer(&self) -> Option<i64> {
-        if let SteelVal::IntV(integer) = self.0 { Some(integer as i64) } else { None }
+        match self.0 {
+            SteelVal::IntV(integer) => Some(integer as i64),
+            // Steel's integers are one word wide.
+            _ if isize::BITS < i64::BITS
+                && let View::Integer(integer) = self.view() =>
+            {
+                Some(integer)
+            }
+            _ => None,
+        }
     }
 
-    pub fn as_object(&self) -> Option<Ref<'_, Object>> {
-        let SteelVal::Custom(custom) = &self.0 else { return None };
-        Ref::filter_map(custom.borrow(), |custom| as_underlying_type(custom.as_ref())).ok()
+    /// Any number, rounded if need be.
+    pub fn as_float(&self) -> Option<f64> {
+        FromValue::from_value(self)
+    }
+
+    /// A symbol's name.
+    pub fn as_symbol(&self) -> Option<&str> {
+        Symbol::from_value(self).map(|symbol| symbol.0)
+    }
+
+    /// A copy of a string's text.
+    pub fn as_string(&self) -> Option<String> {
+        FromValue::from_value(self)
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_object(&self) -> Option<&Object> {
+        unchecked::object_in(self)
+    }
+
+    #[inline(always)]
+    pub(super) fn as_closure(&self) -> Option<&Closure> {
+        if let Object::Procedure(Procedure::Closure(closure)) = self.as_object()? { Some(closure) } else { None }
     }
 
     /// The value itself, then each `cdr` in turn, up to and including the first that is no pair.
-    pub fn tails(&self) -> impl Iterator<Item = &Value> {
+    pub(crate) fn tails(&self) -> impl Iterator<Item = &Value> {
         std::iter::successors(Some(self), |tail| Some(tail.as_pair()?.1))
     }
 
@@ -165,9 +232,20 @@ impl Value {
         self.tails().filter_map(|tail| Some(tail.as_pair()?.0))
     }
 
+    /// The length of a list that has no dot.
+    #[inline]
+    pub(super) fn proper_length(&self) -> Option<usize> {
+        let (mut rest, mut length) = (self, 0);
+        while let Some((_, cdr)) = rest.as_pair() {
+            (rest, length) = (cdr, length + 1);
+        }
+        limits::burn_for_items(length);
+        rest.is_null().then_some(length)
+    }
+
     /// The values that this one stands for: itself, unless it came from `values`.
-    pub fn results(&self) -> Vec<Value> {
-        match self.as_object().as_deref() {
+    pub(crate) fn results(&self) -> Vec<Value> {
+        match self.as_object() {
             Some(Object::Values(values)) => values.clone(),
             _ => vec![self.clone()],
         }
@@ -179,8 +257,6 @@ impl Value {
             SteelVal::Pair(pair) => Some(pair.as_ptr() as usize),
             SteelVal::SymbolV(name) => Some(std::ptr::from_ref::<String>(name) as usize),
             SteelVal::Custom(custom) => Some(custom.as_ptr() as usize),
-            SteelVal::Closure(closure) => Some(closure.as_ptr() as usize),
-            SteelVal::MutFunc(function) => Some(*function as usize),
             _ => None,
         }
     }
@@ -188,7 +264,7 @@ impl Value {
 
 impl From<Object> for Value {
     fn from(object: Object) -> Value {
-        Value(SteelVal::Custom(Gc::new_mut(Box::new(object))))
+        Value(SteelVal::Custom(Gc::new_mut(Box::new(HeapObject(object)))))
     }
 }
 

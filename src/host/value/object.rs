@@ -4,8 +4,8 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Key, Sameness, Value};
-use crate::host::Fault;
+use super::{Key, Procedure, Sameness, Value};
+use crate::host::Exception;
 use crate::host::ports::{InputPort, OutputPort};
 use crate::syntax::{Datum, Name, Number};
 
@@ -13,22 +13,23 @@ use crate::syntax::{Datum, Name, Number};
 pub enum Object {
     Void,
     EndOfFile,
-    /// What a variable holds before its definition has run.
+    /// What a local variable holds before its definition has run.
     Undefined,
     /// A fraction, or an integer too large for a word.
     Number(Number),
+    Procedure(Procedure),
     Text(Text),
     Keyword(Name),
     Vector(Vector),
     Box(RefCell<Value>),
-    Table(Table),
+    Table(Box<Table>),
     StructType(Rc<StructType>),
     Struct(Struct),
     /// The result of `values` with other than one argument.
     Values(Vec<Value>),
     Sequence(Sequence),
-    Exception(Fault),
-    Input(InputPort),
+    Exception(Exception),
+    Input(Box<InputPort>),
     Output(OutputPort),
     /// A form of a file that is being loaded.
     Form(Datum),

@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 
 use rustc_hash::FxHashSet;
 
-use super::{Object, Value, View};
-use crate::host::{Outcome, runtime};
+use super::{Object, Procedure, Value, View};
+use crate::host::{Fallible, FromValue, context, limits};
 use crate::syntax::{Number, write_character, write_string, write_symbol};
 
 /// The most bytes of a value that an error message shows.
@@ -37,15 +37,16 @@ struct Printer<'a, W> {
 }
 
 impl Value {
-    pub(in crate::host) fn show(&self, style: Style) -> Outcome<String> {
+    pub(in crate::host) fn show(&self, style: Style) -> Fallible<String> {
         let mut text = String::new();
         // Writing to a string fails only when the program is being stopped.
-        self.show_on(&mut text, style).or_else(|_| runtime::poll())?;
+        self.show_on(&mut text, style).or_else(|_| context::poll())?;
+        limits::burn_for_items(text.len());
         Ok(text)
     }
 
     /// The `write` form, cut to fit in a message.
-    pub fn brief(&self) -> String {
+    pub(crate) fn brief(&self) -> String {
         let mut text = Capped(String::new());
         if self.show_on(&mut text, Style::Write).is_err() {
             text.0.push('…');
@@ -64,7 +65,7 @@ impl Value {
             }
             shown = shown.wrapping_add(1);
             if shown.is_multiple_of(1 << 16) {
-                runtime::poll().map_err(|_| fmt::Error)?;
+                context::poll().map_err(|_| fmt::Error)?;
             }
         }
         Ok(())
@@ -77,7 +78,7 @@ impl Value {
         for _ in 0..100_000 {
             let Some(next) = waiting.pop() else { break };
             waiting.extend(next.as_pair().into_iter().flat_map(|(car, cdr)| [cdr.clone(), car.clone()]));
-            match next.as_object().as_deref() {
+            match next.as_object() {
                 Some(Object::Struct(instance)) if instance.kind.transparent => return false,
                 Some(Object::Vector(vector)) => waiting.extend(vector.items.borrow().iter().take(64).cloned()),
                 _ => {}
@@ -91,6 +92,12 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.show_on(f, Style::Write).or_else(|_| f.write_str("…"))
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 
@@ -120,12 +127,12 @@ impl<W: Write> Printer<'_, W> {
             View::Symbol(name) if style == Style::Display => self.out.write_str(name),
             View::Symbol(name) => write_symbol(self.out, name),
             View::Pair(car, cdr) => self.pair(value, car, cdr, style),
-            View::Procedure => match runtime::signature(value).name {
+            View::Procedure => match <&Procedure>::from_value(value).and_then(Procedure::name) {
                 Some(name) => write!(self.out, "#<procedure:{name}>"),
                 None => self.out.write_str("#<procedure>"),
             },
             View::Object(_) if self.open.contains(&value.address()) => self.out.write_str("#<cycle>"),
-            View::Object(object) => self.object(value, &object, style),
+            View::Object(object) => self.object(value, object, style),
         }
     }
 
@@ -187,8 +194,12 @@ impl<W: Write> Printer<'_, W> {
             }
             Object::Box(content) => return self.container(value, ["#&", ""], vec![content.borrow().clone()], style),
             Object::Table(table) => {
-                let entries =
-                    table.entries.borrow().iter().map(|(key, it)| Value::cons(key.value.clone(), it.clone())).collect();
+                let entries = table
+                    .entries
+                    .borrow()
+                    .iter()
+                    .map(|(key, item)| Value::cons(key.value.clone(), item.clone()))
+                    .collect();
                 let opening = if table.sameness == super::Sameness::Equal { "#hash(" } else { "#hasheq(" };
                 return self.container(value, [opening, ")"], entries, style);
             }
@@ -199,6 +210,7 @@ impl<W: Write> Printer<'_, W> {
             }
             Object::Values(values) => return self.container(value, ["", ""], values.clone(), style),
             Object::Struct(instance) => &instance.kind.name,
+            Object::Procedure(_) => "procedure",
             Object::Void => "void",
             Object::EndOfFile => "eof",
             Object::Undefined => "undefined",

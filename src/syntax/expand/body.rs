@@ -36,7 +36,9 @@ impl Expander {
             let (datum, special) = self.head_expand(datum, scope)?;
             let form = special.map(|special| Form::new(&datum, special, scope));
             match form.as_ref().map(|form| (form, form.special.meaning)) {
-                Some((form, Meaning::Begin)) => self.deeper(form.span, |it| it.gather(form.operands, scope, steps))?,
+                Some((form, Meaning::Begin)) => {
+                    self.deeper(form.span, |expander| expander.gather(form.operands, scope, steps))?
+                }
                 Some((form, Meaning::DefineSyntax)) => self.define_syntax(form)?,
                 Some((form, Meaning::Define)) => {
                     let (name, value) = definition_parts(form)?;

@@ -3,7 +3,7 @@
 use super::scope::Binding;
 use super::template::boolean;
 use super::{Expander, Form, Role};
-use crate::syntax::{Datum, Expr, Result, Span};
+use crate::syntax::{Clause, Datum, Expr, Result, Span, with_stack};
 
 impl Expander {
     pub(super) fn quote(&mut self, form: &Form) -> Result<Expr> {
@@ -21,7 +21,7 @@ impl Expander {
                 variable.assigned.set(true);
                 Ok(Expr::SetLocal(variable, value))
             }
-            Binding::Global(global) if !global.is_built_in() || name.span.is_library() => {
+            Binding::Global(global) if !global.is_built_in() => {
                 global.assigned.set(true);
                 Ok(Expr::SetGlobal(global, value, name.span.clone()))
             }
@@ -30,73 +30,59 @@ impl Expander {
     }
 
     pub(super) fn if_(&mut self, form: &Form) -> Result<Expr> {
-        if !matches!(form.operands.len(), 2 | 3) {
-            return Err(form.malformed());
-        }
-        let mut parts = self.expressions(form.operands, form.scope)?.into_iter();
-        Ok(Expr::If(Box::new([(); 3].map(|()| parts.next().unwrap_or(Expr::Void)))))
+        let ([test, result] | [test, result, _]) = form.operands else { return Err(form.malformed()) };
+        let (test, result) = (self.expression(test, form.scope)?, Some(self.expression(result, form.scope)?));
+        let otherwise = form.operands.get(2).map_or(Ok(Expr::Void), |datum| self.expression(datum, form.scope))?;
+        Ok(Expr::Cond(vec![Clause { test, result }], Box::new(otherwise)))
     }
 
     pub(super) fn and(&mut self, form: &Form) -> Result<Expr> {
-        let truth = |truth| Expr::Constant(boolean(truth, form.span));
-        let tests = self.expressions(form.operands, form.scope)?.into_iter().rev();
-        Ok(tests.reduce(|rest, test| Expr::branch(test, rest, truth(false))).unwrap_or_else(|| truth(true)))
+        let tests = self.expressions(form.operands, form.scope)?;
+        Ok(if tests.is_empty() { Expr::Constant(boolean(true, form.span)) } else { Expr::And(tests) })
     }
 
     pub(super) fn or(&mut self, form: &Form) -> Result<Expr> {
-        let tests = self.expressions(form.operands, form.scope)?.into_iter().rev();
-        let either = tests.reduce(|rest, test| self.with_result(test, None, rest, form.span));
-        Ok(either.unwrap_or_else(|| Expr::Constant(boolean(false, form.span))))
+        let mut tests = self.expressions(form.operands, form.scope)?;
+        let last = tests.pop().unwrap_or_else(|| Expr::Constant(boolean(false, form.span)));
+        Ok(Expr::Cond(tests.into_iter().map(|test| Clause { test, result: None }).collect(), Box::new(last)))
     }
 
     pub(super) fn cond(&mut self, form: &Form) -> Result<Expr> {
-        let mut clauses = form.operands;
-        let mut otherwise = None;
-        if let Some((last, earlier)) = clauses.split_last()
-            && let [word, body @ ..] = form.items(last)?
-            && self.is_word(word, "else", form.scope)
-        {
-            (clauses, otherwise) = (earlier, Some((body, &last.span)));
-        }
-        let clauses = clauses.iter().map(|clause| self.clause(clause, form)).collect::<Result<Vec<_>>>()?;
-        let otherwise = otherwise.map_or(Ok(Expr::Void), |(body, span)| self.body(body, span, form.scope))?;
-        Ok(clauses.into_iter().rfold(otherwise, |rest, (test, outcome, span)| match outcome {
-            Outcome::Body(body) => Expr::branch(test, body, rest),
-            Outcome::TestResult { receiver } => self.with_result(test, receiver, rest, span),
-        }))
+        self.clauses(form.operands, form)
     }
 
-    fn clause<'d>(&mut self, clause: &'d Datum, form: &Form) -> Result<(Expr, Outcome, &'d Span)> {
-        let [test, results @ ..] = form.items(clause)? else { return Err(form.malformed_at(&clause.span)) };
-        if self.is_word(test, "else", form.scope) {
-            return Err(clause.span.says("cond: the else clause must be the last"));
-        }
-        let test = self.expression(test, form.scope)?;
-        let outcome = match results {
-            [] => Outcome::TestResult { receiver: None },
-            [arrow, receiver] if self.is_word(arrow, "=>", form.scope) => {
-                Outcome::TestResult { receiver: Some(self.expression(receiver, form.scope)?) }
+    fn clauses(&mut self, mut data: &[Datum], form: &Form) -> Result<Expr> {
+        let mut clauses = Vec::new();
+        let otherwise = loop {
+            let Some(clause) = data.split_off_first() else { break Expr::Void };
+            let [test, results @ ..] = form.items(clause)? else { return Err(form.malformed_at(&clause.span)) };
+            if self.is_word(test, "else", form.scope) {
+                if !data.is_empty() {
+                    return Err(clause.span.says("cond: the else clause must be the last"));
+                }
+                break self.body(results, &clause.span, form.scope)?;
             }
-            body => Outcome::Body(self.body(body, &clause.span, form.scope)?),
+            let test = self.expression(test, form.scope)?;
+            let result = match results {
+                [] => None,
+                [arrow, receiver] if self.is_word(arrow, "=>", form.scope) => {
+                    let receiver = self.expression(receiver, form.scope)?;
+                    let otherwise = with_stack(|| self.clauses(data, form))?;
+                    break self.arrow_clause(test, receiver, otherwise, &clause.span);
+                }
+                body => Some(self.body(body, &clause.span, form.scope)?),
+            };
+            clauses.push(Clause { test, result });
         };
-        Ok((test, outcome, &clause.span))
+        Ok(Expr::Cond(clauses, Box::new(otherwise)))
     }
 
-    /// The test's result, or what `receiver` makes of it, unless the result is false.
-    fn with_result(&mut self, test: Expr, receiver: Option<Expr>, otherwise: Expr, span: &Span) -> Expr {
+    /// `(cond [test => receiver] [else otherwise])`
+    fn arrow_clause(&mut self, test: Expr, receiver: Expr, otherwise: Expr, span: &Span) -> Expr {
         let variable = self.new_variable("result");
-        let result = || Expr::Local(variable.clone(), span.clone());
-        let outcome = match receiver {
-            Some(receiver) => Expr::Call { operator: Box::new(receiver), operands: vec![result()], span: span.clone() },
-            None => result(),
-        };
-        let choice = Expr::branch(result(), outcome, otherwise);
+        let value = || Expr::Local(variable.clone(), span.clone());
+        let call = Expr::Call { operator: Box::new(receiver), operands: vec![value()], span: span.clone() };
+        let choice = Expr::Cond(vec![Clause { test: value(), result: Some(call) }], Box::new(otherwise));
         Expr::Let(vec![(variable, test)], Box::new(choice))
     }
-}
-
-/// What a `cond` clause gives when its test holds.
-enum Outcome {
-    Body(Expr),
-    TestResult { receiver: Option<Expr> },
 }

@@ -1,7 +1,7 @@
 //! `lambda`, the `let` family, and calls with keywords.
 
 use super::scope::Binding;
-use super::template::{built_in, count, form};
+use super::template::{built_in, form};
 use super::{Expander, Form, Role, Scope};
 use crate::syntax::{Arity, Datum, Expr, Identifier, Lambda, Result, Span};
 
@@ -19,7 +19,7 @@ impl Expander {
             self.function(required, rest, body, form.span, form.scope)?
         } else {
             let more = self.temporary(form.span);
-            let body = unpack_optional(&more, optional, rest, arity, form)?;
+            let body = unpack_optional(&more, optional, rest, form)?;
             Lambda { arity, ..self.function(required, Some(&more), &[body], form.span, form.scope)? }
         };
         Ok(Expr::Lambda(Box::new(lambda)))
@@ -47,7 +47,7 @@ impl Expander {
             [] => return Err(form.malformed()),
         };
         let (names, values): (Vec<_>, Vec<_>) =
-            form.pairs(bindings)?.into_iter().map(|(n, v)| (n.clone(), v.clone())).unzip();
+            form.pairs(bindings)?.into_iter().map(|(name, value)| (name.clone(), value.clone())).unzip();
         let values = self.expressions(&values, form.scope)?;
         let scope = form.scope.nested();
         let itself = name.map(|name| self.bind_variable(name, &scope)).transpose()?;
@@ -70,7 +70,7 @@ impl Expander {
             bound.push((self.bind_variable(name, &scope)?, value));
         }
         let body = self.body(body, form.span, &scope)?;
-        Ok(bound.into_iter().rfold(body, |inner, binding| Expr::Let(vec![binding], Box::new(inner))))
+        Ok(Expr::Let(bound, Box::new(body)))
     }
 
     pub(super) fn letrec(&mut self, form: &Form) -> Result<Expr> {
@@ -105,12 +105,9 @@ impl Expander {
 }
 
 /// A body that binds optional parameters from the list `more`, then runs the form's own body.
-fn unpack_optional(more: &Datum, optional: &[Datum], rest: Option<&Datum>, arity: Arity, form: &Form) -> Result<Datum> {
+fn unpack_optional(more: &Datum, optional: &[Datum], rest: Option<&Datum>, form: &Form) -> Result<Datum> {
     let at = form.span;
     let mut bindings = Vec::new();
-    if let Some(most) = arity.most {
-        bindings.push(form!(at, (more ("%at-most" {count(arity.least, at)} {count(most, at)} more))));
-    }
     for parameter in optional {
         let Some([name, default]) = parameter.as_list() else {
             return Err(parameter.span.says("after an optional parameter, each must have the form [name default]"));

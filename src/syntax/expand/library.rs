@@ -15,9 +15,9 @@ use crate::syntax::{Datum, Diagnostic, Expr, Files, Global, Identifier, Name, Or
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
     /// It keeps the built-in, as in Racket.
-    Firm,
+    Fixed,
     /// It gets the new definition. In Racket the name would have been undefined, and so bound late.
-    Yielding,
+    Replaceable,
 }
 
 impl Expander {
@@ -32,10 +32,11 @@ impl Expander {
         let origin = |is_built_in| MarkOrigin { covers: Mark::WRITTEN, scope: library.clone(), is_built_in };
         Expander {
             marks: vec![origin(false), origin(true)],
+            lasting_marks: 2,
             top: Scope::top_level(Some(&public)),
             library,
             public,
-            yielding: HashSet::new(),
+            replaceable: HashSet::new(),
             files,
             modules: HashMap::new(),
             globals: Vec::new(),
@@ -63,18 +64,17 @@ impl Expander {
         for name in provided {
             let binding =
                 library.own(&name).ok_or_else(|| Diagnostic::new(format!("the library lacks {}", name.name)))?;
-            self.yielding.extend((standing == Standing::Yielding).then(|| name.clone()));
+            self.replaceable.extend((standing == Standing::Replaceable).then(|| name.clone()));
             self.public.bind(name, binding);
         }
         Ok(())
     }
 
-    /// The variable through which a program reaches a global: one of its own, if the global is a yielding built-in.
-    pub(super) fn reach(&mut self, global: Rc<Global>, name: &Datum, scope: &Scope) -> Rc<Global> {
-        match name
-            .as_identifier()
-            .filter(|it| global.is_built_in() && !name.span.is_library() && self.yielding.contains(it))
-        {
+    /// The variable through which a program reaches a global: one of its own, if the global is a replaceable built-in.
+    pub(super) fn variable_for(&mut self, global: Rc<Global>, name: &Datum, scope: &Scope) -> Rc<Global> {
+        match name.as_identifier().filter(|identifier| {
+            global.is_built_in() && !name.span.is_library() && self.replaceable.contains(identifier)
+        }) {
             Some(identifier) => self.own_global(identifier, scope.top()),
             None => global,
         }
@@ -109,6 +109,7 @@ impl Expander {
     /// and are the program's; every other name means the built-in.
     pub fn instantiate(&mut self, text: &'static str, placeholder: &str, prefix: &str) -> Result<Vec<Datum>> {
         let mark = self.private_mark();
+        self.keep_marks();
         let rename = |identifier: &Identifier| match identifier.name.strip_prefix(placeholder) {
             Some(rest) => Identifier::new(&format!("{prefix}{rest}")),
             None => Identifier { name: identifier.name.clone(), mark },
@@ -128,6 +129,11 @@ impl Expander {
         } else {
             None
         }
+    }
+
+    /// Whether a name means a built-in at the program's top level.
+    pub fn means_built_in(&self, name: &str) -> bool {
+        self.global(name).is_some_and(|global| Binding::Global(global).is_built_in())
     }
 
     /// A built-in variable, even a private one.

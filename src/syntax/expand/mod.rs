@@ -24,7 +24,7 @@ pub use library::Standing;
 pub use unsupported::unsupported_note;
 pub use uses::{Role, Target, Use};
 
-use super::{Datum, Expr, Files, Global, Identifier, Kind, Name, Result, Span};
+use super::{Datum, Expr, Files, Global, Identifier, Kind, Name, Result, Span, with_stack};
 use scope::{Binding, MarkOrigin, Scope};
 use special::{Form, Meaning, Special};
 use template::form;
@@ -41,11 +41,13 @@ pub struct Expander {
     /// The built-ins that programs see.
     public: Scope,
     top: Scope,
-    yielding: HashSet<Identifier>,
+    replaceable: HashSet<Identifier>,
     files: Files,
     /// What each required file exports; `None` while it is being expanded.
     modules: HashMap<PathBuf, Option<modules::Exports>>,
     marks: Vec<MarkOrigin>,
+    /// How many of the marks a top-level macro or name may hold. The others are dropped between forms.
+    lasting_marks: usize,
     globals: Vec<Rc<Global>>,
     variable_count: usize,
     depth: usize,
@@ -72,7 +74,7 @@ impl Expander {
             return Err(span.says(ENDLESS));
         }
         self.depth += 1;
-        let expanded = expand(self);
+        let expanded = with_stack(|| expand(self));
         self.depth -= 1;
         expanded
     }
@@ -125,7 +127,7 @@ impl Expander {
         self.record(name, Role::Reference, &binding);
         match binding {
             Binding::Local(variable) => Ok(Expr::Local(variable, name.span.clone())),
-            Binding::Global(global) => Ok(Expr::Global(self.reach(global, name, scope), name.span.clone())),
+            Binding::Global(global) => Ok(Expr::Global(self.variable_for(global, name, scope), name.span.clone())),
             Binding::Special(special) if special.is_unsupported() => self.expression(&form!(name.span, (name)), scope),
             _ => {
                 Err(name.span.says(format!("{name} is syntax, not a value; it belongs right after an opening bracket")))

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::scope::{Binding, identifier};
 use super::{Expander, Form, Scope};
-use crate::syntax::{Datum, Expr, Global, Identifier, Name, Program, Result};
+use crate::syntax::{Datum, Expr, Global, Identifier, Name, Program, Result, with_stack};
 
 pub type Exports = Vec<(Name, Binding)>;
 
@@ -35,7 +35,7 @@ impl Expander {
             // Code may be using the name already, so its variable must get the value.
             (Some(Binding::Global(own)), Binding::Global(given)) if !own.is_built_in() && !self.is_exported(&own) => {
                 let defined_here =
-                    own.declaration.borrow().as_ref().is_some_and(|it| Rc::ptr_eq(it.source(), form.span.source()));
+                    own.declaration.borrow().as_ref().is_some_and(|span| Rc::ptr_eq(span.source(), form.span.source()));
                 (!defined_here).then(|| {
                     own.declaration.replace(Some(form.span.clone()));
                     Expr::Define(own, Box::new(Expr::Global(given, form.span.clone())))
@@ -53,6 +53,10 @@ impl Expander {
 
     /// What a specification brings in. The code of any file that has not run yet goes to `steps`.
     fn imports(&mut self, specification: &Datum, steps: &mut Vec<Expr>) -> Result<Exports> {
+        with_stack(|| self.imports_here(specification, steps))
+    }
+
+    fn imports_here(&mut self, specification: &Datum, steps: &mut Vec<Expr>) -> Result<Exports> {
         let span = &specification.span;
         match specification.as_form() {
             Some(("file", [name])) => self.imports(name, steps),
@@ -61,7 +65,7 @@ impl Expander {
                 Ok(self
                     .imports(inner, steps)?
                     .into_iter()
-                    .map(|(name, it)| (format!("{prefix}{name}").into(), it))
+                    .map(|(name, binding)| (format!("{prefix}{name}").into(), binding))
                     .collect())
             }
             Some((how @ ("only-in" | "rename-in" | "except-in"), [inner, names @ ..])) => {
@@ -123,7 +127,7 @@ impl Expander {
         if program.language.is_none() && specifications.is_empty() {
             return Ok(definitions(&top));
         }
-        Ok(specifications.into_iter().map(|it| self.exports(it, &top)).collect::<Result<Vec<_>>>()?.concat())
+        Ok(specifications.into_iter().map(|entry| self.exports(entry, &top)).collect::<Result<Vec<_>>>()?.concat())
     }
 
     fn exports(&self, specification: &Datum, top: &Scope) -> Result<Exports> {

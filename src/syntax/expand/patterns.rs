@@ -6,7 +6,7 @@
 use super::quasiquote::split_template;
 use super::template::{boolean, count, derived, form};
 use super::{Expander, Form};
-use crate::syntax::{Datum, Kind, Result};
+use crate::syntax::{Datum, Kind, Result, with_stack};
 
 enum Step {
     Test(Datum),
@@ -71,6 +71,10 @@ impl Expander {
     }
 
     fn pattern(&mut self, pattern: &Datum, value: &Datum, plan: &mut Plan) -> Result<()> {
+        with_stack(|| self.pattern_here(pattern, value, plan))
+    }
+
+    fn pattern_here(&mut self, pattern: &Datum, value: &Datum, plan: &mut Plan) -> Result<()> {
         let at = &pattern.span;
         let Some((head, parts)) = pattern.as_form() else {
             match &pattern.kind {
@@ -150,7 +154,10 @@ impl Expander {
 
     fn alternatives(&mut self, alternatives: &[Datum], value: &Datum, plan: &mut Plan) -> Result<()> {
         let at = &value.span;
-        let plans = alternatives.iter().map(|it| self.plan(it, value, &plan.variables)).collect::<Result<Vec<_>>>()?;
+        let plans = alternatives
+            .iter()
+            .map(|pattern| self.plan(pattern, value, &plan.variables))
+            .collect::<Result<Vec<_>>>()?;
         let (names, proceed) = (plans[0].variables.clone(), self.temporary(at));
         if !plans.iter().all(|other| other.variables.len() == names.len() && names.iter().all(|name| other.binds(name)))
         {
@@ -174,7 +181,7 @@ fn least_repetitions(datum: &Datum) -> Option<usize> {
 /// The ordinary pattern that a quasiquoted one stands for.
 fn unquoted(template: &Datum) -> Datum {
     let at = &template.span;
-    let each = |items: &[Datum]| items.iter().map(unquoted).collect::<Vec<_>>();
+    let each = |items: &[Datum]| with_stack(|| items.iter().map(unquoted).collect::<Vec<_>>());
     match (template.as_form(), &template.kind) {
         (Some(("unquote", [pattern])), _) => pattern.clone(),
         (Some(("unquote-splicing", _)), _) => form!(at, (template)),

@@ -2,7 +2,7 @@
 
 use super::template::form;
 use super::{Expander, Form};
-use crate::syntax::{Datum, Kind, Result};
+use crate::syntax::{Datum, Kind, Result, with_stack};
 
 impl Expander {
     pub(super) fn quasiquote(&mut self, form: &Form) -> Result<Datum> {
@@ -24,11 +24,16 @@ pub fn split_template(template: &Datum) -> (&[Datum], Datum) {
 }
 
 fn has_escape(template: &Datum) -> bool {
-    matches!(template.as_name(), Some("unquote" | "unquote-splicing")) || template.children().iter().any(has_escape)
+    matches!(template.as_name(), Some("unquote" | "unquote-splicing"))
+        || with_stack(|| template.children().iter().any(has_escape))
 }
 
 /// An expression for the template, inside `level` further quasiquotes.
 fn build(template: &Datum, level: usize) -> Result<Datum> {
+    with_stack(|| build_here(template, level))
+}
+
+fn build_here(template: &Datum, level: usize) -> Result<Datum> {
     let at = &template.span;
     let wrapped = |inner, level| Ok(form!(at, ("list" ("quote" {template.children()[0]}) {build(inner, level)?})));
     match (template.as_form(), &template.kind) {

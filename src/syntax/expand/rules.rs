@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::scope::{Binding, MarkOrigin, identifier};
 use super::{ENDLESS, Expander, Form, Scope};
 use crate::syntax::datum::Mark;
-use crate::syntax::{Datum, Expr, Identifier, Kind, Result, Span};
+use crate::syntax::{Datum, Expr, Identifier, Kind, Result, Span, with_stack};
 
 /// A macro.
 pub struct Rules {
@@ -36,6 +36,9 @@ impl Expander {
         let [name, transformer] = form.operands else { return Err(form.malformed()) };
         let rules = rules(transformer, form.scope, form)?;
         form.scope.bind(identifier(name)?.clone(), rules);
+        if form.scope.is_top_level() {
+            self.keep_marks();
+        }
         Ok(())
     }
 
@@ -101,7 +104,7 @@ fn each_identifier<'d>(datum: &'d Datum, depth: usize, visit: &mut impl FnMut(&'
         visit(name, depth);
     }
     for (index, child) in datum.children().iter().enumerate() {
-        each_identifier(child, depth + leading_ellipses(&datum.children()[index + 1..]), visit);
+        with_stack(|| each_identifier(child, depth + leading_ellipses(&datum.children()[index + 1..]), visit));
     }
 }
 
@@ -131,10 +134,10 @@ impl Matcher<'_> {
             (Kind::Symbol(word), _) => self.expander.is_word(datum, &word.name, self.scope),
             (Kind::List(_) | Kind::Dotted(_), _) => {
                 let ((patterns, pattern_tail), (items, tail)) = (pattern.split_tail(), datum.split_tail());
-                self.sequence(patterns, pattern_tail, items, tail, &datum.span, matches)
+                with_stack(|| self.sequence(patterns, pattern_tail, items, tail, &datum.span, matches))
             }
             (Kind::Vector(patterns), Kind::Vector(items)) => {
-                self.sequence(patterns, None, items, None, &datum.span, matches)
+                with_stack(|| self.sequence(patterns, None, items, None, &datum.span, matches))
             }
             (_, Kind::List(_) | Kind::Dotted(_) | Kind::Vector(_)) => false,
             _ => pattern.to_string() == datum.to_string(),
@@ -218,7 +221,8 @@ impl Transcriber<'_> {
         Ok(Datum::new(kind, span))
     }
 
-    /// A datum that a program's macro passes on is paid for whole, or doubling it at each step would be free.
+    /// A datum that a program's macro passes on costs fuel for each of its parts.
+    /// Otherwise a macro that doubles its operand at each step would never run out.
     fn charge(&mut self, datum: &Datum) -> Result<Datum> {
         let mut waiting = if self.rules.is_built_in() { Vec::new() } else { vec![datum] };
         while let Some(next) = waiting.pop() {
@@ -232,7 +236,7 @@ impl Transcriber<'_> {
         let mut filled = Vec::new();
         while let [template, later @ ..] = templates {
             let depth = if escaped { 0 } else { leading_ellipses(later) };
-            self.repeat(template, depth, matches, escaped, &mut filled)?;
+            with_stack(|| self.repeat(template, depth, matches, escaped, &mut filled))?;
             templates = &later[depth..];
         }
         Ok(filled)
@@ -264,7 +268,8 @@ impl Transcriber<'_> {
         };
         (0..length).try_for_each(|index| {
             let row = columns.iter().map(|(name, column)| ((*name).clone(), column[index].clone()));
-            self.repeat(template, depth - 1, &matches.iter().cloned().chain(row).collect(), escaped, filled)
+            let matches = matches.iter().cloned().chain(row).collect();
+            with_stack(|| self.repeat(template, depth - 1, &matches, escaped, filled))
         })
     }
 

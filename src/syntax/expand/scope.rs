@@ -27,7 +27,7 @@ impl Binding {
             Binding::Local(_) => false,
             Binding::Global(global) => match &global.origin {
                 Origin::Program { shadows } => {
-                    self.is_undeclared() && shadows.as_ref().is_some_and(|it| it.is_built_in())
+                    self.is_undeclared() && shadows.as_ref().is_some_and(|shadowed| shadowed.is_built_in())
                 }
                 _ => true,
             },
@@ -82,6 +82,10 @@ impl Scope {
         self.0.bindings.take();
     }
 
+    pub fn is_top_level(&self) -> bool {
+        self.0.is_top_level
+    }
+
     /// The top level that this scope lies in.
     pub fn top(&self) -> &Scope {
         self.outwards().find(|frame| frame.0.is_top_level).unwrap_or(self)
@@ -103,6 +107,10 @@ impl Expander {
     pub(super) fn new_mark(&mut self, origin: MarkOrigin) -> Mark {
         self.marks.push(origin);
         Mark(self.marks.len() - 1)
+    }
+
+    pub(super) fn keep_marks(&mut self) {
+        self.lasting_marks = self.marks.len();
     }
 
     /// A mark under which names mean the built-ins, and can be bound without capturing any other name.
@@ -143,7 +151,7 @@ impl Expander {
     /// Whether a datum is the word `name`, such as `else`, and the program has not bound that word.
     pub(super) fn is_word(&self, datum: &Datum, name: &str, scope: &Scope) -> bool {
         datum.as_name() == Some(name)
-            && self.binding_of(datum, scope).is_none_or(|it| it.is_built_in() || it.is_undeclared())
+            && self.binding_of(datum, scope).is_none_or(|binding| binding.is_built_in() || binding.is_undeclared())
     }
 
     pub(super) fn add_global(&mut self, identifier: Identifier, origin: Origin, top: &Scope) -> Rc<Global> {
@@ -151,6 +159,9 @@ impl Expander {
         let global =
             Rc::new(Global { number, name, origin, assigned: Cell::new(false), declaration: RefCell::new(None) });
         self.globals.push(global.clone());
+        if identifier.mark != Mark::WRITTEN {
+            self.keep_marks();
+        }
         top.bind(identifier, Binding::Global(global.clone()));
         global
     }

@@ -6,9 +6,8 @@ use std::rc::Rc;
 use super::body::{definition_parts, definition_role};
 use super::scope::{Binding, identifier};
 use super::special::Meaning;
-use super::template::form;
 use super::{Expander, FUEL, Form, Scope};
-use crate::syntax::{Datum, Diagnostic, Expr, Global, Identifier, Origin, Result, Span};
+use crate::syntax::{Datum, Diagnostic, Expr, Files, Global, Identifier, Origin, Result, Span};
 
 impl Expander {
     /// Announces a program's definitions, so that its earlier forms mean them rather than built-ins of
@@ -17,8 +16,16 @@ impl Expander {
         self.declare_in(forms, &self.top.clone())
     }
 
+    /// Announces a definition that the host makes for the program.
+    pub fn declare_global(&mut self, name: &str) -> Rc<Global> {
+        let global = self.own_global(&Identifier::new(name), &self.top.clone());
+        global.declaration.replace(Some(Span::nowhere()));
+        global
+    }
+
     pub fn expand(&mut self, datum: &Datum) -> Result<Expr> {
         self.fuel = FUEL;
+        self.marks.truncate(self.lasting_marks);
         self.top_level(datum, &self.top.clone())
     }
 
@@ -26,16 +33,10 @@ impl Expander {
     pub fn is_definition(&mut self, datum: &Datum) -> bool {
         let top = self.top.clone();
         let mut all_define = true;
-        self.skim(datum, &top, &mut |_, form| {
+        self.each_outer_form(datum, &top, &mut |_, form| {
             all_define &= form.is_some_and(|form| !matches!(form.special.meaning, Meaning::Expression(_)));
         });
         all_define
-    }
-
-    /// The body of a form that is `(module+ main ...)`, as one form.
-    pub fn main_submodule(datum: &Datum) -> Option<Datum> {
-        let ("module+", [name, body @ ..]) = datum.as_form()? else { return None };
-        (name.as_name() == Some("main")).then(|| form!(datum.span, ("begin"[body])))
     }
 
     pub(super) fn declare_in(&mut self, forms: &[Datum], top: &Scope) -> Vec<Diagnostic> {
@@ -52,19 +53,19 @@ impl Expander {
                         && !matches!(top.own(identifier), Some(Binding::Macro(_)))
                     {
                         let earlier = expander.own_global(identifier, top).declaration.replace(Some(name.span.clone()));
-                        warnings.extend(earlier.and_then(|earlier| clash(&name, &earlier)));
+                        warnings.extend(earlier.and_then(|earlier| clash(&name, &earlier, &expander.files)));
                     }
                 }
                 Some((form, Meaning::DefineSyntax)) if is_new(form) => drop(expander.define_syntax(form)),
                 _ => {}
             }
         };
-        forms.iter().for_each(|datum| self.skim(datum, top, &mut declare));
+        forms.iter().for_each(|datum| self.each_outer_form(datum, top, &mut declare));
         warnings
     }
 
     /// Shows `visit` each form that a top-level form comes to, without expanding what is inside them.
-    fn skim(&mut self, datum: &Datum, top: &Scope, visit: &mut dyn FnMut(&mut Expander, Option<&Form>)) {
+    fn each_outer_form(&mut self, datum: &Datum, top: &Scope, visit: &mut dyn FnMut(&mut Expander, Option<&Form>)) {
         let uses = self.uses.take();
         self.fuel = FUEL;
         let mut waiting = vec![datum.clone()];
@@ -136,11 +137,9 @@ impl Expander {
     }
 }
 
-fn clash(name: &Datum, earlier: &Span) -> Option<Diagnostic> {
+fn clash(name: &Datum, earlier: &Span, files: &Files) -> Option<Diagnostic> {
     let there = earlier.source().path()?;
-    let is_there = |here: &Path| {
-        here == there || here.canonicalize().is_ok_and(|it| there.canonicalize().is_ok_and(|other| it == other))
-    };
+    let is_there = |here: &Path| here == there || files.identity(here) == files.identity(there);
     // What is typed at the prompt is meant to replace things.
     let is_surprise = name.span.source().path().map_or(name.span.is_library(), |here| !is_there(here));
     is_surprise.then(|| name.span.says(format!("this replaces the {name} of {}:{}", there.display(), earlier.line())))

@@ -44,8 +44,13 @@ impl Expander {
         self.uses = Some(Vec::new());
         let errors = forms.iter().filter_map(|form| self.expand(form).err()).collect();
         let mut uses = self.uses.take().unwrap_or_default();
-        let key = |it: &Use| {
-            (it.span.source().path().map(ToOwned::to_owned), it.span.bytes().start, it.role as u8, it.name.clone())
+        let key = |used: &Use| {
+            (
+                used.span.source().path().map(ToOwned::to_owned),
+                used.span.bytes().start,
+                used.role as u8,
+                used.name.clone(),
+            )
         };
         uses.sort_by_cached_key(key);
         uses.dedup_by(|a, b| key(a) == key(b) && a.within == b.within);
@@ -56,7 +61,7 @@ impl Expander {
         let (Some(uses), Some(identifier)) = (&mut self.uses, name.as_identifier()) else { return };
         let target = match binding {
             Binding::Local(_) => Target::Local,
-            _ if binding.is_built_in() && self.yielding.contains(identifier) => Target::BeyondRacket,
+            _ if binding.is_built_in() && self.replaceable.contains(identifier) => Target::BeyondRacket,
             _ if binding.is_built_in() => Target::BuiltIn,
             _ => Target::Global,
         };

@@ -75,7 +75,7 @@ impl<F: Feed> Reader<F> {
             name.extend(self.advance());
         }
         let coded = |digits: &str, radix| u32::from_str_radix(digits, radix).ok().and_then(char::from_u32);
-        let named = || CHARACTER_NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)).map(|it| it.1);
+        let named = || CHARACTER_NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)).map(|entry| entry.1);
         let character = match first {
             _ if name.len() == first.len_utf8() => Some(first),
             'u' | 'U' | 'x' => coded(&name[1..], 16),
@@ -112,7 +112,7 @@ impl<F: Feed> Reader<F> {
                 Some('u') => self.code(16, 4),
                 Some('U') => self.code(16, 8),
                 Some('\'') => Some('\''),
-                Some(letter) => STRING_ESCAPES.iter().find(|(known, _)| *known == letter).map(|it| it.1),
+                Some(letter) => STRING_ESCAPES.iter().find(|(known, _)| *known == letter).map(|entry| entry.1),
             },
         };
         meant

@@ -5,7 +5,7 @@ mod atoms;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Datum, Identifier, Kind, Source, Span};
+use super::{Datum, Identifier, Kind, Source, Span, with_stack};
 
 /// How deep data may nest.
 pub const DEPTH_LIMIT: usize = 1_000;
@@ -138,7 +138,7 @@ impl<F: Feed> Reader<F> {
             return Err(self.problem(start, "this is nested over the limit of 1,000 deep"));
         }
         self.depth += 1;
-        let inside = read(self);
+        let inside = with_stack(|| read(self));
         self.depth -= 1;
         inside
     }
@@ -167,7 +167,7 @@ impl<F: Feed> Reader<F> {
             }
         }
         Ok(match tail {
-            Some(tail) => Datum::dotted(items, tail, &self.span_from(start)).kind,
+            Some(tail) => Datum::dotted(items, tail, &self.span_from(start)).kind.clone(),
             None => Kind::List(items.into()),
         })
     }

@@ -10,20 +10,20 @@ use anstyle::{AnsiColor, Style};
 
 use super::Failure;
 use crate::course;
-use crate::host::{self, Console, DEFAULT_MEMORY_LIMIT, Error, ErrorKind, Interpreter};
-use crate::syntax::{Datum, Expander, Program};
+use crate::host::{Compilation, Console, Error, ErrorKind, Interpreter};
+use crate::syntax::{Datum, Files, Program};
 
 /// The status of a process that Ctrl-C ended.
 pub const INTERRUPTED: u8 = 130;
 
-pub struct Session {
-    /// The process ends with the session, which frees its values sooner than dropping them would.
+pub struct TopLevel {
+    /// The process ends with it, which frees its values sooner than dropping them would.
     pub interpreter: ManuallyDrop<Interpreter>,
     /// Whether an error has been reported.
     pub failed: bool,
 }
 
-/// Why a session must end.
+/// Why the process must end.
 pub enum End {
     Status(u8),
     Failure(Failure),
@@ -35,23 +35,27 @@ impl From<io::Error> for End {
     }
 }
 
-/// Runs `work` where an interpreter can live, and gives the process's status.
-pub fn host(work: impl FnOnce() -> Result<u8, End> + Send) -> Result<ExitCode, Failure> {
-    match host::on_large_stack(DEFAULT_MEMORY_LIMIT, work)? {
+/// What the flags say about an interpreter.
+#[derive(Clone, Copy)]
+pub struct SchemeFlags {
+    pub seed: Option<u64>,
+    pub compilation: Compilation,
+}
+
+/// Runs `work`, and gives the process's status.
+pub fn exit_code(work: impl FnOnce() -> Result<u8, End>) -> Result<ExitCode, Failure> {
+    match work() {
         Ok(status) | Err(End::Status(status)) => Ok(status.into()),
         Err(End::Failure(failure)) => Err(failure),
     }
 }
 
-impl Session {
-    pub fn new(console: impl Console + 'static, seed: Option<u64>) -> Result<Session, End> {
-        let interpreter = course::interpreter(Box::new(console), seed.unwrap_or_else(rand::random));
-        Ok(Session {
-            interpreter: ManuallyDrop::new(
-                interpreter.map_err(|error| End::Failure(Failure::Failed(error.to_string())))?,
-            ),
-            failed: false,
-        })
+impl TopLevel {
+    pub fn new(console: impl Console + 'static, flags: SchemeFlags) -> Result<TopLevel, End> {
+        let interpreter = course::interpreter(Box::new(console), Files::Disk, flags.seed.unwrap_or_else(rand::random));
+        let interpreter = interpreter.map_err(|error| End::Failure(Failure::Failed(error.to_string())))?;
+        interpreter.set_compilation(flags.compilation);
+        Ok(TopLevel { interpreter: ManuallyDrop::new(interpreter), failed: false })
     }
 
     /// Makes Ctrl-C stop the running call. With `or_leave`, it ends a process that is waiting for input instead.
@@ -76,16 +80,15 @@ impl Session {
 
     /// As DrRacket's Run does: every form, up to the first error.
     pub fn run(&mut self, program: &Program) -> Result<(), Error> {
-        let main: Vec<_> = program.forms.iter().filter_map(Expander::main_submodule).collect();
-        program.forms.iter().chain(&main).try_for_each(|form| self.evaluate(form))
+        program.forms_to_run().iter().try_for_each(|form| self.evaluate(form))
     }
 
-    /// Shows an error, unless it is one that ends the session.
+    /// Shows an error, unless it is one that ends the process.
     pub fn report(&mut self, error: &Error) -> Result<(), End> {
         match error.kind {
             ErrorKind::Exit(status) => Err(End::Status(self.finish()?.max(status))),
             ErrorKind::Output(kind) => Err(io::Error::new(kind, error.diagnostic.message.clone()).into()),
-            ErrorKind::Raised | ErrorKind::Interrupted | ErrorKind::Memory => {
+            ErrorKind::Raised | ErrorKind::Interrupted | ErrorKind::Time | ErrorKind::Memory => {
                 const RED: Style = AnsiColor::Red.on_default().bold();
                 self.failed = true;
                 self.finish()?;

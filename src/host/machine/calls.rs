@@ -1,0 +1,192 @@
+//! The natives through which Steel's code calls functions, and reaches what its text cannot spell.
+
+use std::rc::Rc;
+
+use bytemuck::TransparentWrapper;
+use steel::rvals::FromSteelVal;
+use steel::{SteelErr, SteelVal};
+
+use super::steel_list;
+use super::text::{Item, SteelFunction};
+use crate::host::context::{self, Context};
+use crate::host::error::ExceptionKind;
+use crate::host::ir::{CallSite, Site};
+use crate::host::value::{Closure, Procedure};
+use crate::host::{ErrorKind, Exception, Fallible, FromValue, Native, Object, Value, natives};
+
+pub const NATIVES: &[Native] = natives! {
+    "%constant"(index: usize) => with_item(index, |_, item| match item {
+        Item::Constant(value) => Some(Ok(value.clone())),
+        _ => None,
+    })?;
+    "%global"(index: usize) => with_item(index, |context, item| match item {
+        Item::Read(used) => Some(used.cell.get().ok_or_else(|| context.undefined_global(used))),
+        _ => None,
+    })?;
+    "%set"(index: usize, value: Value) => with_item(index, |_, item| match item {
+        Item::Write(cell) => Some(Ok(drop(cell.value.replace(Some(value))))),
+        _ => None,
+    })?;
+    "%define"(index: usize, value: Value) => with_item(index, |_, item| match item {
+        Item::Write(cell) => Some(Ok(cell.define(value))),
+        _ => None,
+    })?;
+    "%closure"(index: usize, captured: &[Value]) => with_item(index, |_, item| match item {
+        Item::Group(group) => Some(Ok(Closure::new(group, captured))),
+        _ => None,
+    })?;
+    "%captured"(index: usize) => with_running(|_, closure| Some(Ok(closure.environment.captured[index].clone())))?;
+    "%sibling"(index: usize, of: Option<&Value>) => {
+        with_running(|_, running| Some(Ok(of.map_or(Some(running), Value::as_closure)?.sibling(index))))?
+    };
+    "%piece"(index: usize) => with_running(|_, closure| {
+        Some(Ok(Value(closure.prototype().on_steel.get()?.closures.borrow().as_ref()?.0[index].clone())))
+    })?;
+    "%rest"(arguments: &Value) => Value::list(items_of(arguments).map(Value::wrap_ref).collect::<Vec<_>>());
+    "%steel-list"(list: &Value) => steel_list(list.items());
+
+    "%callee"(index: usize, function: &Value, spread: Option<&Value>) => {
+        let (origin, count, is_tail) = with_item(index, |_, item| match item {
+            Item::Call { origin, count, is_tail } => Some(Ok((origin.clone(), *count, *is_tail))),
+            _ => None,
+        })?;
+        let count = spread.map_or(count, |list| list.items().count());
+        Value(prepare_call(&context::current(), function, count, &origin, is_tail)?)
+    };
+    "%tail-callee"(receiver: &Value) => Value(prepare_call(&context::current(), receiver, 1, &CallSite::default(), true)?);
+    "%inner-callee"(thunk: &Value) => Value(prepare_call(&context::current(), thunk, 0, &CallSite::default(), false)?);
+    "%return"(result: &Value) => {
+        context::current().frames.borrow_mut().leave();
+        result
+    };
+
+    "%text"() => with_running(|_, closure| Some(Ok(Value(SteelVal::StringV((*closure.prototype().on_steel.get()?.text).into())))))?;
+    "%closures"(closures: &[Value]) => steel_list(closures);
+    "%install"(closures: &Value) => with_running(|context, closure| {
+        let (function, closures) = (closure.prototype().on_steel.get()?, items_of(closures).cloned().collect());
+        context.compiled.texts.borrow_mut().insert(function.text.clone(), closures);
+        Some(Ok(Value(entry_point(context, function))))
+    })?;
+
+    "%continuation"(continuation: &Value) => Procedure::Continuation(continuation.0.clone(), context::current().frames.borrow().clone());
+    "%frames"() => Procedure::Continuation(SteelVal::Void, context::current().frames.borrow().clone());
+    "%caught"(error: &Value, frames: &Procedure) => caught(&error.0, frames)?;
+};
+
+fn items_of(steel_list: &Value) -> impl Iterator<Item = &SteelVal> {
+    steel_list.0.list().into_iter().flatten()
+}
+
+/// `work` gives `None` only if the text and its function disagree.
+#[inline(always)]
+fn with_running<T>(work: impl FnOnce(&Context, &Closure) -> Option<Fallible<T>>) -> Fallible<T> {
+    let context = context::current();
+    let frames = context.frames.borrow();
+    let outcome = frames.procedure().and_then(Value::as_closure).and_then(|closure| work(&context, closure));
+    outcome.unwrap_or_else(|| Err(Exception::internal()))
+}
+
+#[inline(always)]
+fn with_item<T>(index: usize, work: impl FnOnce(&Context, &Item) -> Option<Fallible<T>>) -> Fallible<T> {
+    with_running(|context, closure| work(context, closure.prototype().on_steel.get()?.items.get(index)?))
+}
+
+/// Checks a call and starts its frame. Gives what Steel is to call with the arguments.
+pub fn prepare_call(
+    context: &Context,
+    function: &Value,
+    count: usize,
+    origin: &CallSite,
+    is_tail: bool,
+) -> Fallible<SteelVal> {
+    let checked = context::tick().and_then(|()| check_callable(function, count, origin.name.as_deref()));
+    let procedure = checked.map_err(|exception| exception.at(&origin.site))?;
+    let is_users = matches!(procedure, Procedure::Closure(closure) if closure.prototype().is_users);
+    if origin.site.is_some() && !is_users {
+        context.last_call.replace(origin.site.clone());
+    }
+    let callee = match procedure {
+        Procedure::Closure(closure) => {
+            let prototype = closure.prototype();
+            context.check_home(prototype).map_err(|exception| exception.at(&origin.site))?;
+            entry_point(
+                context,
+                prototype.on_steel.get_or_init(|| SteelFunction::new(prototype, &closure.environment.group)),
+            )
+        }
+        Procedure::Native(native) => SteelVal::MutFunc(native.function),
+        Procedure::Primitive(_) => SteelVal::MutFunc(call_primitive),
+        Procedure::Steel(function) => function.clone(),
+        Procedure::Continuation(continuation, frames) => {
+            context.frames.replace(frames.clone());
+            return Ok(continuation.clone());
+        }
+    };
+    context.frames.borrow_mut().enter(function.clone(), is_tail);
+    Ok(callee)
+}
+
+/// Steel's closure for a function, or else the one that has Steel compile it.
+fn entry_point(context: &Context, function: &SteelFunction) -> SteelVal {
+    let (mut closures, clearings) = (function.closures.borrow_mut(), context.compiled.clearings.get());
+    if closures.as_ref().is_none_or(|(_, since)| *since != clearings) {
+        let Some(known) = context.compiled.texts.borrow().get(&function.text).cloned() else {
+            return context.compiled.first_call.clone();
+        };
+        *closures = Some((known, clearings));
+    }
+    closures.as_ref().map_or(SteelVal::Void, |(closures, _)| closures[0].clone())
+}
+
+fn call_primitive(arguments: &mut [SteelVal]) -> Result<SteelVal, SteelErr> {
+    let running = context::current().frames.borrow().procedure().cloned();
+    let result = match running.as_ref().and_then(<&Procedure>::from_value) {
+        Some(Procedure::Primitive(primitive)) => (primitive.function)(Value::wrap_slice(arguments)),
+        _ => Err(Exception::internal()),
+    };
+    result.map(Value::peel).map_err(context::throw)
+}
+
+/// Fails, in the user's terms, where calling `function` with `count` arguments would. `name` is what the call names it.
+#[inline]
+pub fn check_callable<'a>(function: &'a Value, count: usize, name: Option<&str>) -> Fallible<&'a Procedure> {
+    match <&Procedure>::from_value(function) {
+        // A native counts its own arguments.
+        Some(procedure) if procedure.arity().accepts(count) || matches!(procedure, Procedure::Native(_)) => {
+            Ok(procedure)
+        }
+        Some(procedure) => {
+            Err(Exception::arity(procedure.arity(), count).by(name.or(procedure.name()).unwrap_or("the function")))
+        }
+        None => Err(not_a_function(function, name)),
+    }
+}
+
+#[cold]
+fn not_a_function(value: &Value, name: Option<&str>) -> Exception {
+    let subject = name.map_or_else(|| value.brief(), |name| format!("{name}, which is {},", value.brief()));
+    let mut exception =
+        Exception::new(ErrorKind::Raised, ExceptionKind::Contract, format!("{subject} is not a function"));
+    let note = "a bracket calls what follows it; is there a pair too many, or a quote missing?";
+    exception.0.error.diagnostic.notes.push(note.into());
+    exception
+}
+
+/// The user's call of a native at which Steel stopped, if that is where it did.
+pub fn failed_site(context: &Context, error: &SteelErr) -> Option<Rc<Site>> {
+    let span = error.span().filter(|span| span.source_id > Some(context.compiled.driver_end))?;
+    let frames = context.frames.borrow();
+    let sites = &frames.procedure()?.as_closure()?.prototype().on_steel.get()?.sites;
+    let index = sites.binary_search_by_key(&(span.start as usize), |(offset, _)| *offset).ok()?;
+    Some(sites[index].1.clone())
+}
+
+/// The exception for what Steel gave a handler. What a program may not catch goes on its way.
+fn caught(error: &SteelVal, handler: &Procedure) -> Fallible<Object> {
+    let context = context::current();
+    let exception = context.explain(&SteelErr::from_steelval(error).map_err(|_| Exception::internal())?);
+    if let Procedure::Continuation(_, frames) = handler {
+        context.frames.replace(frames.clone());
+    }
+    if exception.0.error.kind == ErrorKind::Raised { Ok(Object::Exception(exception)) } else { Err(exception) }
+}
