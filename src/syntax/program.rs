@@ -1,15 +1,15 @@
 use std::rc::Rc;
 
+use super::expand::library_name;
 use super::reader::Repair;
-use super::{Datum, Diagnostic, Problem, Reader, Result, SOURCE_LIMIT, Source, Span};
-
-const LANGUAGES: [&str; 6] = ["racket", "racket/base", "racket/load", "scheme", "scheme/base", "mzscheme"];
+use super::{Datum, Diagnostic, Language, Problem, Reader, Result, SOURCE_LIMIT, Source, Span};
 
 /// A whole source, read.
 pub struct Program {
     pub source: Rc<Source>,
-    /// What its `#lang` line or DrRacket's header names. Pretty Big has no header.
-    pub language: Option<String>,
+    pub language: Language,
+    /// Whether it has a header or is one `module` form. Otherwise Racket runs it form by form, as at a prompt.
+    pub is_module: bool,
     pub forms: Vec<Datum>,
     repairs: Vec<Repair>,
 }
@@ -27,11 +27,17 @@ impl Program {
         if let [only] = &forms[..]
             && let Some(("module", [_, language, body @ ..])) = only.as_form()
         {
-            header = Some((language.to_string(), language.span.clone()));
-            forms = body.to_vec();
+            header = Some((library_name(language), language.span.clone()));
+            forms = match body {
+                [whole] if let Some(("#%module-begin" | "#%plain-module-begin", inner)) = whole.as_form() => {
+                    inner.to_vec()
+                }
+                _ => body.to_vec(),
+            };
         }
-        let language = header.map(|(name, span)| supported(name, &span)).transpose()?;
-        Ok(Program { source: source.clone(), language, forms, repairs: reader.into_repairs() })
+        let is_module = header.is_some();
+        let language = header.map(|(name, span)| supported(&name, &span)).transpose()?.unwrap_or_default();
+        Ok(Program { source: source.clone(), language, is_module, forms, repairs: reader.into_repairs() })
     }
 
     /// What DrRacket's Run evaluates: every form, then the body of each `(module+ main ...)`.
@@ -66,11 +72,9 @@ impl Program {
     }
 }
 
-fn supported(language: String, span: &Span) -> Result<String> {
-    if LANGUAGES.contains(&language.as_str()) || language.starts_with("htdp") {
-        return Ok(language);
-    }
-    Err(span.says(format!("the language `{language}` is not supported")).with_note("use `#lang racket`, or no header"))
+fn supported(name: &str, span: &Span) -> Result<Language> {
+    let refusal = || span.says(format!("the language `{name}` is not supported"));
+    Language::named(name).ok_or_else(|| refusal().with_note("use `#lang racket`, or no header"))
 }
 
 fn explain(source: &Rc<Source>, problem: Problem) -> Diagnostic {
@@ -123,6 +127,20 @@ mod tests {
     }
 
     #[test]
+    fn each_kind_of_header_names_the_language() {
+        for (text, language) in [
+            ("1", Language::PrettyBig),
+            ("#lang racket", Language::Racket),
+            ("#lang htdp/isl+", Language::IntermediateLambda),
+            (r#"#reader(lib "htdp-beginner-abbr-reader.ss" "lang")()"#, Language::BeginningAbbreviated),
+            (r#"(module m (lib "plt-pretty-big.ss" "lang"))"#, Language::PrettyBig),
+        ] {
+            let program = read(text).unwrap();
+            assert_eq!((program.language, program.is_module), (language, text != "1"), "{text}");
+        }
+    }
+
+    #[test]
     fn faults_are_placed() {
         for (text, column, words) in [
             ("(a (b)", 1, "never closed"),
@@ -133,6 +151,7 @@ mod tests {
             ("\"\\ \"", 2, "escape"),
             ("#rx\"a\"", 1, "regular expressions"),
             ("1+2i", 1, "complex"),
+            ("#lang htdp-nonsense", 1, "`htdp-nonsense` is not supported"),
             ("#lang typed/racket", 1, "`typed/racket` is not supported"),
         ] {
             let error = read(text).err().unwrap();

@@ -21,6 +21,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use library::Standing;
+pub(super) use modules::library_name;
 pub use unsupported::unsupported_note;
 pub use uses::{Role, Target, Use};
 

@@ -124,7 +124,7 @@ impl Expander {
         }
         let provides = program.forms.iter().filter_map(Datum::as_form).filter(|(head, _)| *head == "provide");
         let specifications: Vec<_> = provides.flat_map(|(_, operands)| operands).collect();
-        if program.language.is_none() && specifications.is_empty() {
+        if !program.is_module && specifications.is_empty() {
             return Ok(definitions(&top));
         }
         Ok(specifications.into_iter().map(|entry| self.exports(entry, &top)).collect::<Result<Vec<_>>>()?.concat())
@@ -172,7 +172,7 @@ fn take(exports: &mut Exports, entry: &Datum) -> Result<(Name, Binding)> {
 }
 
 /// `racket/list` for that symbol, and `mzlib/list` or `srfi/1` for the older `(lib "list.ss")` or `(lib "1.ss" "srfi")`.
-fn library_name(specification: &Datum) -> String {
+pub fn library_name(specification: &Datum) -> String {
     let Some(("lib", [file, folders @ ..])) = specification.as_form() else { return specification.to_string() };
     let stem = file.as_string().unwrap_or_default().trim_end_matches(".ss").trim_end_matches(".rkt");
     match folders.iter().filter_map(Datum::as_string).collect::<Vec<_>>()[..] {
