@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::finding::listed;
-use super::{Item, Rule, Severity};
+use super::{GradedItem, Rule, Severity};
 use crate::syntax::{Diagnostic, Source, Span, nearest};
 
 const MOST_POINTS: f64 = 1e6;
@@ -16,7 +16,7 @@ const MOST_POINTS: f64 = 1e6;
 pub struct Config {
     builtins: BTreeSet<String>,
     levels: BTreeMap<Rule, RuleLevel>,
-    points: BTreeMap<Item, f64>,
+    points: BTreeMap<GradedItem, f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -58,8 +58,9 @@ impl Config {
     }
 
     /// What is graded, with its points.
-    pub fn items(&self) -> impl Iterator<Item = (Item, f64)> {
-        let in_force = |item: &Item| !matches!(*item, Item::Restriction(rule) if self.severity(rule).is_none());
+    pub fn items(&self) -> impl Iterator<Item = (GradedItem, f64)> {
+        let in_force =
+            |item: &GradedItem| !matches!(*item, GradedItem::Restriction(rule) if self.severity(rule).is_none());
         self.points.iter().map(|(&item, &points)| (item, points)).filter(move |(item, _)| in_force(item))
     }
 
@@ -79,7 +80,7 @@ impl Config {
             self.levels.insert(rule, value.get_ref().clone().try_into().map_err(refuse)?);
         }
         for (key, value) in settings.points {
-            let item = named(source, &key, Item::all())?;
+            let item = named(source, &key, GradedItem::all())?;
             let points = value.get_ref().clone().try_into().ok().filter(|points| (0.0..=MOST_POINTS).contains(points));
             let refuse = || Span::new(source, value.span()).says(format!("expected a number from 0 to {MOST_POINTS}"));
             self.points.insert(item, points.ok_or_else(refuse)?);

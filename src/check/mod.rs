@@ -20,7 +20,7 @@ pub use finding::{Detail, Finding, Rule, Severity, listed};
 use outline::Outline;
 use restrictions::Restrictions;
 pub use suite::Suite;
-pub use verdict::{Grade, Item, Status, Verdict};
+pub use verdict::{Grade, GradedItem, Status, Verdict};
 
 use crate::entrant::{Entrant, Launcher, Names, Session};
 use crate::submission::Submission;
@@ -67,17 +67,17 @@ impl Checker {
             }
         });
 
-        let verdict = |behaviour: &[Finding], items: &[Item]| {
+        let verdict = |behaviour: &[Finding], items: &[GradedItem]| {
             let graded = self.config.items().filter(|(item, _)| items.contains(item));
             Verdict::new(&submission.path, Some(&names.prefix), [&findings, behaviour].concat(), graded)
         };
-        let mut checked = Vec::from(Rule::RESTRICTIONS.map(Item::Restriction));
+        let mut checked = Vec::from(Rule::RESTRICTIONS.map(GradedItem::Restriction));
         on_progress(verdict(&[], &checked));
         let outline = outline.unwrap_or_default();
         let driver = Driver::new(session, self.suite.game, &names, &outline, self.check_seconds);
         let subject = Subject::new(driver, &outline, &self.suite);
         let behaviour = behaviour::examine(subject, self.markers.as_ref(), |function, so_far| {
-            checked.push(Item::Function(function));
+            checked.push(GradedItem::Function(function));
             on_progress(verdict(so_far, &checked));
         })?;
         Ok(verdict(&behaviour, &checked))
@@ -119,10 +119,36 @@ impl Checker {
     fn unchecked(&self, why: &str) -> impl Iterator<Item = Finding> {
         let summary = format!("not checked: {why}");
         self.config.items().map(move |(item, _)| match item {
-            Item::Function(function) => {
+            GradedItem::Function(function) => {
                 Finding { function: Some(function), ..Finding::new(Rule::Behaviour, Severity::Unchecked, &summary) }
             }
-            Item::Restriction(rule) => Finding::new(rule, Severity::Unchecked, &summary),
+            GradedItem::Restriction(rule) => Finding::new(rule, Severity::Unchecked, &summary),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::entrant::{Function, Limits};
+
+    #[test]
+    fn a_text_is_checked_in_this_process_and_each_function_is_reported_as_it_ends() {
+        let text = b"(define ABGame 0) (define (ABStartGame) (set! ABGame 0) #t) (define (helper) 1)";
+        let (launcher, suite) = (Launcher::in_process(Limits::default()), Suite::new("3x3".parse().unwrap(), 0));
+        let checker =
+            Checker { launcher, suite, config: Config::default(), markers: None, check_seconds: CHECK_SECONDS };
+        let mut stages = Vec::new();
+        let submission = Submission::of(Path::new("on-no-disk.scm"), text, |_| None);
+        let verdict = checker.check(&submission, |so_far| stages.push(so_far)).unwrap();
+
+        assert_eq!(Vec::from_iter(stages.iter().map(|stage| stage.grades.len())), Vec::from_iter(5..=12));
+        assert_eq!(Vec::from_iter(stages[0].findings.iter().map(|finding| finding.rule)), [Rule::Prefix]);
+        let first = &stages[1].findings[0];
+        assert_eq!((first.function, &*first.summary), (Some(Function::StartGame), "ABStartGame displays no greeting"));
+        assert!(stages[1].findings.iter().all(|finding| finding.function != Some(Function::MarkMove)));
+        assert_eq!(stages[7].findings, verdict.findings);
     }
 }

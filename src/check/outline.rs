@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::entrant::WireValue;
 use crate::host;
 use crate::submission::SourceFile;
-use crate::syntax::{Datum, Diagnostic, Files, Kind, Program, Role, Source, Target, Use};
+use crate::syntax::{Datum, Diagnostic, Files, Kind, Program, Role, Source, Target, Use, with_stack};
 
 /// One written use of a name.
 #[derive(Clone, Debug)]
@@ -76,12 +76,11 @@ impl Outline {
         if self.constants.len() < MOST {
             self.constants.extend(constant.filter(|constant| !self.constants.contains(constant)));
         }
-        match datum.as_form() {
-            Some(("quote" | "quasiquote", operands)) => {
-                operands.iter().for_each(|operand| self.collect_constants(operand, true))
-            }
-            _ => datum.children().iter().for_each(|child| self.collect_constants(child, quoted)),
-        }
+        let (parts, quoted) = match datum.as_form() {
+            Some(("quote" | "quasiquote", operands)) => (operands, true),
+            _ => (datum.children(), quoted),
+        };
+        with_stack(|| parts.iter().for_each(|part| self.collect_constants(part, quoted)));
     }
 
     /// Whether a function might call `random`, for all that this text shows.

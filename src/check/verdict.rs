@@ -9,29 +9,29 @@ use crate::terminal::printable;
 
 /// Something that earns points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Item {
+pub enum GradedItem {
     Function(Function),
     Restriction(Rule),
 }
 
-impl Item {
-    pub fn all() -> impl Iterator<Item = Item> {
-        Function::ALL.map(Item::Function).into_iter().chain(Rule::RESTRICTIONS.map(Item::Restriction))
+impl GradedItem {
+    pub fn all() -> impl Iterator<Item = GradedItem> {
+        Function::ALL.map(GradedItem::Function).into_iter().chain(Rule::RESTRICTIONS.map(GradedItem::Restriction))
     }
 
     pub fn covers(self, finding: &Finding) -> bool {
         match self {
-            Item::Function(function) => finding.rule == Rule::Behaviour && finding.function == Some(function),
-            Item::Restriction(rule) => finding.rule == rule,
+            GradedItem::Function(function) => finding.rule == Rule::Behaviour && finding.function == Some(function),
+            GradedItem::Restriction(rule) => finding.rule == rule,
         }
     }
 }
 
-impl fmt::Display for Item {
+impl fmt::Display for GradedItem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Item::Function(function) => function.fmt(f),
-            Item::Restriction(rule) => rule.fmt(f),
+            GradedItem::Function(function) => function.fmt(f),
+            GradedItem::Restriction(rule) => rule.fmt(f),
         }
     }
 }
@@ -45,7 +45,7 @@ pub enum Status {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grade {
-    pub item: Item,
+    pub item: GradedItem,
     pub status: Status,
     pub possible: f64,
 }
@@ -72,13 +72,13 @@ impl Verdict {
         path: &Path,
         prefix: Option<&str>,
         mut findings: Vec<Finding>,
-        items: impl Iterator<Item = (Item, f64)>,
+        items: impl Iterator<Item = (GradedItem, f64)>,
     ) -> Verdict {
         let within_rule = |finding: &Finding| {
             if finding.rule == Rule::Behaviour { (finding.function, None) } else { (None, finding.line) }
         };
         findings.sort_by_key(|finding| (finding.rule, within_rule(finding), finding.severity));
-        let grade = |(item, possible): (Item, f64)| {
+        let grade = |(item, possible): (GradedItem, f64)| {
             let has = |severity| findings.iter().any(|finding| finding.severity == severity && item.covers(finding));
             let status = match (has(Severity::Error), has(Severity::Unchecked)) {
                 (true, _) => Status::Failed,

@@ -124,7 +124,8 @@ fn assert_clean(game: &str) {
 fn assert_found(game: &str, [old, new, function, words]: [&str; 4]) {
     let referee = Referee::of(game);
     let text = edited(&referee.program(), old, new);
-    let verdict = verdict_on(&text, &["--game", game]);
+    // Some of these faults make the markers hard to work out, and the referee must know whose they are.
+    let verdict = verdict_on(&text, &["--game", game, "--markers", "first,second"]);
     let findings = verdict.behaviour();
     let is_wanted = |finding: &&Finding| {
         finding.function.as_deref() == Some(function) && finding.severity == "error" && finding.message.contains(words)

@@ -7,6 +7,9 @@ use crate::board::{Board, Game};
 use crate::check::suite::{harmless_moves, opening};
 use crate::entrant::WireValue;
 
+/// How many moves of a long game show what a move usually changes.
+const USUAL_MOVES: usize = 64;
+
 /// The way to a part of a value: an index for each level.
 type PartPath = Vec<usize>;
 
@@ -22,12 +25,12 @@ pub fn find_board_globals(subject: &mut Subject) -> Attempt {
         states[0].iter().filter(|(name, value)| states[1].get(*name) != Some(value)).map(|(name, _)| name.clone()),
     );
     let proper = subject.driver.names.proper("Game");
-    let is_all_in_sight =
-        subject.driver.entrant().globals.iter().all(|global| global.assigned != global.arity.is_some())
-            && !states[0].values().any(is_opaque);
+    // The state shows only the variables that are `set!`. Any other variable, or a closure, could hide a board.
+    let hides_nothing = subject.driver.entrant().globals.iter().all(|global| global.assigned != global.arity.is_some())
+        && !states[0].values().any(is_opaque);
     if names.contains(&proper) {
         names = vec![proper];
-    } else if names.is_empty() && is_all_in_sight {
+    } else if names.is_empty() && hides_nothing {
         // There is nowhere else for a board to be.
         names = states.swap_remove(0).into_keys().collect();
     }
@@ -74,8 +77,9 @@ pub fn stored_values(subject: &mut Subject) -> Attempt<Vec<WireValue>> {
 pub fn last_move_changes_more(subject: &mut Subject, position: &Board) -> Attempt<bool> {
     let places =
         |pair: &[WireValue]| BTreeSet::from_iter(changes(&pair[0], &pair[1]).into_iter().map(|(place, _)| place));
-    let usual =
-        Vec::from_iter(states_along(subject, &opening(&subject.suite.long_games[0], 64))?.windows(2).map(places));
+    let usual = Vec::from_iter(
+        states_along(subject, &opening(&subject.suite.long_games[0], USUAL_MOVES))?.windows(2).map(places),
+    );
     let mut counts: BTreeMap<&PartPath, usize> = BTreeMap::new();
     usual.iter().flatten().for_each(|place| *counts.entry(place).or_default() += 1);
     let own = |places: &BTreeSet<PartPath>| {

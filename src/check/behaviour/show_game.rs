@@ -32,20 +32,13 @@ fn check_drawings(subject: &mut Subject) -> Attempt {
         match reply.result {
             Ok(WireValue::Boolean(true)) => {}
             Ok(value) if mem::take(&mut returns_true) => {
-                subject.findings.add_error(
-                    ShowGame,
-                    "must return #t",
-                    example(&subject.driver, position, "#t", value.to_string()),
-                );
+                let example = example(&subject.driver, position, "#t", value.to_string());
+                subject.findings.add_error(ShowGame, "must return #t", example);
             }
             Ok(_) => {}
             Err(fault) => {
-                subject.findings.add_fault(
-                    ShowGame,
-                    "",
-                    &fault,
-                    example(&subject.driver, position, "#t", fault.to_string()),
-                );
+                let example = example(&subject.driver, position, "#t", fault.to_string());
+                subject.findings.add_fault(ShowGame, "", &fault, example);
                 subject.facts.unreliable.insert(ShowGame);
                 return if fault.is_runaway() { Err(Interruption::Runaway) } else { Ok(()) };
             }
@@ -53,11 +46,8 @@ fn check_drawings(subject: &mut Subject) -> Attempt {
         drawings.push(reply.output);
     }
     if drawings.iter().all(|drawing| drawing.trim().is_empty()) {
-        subject.findings.add_error(
-            ShowGame,
-            "displays nothing",
-            example(&subject.driver, &samples[1], "a drawing", "no output".into()),
-        );
+        let example = example(&subject.driver, &samples[1], "a drawing", "no output".into());
+        subject.findings.add_error(ShowGame, "displays nothing", example);
     } else {
         check_likeness(subject, &drawings[samples.len()..])?;
     }
@@ -137,7 +127,7 @@ fn check_every_cell_shows(subject: &mut Subject, drawn: &[(&Sibling, &str)]) {
     }
 }
 
-/// Warns if moving a marker along a row changes just one line of the drawing, and that line is lower for each higher row.
+/// Finds each row's line of the drawing by moving a marker along the row, and warns if higher rows have lower lines.
 fn check_row_order(subject: &mut Subject, drawn: &[(&Sibling, &str)]) {
     let game = subject.suite.game;
     let pair_in = |row: usize| {

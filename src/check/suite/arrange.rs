@@ -20,7 +20,7 @@ pub struct Pattern {
 
 /// How much a move helps towards the pattern.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Purpose {
+enum Usefulness {
     Filler,
     /// It goes under a cell of the pattern, which a marker would otherwise drop past.
     Support,
@@ -28,7 +28,7 @@ enum Purpose {
 }
 
 /// For each cell, what a move there by X and by O would do. It is `None` if the move would spoil the pattern.
-type Purposes = Vec<[Option<Purpose>; 2]>;
+type UsefulnessTable = Vec<[Option<Usefulness>; 2]>;
 
 impl Pattern {
     /// A position with the pattern, in which `last` completes exactly this many lines. There may be none.
@@ -37,39 +37,39 @@ impl Pattern {
             return None;
         }
         let attempts = most_attempts(self.game).min(if lines == 0 { ATTEMPTS_AT_MISS } else { usize::MAX });
-        let purposes = self.purposes();
-        (0..attempts).find_map(|_| self.attempt(&purposes, rng).filter(|board| self.lines_completed(board) == lines))
+        let table = self.usefulness_table();
+        (0..attempts).find_map(|_| self.attempt(&table, rng).filter(|board| self.lines_completed(board) == lines))
     }
 
-    fn purposes(&self) -> Purposes {
+    fn usefulness_table(&self) -> UsefulnessTable {
         let targets = Vec::from_iter(self.held.iter().map(|&(cell, _)| cell).chain([self.last]));
-        let mut purposes = vec![[Some(Purpose::Filler); 2]; self.game.cell_count()];
+        let mut table = vec![[Some(Usefulness::Filler); 2]; self.game.cell_count()];
         for cell in targets.iter().flat_map(|&target| self.cells_under(target)) {
-            purposes[cell.index()] = [Some(Purpose::Support); 2];
+            table[cell.index()] = [Some(Usefulness::Support); 2];
         }
         // A marker in line with two of the pattern's would blur what is tested. Under gravity they can't be avoided.
         if !self.game.has_gravity() {
             let lines = targets.iter().flat_map(|&target| self.game.lines().through(target));
             for cell in lines.filter(|line| line.iter().filter(|cell| targets.contains(cell)).count() >= 2).flatten() {
-                purposes[cell.index()] = [None; 2];
+                table[cell.index()] = [None; 2];
             }
         }
         for &(cell, holder) in &self.held {
-            purposes[cell.index()] = [Side::X, Side::O].map(|side| (side == holder).then_some(Purpose::Wanted));
+            table[cell.index()] = [Side::X, Side::O].map(|side| (side == holder).then_some(Usefulness::Wanted));
         }
-        purposes[self.last.index()] = [None; 2];
-        purposes
+        table[self.last.index()] = [None; 2];
+        table
     }
 
-    fn attempt(&self, purposes: &Purposes, rng: &mut SuiteRng) -> Option<Board> {
+    fn attempt(&self, table: &UsefulnessTable, rng: &mut SuiteRng) -> Option<Board> {
         let mut board = Board::new(self.game);
         while !self.is_ready(&board) {
-            let with_purpose = |cell: Cell| Some((purposes[cell.index()][usize::from(board.turn() == Side::O)]?, cell));
-            let mut choices = Vec::from_iter(harmless_moves(&board).filter_map(with_purpose));
-            let best = choices.iter().map(|&(purpose, _)| purpose).max()?;
+            let rated = |cell: Cell| Some((table[cell.index()][usize::from(board.turn() == Side::O)]?, cell));
+            let mut choices = Vec::from_iter(harmless_moves(&board).filter_map(rated));
+            let best = choices.iter().map(|&(usefulness, _)| usefulness).max()?;
             // Who lays a support matters, so now and then it is left to the other side.
-            let waits = best == Purpose::Support && rng.random_ratio(1, 8);
-            choices.retain(|&(purpose, _)| waits || purpose == best);
+            let waits = best == Usefulness::Support && rng.random_ratio(1, 8);
+            choices.retain(|&(usefulness, _)| waits || usefulness == best);
             board.play(choices.choose(rng)?.1).ok()?;
         }
         Some(board)

@@ -1,6 +1,6 @@
 use std::io;
 
-use crate::check::{Grade, Item, Severity, Status, Verdict};
+use crate::check::{Grade, GradedItem, Severity, Status, Verdict};
 use crate::report::spreadsheet::text_cell;
 
 /// The points of an item that was not checked are left blank, for the grader to fill in.
@@ -8,8 +8,8 @@ pub fn grades(verdicts: &[Verdict]) -> io::Result<Vec<u8>> {
     let mut sheet = csv::Writer::from_writer(Vec::new());
     let headings = ["file", "prefix", "score", "possible", "errors", "warnings", "unchecked"].map(String::from);
     let items = verdicts.iter().take(1).flat_map(|verdict| &verdict.grades).map(|grade| match grade.item {
-        Item::Function(function) => function.to_string(),
-        Item::Restriction(rule) => format!("rule_{rule}"),
+        GradedItem::Function(function) => function.to_string(),
+        GradedItem::Restriction(rule) => format!("rule_{rule}"),
     });
     sheet.write_record(headings.into_iter().chain(items))?;
     for verdict in verdicts {
