@@ -1,5 +1,9 @@
 //! A Scheme host for the 4×4×4 tic-tac-toe assignment, with its boards and its engine.
 
+#![cfg_attr(feature = "page", allow(missing_docs))]
+// Some code, such as the prover, serves only a command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 pub mod board;
 pub mod embed;
 pub mod engine;
@@ -7,6 +11,9 @@ pub mod engine;
 // Public only for our own tests and the page. Any release may change them.
 #[doc(hidden)]
 pub mod entrant;
+#[doc(hidden)]
+#[cfg(feature = "page")]
+pub mod internals;
 #[doc(hidden)]
 pub mod players;
 #[doc(hidden)]

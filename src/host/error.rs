@@ -134,7 +134,8 @@ impl Exception {
     pub fn by(mut self, name: impl fmt::Display) -> Exception {
         if matches!(self.0.kind, ExceptionKind::Refusal) {
             self.0.kind = ExceptionKind::Contract;
-            self.0.error.diagnostic.message.insert_str(0, &format!("{name}: "));
+            // A private native such as `%read` speaks for the built-in that calls it.
+            self.0.error.diagnostic.message.insert_str(0, format!("{name}: ").trim_start_matches('%'));
         }
         self
     }

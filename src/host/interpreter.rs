@@ -51,7 +51,7 @@ pub struct Definition {
 
 /// One top level, with its definitions and its limits.
 pub struct Interpreter {
-    context: Rc<Context>,
+    pub(super) context: Rc<Context>,
     /// It is there until the interpreter is dropped.
     machine: Option<Machine>,
     extension: *const Extension,
@@ -259,7 +259,7 @@ impl Interpreter {
     }
 
     /// Runs `work` within the limits, and leaves the interpreter fit for more whatever happens.
-    fn run(&mut self, work: impl FnOnce(&mut Interpreter) -> Fallible) -> Result<Value, Error> {
+    pub(super) fn run(&mut self, work: impl FnOnce(&mut Interpreter) -> Fallible) -> Result<Value, Error> {
         let context = self.context.clone();
         let outcome = context.enter(|| {
             self.last_outcome = None;

@@ -17,6 +17,8 @@ mod limits;
 mod lower;
 mod machine;
 mod native;
+#[cfg(feature = "page")]
+mod pause;
 mod ports;
 mod unchecked;
 mod value;
@@ -30,5 +32,7 @@ pub use interpreter::{Interpreter, Options};
 pub use limits::{DEFAULT_MEMORY_LIMIT, Interrupter};
 pub(crate) use native::natives;
 pub use native::{FromValue, Native, Parameter, Rest};
+#[cfg(feature = "page")]
+pub use pause::{Evaluation, Paused};
 pub use ports::{Console, too_long};
 pub use value::{List, Object, Symbol, Value, View};

@@ -27,6 +27,12 @@ pub trait Console {
         Ok(None)
     }
 
+    /// Whether `read_line` may give `ErrorKind::WouldBlock`, which pauses the program. Only the page's console does.
+    #[doc(hidden)]
+    fn can_pause(&self) -> bool {
+        false
+    }
+
     /// Whether output, errors and the echo of typed input all appear on one terminal.
     fn is_screen(&self) -> bool {
         false
@@ -113,6 +119,10 @@ impl Feed for &mut Incoming<'_> {
 }
 
 impl Incoming<'_> {
+    pub fn can_pause(&self) -> bool {
+        self.console.as_ref().is_some_and(|console| console.can_pause())
+    }
+
     pub fn peek(&mut self) -> io::Result<Option<char>> {
         if self.input.offset == self.input.text.len() {
             self.drop_read_lines();
@@ -164,6 +174,9 @@ impl Incoming<'_> {
         let start = self.input.offset;
         let mut reader = Reader::unplaced(&mut *self, start);
         let (outcome, mut end) = (reader.header().and_then(|_| reader.read()), reader.offset());
+        if let Some(no_line_yet) = self.failure.take_if(|error| error.kind() == io::ErrorKind::WouldBlock) {
+            return Err(no_line_yet);
+        }
         if outcome.is_err() || self.failure.is_some() {
             end += self.input.text[end..].find('\n').unwrap_or(self.input.text.len() - end);
         }

@@ -27,13 +27,14 @@ pub const NATIVES: &[Native] = natives! {
     "eprintf"(pattern: String, values: &[Value]) => context::current().write(&OutputPort::Error, &format(&pattern, values)?)?;
     "flush-output"(_port: Option<&OutputPort>) => with_console(|console| console.flush())?;
 
-    "read"(port: Option<&Value>) => match get(port, |input| input.datum())? {
-        Ok(datum) => or_end(datum.as_ref()),
-        Err(problem) => return Err(Exception::refusal(problem.message)),
+    "%read"(port: &InputPort) => match get(port, |input| input.datum())? {
+        Some(Ok(datum)) => or_end(datum.as_ref()),
+        Some(Err(problem)) => return Err(Exception::refusal(problem.message)),
+        None => Value::void(),
     };
-    "read-line"(port: Option<&Value>, _mode: Option<&Value>) => or_end(get(port, |input| input.line())?);
-    "read-char"(port: Option<&Value>) => or_end(get(port, |input| input.character())?);
-    "peek-char"(port: Option<&Value>) => or_end(get(port, |input| input.peek())?);
+    "%read-line"(port: &InputPort) => get(port, |input| input.line())?.map_or_else(Value::void, or_end);
+    "%read-char"(port: &InputPort) => get(port, |input| input.character())?.map_or_else(Value::void, or_end);
+    "%peek-char"(port: &InputPort) => get(port, |input| input.peek())?.map_or_else(Value::void, or_end);
     "eof-object"() => Value::end_of_file();
     "eof-object?"(value: &Value) => value.is_eqv(&Value::end_of_file());
 
@@ -62,10 +63,12 @@ fn put(text: &str, port: Option<&Value>) -> Fallible<()> {
     context.write(port.get::<&OutputPort>()?, text)
 }
 
-fn get<T>(port: Option<&Value>, read: impl FnOnce(&mut Incoming) -> io::Result<T>) -> Fallible<T> {
-    let context = context::current();
-    let port = port.cloned().unwrap_or_else(|| context.current_input.borrow().clone());
-    context.read(port.get::<&InputPort>()?, read)
+/// `None` if the console has no line yet, and cannot wait for one.
+fn get<T>(port: &InputPort, read: impl FnOnce(&mut Incoming) -> io::Result<T>) -> Fallible<Option<T>> {
+    context::current().read(port, |input| match read(input) {
+        Err(error) if input.can_pause() && error.kind() == io::ErrorKind::WouldBlock => Ok(None),
+        outcome => outcome.map(Some),
+    })
 }
 
 fn or_end(item: Option<impl Into<Value>>) -> Value {

@@ -55,6 +55,7 @@ const LIBRARY: &[&str] = &[
     include_str!("../../../scheme/builtins/lists.scm"),
     include_str!("../../../scheme/builtins/collections.scm"),
     include_str!("../../../scheme/builtins/text.scm"),
+    include_str!("../../../scheme/builtins/input.scm"),
 ];
 
 /// An expander that knows the language's built-ins, for looking at a program without running it.

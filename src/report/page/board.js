@@ -61,9 +61,9 @@ function marker({ x, y, size }, side, kind) {
   );
 }
 
-/** @type {(points: Point[], kind: string) => SVGElement} */
-function outline(points, kind) {
-  return svg("polygon", { class: kind, points: points.map(({ x, y }) => `${x},${y}`).join(" ") });
+/** @type {(points: Point[], kind: string, tag?: "polygon" | "polyline") => SVGElement} */
+function outline(points, kind, tag = "polygon") {
+  return svg(tag, { class: kind, points: points.map(({ x, y }) => `${x},${y}`).join(" ") });
 }
 
 export class BoardView {
@@ -152,7 +152,7 @@ export class BoardView {
     // Across planes that lie side by side, a stroke would pass over cells that are not on the line.
     const isBroken = this.#isFlat && new Set(line.map((cell) => placeOf(this.#layout, cell).plane)).size > 1;
     const points = line.map((cell) => this.#centre(cell));
-    return line.length === 0 || isBroken ? [] : [outline(points, kind)];
+    return line.length === 0 || isBroken ? [] : [outline(points, kind, "polyline")];
   }
 
   #draw() {
@@ -170,6 +170,8 @@ export class BoardView {
     const markers = cells.map((cell, index) => ({ point: this.#centre(cell), side: index % 2 }));
     const signs = [...(notes ?? [])].filter(([cell]) => !cells.includes(cell));
     this.#drawing.setAttribute("viewBox", box.join(" "));
+    // Labels keep their size on the screen, however the board is scaled.
+    this.#drawing.style.setProperty("--shrinking", `${Math.max(box[2] / width, box[3] / height)}`);
     this.#drawing.replaceChildren(
       ...posts.map((post) => outline(post, "post")),
       ...labels.map(({ x, y, text }) => svg("text", { class: "label", x, y }, text)),
@@ -185,7 +187,6 @@ export class BoardView {
       }),
     );
     this.element.classList.toggle("flat", this.#isFlat);
-    this.element.classList.toggle("solid", layout.planes > 1);
     this.#tools.hidden = layout.planes === 1;
     for (const turner of this.#turners) turner.hidden = this.#isFlat;
     for (const [index, mode] of this.#modes.entries()) mode.ariaPressed = `${this.#isFlat === (index === 1)}`;

@@ -59,6 +59,11 @@ pub struct Expander {
 }
 
 impl Expander {
+    #[cfg(feature = "page")]
+    pub fn set_files(&mut self, files: Files) {
+        self.files = files;
+    }
+
     fn expression(&mut self, datum: &Datum, scope: &Scope) -> Result<Expr> {
         self.deeper(&datum.span, |expander| match expander.head_expand(datum, scope)? {
             (datum, Some(special)) => expander.special_form(&Form::new(&datum, special, scope)),

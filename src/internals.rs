@@ -1,0 +1,15 @@
+//! The private modules, as `web/binding` sees them. Nothing here is part of the library's API.
+
+pub use crate::board::general::{Board, Game};
+
+macro_rules! expose {
+    ($($module:ident),*) => {
+        $(pub mod $module {
+            pub use crate::$module::*;
+        })*
+    };
+}
+
+expose!(check, course, host, report, syntax, tournament);
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,55 @@
+// Dialogs that exist only while they are open.
+
+import { button, html } from "#shared/dom.js";
+import { ReplayDialog, type Series } from "#shared/replay.js";
+import { messageOf } from "./runner.ts";
+
+interface Question {
+  title: string;
+  /** The label of the field, or without a field, what is about to happen. */
+  text: string;
+  /** If given, there is a field that starts with it. */
+  value?: string;
+  verb: string;
+  /** If this throws, the dialog shows why and stays open. */
+  accept(value: string): unknown;
+}
+
+function attach(dialog: HTMLDialogElement): void {
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+}
+
+export function ask({ title, text, value, verb, accept }: Question): void {
+  const field = html("input", { value, required: true, autocomplete: "off", spellcheck: "false" });
+  const error = html("p", { class: "problem", role: "alert" });
+  const cancel = button({}, () => dialog.close(), "Cancel");
+  const form = html(
+    "form",
+    {},
+    html("h2", {}, title),
+    value === undefined ? html("p", {}, text) : html("label", {}, text, field),
+    error,
+    html("div", { class: "row end" }, cancel, html("button", { class: "primary" }, verb)),
+  );
+  const dialog = html("dialog", { class: "question", "aria-label": title }, form);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    try {
+      await accept(field.value.trim());
+      dialog.close();
+    } catch (refusal) {
+      error.textContent = messageOf(refusal);
+    }
+  });
+  attach(dialog);
+  dialog.showModal();
+  field.select();
+}
+
+export function openReplay(series: Series, index: number): ReplayDialog {
+  const replay = new ReplayDialog(series);
+  attach(replay.element);
+  replay.open(index);
+  return replay;
+}

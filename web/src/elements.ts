@@ -1,0 +1,55 @@
+// Small services of the page's own markup.
+
+import { html, iconButton } from "#shared/dom.js";
+
+export function byId(id: string): HTMLElement;
+export function byId<T extends Element>(id: string, type: new () => T): T;
+export function byId(id: string, type: new () => Element = HTMLElement): Element {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`index.html has no ${type.name} called ${id}`);
+  return element;
+}
+
+export function onClick(id: string, action: () => unknown): HTMLButtonElement {
+  const button = byId(id, HTMLButtonElement);
+  button.addEventListener("click", () => action());
+  return button;
+}
+
+export function onSubmit(id: string, action: () => unknown): void {
+  byId(id, HTMLFormElement).addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}
+
+/** Gives a list new choices, each a value and its label, and keeps the present one if it is among them. */
+export function setChoices(select: HTMLSelectElement, groups: Record<string, [string, string][]>): void {
+  const chosen = select.value;
+  const filled = Object.entries(groups).filter(([, choices]) => choices.length > 0);
+  const options = (choices: [string, string][]) => choices.map(([value, label]) => new Option(label, value));
+  select.replaceChildren(...filled.map(([label, choices]) => html("optgroup", { label }, ...options(choices))));
+  select.value = chosen;
+  if (select.selectedIndex < 0) select.selectedIndex = 0;
+}
+
+/** Shows a message above the views until it is dismissed, or the returned function is called. */
+export function notify(text: string): () => void {
+  const notices = byId("notices");
+  for (const earlier of [...notices.children]) if (earlier.textContent === text) earlier.remove();
+  const dismiss = () => notice.remove();
+  const notice = html("div", { class: "notice" }, html("p", {}, text), iconButton("close", "Dismiss", dismiss));
+  notices.append(notice);
+  return dismiss;
+}
+
+export function download(name: string, text: string): void {
+  // With a type of text, browsers add .txt to a name whose ending they don't know.
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,0 +1,20 @@
+// The part of Help that the library knows: the tables that `(help)` prints.
+
+import { html } from "#shared/dom.js";
+import { byId } from "./elements.ts";
+import type { About } from "./protocol.ts";
+
+export function setUpHelp({ help, version }: About): void {
+  const row = ([call, meaning]: [string, string]) =>
+    html("tr", {}, html("th", { scope: "row" }, html("code", {}, call)), html("td", {}, meaning));
+  const tables = help.map(({ topic, entries }) =>
+    html(
+      "table",
+      {},
+      html("caption", {}, html("code", {}, `(help '${topic})`)),
+      html("tbody", {}, ...entries.map(row)),
+    ),
+  );
+  byId("help-tables").replaceChildren(...tables);
+  byId("version").textContent = version;
+}

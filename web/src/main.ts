@@ -1,0 +1,57 @@
+// Starts the page, and shows the view that the address names.
+
+import { type Icon, icon } from "#shared/dom.js";
+import { setUpCopy } from "./copy.ts";
+import { byId, notify, onClick } from "./elements.ts";
+import { course } from "./embedded.ts";
+import { setUpHelp } from "./help.ts";
+import { Play } from "./play.ts";
+import { messageOf, quick } from "./runner.ts";
+import { keepSetting, setting } from "./storage.ts";
+import { Workspace } from "./workspace.ts";
+import { setUpWrite } from "./write/view.ts";
+
+function followAddress(): void {
+  const links = [...byId("views").querySelectorAll("a")];
+  const current = links.find((link) => link.hash === location.hash) ?? links[0];
+  for (const link of links) {
+    link.ariaCurrent = link === current ? "page" : null;
+    byId(`${link.hash.slice(1)}-view`).hidden = link !== current;
+  }
+}
+
+function setUpTheme(): void {
+  const { style } = document.documentElement;
+  style.colorScheme = setting("theme") ?? "";
+  onClick("theme", () => {
+    const isDark = style.colorScheme
+      ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
+    style.colorScheme = isDark ? "light" : "dark";
+    keepSetting("theme", style.colorScheme);
+  });
+}
+
+const about = quick.ask("about", {});
+const game = quick.ask("game", { game: course.game });
+const workspace = new Workspace();
+
+for (const element of document.querySelectorAll<HTMLElement>("[data-icon]")) {
+  element.prepend(icon(element.dataset.icon as Icon));
+}
+byId("title").textContent = course.title;
+setUpTheme();
+addEventListener("hashchange", followAddress);
+followAddress();
+setUpWrite(workspace, about, game);
+
+Promise.all([about, game]).then(
+  ([facts, board]) => {
+    byId("welcome-game").textContent = `${board.title}: ${board.lines[0].length} in a line, in any direction`;
+    setUpHelp(facts);
+    setUpCopy(facts);
+    new Play(workspace, board);
+  },
+  (error) =>
+    notify(`This browser cannot run programs here. Try a current Chrome, Edge, Firefox or Safari. ${messageOf(error)}`),
+);

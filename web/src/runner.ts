@@ -1,0 +1,73 @@
+// The page's end of a worker. Nothing can interrupt a worker that is computing, so stopping one means ending it.
+
+import { library, workerAddress } from "./embedded.ts";
+import type { FromWorker, Kind, NewsOf, Problem, Requests } from "./protocol.ts";
+
+/** The request was given up, by the user or for a newer one. */
+export class Stopped extends Error {}
+
+/** The library said no, in words for the user. */
+export class Refusal extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.text);
+  }
+}
+
+interface Pending {
+  resolve(answer: unknown): void;
+  reject(error: Error): void;
+  onNews?(news: unknown): void;
+}
+
+export class Runner {
+  #worker?: Promise<Worker>;
+  #pending: Pending[] = [];
+
+  get isBusy(): boolean {
+    return this.#pending.length > 0;
+  }
+
+  ask<K extends Kind>(
+    kind: K,
+    given: Requests[K]["given"],
+    onNews?: (news: NewsOf<K>) => void,
+  ): Promise<Requests[K]["answer"]> {
+    this.#worker ??= this.#start(this.#pending);
+    return new Promise((resolve, reject) => {
+      this.#pending.push({ resolve, reject, onNews });
+      this.#worker?.then((worker) => worker.postMessage({ kind, ...given }), reject);
+    });
+  }
+
+  /** Ends the worker, which also frees its memory. The next request starts another. */
+  stop(reason: Error = new Stopped()): void {
+    for (const request of this.#pending.splice(0)) request.reject(reason);
+    this.#worker?.then((worker) => worker.terminate());
+    // The old worker keeps the old list, so a message that is already on its way answers nothing.
+    [this.#worker, this.#pending] = [undefined, []];
+  }
+
+  async #start(pending: Pending[]): Promise<Worker> {
+    const module = await library;
+    const worker = new Worker(workerAddress);
+    const receive = (message: FromWorker) => {
+      if (pending.length === 0) return;
+      if ("news" in message) for (const news of message.news) pending[0]?.onNews?.(news);
+      else if ("answer" in message) pending.shift()?.resolve(message.answer);
+      else if ("refusal" in message) pending.shift()?.reject(new Refusal(message.refusal));
+      else
+        this.stop(new Error(`The browser could not go on, probably for lack of memory or stack (${message.crash}).`));
+    };
+    worker.addEventListener("message", ({ data }) => receive(data));
+    worker.addEventListener("error", ({ message }) => receive({ crash: message }));
+    worker.postMessage(module);
+    return worker;
+  }
+}
+
+/** For the requests that are answered at once and run no user's code. */
+export const quick = new Runner();
+
+export const randomSeed = (): number => Math.floor(Math.random() * 1e6);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

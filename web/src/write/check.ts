@@ -1,0 +1,129 @@
+// Check: the checker's findings as they come, and the ways from each to the text, the board and the prompt.
+
+import { button, html, icon } from "#shared/dom.js";
+import { byId, counted, onSubmit } from "../elements.ts";
+import { course } from "../embedded.ts";
+import type { Finding, Grades, Section } from "../protocol.ts";
+import { messageOf, Runner, Stopped } from "../runner.ts";
+import type { Snapshot } from "./editor.ts";
+import type { Desk } from "./view.ts";
+
+const STATUS = {
+  passed: { sign: () => icon("tick"), words: "passed" },
+  failed: { sign: () => icon("close"), words: "failed" },
+  unchecked: { sign: () => "?", words: "not checked" },
+  pending: { sign: () => "", words: "waiting" },
+};
+
+export class Check {
+  #runner = new Runner();
+  #desk: Desk;
+  #list = byId("sections");
+  #status = byId("check-status");
+
+  constructor(desk: Desk) {
+    this.#desk = desk;
+    onSubmit("check-form", () => this.start());
+  }
+
+  get isBusy(): boolean {
+    return this.#runner.isBusy;
+  }
+
+  stop(): void {
+    if (!this.isBusy) return;
+    this.#runner.stop();
+    this.#status.textContent = "Stopped before the end.";
+  }
+
+  async start(): Promise<void> {
+    const main = this.#desk.workspace.current?.name;
+    const seed = byId("check-seed", HTMLInputElement);
+    if (main === undefined || !seed.reportValidity()) return;
+    const snapshot = this.#desk.editor.snapshot();
+    const drawn = new Map<string, HTMLElement>();
+    const show = (grades: Grades) => this.#show(grades, drawn, main, snapshot);
+    this.#runner.stop();
+    this.#list.replaceChildren();
+    byId("score").textContent = "";
+    this.#status.textContent = `Checking ${main}…`;
+    const given = {
+      game: course.game,
+      config: course.config,
+      program: { files: snapshot.texts, main },
+      seed: seed.valueAsNumber,
+    };
+    const checking = this.#runner.ask("check", given, show);
+    this.#desk.onActivity();
+    try {
+      const grades = await checking;
+      show(grades);
+      const severities = grades.sections.flatMap(({ findings }) => findings.map(({ severity }) => severity));
+      const tally = (noun: string) => counted(severities.filter((severity) => severity === noun).length, noun);
+      this.#status.textContent = `${main}: ${tally("error")}, ${tally("warning")}.`;
+      this.#runner.stop();
+    } catch (error) {
+      if (!(error instanceof Stopped)) this.#status.textContent = messageOf(error);
+    }
+    this.#list.ariaBusy = `${this.isBusy}`;
+    this.#desk.onActivity();
+  }
+
+  /** A section that has not changed keeps its element, and so the focus and whatever the user has opened. */
+  #show(
+    { score, possible, sections }: Grades,
+    drawn: Map<string, HTMLElement>,
+    file: string,
+    snapshot: Snapshot,
+  ): void {
+    byId("score").replaceChildren(html("b", {}, `${score}`), ` of ${possible} points`);
+    this.#list.ariaBusy = "true";
+    const elements = sections.map((section) => {
+      const key = JSON.stringify(section);
+      const element = drawn.get(key) ?? this.#section(section, file, snapshot);
+      drawn.set(key, element);
+      return element;
+    });
+    for (const old of [...this.#list.children]) if (!elements.includes(old as HTMLElement)) old.remove();
+    for (const [index, element] of elements.entries()) {
+      if (!element.isConnected) this.#list.insertBefore(element, this.#list.children[index]);
+    }
+    snapshot.mark(
+      sections
+        .flatMap(({ findings }) => findings)
+        .flatMap(({ line, severity, summary }) =>
+          line === null || severity === "unchecked" ? [] : [{ place: { file, line }, severity, message: summary }],
+        ),
+    );
+  }
+
+  #section({ name, status, points, findings }: Section, file: string, snapshot: Snapshot): HTMLElement {
+    const { sign, words } = STATUS[status];
+    const heading = html(
+      "h3",
+      {},
+      html("span", { class: "sign", role: "img", "aria-label": words, title: words }, sign()),
+      html("span", { class: "name" }, name),
+      points && html("span", { class: "points" }, `${status === "pending" ? "–" : points[0]} / ${points[1]}`),
+    );
+    return html("li", { class: status }, heading, ...findings.map((finding) => this.#finding(finding, file, snapshot)));
+  }
+
+  #finding({ severity, line, summary, details, calls, cells }: Finding, file: string, snapshot: Snapshot): HTMLElement {
+    const where = line !== null && html("span", { class: "line" }, `line ${line}`);
+    const title = html("summary", {}, html("b", {}, severity), " ", html("span", {}, summary), " ", where);
+    title.addEventListener("click", () => {
+      if (line !== null) snapshot.reveal({ file, line });
+      if (cells) this.#desk.showPosition("The finding's position", cells);
+    });
+    const finding = html(
+      "details",
+      { class: `finding ${severity}`, name: "finding" },
+      title,
+      ...details.map((text) => html("pre", {}, text)),
+      calls !== "" && button({}, () => this.#desk.offerCalls(file, calls), "Put the calls at the prompt"),
+    );
+    finding.addEventListener("toggle", () => finding.open && finding.scrollIntoView({ block: "nearest" }));
+    return finding;
+  }
+}

@@ -1,0 +1,55 @@
+// What has been typed and printed at the prompt. It keeps only the end, so that no program can make it slow.
+
+import { html } from "#shared/dom.js";
+import { byId } from "../elements.ts";
+import type { Output } from "../protocol.ts";
+
+const KEPT_CHARACTERS = 60_000;
+const KEPT_PIECES = 3000;
+
+export class Transcript {
+  #element = byId("transcript");
+  #scroller = byId("prompt");
+  /** Output that waits for the next frame. */
+  #waiting: Output[] = [];
+  #characters = 0;
+  #isAtLineStart = true;
+
+  clear(): void {
+    this.#element.replaceChildren();
+    [this.#waiting, this.#characters, this.#isAtLineStart] = [[], 0, true];
+  }
+
+  print(output: Output[]): void {
+    if (this.#waiting.length === 0) requestAnimationFrame(() => this.#flush());
+    for (const { classes, text } of output) {
+      const last = this.#waiting.at(-1);
+      if (last?.classes === classes) last.text += text;
+      else this.#waiting.push({ classes, text });
+      this.#isAtLineStart = text.endsWith("\n");
+    }
+  }
+
+  /** Adds lines that are not the program's: an entry, an error or a remark. */
+  say(kind: "entry" | "problem" | "remark", ...content: (Node | string)[]): void {
+    if (!this.#isAtLineStart) this.print([{ classes: "", text: "\n" }]);
+    this.#flush(html("span", { class: kind }, ...content, "\n"));
+  }
+
+  #flush(...more: HTMLElement[]): void {
+    const printed = this.#waiting.splice(0).slice(-KEPT_PIECES);
+    const spans = printed.map(({ classes, text }) => html("span", { class: classes }, text.slice(-KEPT_CHARACTERS)));
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    const follows = more.length > 0 || scrollTop + clientHeight > scrollHeight - 40;
+    for (const piece of [...spans, ...more]) {
+      this.#element.append(piece);
+      this.#characters += piece.textContent.length;
+    }
+    const pieces = this.#element.children;
+    while (pieces.length > KEPT_PIECES || (pieces.length > 2 && this.#characters > KEPT_CHARACTERS)) {
+      this.#characters -= pieces[0].textContent.length;
+      pieces[0].remove();
+    }
+    if (follows) this.#scroller.scrollTop = this.#scroller.scrollHeight;
+  }
+}

@@ -1,0 +1,131 @@
+// The Write view: joins the editor, the prompt, the board, Check and Match.
+
+import { Prec } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
+import { BoardView } from "#shared/board.js";
+import { byId, onClick, onSubmit } from "../elements.ts";
+import type { About, Game } from "../protocol.ts";
+import { messageOf } from "../runner.ts";
+import { completionFrom } from "../scheme/editing.ts";
+import type { Workspace } from "../workspace.ts";
+import { Check } from "./check.ts";
+import { Editor } from "./editor.ts";
+import { addSkeleton, setUpFiles } from "./files.ts";
+import { Match } from "./match.ts";
+import { Prompt } from "./prompt.ts";
+
+/** What the parts of the view may ask of each other. */
+export interface Desk {
+  workspace: Workspace;
+  editor: Editor;
+  game: Promise<Game>;
+  showPosition(title: string, cells: number[], line?: number[]): void;
+  offerCalls(file: string, calls: string): void;
+  /** Something has started or finished running. */
+  onActivity(): void;
+}
+
+const SAMPLE_WIN = { cells: [1, 23, 22, 13, 38, 52, 43, 27, 64], line: [1, 22, 43, 64] };
+
+const PANELS = ["game", "check", "match"] as const;
+
+function showPanel(wanted: (typeof PANELS)[number]): void {
+  byId("side").dataset.panel = wanted;
+  for (const panel of PANELS) byId(`show-${panel}`).ariaPressed = `${panel === wanted}`;
+}
+
+function setUpWelcome(workspace: Workspace, editor: Editor, game: Promise<Game>): void {
+  const board = new BoardView();
+  byId("welcome-board").append(board.element);
+  game.then((layout) => board.show(layout, layout.name === "qubic" ? SAMPLE_WIN : { cells: [] }));
+  workspace.watchNames(() => {
+    byId("welcome").hidden = workspace.files.length > 0;
+    byId("desk").hidden = workspace.files.length === 0;
+  });
+  onSubmit("welcome-form", async () => {
+    try {
+      await addSkeleton(workspace, byId("initials", HTMLInputElement).value.trim());
+      editor.focus();
+    } catch (error) {
+      byId("initials-problem").textContent = messageOf(error);
+    }
+  });
+}
+
+/** The bar between the editor and the prompt. */
+function setUpDivider(): void {
+  const [divider, column] = [byId("divider"), byId("column")];
+  const moveTo = (percent: number) => {
+    divider.ariaValueNow = `${Math.round(Math.max(15, Math.min(percent, 85)))}`;
+    column.style.setProperty("--editor-share", `${divider.ariaValueNow}%`);
+  };
+  divider.addEventListener("pointerdown", ({ pointerId }) => divider.setPointerCapture(pointerId));
+  divider.addEventListener("pointermove", ({ pointerId, clientY }) => {
+    const { top, height } = column.getBoundingClientRect();
+    if (divider.hasPointerCapture(pointerId)) moveTo((100 * (clientY - top)) / height);
+  });
+  divider.addEventListener("keydown", ({ key }) => {
+    if (key === "ArrowUp" || key === "ArrowDown") moveTo(Number(divider.ariaValueNow) + (key === "ArrowUp" ? -5 : 5));
+  });
+}
+
+export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Promise<Game>): void {
+  const board = new BoardView();
+  byId("followed").append(board.element);
+  const completion = completionFrom(about, workspace);
+  // DrRacket's key for Run. Outside the editor it still reloads the page.
+  const runKey = Prec.high(
+    keymap.of([
+      { key: "Mod-r", run: () => Boolean(run()) },
+      { key: "Mod-Enter", run: () => true },
+    ]),
+  );
+  const editor = new Editor(workspace, [completion, runKey]);
+  const desk: Desk = {
+    workspace,
+    editor,
+    game,
+    async showPosition(title, cells, line) {
+      board.show(await game, { cells, line });
+      byId("followed-title").textContent = title;
+    },
+    offerCalls: (file, calls) => prompt.offer(file, calls),
+    onActivity() {
+      stop.disabled = !jobs.some((job) => job.isBusy);
+    },
+  };
+  const [prompt, check] = [new Prompt(desk, completion), new Check(desk)];
+  const jobs = [prompt, check, new Match(desk)];
+
+  const run = async (others: string[] = []) => {
+    if (workspace.current) await prompt.run([...others, workspace.current.name]);
+  };
+  const stop = onClick("stop", () => {
+    for (const job of jobs) job.stop();
+    prompt.focus();
+  });
+  onClick("run", () => run());
+  const runAll = onClick("run-all", () =>
+    run(workspace.files.filter((file) => file !== workspace.current).map(({ name }) => name)),
+  );
+  workspace.watchNames(() => {
+    runAll.hidden = workspace.files.length < 2;
+  });
+  onClick("check", () => {
+    showPanel("check");
+    check.start();
+  });
+  for (const panel of PANELS) onClick(`show-${panel}`, () => showPanel(panel));
+
+  addEventListener("keydown", (event) => {
+    if (byId("desk").offsetParent === null || document.querySelector("dialog[open]")) return;
+    const control = (event.ctrlKey || event.metaKey) && { Enter: "run", s: "save", o: "open", b: "stop" }[event.key];
+    if (!control) return;
+    event.preventDefault();
+    byId(control).click();
+  });
+
+  setUpFiles(workspace);
+  setUpWelcome(workspace, editor, game);
+  setUpDivider();
+}

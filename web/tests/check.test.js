@@ -1,0 +1,154 @@
+// Check, Match, and a copy of the page for a class.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { join, resolve } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { folderOf, PAGE, ROOT, source, visit, writing } from "./harness.js";
+
+const [reference, random] = ["reference", "random"].map((name) => source(`scheme/players/${name}.scm`));
+const faulty = source("web/tests/data/faulty.scm");
+
+function commandLine(t, files, ...args) {
+  const binary = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/qubic");
+  const { stdout, stderr } = spawnSync(binary, [...args, "--format", "json"], {
+    cwd: folderOf(t, files),
+    encoding: "utf8",
+  });
+  assert.ok(stdout, stderr);
+  return JSON.parse(stdout);
+}
+
+async function check(tab) {
+  await tab.press("Check");
+  await tab.shows("#check-status", /errors?, \d+ warning/);
+}
+
+const inOrder = (findings) => findings.map((finding) => JSON.stringify(finding)).sort();
+
+test("the findings and the score are the command line's for the same seed", async (t) => {
+  const tab = await writing(t);
+  for (const [files, seed] of [
+    [{ "faulty.scm": faulty }, 0],
+    [{ "base.scm": faulty, "loader.scm": '(load "base.scm")' }, 7],
+    [{ "random.scm": random }, 7],
+    [{ "broken.scm": "(define (ABStartGame)" }, 0],
+  ]) {
+    const [verdict] = commandLine(t, files, "check", Object.keys(files).at(-1), "--seed", `${seed}`);
+    await tab.openFiles(files);
+    await tab.press("Findings");
+    await tab.field("Seed").fill(`${seed}`);
+    await check(tab);
+    const shown = await tab.page
+      .locator(".finding")
+      .evaluateAll((findings) =>
+        findings.map((finding) => [
+          finding.querySelector("b").textContent,
+          Number(finding.querySelector(".line")?.textContent.slice(5)) || null,
+          Array.from(finding.querySelectorAll("summary span:not(.line), pre"), (part) => part.textContent).join("\n"),
+        ]),
+      );
+    assert.ok(shown.length > 0);
+    assert.deepEqual(
+      inOrder(shown),
+      inOrder(verdict.findings.map(({ severity, line, message }) => [severity, line, message])),
+    );
+    assert.equal(await tab.text("#score"), `${verdict.score} of 100 points`);
+  }
+});
+
+test("a finding leads to its line, its position and its calls", async (t) => {
+  const tab = await writing(t, { "faulty.scm": faulty });
+  await check(tab);
+  await tab.page.locator("#sections li", { hasText: /^WinP/ }).locator("summary").first().click();
+  await tab.shows("#editor .cm-activeLine", "(define (ABWinP");
+  await tab.has(7, "#followed .marker");
+  await tab.page.locator(".finding[open] button").click();
+  await tab.shows("#entry", "(ABWinP");
+  await tab.page.keyboard.press("Enter");
+  await tab.shows("#transcript", /#f\n$/);
+});
+
+test("findings come before the check ends, and Stop ends it", async (t) => {
+  const tab = await writing(t, { "slow.scm": faulty.replace("(define (ABMakeMove)", "$& (let spin () (spin))") });
+  await tab.press("Check");
+  await tab.shows("#sections .passed", "StartGame");
+  await tab.shows("#check-status", "Checking");
+  await tab.press("Stop");
+  await tab.shows("#check-status", "Stopped");
+});
+
+async function match(tab, opponent) {
+  await tab.press("Match");
+  await tab.field("Opponent").selectOption({ label: opponent });
+  await tab.field("Games").fill("2");
+  await tab.press("Start");
+  await tab.shows("#match-status", /Choose a game|could not/);
+}
+
+test("a match has the command line's games, and a replay shows the losing move", async (t) => {
+  const files = { "random.scm": random };
+  const { games } = commandLine(t, files, "match", "random.scm", "builtin:reference", "--seed", "1");
+  const tab = await writing(t, files);
+  await match(tab, "Reference");
+  await tab.shows("#match-score", "0 won, 0 drawn, 2 lost");
+  await tab.page.locator("#games button").first().click();
+  for (const { moves } of games) {
+    const wanted = moves.map((move, index) => `${index + 1}. (${move.join(" ")})`);
+    assert.deepEqual(await tab.page.locator(".replay .moves li").allTextContents(), wanted);
+    await tab.page.keyboard.press("n");
+  }
+  await tab.press("Show the move");
+  await tab.has(1, ".replay .tile.mistake");
+  assert.ok(!(await tab.text("body > main")).includes(/\(define \(REF\w+/.exec(reference)[0]));
+});
+
+test("a forfeit's replay gives its cause, and calls that repeat it", async (t) => {
+  const crashing = faulty.replace("(define (ABMakeMove)", "$& (when (> (length ABGame) 3) (car 5))");
+  const tab = await writing(t, { "random.scm": random, "crash.scm": crashing });
+  await match(tab, "random.scm");
+  await tab.page.locator("#games button").first().click();
+  await tab.shows(".replay .fault", /car: .*crash.scm/s);
+  await tab.press("Put the calls at the prompt");
+  await tab.shows("#entry", "(ABMakeMove)");
+  await tab.page.keyboard.press("Enter");
+  await tab.shows("#transcript .problem", "car: ");
+  await tab.openFiles({ "empty.scm": "" });
+  await tab.press("Start");
+  await tab.shows("#match-problem", "empty cannot play");
+});
+
+test("a copy for a class has its title, game and points, and none of the instructor's files", async (t) => {
+  const tab = await writing(t, { "solution.scm": "; the secret answer" });
+  const title = "CS 1 </script><b>& $&";
+  await tab.page.getByRole("link", { name: "Instructors" }).click();
+  await tab.field("Title").fill(title);
+  await tab.page.locator("#copy-game").fill("99x99");
+  await tab.press("Save the copy");
+  await tab.shows("#copy-problem", /each size is from 2 to 30[^\d]*$/);
+  await tab.page.locator("#copy-game").fill("5x8,line=4");
+  const choose = (text) =>
+    tab.page.locator("#config-picker").setInputFiles(join(folderOf(t, { "course.toml": text }), "course.toml"));
+  await choose("[points]\nwinp = 1");
+  await tab.shows("#copy-problem", /course.toml:2.*did you mean `WinP`/s);
+  await choose("\ufeff# </script>\r\n[points]\r\nWinP = 115\r\n");
+  await tab.shows("#copy-status", "Read course.toml");
+  const { name, text } = await tab.download("Save the copy");
+  assert.ok(!text.includes("secret answer"));
+
+  const address = pathToFileURL(join(folderOf(t, { [name]: text }), name)).href;
+  assert.notEqual(address, PAGE);
+  const student = await visit(t, { address });
+  assert.deepEqual([await student.page.title(), await student.text("h1")], [title, title]);
+  await student.field("Your initials").fill("AB");
+  await student.press("Start from the skeleton");
+  await student.shows("#editor", "(row column)");
+  await check(student);
+  await student.shows("#score", "of 200 points");
+  await student.run();
+  await student.answer("(ABStartGame) (ABMarkMove '(5 8))");
+  await student.has(1, '#followed .last[data-cell="40"]');
+  await student.page.getByRole("link", { name: "Play" }).click();
+  await student.has(40, "#play-area .tile");
+});

@@ -1,0 +1,172 @@
+// The editor, and what keeps a student's text.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { test } from "node:test";
+import { eventually, folderOf, PAGE, source, Tab, visit, writing } from "./harness.js";
+
+test("a first visit asks for initials and gives the skeleton", async (t) => {
+  const tab = await visit(t);
+  await tab.field("Your initials").fill("1 2");
+  await tab.press("Start from the skeleton");
+  await tab.shows("#initials-problem", "start with a letter");
+  await tab.field("Your initials").fill("JEJ");
+  await tab.page.keyboard.press("Enter");
+  await tab.shows("#editor", "(define JEJGame '())");
+  await tab.run();
+  assert.equal(await tab.answer("(JEJStartGame)"), "Let the game begin!\n#t");
+  assert.equal((await tab.download("Save")).name, "jej.scm");
+});
+
+test("the page works from a static host, and asks it for nothing else", async (t) => {
+  const server = createServer((_, response) => response.end(readFileSync(new URL(PAGE))));
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  t.after(() => server.close());
+  const tab = await visit(t, { address: `http://127.0.0.1:${server.address().port}/qubic.html` });
+  await tab.openFiles({ "a.scm": "(* 100000 100000)" });
+  await tab.run();
+  await tab.shows("#transcript", "10000000000");
+});
+
+test("lines are indented as DrRacket indents them", async (t) => {
+  const indented = source("web/tests/data/indented.scm");
+  const tab = await writing(t, { "a.scm": indented.replace(/^ +/gm, "") });
+  await tab.typeInEditor("");
+  await tab.page.keyboard.press("Control+i");
+  assert.equal(await tab.saved(), indented);
+});
+
+test("typing indents, completes, colours and matches brackets", async (t) => {
+  const tab = await writing(t);
+  await tab.typeInEditor('(define (ABOwnHelper x)\n(if (null? x)\n"("\n(ABOw');
+  await tab.shows(".cm-tooltip-autocomplete", "ABOwnHelper");
+  await tab.page.keyboard.press("Tab");
+  await tab.page.keyboard.type(" (string-app");
+  await tab.shows(".cm-tooltip-autocomplete", "string-append");
+  await tab.page.keyboard.press("Tab");
+  await tab.page.keyboard.type("))))");
+  await tab.has(2, "#editor .cm-matchingBracket");
+  await tab.has(1, "#editor .cm-line:first-child .cm-matchingBracket");
+  assert.deepEqual(await tab.page.locator("#editor .tok-keyword").allTextContents(), ["define", "if"]);
+  assert.equal(
+    await tab.saved(),
+    '(define (ABOwnHelper x)\n  (if (null? x)\n      "("\n      (ABOwnHelper (string-append))))',
+  );
+});
+
+test("files open in every encoding, and other formats are refused by name", async (t) => {
+  const tab = await visit(t);
+  for (const [name, bytes] of [
+    ["bom.scm", Buffer.from('\ufeff"é"\r\n1')],
+    ["utf16.scm", Buffer.from('\ufeff"é"\r\n1', "utf16le")],
+    ["windows.scm", Buffer.from('"é"\r1\x1a', "latin1")],
+  ]) {
+    await tab.openFiles({ [name]: bytes });
+    assert.equal(await tab.saved(), '"é"\n1');
+  }
+  await tab.openFiles({ "essay.scm": "%PDF-1.7", "huge.scm": " ".repeat(9 << 20), "fine.scm": "1" });
+  await tab.shows("#notices", /essay.scm: it is a PDF.*\n.*huge.scm: it is over the limit of 8 MB/);
+  await tab.has(4, "#file-tabs li");
+});
+
+test("a dropped file opens, and one of the same name is kept", async (t) => {
+  const tab = await writing(t, { "a.scm": "old" });
+  const data = { items: [], files: [`${folderOf(t, { "a.scm": "new" })}/a.scm`], dragOperationsMask: 1 };
+  const devtools = await tab.page.context().newCDPSession(tab.page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 200, data });
+  }
+  await tab.shows("#notices", "It is now a (earlier).scm");
+  assert.equal(await tab.saved(), "new");
+  await tab.press("a (earlier).scm");
+  assert.equal(await tab.saved(), "old");
+});
+
+test("files are made, renamed and removed", async (t) => {
+  const tab = await writing(t);
+  await tab.press("New empty file");
+  await tab.press("Create");
+  await tab.press("Rename");
+  await tab.page.keyboard.type("a.scm\n");
+  await tab.shows("dialog", "already a file called a.scm");
+  await tab.page.locator("dialog input").fill("<b>.scm");
+  await tab.page.keyboard.press("Enter");
+  await tab.press("Remove a.scm");
+  await tab.press("Remove");
+  await tab.page.reload();
+  assert.equal(await tab.text("#file-tabs"), "<b>.scm");
+});
+
+test("work is kept across a reload and a crash", async (t) => {
+  const tab = await writing(t);
+  await tab.typeInEditor("; one");
+  await tab.page.reload();
+  await tab.typeInEditor(" two");
+  const context = tab.page.context();
+  const other = await Tab.open(context);
+  await other.shows("#editor", "two");
+  await other.page.close();
+  const devtools = await context.newCDPSession(tab.page);
+  await Promise.all([tab.page.waitForEvent("crash"), Promise.race([devtools.send("Page.crash").catch(() => {}), 0])]);
+  assert.equal(await (await Tab.open(context)).saved(), "; one two");
+});
+
+test("two tabs follow each other", async (t) => {
+  const first = await writing(t);
+  const second = await Tab.open(first.page.context());
+  await first.typeInEditor("; first");
+  await second.shows("#editor", "; first");
+  await second.typeInEditor(" second");
+  await first.shows("#editor", "; first second");
+});
+
+test("a tab that missed the other's change keeps both texts", async (t) => {
+  const deaf = () => addEventListener("storage", (event) => event.stopImmediatePropagation());
+  const first = await visit(t, { before: deaf });
+  await first.openFiles({ "a.scm": ";" });
+  const second = await Tab.open(first.page.context());
+  await first.typeInEditor("first");
+  await eventually(async () => assert.match(await second.page.evaluate(() => JSON.stringify(localStorage)), /;first/));
+  await second.typeInEditor("second");
+  await second.shows("#notices", "Its text is in a (other tab).scm");
+  assert.equal(await second.saved(), ";second");
+  await second.press("a (other tab).scm");
+  assert.equal(await second.saved(), ";first");
+});
+
+test("the page says when storage is refused or full, and still works", async (t) => {
+  const refuse = () =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("denied", "SecurityError");
+      },
+    });
+  const refused = await visit(t, { before: refuse });
+  await refused.openFiles({ "a.scm": "(+ 1 2)" });
+  await refused.shows("#notices", "not keeping your work");
+  await refused.run();
+  await refused.shows("#transcript", "3");
+
+  const full = await writing(t, { "big.scm": `${"; filler".repeat(10)}\n`.repeat(90_000) });
+  await full.shows("#notices", "not keeping your work");
+  await full.press("Remove big.scm");
+  await full.press("Remove");
+  await full.has(0, ".notice");
+});
+
+test("what version 1 stored opens whole, and a record that cannot be read is left alone", async (t) => {
+  const unreadable = { "qubic:file:later": '{"version":99}', "qubic:file:damaged": '{"ver' };
+  const records = { ...JSON.parse(source("web/tests/data/storage-1.json")), ...unreadable };
+  const tab = await visit(t, {
+    before: [(stored) => location.protocol === "file:" && Object.assign(localStorage, stored), records],
+  });
+  assert.equal(await tab.text("#file-tabs"), "helpers.scmjej.scm");
+  assert.equal(await tab.page.evaluate(() => document.documentElement.style.colorScheme), "dark");
+  await tab.shows("#notices", "left untouched");
+  await tab.run();
+  await tab.page.locator("#entry .cm-content").press("ArrowUp");
+  await tab.page.keyboard.press("Enter");
+  await tab.shows("#transcript", '> (JEJMarker)\n"●"');
+  assert.deepEqual(await tab.page.evaluate(() => ({ ...localStorage })), records);
+});

@@ -1,0 +1,156 @@
+// Drives the built page from file://, in the Chromium that is on the PATH or that CHROMIUM names.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const PAGE = pathToFileURL(join(ROOT, "target/qubic.html")).href;
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
+/** No test measures time. This only ends one that would never finish. */
+const PATIENCE_MS = 240_000;
+
+export const source = (path) => readFileSync(join(ROOT, path), "utf8");
+
+export function launch() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  return chromium.launch({ executablePath, timeout: PATIENCE_MS });
+}
+
+/** A folder with these files, which is removed after the test. */
+export function folderOf(t, files) {
+  const folder = mkdtempSync(join(tmpdir(), "qubic-page-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return folder;
+}
+
+/** Repeats `check` until it stops throwing. */
+export async function eventually(check) {
+  for (const start = Date.now(); ; await sleep(40)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() - start > Number(process.env.PATIENCE_MS ?? PATIENCE_MS)) throw error;
+    }
+  }
+}
+
+/** One tab, with the things that a user does in it. */
+export class Tab {
+  constructor(page) {
+    this.page = page;
+  }
+
+  static async open(context, address = PAGE) {
+    const tab = new Tab(await context.newPage());
+    await tab.page.goto(address);
+    return tab;
+  }
+
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  field(name) {
+    return this.page.getByLabel(name).locator("visible=true");
+  }
+
+  text(selector) {
+    return this.page.locator(selector).first().textContent();
+  }
+
+  shows(selector, wanted) {
+    const holds = (text) => (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text));
+    return eventually(async () => {
+      const text = await this.text(selector);
+      assert.ok(holds(text), `${selector} should show ${wanted}, and ends: ${text.slice(-1500)}`);
+    });
+  }
+
+  has(count, selector) {
+    return eventually(async () => assert.equal(await this.page.locator(selector).count(), count, selector));
+  }
+
+  /** The last of the files ends up in the editor. */
+  async openFiles(files) {
+    const chosen = Object.entries(files).map(([name, text]) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(text),
+    }));
+    await this.page.locator("#file-picker").setInputFiles(chosen);
+    await this.shows("#file-tabs .current", chosen.at(-1).name);
+  }
+
+  async typeInEditor(text) {
+    await this.page.locator("#editor .cm-content").focus();
+    await this.page.keyboard.press("Control+End");
+    await this.page.keyboard.type(text);
+  }
+
+  async download(button) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+  }
+
+  /** The text in the editor, as Save gives it. */
+  async saved() {
+    return (await this.download("Save")).text;
+  }
+
+  settled() {
+    return this.has(0, '#prompt[data-activity="running"]');
+  }
+
+  async run(button = "Run") {
+    await this.press(button);
+    await this.settled();
+  }
+
+  async submit(text) {
+    await this.page.locator("#entry .cm-content").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** What the prompt prints for an entry. */
+  async answer(text) {
+    await this.press("Clear");
+    await this.submit(text);
+    await this.settled();
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    const printed = this.page.locator("#transcript > :not(.entry)");
+    return (await printed.allTextContents()).join("").trim();
+  }
+}
+
+/** A new profile with the page open. The test fails on any uncaught error, and on any request for more than the page. */
+export async function visit(t, { address = PAGE, before, ...options } = {}) {
+  const browser = await launch();
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
+  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? PATIENCE_MS));
+  const complaints = [];
+  context.on("weberror", (error) => complaints.push(error.error().stack));
+  context.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  context.on("request", (request) => {
+    if (!request.isNavigationRequest() && !request.url().startsWith("blob:")) complaints.push(request.url());
+  });
+  t.after(async () => {
+    await browser.close();
+    assert.deepEqual(complaints, []);
+  });
+  if (before) await context.addInitScript(...[before].flat());
+  return Tab.open(context, address);
+}
+
+export async function writing(t, files = { "a.scm": "" }) {
+  const tab = await visit(t);
+  await tab.openFiles(files);
+  return tab;
+}

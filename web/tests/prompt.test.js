@@ -1,0 +1,139 @@
+// Run, and the prompt.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { source, writing } from "./harness.js";
+
+const [reference, blocker] = ["reference", "blocker"].map((name) => source(`scheme/players/${name}.scm`));
+
+test("the board follows the prelude's game and a student's own", async (t) => {
+  const tab = await writing(t, { "blk.scm": blocker });
+  await tab.run();
+  await tab.answer("(XXXStartGame) (XXXMarkMove '(1 2 3)) (XXXMakeMove)");
+  await tab.has(2, "#followed .marker");
+  await tab.has(1, '#followed .tile[data-cell="34"]');
+  await tab.answer("(undo)");
+  await tab.has(1, '#followed .last[data-cell="34"]');
+  await tab.answer(
+    "(BLKStartGame) (for ([n '(1 2 3 4)]) (BLKMarkMove (list n n n)) (when (< n 4) (BLKMarkMove (list 1 2 n))))",
+  );
+  await tab.shows("#followed-title", "BLK");
+  await tab.has(7, "#followed .marker");
+  await tab.has(4, "#followed .lit");
+});
+
+test("several students' files and a tournament script load together", async (t) => {
+  const script = source("scheme/tournament.scm");
+  const tab = await writing(t, {
+    "ref.scm": reference,
+    "blk.scm": blocker,
+    "game.scm": script.replace(/\(load .*/g, ""),
+  });
+  await tab.run("Run all");
+  await tab.shows("#transcript", /(REF|BLK) wins\./);
+  await tab.openFiles({ "loads.scm": '(load "ref.scm") (require "blk.scm") (REFStartGame)' });
+  await tab.run();
+  await tab.shows("#transcript", "Do your worst!");
+});
+
+test("load reads a file as it is now", async (t) => {
+  const tab = await writing(t, { "a.scm": "(define x 1)" });
+  await tab.run();
+  await tab.typeInEditor("(define y 2)");
+  await tab.shows("#prompt-status", "changed since Run");
+  assert.equal(await tab.answer('(load "a.scm") (+ x y)'), "3");
+  assert.match(await tab.answer('(load "b.scm")'), /no such file/);
+});
+
+test("an error marks its place, in whichever file and after any edit", async (t) => {
+  const tab = await writing(t, { "helper.scm": '\n(define (f x) "😀" (car x))', "a.scm": '(load "helper.scm")' });
+  await tab.run();
+  await tab.press("helper.scm");
+  await tab.page.locator("#editor .cm-content").press("Control+Home");
+  await tab.page.keyboard.type("; more\n");
+  await tab.press("a.scm");
+  assert.match(await tab.answer("(f 5)"), /car: .*helper.scm:2/s);
+  await tab.shows("#file-tabs .current", "helper.scm");
+  assert.equal((await tab.page.locator(".cm-lintRange-error").allTextContents()).join(""), "(car x)");
+  await tab.openFiles({ "open.scm": "(define (g)\n  1" });
+  await tab.run();
+  await tab.has(1, ".cm-line:first-child .cm-lintRange-error");
+});
+
+test("an entry may span lines, and comes back from the history", async (t) => {
+  const tab = await writing(t);
+  await tab.submit("(+ 1");
+  await tab.page.keyboard.type("2)\n");
+  await tab.shows("#transcript", "> (+ 1\n     2)\n3\n");
+  await tab.page.reload();
+  await tab.page.locator("#entry .cm-content").press("ArrowUp");
+  await tab.page.keyboard.press("Enter");
+  await tab.shows("#transcript", "2)\n3\n");
+});
+
+test("read and read-line ask at the prompt", async (t) => {
+  const program = `(define (ask n) (if (= n 0) '() (cons (read) (ask (- n 1)))))
+    (display "Name? ") (define name (read-line)) (list name (with-handlers ([void void]) (ask 2))) (read-line) (read)`;
+  const tab = await writing(t, { "a.scm": program });
+  await tab.run();
+  for (const line of ["Ann (", "(1 2", "3)", "x"]) {
+    await tab.shows("#prompt-status", "waiting");
+    await tab.submit(line);
+  }
+  await tab.press("End the input");
+  await tab.shows("#transcript", 'Name? Ann (\n(1 2\n3)\nx\n("Ann (" ((1 2 3) x))\n""\n#<eof>\n');
+  await tab.answer("(main 3)");
+  await tab.press("Stop");
+  await tab.settled();
+  assert.equal(await tab.answer("name"), '"Ann ("');
+});
+
+test("Stop ends an endless loop, and what came before it is still there", async (t) => {
+  const tab = await writing(t, {
+    "a.scm": "(define (spin) (spin)) (define n (random 1000000)) (display n) (spin) (define late 1)",
+  });
+  await tab.press("Run");
+  await tab.shows("#transcript", /\d{2}/);
+  const [number] = /\d+/.exec(await tab.text("#transcript"));
+  await tab.press("Stop");
+  await tab.shows("#transcript", "Stopped.");
+  assert.equal(await tab.answer("n"), number);
+  assert.match(await tab.answer("late"), /late/);
+});
+
+test("endless recursion, allocation and printing each give a short message", async (t) => {
+  const program = `(define (deep n) (+ 1 (deep n)))
+    (define (grow items) (grow (cons (make-vector 100 0) items)))
+    (define (shout) (display "again ") (newline) (shout))`;
+  const tab = await writing(t, { "a.scm": program });
+  await tab.run();
+  for (const [call, message] of [
+    ["(deep 1)", /recursion too deep/],
+    ["(grow '())", /out of memory/],
+    ["(shout)", /stopped after printing 1 MB/],
+  ]) {
+    await tab.answer(call);
+    await tab.shows("#transcript .problem", message);
+    assert.ok((await tab.text("#transcript .problem")).length < 600);
+    assert.equal(await tab.answer("(length (range 1000000))"), "1000000");
+  }
+  assert.equal(await tab.saved(), program);
+});
+
+test("what a program prints or is called stays text, and keeps its colours", async (t) => {
+  const markup = "</pre><img src=x onerror=alert(1)>";
+  const tab = await writing(t, { "<img src=x>.scm": `(display "\\e[31m") (display "${markup}") (error "${markup}")` });
+  await tab.run();
+  await tab.shows("#transcript .ink1", markup);
+  await tab.shows("#transcript .problem", markup);
+  await tab.has(0, "img[src]");
+});
+
+test("Help has what (help) prints, and the licences", async (t) => {
+  const tab = await writing(t);
+  const printed = (await tab.answer("(help) (help 'primitives) (help 'console)")).replace(/\s/g, "");
+  await tab.page.getByRole("link", { name: "Help" }).click();
+  const rows = await tab.page.locator("#help-tables tr").allTextContents();
+  assert.equal(rows.join("").replace(/\s/g, ""), printed);
+  await tab.shows("#licences", /steel-core.*Permission is hereby granted.*@codemirror\/view/s);
+});

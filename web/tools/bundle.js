@@ -1,0 +1,46 @@
+// Puts the interface, the compiled library and the licence notices into one file: node bundle.js OUTPUT
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { notices } from "./licences.js";
+
+/** Small enough for any course site's upload form, and for mail. */
+const SIZE_LIMIT = 4_000_000;
+
+const web = fileURLToPath(new URL("..", import.meta.url));
+
+/** @param {string} entry */
+async function bundled(entry) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: web,
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    metafile: true,
+    write: false,
+    legalComments: "none",
+    target: "es2022",
+  });
+  return { text: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
+}
+
+const [main, worker, style] = await Promise.all(["src/main.ts", "src/worker.ts", "src/styles/page.css"].map(bundled));
+/** @type {Record<string, string>} */
+const parts = {
+  main: main.text,
+  worker: worker.text,
+  style: style.text,
+  library: gzipSync(readFileSync(`${web}/generated/binding_bg.wasm`), { level: 9 }).toString("base64"),
+  licences: notices(web, main.inputs).replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
+};
+const page = readFileSync(`${web}/src/index.html`, "utf8").replace(
+  /(?:\/\* )?\{\{(\w+)\}\}(?: \*\/)?/g,
+  (_, name) => parts[name],
+);
+
+const [output, size] = [process.argv[2], Buffer.byteLength(page)];
+writeFileSync(output, page);
+console.log(`${output}: ${(size / 1e6).toFixed(2)} MB`);
+if (size > SIZE_LIMIT) throw new Error(`the page is over its limit of ${SIZE_LIMIT / 1e6} MB`);
