@@ -4,7 +4,7 @@
          vector-member vector-memq vector-argmin vector-argmax vector-take vector-drop vector-sort vector-sort!
          vector-empty? vector->immutable-vector
          hash-ref hash-ref! hash-update hash-update! hash-map hash-for-each
-         in-vector in-inclusive-range in-value in-hash in-hash-keys in-hash-values in-hash-pairs sequence->list)
+         in-vector in-string in-inclusive-range in-value in-hash in-hash-keys in-hash-values in-hash-pairs sequence->list)
 
 (define (build-vector count function) (list->vector (build-list count function)))
 (define (vector-map function . vectors) (list->vector (apply map function (map vector->list vectors))))
@@ -18,8 +18,8 @@
 (define (vector-argmax measure vector) (argmax measure (vector->list vector)))
 (define (vector-take vector count) (vector-copy vector 0 count))
 (define (vector-drop vector count) (vector-copy vector count))
-(define (vector-sort vector before?) (list->vector (sort (vector->list vector) before?)))
-(define (vector-sort! vector before?) (vector-copy! vector 0 (vector-sort vector before?)))
+(define (vector-sort vector before? . bounds) (list->vector (sort (vector->list (apply vector-copy vector bounds)) before?)))
+(define (vector-sort! vector before? [start 0] . end) (vector-copy! vector start (apply vector-sort vector before? start end)))
 (define (vector-empty? vector) (= (vector-length vector) 0))
 (define (vector->immutable-vector vector) (apply vector-immutable (vector->list vector)))
 
@@ -29,7 +29,7 @@
 (define (hash-ref table key [default missing])
   (let ([found (%hash-find table key missing)])
     (cond [(not (eq? found missing)) found]
-          [(eq? default missing) (error 'hash-ref "no value found for the key ~s" key)]
+          [(eq? default missing) (%contract-error 'hash-ref "no value found for the key ~s" key)]
           [(procedure? default) (default)]
           [else default])))
 
@@ -39,10 +39,19 @@
 
 (define (hash-update table key update [default missing]) (hash-set table key (update (hash-ref table key default))))
 (define (hash-update! table key update [default missing]) (hash-set! table key (update (hash-ref table key default))))
-(define (hash-map table function) (map function (hash-keys table) (hash-values table)))
-(define (hash-for-each table function) (for-each function (hash-keys table) (hash-values table)))
+(define (hash-map table function [sorted? #f]) (map function (hash-keys table sorted?) (hash-values table sorted?)))
+(define (hash-for-each table function [sorted? #f]) (for-each function (hash-keys table sorted?) (hash-values table sorted?)))
 
-(define (in-vector vector . bounds) (if (and (null? bounds) (vector? vector)) vector (apply vector-copy vector bounds)))
+;; The items of a vector or a string, as `in-range` would number them.
+(define (slice ref items size [start 0] [end #f] [step 1])
+  (when (if (< step 0) (< start (or end size)) (> start (or end size)))
+    (%contract-error 'for "a step of ~a does not lead from ~a to ~a" step start (or end size)))
+  (for/list ([index (in-range start (or end size) step)]) (ref items index)))
+
+(define (in-vector vector . bounds)
+  (if (and (null? bounds) (vector? vector)) vector (apply slice vector-ref vector (vector-length vector) bounds)))
+
+(define (in-string text . bounds) (if (null? bounds) (string->list text) (apply slice string-ref text (string-length text) bounds)))
 (define (in-inclusive-range start end [step 1]) (inclusive-range start end step))
 (define (in-value value) (list value))
 (define (in-hash table) (hash-map table values))

@@ -21,30 +21,55 @@
 
 (define (identity value) value)
 (define (const value) (lambda ignored value))
-(define (negate test) (lambda arguments (not (apply test arguments))))
-(define (conjoin . tests) (lambda arguments (andmap (lambda (test) (apply test arguments)) tests)))
-(define (disjoin . tests) (lambda arguments (ormap (lambda (test) (apply test arguments)) tests)))
+
+(define (check-functions name . functions)
+  (for ([function functions]) (unless (procedure? function) (raise-argument-error name "a function" function))))
+
+(define (negate test)
+  (check-functions 'negate test)
+  (lambda arguments (not (apply test arguments))))
+
+(define (conjoin . tests)
+  (apply check-functions 'conjoin tests)
+  (lambda arguments (andmap (lambda (test) (apply test arguments)) tests)))
+
+(define (disjoin . tests)
+  (apply check-functions 'disjoin tests)
+  (lambda arguments (ormap (lambda (test) (apply test arguments)) tests)))
+
 (define (xor a b) (if a (and (not b) a) b))
 
 (define (compose . functions)
+  (apply check-functions 'compose functions)
   (cond [(null? functions) values]
         [(null? (cdr functions)) (car functions)]
         [else (let ([inner (apply compose (cdr functions))])
                 (lambda arguments (call-with-values (lambda () (apply inner arguments)) (car functions))))]))
 (define compose1 compose)
 
+(define (enough? function arguments)
+  (>= (length arguments) (or (%most-arguments function) +inf.0)))
+
 ;; Gathers arguments with `combine` until `function` takes that many.
 (define (curried function combine gathered)
   (lambda arguments
     (let ([all (combine gathered arguments)])
-      (if (procedure-arity-includes? function (length all)) (apply function all) (curried function combine all)))))
+      (if (or (procedure-arity-includes? function (length all)) (enough? function all))
+          (apply function all)
+          (curried function combine all)))))
 
-(define (curry function . arguments) (curried function append arguments))
-(define (curryr function . arguments) (curried function (lambda (old new) (append new old)) arguments))
+;; The first arguments lead to a call only if `function` could take no more.
+(define (start-currying name function combine arguments)
+  (define (start . first) (if (enough? function first) (apply function first) (curried function combine first)))
+  (check-functions name function)
+  (if (null? arguments) start (apply start arguments)))
+
+(define (curry function . arguments) (start-currying 'curry function append arguments))
+(define (curryr function . arguments) (start-currying 'curryr function (lambda (old new) (append new old)) arguments))
 
 (define (first-that-takes count functions)
   (or (findf (lambda (function) (procedure-arity-includes? function count)) functions)
-      (error 'case-lambda "no clause takes ~a arguments" count)))
+      (%contract-error 'case-lambda "no clause takes ~a arguments" count)))
 
 (define (quotient/remainder a b) (values (quotient a b) (remainder a b)))
 (define (exact-round number) (inexact->exact (round number)))
@@ -98,7 +123,8 @@
           (let ([chosen (findf (lambda (entry) ((car entry) value)) handlers)])
             (if chosen ((cdr chosen) value) (raise (cdr outcome))))))))
 
-(define (make-parameter value)
+(define (make-parameter value [guard #f])
+  (when guard (error 'make-parameter "a guard is not supported"))
   (case-lambda [() value] [(new) (set! value new)]))
 
 (define (call-parameterized parameters settings body)
@@ -131,6 +157,10 @@
 ;;; What match expands to
 
 (define (no-matching-clause value) (error 'match "no matching clause for ~s" value))
+
+;; Runs the body of a clause that has (=> give-up). Gives #f if it gives up, or else a function that gives its result.
+(define (try-clause body)
+  (let/ec return (const (body (lambda () (return #f))))))
 
 ;; Tries `proceed` after the longest run of items that `fit` takes, then after shorter ones, down to `least`.
 ;; `fit` gives an item's `width` variables, and `proceed` gets the rest of the list and each variable's values.

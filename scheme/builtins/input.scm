@@ -3,7 +3,7 @@
 (provide read read-line read-char peek-char)
 
 (define (read [port (current-input-port)]) (once-ready %read port))
-(define (read-line [port (current-input-port)] [mode 'linefeed]) (once-ready %read-line port))
+(define (read-line [port (current-input-port)] [mode 'linefeed]) (once-ready (lambda (port) (%read-line port mode)) port))
 (define (read-char [port (current-input-port)]) (once-ready %read-char port))
 (define (peek-char [port (current-input-port)]) (once-ready %peek-char port))
 

@@ -38,10 +38,14 @@
   (let loop ([list list]) (unless (null? list) (function (car list)) (loop (cdr list)))))
 
 (define-walker (andmap function list)
-  (let loop ([list list] [latest #t]) (if (and latest (pair? list)) (loop (cdr list) (function (car list))) latest)))
+  (or (null? list)
+      (let loop ([list list])
+        (if (null? (cdr list)) (function (car list)) (and (function (car list)) (loop (cdr list)))))))
 
 (define-walker (ormap function list)
-  (let loop ([list list]) (and (pair? list) (or (function (car list)) (loop (cdr list))))))
+  (and (pair? list)
+       (let loop ([list list])
+         (if (null? (cdr list)) (function (car list)) (or (function (car list)) (loop (cdr list)))))))
 
 (define (fold-one function result list)
   (if (null? list) result (fold-one function (function (car list) result) (cdr list))))
@@ -90,18 +94,21 @@
 (define (index-where list test) (index-of-tail (search 'index-where test list) list))
 (define (index-of list item [same? equal?]) (index-of-tail (search 'index-of (lambda (other) (same? other item)) list) list))
 (define (indexes-where list test) (for/list ([item (in-list list)] [index (in-naturals)] #:when (test item)) index))
-(define (indexes-of list item) (indexes-where list (like item equal?)))
+(define (indexes-of list item [same? equal?]) (indexes-where list (lambda (other) (same? other item))))
 (define (remf test list) (without-head (search 'remf test list) list))
 (define (remove item list [same? equal?]) (without-head (search 'remove (like item same?) list) list))
 (define (remq item list) (remove item list eq?))
 (define (remv item list) (remove item list eqv?))
-(define (remove* items list [same? equal?]) (filter-not (lambda (item) (member item items same?)) list))
+(define (remove* items list [same? equal?])
+  (%check-lists 'remove* items)
+  (filter-not (lambda (other) (memf (lambda (item) (same? item other)) items)) list))
 (define (remq* items list) (remove* items list eq?))
 (define (remv* items list) (remove* items list eqv?))
 (define (dropf list test) (or (search 'dropf (lambda (item) (not (test item))) list) '()))
 (define (takef list test) (take list (index-of-tail (dropf list test) list)))
 (define (splitf-at list test) (values (takef list test) (dropf list test)))
-(define (list-prefix? start list) (and (<= (length start) (length list)) (equal? start (take list (length start)))))
+(define (list-prefix? start list [same? equal?])
+  (and (<= (length start) (length list)) (andmap same? start (take list (length start))) #t))
 
 ;; A function that says whether it has been given a like value before.
 (define (seen-before same?)
@@ -129,10 +136,12 @@
 (define (argmin measure list) (extreme 'argmin < measure list))
 (define (argmax measure list) (extreme 'argmax > measure list))
 
-(define (group-by key list)
+(define (group-by key list [same? equal?])
   (check-one group-by key list)
   (let ([groups (make-hash)])
-    (for ([item list]) (hash-update! groups (key item) (lambda (group) (cons item group)) '()))
+    (define (known value)
+      (if (eq? same? equal?) value (car (or (memf (lambda (old) (same? old value)) (hash-keys groups)) (cons value '())))))
+    (for ([item list]) (hash-update! groups (known (key item)) (lambda (group) (cons item group)) '()))
     (map-one reverse (hash-values groups))))
 
 ;;; Building lists
@@ -162,6 +171,7 @@
   (count-while (lambda (next) (if (< step 0) (>= next end) (<= next end))) start step))
 
 (define (cartesian-product . lists)
+  (for ([items lists]) (%check-lists 'cartesian-product items))
   (foldr (lambda (items tails) (for*/list ([item items] [tail tails]) (cons item tail))) '(()) lists))
 
 ;; In Racket's order: that of the binary numbers whose bits choose the items.
@@ -176,6 +186,8 @@
           [(null? items) '()]
           [else (append (map-one (lambda (chosen) (cons (car items) chosen)) (choose-in-order (cdr items) (- size 1)))
                         (choose-in-order (cdr items) size))]))
+  (%check-lists 'combinations items)
+  (unless (natural? (or size 0)) (raise-argument-error 'combinations "an exact integer, 0 or more" size))
   (if size (choose-in-order items size) (subsets (reverse items))))
 
 (define (permutations items)

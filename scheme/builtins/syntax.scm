@@ -1,7 +1,7 @@
 ;;; Forms that stand for simpler ones. An error shows a macro's last pattern as the way to write it.
 
 (provide define-syntax-rule when unless case do local rec recur fluid-let begin0
-         let-values let*-values set!-values case-lambda match* match-let match-let* match-lambda
+         let-values let*-values set!-values case-lambda match* match-let match-let* match-lambda match-lambda*
          let/cc let/ec with-handlers parameterize delay thunk time struct-copy trace untrace
          nand nor implies define-namespace-anchor)
 
@@ -13,7 +13,7 @@
 (define-syntax-rule (unless test body ...) (if test (void) (let () body ...)))
 (define-syntax-rule (local (definition ...) body ...) (let () definition ... (let () body ...)))
 (define-syntax-rule (recur name ((variable value) ...) body ...) (let name ((variable value) ...) body ...))
-(define-syntax-rule (begin0 first other ...) (let ([result first]) other ... result))
+(define-syntax-rule (begin0 first other ...) (let ([results first]) other ... results))
 (define-syntax-rule (nand test ...) (not (and test ...)))
 (define-syntax-rule (nor test ...) (not (or test ...)))
 (define-syntax-rule (implies premise conclusion) (if premise conclusion #t))
@@ -83,7 +83,12 @@
 
 (define-syntax-rule (match-lambda [pattern body ...] ...) (lambda (value) (match value [pattern body ...] ...)))
 (define-syntax-rule (match* (value ...) [(pattern ...) body ...] ...) (match (list value ...) [(list pattern ...) body ...] ...))
-(define-syntax-rule (match-let ([pattern value] ...) body ...) (match* (value ...) [(pattern ...) body ...]))
+(define-syntax-rule (match-lambda* [pattern body ...] ...) (lambda arguments (match arguments [pattern body ...] ...)))
+
+(define-syntax match-let
+  (syntax-rules ()
+    [(_ ([pattern value] ...) body ...) (match* (value ...) [(pattern ...) body ...])]
+    [(_ name ([pattern value] ...) body ...) ((rec name (match-lambda* [(list pattern ...) body ...])) value ...)]))
 
 (define-syntax match-let*
   (syntax-rules ()
@@ -101,5 +106,5 @@
 (define-syntax-rule (fluid-let ([name value] ...) body ...)
   (parameterize ([(case-lambda [() name] [(new) (set! name new)]) value] ...) body ...))
 
-(define-syntax-rule (struct-copy name instance [field value] ...)
-  (apply %struct-copy 'name instance (append (list 'field value) ...)))
+(define-syntax-rule (struct-copy name instance [field option ... value] ...)
+  (apply %struct-copy 'name instance (append (list 'field '(option ...) value) ...)))

@@ -47,6 +47,7 @@
   (make-string width (string-ref filler 0)))
 
 (define (real->decimal-string number [places 2])
+  (unless (natural? places) (raise-argument-error 'real->decimal-string "an exact integer, 0 or more" places))
   (let* ([scale (expt 10 places)] [scaled (round (* (abs (inexact->exact number)) scale))])
     (format "~a~a.~a" (if (negative? number) "-" "") (quotient scaled scale)
             (substring (number->string (+ scale (remainder scaled scale))) 1))))

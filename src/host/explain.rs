@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use steel::SteelErr;
 
 use super::context::{self, Context};
+use super::error::ExceptionKind;
 use super::ir::GlobalUse;
 use super::{ErrorKind, Exception, machine};
 use crate::syntax::{Diagnostic, nearest, unsupported_note};
@@ -78,6 +79,8 @@ impl Context {
         } else {
             diagnostic.notes.extend(unsupported_note(name).map(str::to_owned).or(near));
         }
-        diagnostic.into()
+        let mut exception = Exception::from(diagnostic);
+        exception.0.kind = ExceptionKind::Contract;
+        exception
     }
 }

@@ -72,6 +72,22 @@ impl Datum {
         Datum::new(Kind::Symbol(Identifier { name: name.into(), mark: Mark::BUILT_IN }), &Span::nowhere())
     }
 
+    /// An expression that fails with this message. It stands for something that the dialect leaves out, which then
+    /// stops a program only if it is reached.
+    pub(super) fn refusal(message: &str, span: &Span) -> Datum {
+        Datum::list([Datum::built_in("%refuse"), Datum::new(Kind::String(message.into()), span)], span)
+    }
+
+    pub(super) fn is_refusal(&self) -> bool {
+        let head = self.as_list().and_then(<[Datum]>::first).and_then(Datum::as_identifier);
+        head.is_some_and(|head| head.mark == Mark::BUILT_IN && &*head.name == "%refuse")
+    }
+
+    /// The first refusal in it, at any depth. It has no value to be quoted or read.
+    pub fn find_refusal(&self) -> Option<&Datum> {
+        if self.is_refusal() { Some(self) } else { with_stack(|| self.children().iter().find_map(Datum::find_refusal)) }
+    }
+
     pub fn list(items: impl Into<Rc<[Datum]>>, span: &Span) -> Datum {
         Datum::new(Kind::List(items.into()), span)
     }

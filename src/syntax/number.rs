@@ -9,6 +9,9 @@ use num_traits::{Num, ToPrimitive, Zero};
 
 /// Longer numerals take too long to convert.
 const DIGIT_LIMIT: usize = 100_000;
+const TOO_LONG: &str = "a number may have at most 100,000 digits";
+pub(super) const NO_COMPLEX: &str = "complex numbers are not supported";
+const EXPONENT_MARKERS: [char; 10] = ['e', 'E', 'd', 'D', 'f', 'F', 's', 'S', 'l', 'L'];
 
 /// A real number. An exact one always has the first variant that can hold it.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,10 +46,15 @@ impl Number {
             Some("#d") => rest(10),
             Some("#x") => rest(16),
             Some("#i") => Ok(rest(radix)?.map(|number| Number::Float(number.to_float()))),
-            Some("#e") => Ok(rest(radix)?.and_then(Number::into_exact_decimal)),
-            _ if is_complex(token, radix) => Err("complex numbers are not supported"),
+            Some("#e") => Ok(exactly(&token[2..], rest(radix)?)?.filter(|number| !matches!(number, Number::Float(_)))),
+            _ if is_complex(token, radix) => Err(NO_COMPLEX),
             _ => parse_real(token, radix),
         }
+    }
+
+    /// Like [`Number::parse`], but `0.1` is a tenth, and only `#i0.1` the float nearest to it.
+    pub(super) fn parse_exact(token: &str) -> Result<Option<Number>, &'static str> {
+        exactly(token, Number::parse(token, 10)?)
     }
 
     pub fn to_float(&self) -> f64 {
@@ -67,15 +75,19 @@ impl Number {
             Number::Float(float) => BigRational::from_float(*float),
         }
     }
+}
 
-    /// `#e0.1` is a tenth, not the float nearest to it.
-    fn into_exact_decimal(self) -> Option<Number> {
-        let Number::Float(float) = self else { return Some(self) };
-        let decimal = float.to_string();
-        let places = decimal.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-        let digits = decimal.replace('.', "").parse().ok()?;
-        Some(BigRational::new(digits, BigInt::from(10).pow(places as u32)).into())
+/// The exact value of a token, if it is a decimal numeral that was `parsed` as a float. Otherwise `parsed`.
+fn exactly(token: &str, parsed: Option<Number>) -> Result<Option<Number>, &'static str> {
+    if !matches!(parsed, Some(Number::Float(_))) || token.contains(['#', 'n']) {
+        return Ok(parsed);
     }
+    let (mantissa, exponent) = token.split_once(EXPONENT_MARKERS).unwrap_or((token, "0"));
+    let places = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let exponent =
+        exponent.parse::<i32>().ok().filter(|shift| token.len() + shift.unsigned_abs() as usize <= DIGIT_LIMIT);
+    let scale = BigRational::from(BigInt::from(10)).pow(exponent.ok_or(TOO_LONG)? - places as i32);
+    Ok(mantissa.replace('.', "").parse::<BigInt>().ok().map(|digits| (scale * digits).into()))
 }
 
 fn parse_real(token: &str, radix: u32) -> Result<Option<Number>, &'static str> {
@@ -83,7 +95,7 @@ fn parse_real(token: &str, radix: u32) -> Result<Option<Number>, &'static str> {
     let all_digits = |text: &str| !text.is_empty() && text.chars().all(|digit| digit.is_digit(radix));
     let integer = |text: &str| match text.len() {
         ..=DIGIT_LIMIT => BigInt::from_str_radix(text, radix).map_err(|_| "this number is malformed"),
-        _ => Err("a number may have at most 100,000 digits"),
+        _ => Err(TOO_LONG),
     };
     if all_digits(unsigned) {
         return Ok(Some(
@@ -106,7 +118,7 @@ fn parse_real(token: &str, radix: u32) -> Result<Option<Number>, &'static str> {
         "-inf.0" => Some(f64::NEG_INFINITY),
         "+nan.0" | "-nan.0" => Some(f64::NAN),
         _ if radix == 10 && unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
-            token.parse().ok()
+            token.replace(EXPONENT_MARKERS, "e").parse().ok()
         }
         _ => None,
     };

@@ -22,10 +22,13 @@ impl Program {
         let mut reader = Reader::of(source);
         let explain = |problem| explain(source, problem);
         let mut header = reader.header().map_err(explain)?;
+        // The teaching languages read decimals as exact numbers.
+        source.language.set(header.as_ref().map(|(name, span)| supported(name, span)).transpose()?.unwrap_or_default());
         let mut forms =
             std::iter::from_fn(|| reader.read().map_err(explain).transpose()).collect::<Result<Vec<_>>>()?;
-        if let [only] = &forms[..]
-            && let Some(("module", [_, language, body @ ..])) = only.as_form()
+        if let [only, later @ ..] = &forms[..]
+            && let Some(("module", [name, language, body @ ..])) = only.as_form()
+            && later.iter().all(|form| form.to_string() == format!("(require (quote {name}))"))
         {
             header = Some((library_name(language), language.span.clone()));
             forms = match body {
@@ -37,6 +40,7 @@ impl Program {
         }
         let is_module = header.is_some();
         let language = header.map(|(name, span)| supported(&name, &span)).transpose()?.unwrap_or_default();
+        source.language.set(language);
         Ok(Program { source: source.clone(), language, is_module, forms, repairs: reader.into_repairs() })
     }
 
@@ -149,8 +153,7 @@ mod tests {
             (" \"a", 2, "string is never closed"),
             ("(a . b é)", 8, "dot"),
             ("\"\\ \"", 2, "escape"),
-            ("#rx\"a\"", 1, "regular expressions"),
-            ("1+2i", 1, "complex"),
+            ("#<<END", 1, "here strings"),
             ("#lang htdp-nonsense", 1, "`htdp-nonsense` is not supported"),
             ("#lang typed/racket", 1, "`typed/racket` is not supported"),
         ] {

@@ -1,10 +1,10 @@
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Diagnostic, Location};
+use super::{Diagnostic, Language, Location};
 
 /// A named piece of Scheme text whose lines end in `\n`.
 #[derive(Debug)]
@@ -12,6 +12,8 @@ pub struct Source {
     name: String,
     text: Cow<'static, str>,
     provenance: Provenance,
+    /// Known once its header has been read.
+    pub(super) language: Cell<Language>,
     line_starts: OnceCell<Vec<usize>>,
 }
 
@@ -24,7 +26,7 @@ enum Provenance {
 
 impl Source {
     fn new(name: String, text: Cow<'static, str>, provenance: Provenance) -> Rc<Source> {
-        Rc::new(Source { name, text, provenance, line_starts: OnceCell::new() })
+        Rc::new(Source { name, text, provenance, language: Cell::default(), line_starts: OnceCell::new() })
     }
 
     pub fn file(path: &Path, text: String) -> Rc<Source> {
@@ -43,6 +45,10 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    pub fn language(&self) -> Language {
+        self.language.get()
     }
 
     pub fn path(&self) -> Option<&Path> {

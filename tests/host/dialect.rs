@@ -47,22 +47,33 @@ fn the_recorded_output_is_rackets() {
     cases().iter().for_each(|case| assert_agrees(case, &run_in_racket(case.program)));
 }
 
-/// Evaluates each expression of the suite in one process, and compares its result with the line below it.
+/// Each suite of expressions, with the header of its language.
+const SUITES: [(&str, &str); 3] = [
+    ("#lang racket/load", include_str!("data/expressions.txt")),
+    ("#lang racket/load", include_str!("data/forms.txt")),
+    ("", include_str!("data/pretty-big.txt")),
+];
+
+/// Writes the values of each expression on a line.
+const DRIVER: &str = r#"
+    (define (results-of expression)
+      (with-handlers ([void (lambda (raised) '(error))]) (call-with-values (lambda () (eval expression)) list)))
+    (define (show expression)
+      (let ([results (results-of expression)])
+        (for-each (lambda (result) (printf "~s " result)) (if (null? results) '(nothing) results))
+        (newline)))"#;
+
+/// Evaluates a whole suite in one process, and compares each result with the line below its expression.
 fn check_expressions(run: impl Fn(&str) -> Run) {
-    let lines: Vec<_> = include_str!("data/expressions.txt")
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with(';'))
-        .collect();
-    let (suite, _) = lines.as_chunks::<2>();
-    let expressions: Vec<_> = suite.iter().map(|[expression, _]| *expression).collect();
-    let program = format!(
-        "#lang racket/load\n(for ([e '({})]) (writeln (with-handlers ([void (const 'error)]) (eval e))))",
-        expressions.join("\n")
-    );
-    let output = run(&program).clean_output();
-    assert_eq!(output.lines().count(), suite.len());
-    for ([expression, expected], result) in suite.iter().zip(output.lines()) {
-        assert_eq!(result, expected.trim(), "{expression}");
+    for (header, text) in SUITES {
+        let lines: Vec<_> = text.lines().filter(|line| !line.is_empty() && !line.starts_with(';')).collect();
+        let (suite, _) = lines.as_chunks::<2>();
+        let expressions: Vec<_> = suite.iter().map(|[expression, _]| *expression).collect();
+        let output = run(&format!("{header}{DRIVER}(for-each show '({}))", expressions.join("\n"))).clean_output();
+        assert_eq!(output.lines().count(), suite.len());
+        for ([expression, expected], result) in suite.iter().zip(output.lines()) {
+            assert_eq!(result.trim(), expected.trim(), "{expression}");
+        }
     }
 }
 
@@ -84,7 +95,13 @@ fn what_is_left_out_is_refused_by_name() {
         ("(open-input-file \"a\")", "files are not supported"),
         ("(regexp-match 1 2)", "regular expressions"),
         ("(require racket/gui)", "racket/gui is not supported"),
-        ("(define (f #:depth d) d)", "keyword parameters"),
+        ("(define (f #:depth d) d) (f)", "keyword parameters"),
+        ("(define (f) '(1 #px\"a\")) (f)", "regular expressions"),
+        ("(read (open-input-string \"(#&1)\"))", "box literals"),
+        ("#hash((a . 1))", "hash table literals"),
+        ("1+2i", "complex"),
+        ("#lang racket (match '(1) [(list-no-order a) a])", "list-no-order is not supported"),
+        ("(make-parameter 1 add1)", "guard is not supported"),
         ("(define (f d) d) (f #:depth 1)", "keyword arguments"),
         ("(sort '(1) < #:stable #t)", "#:stable is not supported"),
         ("(define-syntax (m stx) 1)", "not supported"),

@@ -33,8 +33,13 @@ pub const NATIVES: &[Native] = natives! {
     "procedure-arity-includes?"(function: &Procedure, count: usize) => function.arity().accepts(count);
     "values"(values: &[Value]) => if let [only] = values { only.clone() } else { Object::Values(values.to_vec()).into() };
 
+    "%most-arguments"(function: &Procedure) => function.arity().most;
+    "%single"(values: &Value) => match values.as_object() {
+        Some(Object::Values(given)) => return Err(wrong_count(1, given.len())),
+        _ => values,
+    };
     "%values->list"(values: &Value, count: Option<usize>) => match (values.results(), count) {
-        (given, Some(count)) if given.len() != count => return Err(Exception::plain(format!("expected {count} values, given {}", given.len()))),
+        (given, Some(count)) if given.len() != count => return Err(wrong_count(count, given.len())),
         (given, _) => Value::list(given),
     };
     "%defined"(value: &Value, name: Symbol) => match value.as_object() {
@@ -58,6 +63,10 @@ pub fn instantiate(text: &'static str, placeholder: &str, prefix: &str) -> Falli
     context.announce(&forms, Vec::new())?;
     let all: Vec<_> = [Datum::built_in("begin")].into_iter().chain(forms).collect();
     Ok(Object::Form(Datum::list(all, &Span::nowhere())).into())
+}
+
+fn wrong_count(wanted: usize, given: usize) -> Exception {
+    Exception::refusal(format!("{wanted} wanted here, but {given} given")).by("wrong number of values")
 }
 
 /// The list of all the arguments in `(apply function argument ... list)`.

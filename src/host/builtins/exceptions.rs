@@ -3,15 +3,24 @@
 use super::format::format;
 use crate::host::error::ExceptionKind;
 use crate::host::value::{Style, Symbol};
-use crate::host::{ErrorKind, Exception, Fallible, FromValue, Native, Value, natives};
+use crate::host::{ErrorKind, Exception, Fallible, FromValue, Native, Object, Value, natives};
 
 pub const NATIVES: &[Native] = natives! {
     "error" | "raise-user-error"(first: &Value, others: &[Value]) => fail(Exception::plain(message(first, others)?))?;
-    "raise"(value: &Value) => fail(match <&Exception>::from_value(value) {
+    "raise"(value: &Value, _barrier: Option<&Value>) => fail(match <&Exception>::from_value(value) {
         Some(caught) => caught.clone(),
         None => Exception::new(ErrorKind::Raised, ExceptionKind::Thrown(value.clone()), format!("uncaught exception: {}", value.brief())),
     })?;
-    "raise-argument-error"(name: Symbol, expected: String, given: &Value) => fail(Exception::expected(&expected, given).by(name.0))?;
+    "raise-argument-error"(name: Symbol, expected: String, first: &Value, arguments: &[Value]) => {
+        let given = if arguments.is_empty() { first } else { arguments.get(first.get::<usize>()?).unwrap_or(first) };
+        fail(Exception::expected(&expected, given).by(name.0))?
+    };
+    "%contract-error"(name: Symbol, pattern: String, values: &[Value]) => fail(Exception::refusal(format(&pattern, values)?).by(name.0))?;
+    "exn:fail" | "make-exn:fail"(message: String, _marks: &Value) => Object::Exception(Exception::plain(message));
+    "exn:fail:contract" | "make-exn:fail:contract"(message: String, _marks: &Value) => {
+        Object::Exception(Exception::new(ErrorKind::Raised, ExceptionKind::Contract, message))
+    };
+    "current-continuation-marks"() => ();
     "exit"(status: Option<&Value>) => {
         let status = status.and_then(Value::as_integer).and_then(|code| u8::try_from(code).ok()).unwrap_or(0);
         fail(Exception::new(ErrorKind::Exit(status), ExceptionKind::Plain, "the program called exit"))?

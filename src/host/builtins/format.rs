@@ -1,10 +1,14 @@
 //! The `~` directives of `format`, `printf` and `error`.
 
-use crate::host::value::Style;
+use crate::host::value::{Spelling, Style};
 use crate::host::{Exception, Fallible, Value, limits};
 use crate::syntax::Number;
 
 pub fn format(pattern: &str, values: &[Value]) -> Fallible<String> {
+    format_in(Spelling::Racket, pattern, values)
+}
+
+pub fn format_in(spelling: Spelling, pattern: &str, values: &[Value]) -> Fallible<String> {
     let (mut text, mut unused) = (String::new(), values.iter());
     let mut characters = pattern.chars().peekable();
     let mismatch =
@@ -15,17 +19,26 @@ pub fn format(pattern: &str, values: &[Value]) -> Fallible<String> {
             continue;
         }
         let mut next = || unused.next().ok_or_else(mismatch);
+        // `~.a` cuts a long value short, which is not done here.
+        characters.next_if_eq(&'.');
         match characters.next().map(|directive| directive.to_ascii_lowercase()) {
             Some('~') => text.push('~'),
             Some('n' | '%') => text.push('\n'),
-            Some('a') => text += &next()?.show(Style::Display)?,
-            Some('s') => text += &next()?.show(Style::Write)?,
-            Some('v' | 'e') => text += &next()?.show(Style::Print)?,
+            Some('a') => text += &next()?.show_in(spelling, Style::Display)?,
+            Some('s') => text += &next()?.show_in(spelling, Style::Write)?,
+            Some('v' | 'e') => text += &next()?.show_in(spelling, Style::Print)?,
             Some('c') => text.push(next()?.get()?),
             Some('b') => text += &super::numbers::spell(&next()?.get::<Number>()?, 2)?,
             Some('o') => text += &super::numbers::spell(&next()?.get::<Number>()?, 8)?,
             Some('x') => text += &super::numbers::spell(&next()?.get::<Number>()?, 16)?,
-            Some(blank) if blank.is_whitespace() => while characters.next_if(|next| next.is_whitespace()).is_some() {},
+            Some(blank) if blank.is_whitespace() => {
+                let mut breaks = usize::from(blank == '\n');
+                while let Some(skipped) =
+                    characters.next_if(|&next| next.is_whitespace() && (next, breaks) != ('\n', 1))
+                {
+                    breaks += usize::from(skipped == '\n');
+                }
+            }
             other => {
                 return Err(Exception::refusal(format!(
                     "~{} is no directive; write ~~ for a tilde",

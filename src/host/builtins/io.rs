@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use web_time::{Instant, SystemTime};
 
-use super::format::format;
+use super::between;
+use super::format::{format, format_in};
 use crate::host::ports::{Incoming, Input, InputPort, OutputPort};
-use crate::host::value::Style;
+use crate::host::value::{Spelling, Style, Text};
 use crate::host::{Exception, Fallible, Native, Object, Value, clock, context, natives, with_console};
 
 pub const NATIVES: &[Native] = natives! {
@@ -20,19 +21,27 @@ pub const NATIVES: &[Native] = natives! {
     "println" | "pretty-print"(value: &Value, port: Option<&Value>) => put(&(value.show(Style::Print)? + "\n"), port)?;
     "newline"(port: Option<&Value>) => put("\n", port)?;
     "write-char"(character: char, port: Option<&Value>) => put(&character.to_string(), port)?;
-    "write-string"(text: String, port: Option<&Value>) => put(&text, port).map(|()| text.chars().count())?;
+    "write-string"(text: &Text, port: Option<&Value>, start: Option<usize>, end: Option<usize>) => {
+        let part = between(&text.characters.borrow(), start, end)?.to_vec();
+        put(&String::from_iter(&part), port).map(|()| part.len())?
+    };
     "format"(pattern: String, values: &[Value]) => format(&pattern, values)?;
+    "%teaching-format"(pattern: String, values: &Value) => format_in(Spelling::Teaching, &pattern, &Vec::from_iter(values.items().cloned())).map_err(|exception| exception.by("format"))?;
     "printf"(pattern: String, values: &[Value]) => put(&format(&pattern, values)?, None)?;
     "fprintf"(port: &Value, pattern: String, values: &[Value]) => put(&format(&pattern, values)?, Some(port))?;
     "eprintf"(pattern: String, values: &[Value]) => context::current().write(&OutputPort::Error, &format(&pattern, values)?)?;
     "flush-output"(_port: Option<&OutputPort>) => with_console(|console| console.flush())?;
 
     "%read"(port: &InputPort) => match get(port, |input| input.datum())? {
+        Some(Ok(Some(ref datum))) if let Some(refusal) = datum.find_refusal() => return Err(unreadable(refusal.children()[1].as_string().unwrap_or_default())),
         Some(Ok(datum)) => or_end(datum.as_ref()),
-        Some(Err(problem)) => return Err(Exception::refusal(problem.message)),
+        Some(Err(problem)) => return Err(unreadable(&problem.message)),
         None => Value::void(),
     };
-    "%read-line"(port: &InputPort) => get(port, |input| input.line())?.map_or_else(Value::void, or_end);
+    "%read-line"(port: &InputPort, mode: &Value) => match line_ends(mode).map_err(|exception| exception.by("read-line"))? {
+        ["\n"] => get(port, |input| input.line())?,
+        ends => get(port, |input| line_until(ends, input))?,
+    }.map_or_else(Value::void, or_end);
     "%read-char"(port: &InputPort) => get(port, |input| input.character())?.map_or_else(Value::void, or_end);
     "%peek-char"(port: &InputPort) => get(port, |input| input.peek())?.map_or_else(Value::void, or_end);
     "eof-object"() => Value::end_of_file();
@@ -43,8 +52,8 @@ pub const NATIVES: &[Native] = natives! {
     "current-error-port"() => Object::Output(OutputPort::Error);
     "input-port?"(value: &Value) => value.is::<&InputPort>();
     "output-port?"(value: &Value) => value.is::<&OutputPort>();
-    "open-input-string"(text: String) => Object::Input(Box::new(InputPort::Text(RefCell::new(Input::new(text)))));
-    "open-output-string"() => Object::Output(OutputPort::Text(RefCell::default()));
+    "open-input-string"(text: String, _name: Option<&Value>) => Object::Input(Box::new(InputPort::Text(RefCell::new(Input::new(text)))));
+    "open-output-string"(_name: Option<&Value>) => Object::Output(OutputPort::Text(RefCell::default()));
     "get-output-string"(port: &Value) => match port.get::<&OutputPort>()? {
         OutputPort::Text(text) => text.borrow().clone(),
         _ => return Err(Exception::expected("a port from open-output-string", port)),
@@ -69,6 +78,36 @@ fn get<T>(port: &InputPort, read: impl FnOnce(&mut Incoming) -> io::Result<T>) -
         Err(error) if input.can_pause() && error.kind() == io::ErrorKind::WouldBlock => Ok(None),
         outcome => outcome.map(Some),
     })
+}
+
+fn unreadable(reason: &str) -> Exception {
+    Exception::plain(format!("read: {reason}"))
+}
+
+/// What ends a line in one of `read-line`'s modes, longest first.
+fn line_ends(mode: &Value) -> Fallible<&'static [&'static str]> {
+    match mode.as_symbol() {
+        Some("linefeed") => Ok(&["\n"]),
+        Some("return") => Ok(&["\r"]),
+        Some("return-linefeed") => Ok(&["\r\n"]),
+        Some("any") => Ok(&["\r\n", "\r", "\n"]),
+        Some("any-one") => Ok(&["\r", "\n"]),
+        _ => Err(Exception::expected("'linefeed, 'return, 'return-linefeed, 'any or 'any-one", mode)),
+    }
+}
+
+fn line_until(ends: &[&str], input: &mut Incoming) -> io::Result<Option<String>> {
+    let mut line = String::new();
+    while let Some(character) = input.character()? {
+        line.push(character);
+        if character == '\r' && ends[0] == "\r\n" && input.peek()? == Some('\n') {
+            continue;
+        }
+        if let Some(content) = ends.iter().find_map(|end| line.strip_suffix(end)) {
+            return Ok(Some(content.into()));
+        }
+    }
+    Ok((!line.is_empty()).then_some(line))
 }
 
 fn or_end(item: Option<impl Into<Value>>) -> Value {

@@ -40,7 +40,12 @@ pub const NATIVES: &[Native] = natives! {
     "tan"(angle: Number) => transcendental(&angle, f64::tan, (0, 0))?;
     "asin"(number: Number) => transcendental(&number, f64::asin, (0, 0))?;
     "acos"(number: Number) => transcendental(&number, f64::acos, (1, 0))?;
-    "atan"(y: Number, x: Option<f64>) => x.map_or_else(|| transcendental(&y, f64::atan, (0, 0)), |x| Ok(Float(y.to_float().atan2(x))))?;
+    "atan"(y: Number, x: Option<Number>) => match (&y, x) {
+        (_, None) => transcendental(&y, f64::atan, (0, 0))?,
+        // The angle is exactly 0, or there is none.
+        (Small(0), Some(x)) if is_exact(&x) && sign(&x) != Some(Less) => divide(&y, &x)?,
+        (_, Some(x)) => Float(y.to_float().atan2(x.to_float())),
+    };
     "floor"(number: Number) => rounded(number, BigRational::floor, f64::floor);
     "ceiling"(number: Number) => rounded(number, BigRational::ceil, f64::ceil);
     "truncate"(number: Number) => rounded(number, BigRational::trunc, f64::trunc);
@@ -49,11 +54,11 @@ pub const NATIVES: &[Native] = natives! {
     "denominator"(number: Number) => with_exactness_of(exact(&number)?.into_raw().1.into(), &[&number]);
     "exact->inexact"(number: f64) => number;
     "inexact->exact"(number: Number) => Number::from(exact(&number)?);
-    "bitwise-and"(integers: &[Value]) => fold(Small(-1), integers, |a, b| on_integers(a, b, |a, b| a & b))?;
-    "bitwise-ior"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_integers(a, b, |a, b| a | b))?;
-    "bitwise-xor"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_integers(a, b, |a, b| a ^ b))?;
-    "bitwise-not"(number: Number) => Number::from(!integer(&number)?);
-    "arithmetic-shift"(number: Number, places: i64) => shift(&number, places)?;
+    "bitwise-and"(integers: &[Value]) => fold(Small(-1), integers, |a, b| on_bits(a, b, |a, b| a & b))?;
+    "bitwise-ior"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_bits(a, b, |a, b| a | b))?;
+    "bitwise-xor"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_bits(a, b, |a, b| a ^ b))?;
+    "bitwise-not"(number: Number) => Number::from(!integer(exact_only(&number)?)?);
+    "arithmetic-shift"(number: Number, places: i64) => shift(exact_only(&number)?, places)?;
 
     "number?" | "real?" | "complex?"(value: &Value) => value.is::<Number>();
     "rational?"(value: &Value) => satisfies(value, |number| number.to_ratio().is_some());
@@ -129,6 +134,14 @@ fn satisfies(value: &Value, test: impl Fn(&Number) -> bool) -> bool {
 
 fn is_even(number: &Number) -> Fallible<bool> {
     if let Small(small) = number { Ok(small.is_even()) } else { Ok(integer(number)?.is_even()) }
+}
+
+fn exact_only(number: &Number) -> Fallible<&Number> {
+    if is_exact(number) { Ok(number) } else { Err(Exception::expected("an exact integer", &number.clone().into())) }
+}
+
+fn on_bits(a: &Number, b: &Number, operation: impl Fn(&BigInt, &BigInt) -> BigInt) -> Fallible<Number> {
+    on_integers(a, exact_only(b)?, operation)
 }
 
 fn logarithm(number: &Number, base: Option<Number>) -> Fallible<Number> {

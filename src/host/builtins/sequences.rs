@@ -14,7 +14,6 @@ pub const NATIVES: &[Native] = natives! {
     };
     "in-naturals"(start: Option<u64>) => range(Small(start.unwrap_or(0) as i64), Float(f64::INFINITY), Small(1));
     "in-list"(list: &Value) => list.get::<List>().map(|_| list)?;
-    "in-string"(text: String) => Value::list(text.chars());
     "%cursor"(sequence: &Value) => cursor(sequence)?;
     "%more?"(cursor: &Value) => current(cursor)?.is_some();
     "%current"(cursor: &Value) => current(cursor)?;

@@ -8,10 +8,11 @@ use crate::host::{Exception, Fallible, FromValue, Native, Object, Value, natives
 use crate::syntax::Arity;
 
 pub const NATIVES: &[Native] = natives! {
-    "%make-struct-type"(name: Symbol, parent: &Value, fields: List, transparent: bool) => {
+    "%make-struct-type"(name: Symbol, parent: &Value, fields: List, shows_fields: bool) => {
         let parent = Rc::<StructType>::from_value(parent);
         let fields = parent.iter().flat_map(|parent| &parent.fields).chain(fields.0).cloned().collect();
-        Object::StructType(Rc::new(StructType { name: name.0.into(), parent, fields, transparent }))
+        let transparent = shows_fields && parent.as_ref().is_none_or(|parent| parent.transparent);
+        Object::StructType(Rc::new(StructType { name: name.0.into(), parent, fields, shows_fields, transparent }))
     };
     "%make-struct"(name: &Value, kind: Rc<StructType>, fields: List) => {
         if fields.0.len() != kind.fields.len() {
@@ -20,43 +21,42 @@ pub const NATIVES: &[Native] = natives! {
         Object::Struct(Struct { kind, fields: RefCell::new(fields.0.into_iter().cloned().collect()) })
     };
     "%struct?"(kind: Rc<StructType>, value: &Value) => instance(&kind, value).is_some();
-    "%struct-fields"(kind: Rc<StructType>, value: &Struct) => Value::list(&value.fields.borrow()[..kind.fields.len()]);
+    "%struct-fields"(kind: Rc<StructType>, value: &Struct, count: usize) => match kind.fields.len() {
+        has if has == count => Value::list(&value.fields.borrow()[..count]),
+        has => return Err(Exception::plain(format!("match: the number of fields of {} is {has}, but this pattern has {count}", kind.name))),
+    };
     "%struct-ref"(name: &Value, kind: Rc<StructType>, value: &Value, index: usize) => {
-        checked(name, &kind, value)?.fields.borrow()[inherited(&kind) + index].clone()
+        checked(name, &kind, value)?.fields.borrow()[kind.inherited() + index].clone()
     };
     "%struct-set!"(name: &Value, kind: Rc<StructType>, value: &Value, index: usize, new: Value) => {
-        checked(name, &kind, value)?.fields.borrow_mut()[inherited(&kind) + index] = new;
+        checked(name, &kind, value)?.fields.borrow_mut()[kind.inherited() + index] = new;
     };
     "%struct-copy"(name: Symbol, value: &Value, changes: &[Value]) => copy(name.0, value, changes).map_err(|exception| exception.by("struct-copy"))?;
-    "struct?"(value: &Value) => <&Struct>::from_value(value).is_some_and(|instance| instance.kind.transparent);
+    "struct?"(value: &Value) => <&Struct>::from_value(value).is_some_and(|instance| instance.kind.shows_any_fields());
 };
 
-fn lineage(kind: &Rc<StructType>) -> impl Iterator<Item = &Rc<StructType>> {
-    std::iter::successors(Some(kind), |kind| kind.parent.as_ref())
-}
-
-fn inherited(kind: &StructType) -> usize {
-    kind.parent.as_ref().map_or(0, |parent| parent.fields.len())
-}
-
 fn instance<'a>(kind: &Rc<StructType>, value: &'a Value) -> Option<&'a Struct> {
-    <&Struct>::from_value(value).filter(|instance| lineage(&instance.kind).any(|ancestor| Rc::ptr_eq(ancestor, kind)))
+    <&Struct>::from_value(value).filter(|instance| instance.kind.lineage().any(|ancestor| Rc::ptr_eq(ancestor, kind)))
 }
 
 fn checked<'a>(name: &Value, kind: &Rc<StructType>, value: &'a Value) -> Fallible<&'a Struct> {
     instance(kind, value).ok_or_else(|| Exception::expected(&format!("a {}", kind.name), value).by(name))
 }
 
-/// `changes` has field names and their new values in turn.
+/// `changes` has three items for each field: its name, a list that is empty or `(#:parent name)`, and its new value.
 fn copy(name: &str, value: &Value, changes: &[Value]) -> Fallible<Object> {
     let original = value.get::<&Struct>()?;
-    let kind = lineage(&original.kind)
-        .find(|kind| kind.name == name)
-        .ok_or_else(|| Exception::expected(&format!("a {name}"), value))?;
+    let ancestor = |name: &str| {
+        let found = original.kind.lineage().find(|kind| kind.name == name);
+        found.ok_or_else(|| Exception::expected(&format!("a {name}"), value))
+    };
+    let kind = ancestor(name)?;
     let mut fields = original.fields.borrow()[..kind.fields.len()].to_vec();
-    for [field, new] in changes.as_chunks().0 {
-        let index = kind.fields.iter().rposition(|known| known.is_eqv(field));
-        fields[index.ok_or_else(|| Exception::expected(&format!("a field of {name}"), field))?] = new.clone();
+    for [field, options, new] in changes.as_chunks().0 {
+        let owner = ancestor(options.items().last().and_then(Value::as_symbol).unwrap_or(name))?;
+        let index = owner.fields.iter().rposition(|known| known.is_eqv(field));
+        let slot = index.and_then(|index| fields.get_mut(index));
+        *slot.ok_or_else(|| Exception::expected(&format!("a field of {name}"), field))? = new.clone();
     }
     Ok(Object::Struct(Struct { kind: kind.clone(), fields: RefCell::new(fields) }))
 }

@@ -10,6 +10,8 @@ pub const NATIVES: &[Native] = natives! {
     "make-hash"(entries: Option<List>) => from_pairs(entries, Sameness::Equal, true)?;
     "make-hasheq" | "make-hasheqv"(entries: Option<List>) => from_pairs(entries, Sameness::Eqv, true)?;
     "make-immutable-hash"(entries: Option<List>) => from_pairs(entries, Sameness::Equal, false)?;
+    "make-immutable-hasheq" | "make-immutable-hasheqv"(entries: Option<List>) => from_pairs(entries, Sameness::Eqv, false)?;
+    "hash-equal?"(table: &Table) => table.sameness == Sameness::Equal;
     "hash"(items: &[Value]) => from_alternating(items, Sameness::Equal)?;
     "hasheq" | "hasheqv"(items: &[Value]) => from_alternating(items, Sameness::Eqv)?;
     "hash-copy"(table: &Table) => Object::Table(Box::new(Table { mutable: true, ..table.clone() }));
@@ -24,10 +26,14 @@ pub const NATIVES: &[Native] = natives! {
     "hash-clear!"(table: &Table) => drop(in_place(&table)?.entries.take());
     "hash-set"(table: &Table, key: &Value, value: &Value) => changed(&table, |copy| insert(copy, key, value))?;
     "hash-remove"(table: &Table, key: &Value) => changed(&table, |copy| remove(copy, key))?;
-    "hash-keys"(table: &Table) => Value::list(table.entries.borrow().keys().map(|key| &key.value));
-    "hash-values"(table: &Table) => Value::list(table.entries.borrow().values());
-    "hash->list"(table: &Table) => Value::list(table.entries.borrow().iter().map(|(key, item)| Value::cons(key.value.clone(), item.clone())));
+    "hash-keys"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(key, _)| key));
+    "hash-values"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(_, item)| item));
+    "hash->list"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(key, item)| Value::cons(key, item)));
 };
+
+fn listed(table: &Table, sorted: Option<&Value>) -> Vec<(Value, Value)> {
+    if sorted.is_some_and(Value::is_true) { table.sorted_entries() } else { table.entries_as_they_came() }
+}
 
 fn build<'a>(entries: impl IntoIterator<Item = Pair<'a>>, sameness: Sameness, mutable: bool) -> Object {
     let entries = entries.into_iter().map(|Pair(key, value)| (Key::new(key, sameness), value.clone()));

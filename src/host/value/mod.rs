@@ -9,6 +9,7 @@ mod data;
 mod equality;
 mod free;
 mod object;
+mod order;
 mod print;
 mod procedure;
 
@@ -24,7 +25,7 @@ pub use convert::{List, Pair, Symbol};
 pub use equality::{Key, Sameness};
 pub use free::{Anchors, HeapObject, release_anchors};
 pub use object::{Object, Sequence, Struct, StructType, Table, Text, Vector};
-pub use print::Style;
+pub use print::{Spelling, Style};
 pub use procedure::{Closure, Primitive, PrimitiveFunction, Procedure};
 
 use super::{Exception, Fallible, FromValue, limits, unchecked};

@@ -58,7 +58,26 @@ pub struct StructType {
     pub parent: Option<Rc<StructType>>,
     /// The parent's fields come first.
     pub fields: Vec<Value>,
+    /// Whether its own fields are printed.
+    pub shows_fields: bool,
+    /// Whether its ancestors' are too. Only then are instances `equal?` by their fields.
     pub transparent: bool,
+}
+
+impl StructType {
+    /// This type, then its parent, and so on.
+    pub fn lineage(self: &Rc<Self>) -> impl Iterator<Item = &Rc<StructType>> {
+        std::iter::successors(Some(self), |kind| kind.parent.as_ref())
+    }
+
+    /// How many of its fields are its parent's.
+    pub fn inherited(&self) -> usize {
+        self.parent.as_ref().map_or(0, |parent| parent.fields.len())
+    }
+
+    pub fn shows_any_fields(self: &Rc<Self>) -> bool {
+        self.lineage().any(|kind| kind.shows_fields)
+    }
 }
 
 pub struct Struct {

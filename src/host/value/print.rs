@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use rustc_hash::FxHashSet;
 
-use super::{Object, Procedure, Value, View};
+use super::{Object, Procedure, Sameness, Struct, Table, Value, View};
 use crate::host::{Fallible, FromValue, context, limits};
 use crate::syntax::{Number, write_character, write_string, write_symbol};
 
@@ -21,6 +21,14 @@ pub enum Style {
     Quoted,
 }
 
+/// Whose way of printing it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    Racket,
+    /// That of the teaching languages: `#true`, and for `print`, `(list 1 (make-posn 2 3))`.
+    Teaching,
+}
+
 /// Printing keeps its own stack, so that no depth of nesting overflows the thread's.
 enum Task {
     Show(Value, Style),
@@ -31,6 +39,7 @@ enum Task {
 
 struct Printer<'a, W> {
     out: &'a mut W,
+    spelling: Spelling,
     tasks: Vec<Task>,
     /// The containers that are being shown, to notice one that holds itself.
     open: FxHashSet<Option<usize>>,
@@ -38,9 +47,13 @@ struct Printer<'a, W> {
 
 impl Value {
     pub(in crate::host) fn show(&self, style: Style) -> Fallible<String> {
+        self.show_in(Spelling::Racket, style)
+    }
+
+    pub(in crate::host) fn show_in(&self, spelling: Spelling, style: Style) -> Fallible<String> {
         let mut text = String::new();
         // Writing to a string fails only when the program is being stopped.
-        self.show_on(&mut text, style).or_else(|_| context::poll())?;
+        self.show_on(&mut text, spelling, style).or_else(|_| context::poll())?;
         limits::burn_for_items(text.len());
         Ok(text)
     }
@@ -48,14 +61,15 @@ impl Value {
     /// The `write` form, cut to fit in a message.
     pub(crate) fn brief(&self) -> String {
         let mut text = Capped(String::new());
-        if self.show_on(&mut text, Style::Write).is_err() {
+        if self.show_on(&mut text, Spelling::Racket, Style::Write).is_err() {
             text.0.push('…');
         }
         text.0
     }
 
-    fn show_on(&self, out: &mut impl Write, style: Style) -> fmt::Result {
-        let mut printer = Printer { out, tasks: vec![Task::Show(self.clone(), style)], open: FxHashSet::default() };
+    fn show_on(&self, out: &mut impl Write, spelling: Spelling, style: Style) -> fmt::Result {
+        let mut printer =
+            Printer { out, spelling, tasks: vec![Task::Show(self.clone(), style)], open: FxHashSet::default() };
         let mut shown = 0_u32;
         while let Some(task) = printer.tasks.pop() {
             match task {
@@ -79,8 +93,13 @@ impl Value {
             let Some(next) = waiting.pop() else { break };
             waiting.extend(next.as_pair().into_iter().flat_map(|(car, cdr)| [cdr.clone(), car.clone()]));
             match next.as_object() {
-                Some(Object::Struct(instance)) if instance.kind.transparent => return false,
+                Some(Object::Struct(instance)) if instance.kind.shows_any_fields() => return false,
                 Some(Object::Vector(vector)) => waiting.extend(vector.items.borrow().iter().take(64).cloned()),
+                Some(Object::Box(content)) => waiting.push(content.borrow().clone()),
+                Some(Object::Table(table)) => {
+                    let entries = table.entries.borrow();
+                    waiting.extend(entries.iter().take(64).flat_map(|(key, item)| [key.value.clone(), item.clone()]))
+                }
                 _ => {}
             }
         }
@@ -91,7 +110,7 @@ impl Value {
 /// The `write` form.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.show_on(f, Style::Write).or_else(|_| f.write_str("…"))
+        self.show_on(f, Spelling::Racket, Style::Write).or_else(|_| f.write_str("…"))
     }
 }
 
@@ -113,12 +132,16 @@ impl Write for Capped {
 
 impl<W: Write> Printer<'_, W> {
     fn value(&mut self, value: &Value, style: Style) -> fmt::Result {
-        if style == Style::Print && needs_quote(value) && value.is_quotable() {
+        let is_teaching = self.spelling == Spelling::Teaching;
+        let can_quote =
+            || if is_teaching { value.is_null() || value.as_symbol().is_some() } else { value.is_quotable() };
+        if style == Style::Print && needs_quote(value) && can_quote() {
             self.tasks.push(Task::Show(value.clone(), Style::Quoted));
             return self.out.write_char('\'');
         }
         match value.view() {
             View::Null => self.out.write_str("()"),
+            View::Boolean(truth) if is_teaching => write!(self.out, "#{truth}"),
             View::Boolean(truth) => self.out.write_str(if truth { "#t" } else { "#f" }),
             View::Integer(integer) => write!(self.out, "{integer}"),
             View::Float(float) => write!(self.out, "{}", Number::Float(float)),
@@ -137,11 +160,11 @@ impl<W: Write> Printer<'_, W> {
     }
 
     fn pair(&mut self, pair: &Value, car: &Value, cdr: &Value, style: Style) -> fmt::Result {
-        if let (Style::Quoted, View::Symbol("quote"), Some((quoted, end))) = (style, car.view(), cdr.as_pair())
+        if let (Style::Quoted, Some(mark), Some((quoted, end))) = (style, abbreviation(car), cdr.as_pair())
             && end.is_null()
         {
             self.tasks.push(Task::Show(quoted.clone(), style));
-            return self.out.write_char('\'');
+            return self.out.write_str(mark);
         }
         let tail = pair.tails().last().filter(|tail| !tail.is_null());
         self.tasks.push(Task::Say(")"));
@@ -180,6 +203,50 @@ impl<W: Write> Printer<'_, W> {
         self.out.write_str(opening)
     }
 
+    fn table(&mut self, value: &Value, table: &Table, style: Style) -> fmt::Result {
+        let (name, entries) =
+            (if table.sameness == Sameness::Equal { "hash" } else { "hasheq" }, table.sorted_entries());
+        if style == Style::Print {
+            let items = entries.into_iter().flat_map(|(key, item)| [key, item]).collect();
+            return self.container(value, [&format!("({name} "), ")"], items, style);
+        }
+        self.container(value, [&format!("#{name}("), ")"], Vec::new(), style)?;
+        for (index, (key, item)) in entries.into_iter().enumerate().rev() {
+            let opening = Task::Say(if index == 0 { "(" } else { " (" });
+            self.tasks.extend([
+                Task::Say(")"),
+                Task::Show(item, style),
+                Task::Say(" . "),
+                Task::Show(key, style),
+                opening,
+            ]);
+        }
+        Ok(())
+    }
+
+    /// Three dots stand for the fields of ancestors that hide theirs.
+    fn record(&mut self, value: &Value, instance: &Struct, style: Style) -> fmt::Result {
+        self.open.insert(value.address());
+        self.tasks.extend([Task::Leave(value.address()), Task::Say(")")]);
+        let mut was_shown = true;
+        for kind in instance.kind.lineage() {
+            if kind.shows_fields {
+                for field in instance.fields.borrow()[kind.inherited()..kind.fields.len()].iter().rev() {
+                    self.tasks.extend([Task::Show(field.clone(), style), Task::Say(" ")]);
+                }
+            } else if was_shown {
+                self.tasks.push(Task::Say(" ..."));
+            }
+            was_shown = kind.shows_fields;
+        }
+        let opening = match (style, self.spelling) {
+            (Style::Print, Spelling::Racket) => "(",
+            (Style::Print, Spelling::Teaching) => "(make-",
+            _ => "#(struct:",
+        };
+        write!(self.out, "{opening}{}", instance.kind.name)
+    }
+
     fn object(&mut self, value: &Value, object: &Object, style: Style) -> fmt::Result {
         let opaque = match object {
             Object::Number(number) => return write!(self.out, "{number}"),
@@ -192,22 +259,12 @@ impl<W: Write> Printer<'_, W> {
                 let opening = if style == Style::Print { "(vector " } else { "#(" };
                 return self.container(value, [opening, ")"], vector.items.borrow().clone(), style);
             }
-            Object::Box(content) => return self.container(value, ["#&", ""], vec![content.borrow().clone()], style),
-            Object::Table(table) => {
-                let entries = table
-                    .entries
-                    .borrow()
-                    .iter()
-                    .map(|(key, item)| Value::cons(key.value.clone(), item.clone()))
-                    .collect();
-                let opening = if table.sameness == super::Sameness::Equal { "#hash(" } else { "#hasheq(" };
-                return self.container(value, [opening, ")"], entries, style);
+            Object::Box(content) => {
+                let brackets = if style == Style::Print { ["(box ", ")"] } else { ["#&", ""] };
+                return self.container(value, brackets, vec![content.borrow().clone()], style);
             }
-            Object::Struct(instance) if instance.kind.transparent => {
-                let opening =
-                    format!("{}{} ", if style == Style::Print { "(" } else { "#(struct:" }, instance.kind.name);
-                return self.container(value, [&opening, ")"], instance.fields.borrow().clone(), style);
-            }
+            Object::Table(table) => return self.table(value, table, style),
+            Object::Struct(instance) if instance.kind.shows_any_fields() => return self.record(value, instance, style),
             Object::Values(values) => return self.container(value, ["", ""], values.clone(), style),
             Object::Struct(instance) => &instance.kind.name,
             Object::Procedure(_) => "procedure",
@@ -222,6 +279,16 @@ impl<W: Write> Printer<'_, W> {
             Object::Form(_) => "syntax",
         };
         write!(self.out, "#<{opaque}>")
+    }
+}
+
+fn abbreviation(head: &Value) -> Option<&'static str> {
+    match head.as_symbol()? {
+        "quote" => Some("'"),
+        "quasiquote" => Some("`"),
+        "unquote" => Some(","),
+        "unquote-splicing" => Some(",@"),
+        _ => None,
     }
 }
 

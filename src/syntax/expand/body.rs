@@ -22,8 +22,10 @@ impl Expander {
         }
         let mut bindings = Vec::new();
         for (variable, value) in &steps[..defining] {
-            bindings
-                .push((variable.clone().unwrap_or_else(|| self.new_variable("_")), self.expression(value, &scope)?));
+            bindings.push(match variable {
+                Some(variable) => (variable.clone(), self.defined_value(variable, value, &scope)?),
+                None => (self.new_variable("_"), self.expression(value, &scope)?),
+            });
         }
         let results = steps[defining..].iter().map(|(_, datum)| self.expression(datum, &scope));
         let result = Expr::sequence(results.collect::<Result<_>>()?);

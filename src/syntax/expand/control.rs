@@ -8,14 +8,17 @@ use crate::syntax::{Clause, Datum, Expr, Result, Span, with_stack};
 impl Expander {
     pub(super) fn quote(&mut self, form: &Form) -> Result<Expr> {
         let [datum] = form.operands else { return Err(form.malformed()) };
-        Ok(Expr::Constant(datum.clone()))
+        match datum.find_refusal() {
+            Some(refusal) => self.expression(refusal, form.scope),
+            None => Ok(Expr::Constant(datum.clone())),
+        }
     }
 
     pub(super) fn assignment(&mut self, form: &Form) -> Result<Expr> {
         let [name, value] = form.operands else { return Err(form.malformed()) };
         let binding = self.resolve(name, form.scope)?;
         self.record(name, Role::Assignment, &binding);
-        let value = Box::new(self.expression(value, form.scope)?);
+        let value = Box::new(self.single(value, form.scope)?);
         match binding {
             Binding::Local(variable) => {
                 variable.assigned.set(true);
@@ -31,20 +34,28 @@ impl Expander {
 
     pub(super) fn if_(&mut self, form: &Form) -> Result<Expr> {
         let ([test, result] | [test, result, _]) = form.operands else { return Err(form.malformed()) };
-        let (test, result) = (self.expression(test, form.scope)?, Some(self.expression(result, form.scope)?));
+        let (test, result) = (self.single(test, form.scope)?, Some(self.expression(result, form.scope)?));
         let otherwise = form.operands.get(2).map_or(Ok(Expr::Void), |datum| self.expression(datum, form.scope))?;
         Ok(Expr::Cond(vec![Clause { test, result }], Box::new(otherwise)))
     }
 
     pub(super) fn and(&mut self, form: &Form) -> Result<Expr> {
-        let tests = self.expressions(form.operands, form.scope)?;
+        let tests = self.tests(form)?;
         Ok(if tests.is_empty() { Expr::Constant(boolean(true, form.span)) } else { Expr::And(tests) })
     }
 
     pub(super) fn or(&mut self, form: &Form) -> Result<Expr> {
-        let mut tests = self.expressions(form.operands, form.scope)?;
+        let mut tests = self.tests(form)?;
         let last = tests.pop().unwrap_or_else(|| Expr::Constant(boolean(false, form.span)));
         Ok(Expr::Cond(tests.into_iter().map(|test| Clause { test, result: None }).collect(), Box::new(last)))
+    }
+
+    /// The operands of `and` or `or`, of which only the last may give several values.
+    fn tests(&mut self, form: &Form) -> Result<Vec<Expr>> {
+        let (leading, last) = form.operands.split_at(form.operands.len().saturating_sub(1));
+        let mut tests = self.singles(leading, form.scope)?;
+        tests.extend(self.expressions(last, form.scope)?);
+        Ok(tests)
     }
 
     pub(super) fn cond(&mut self, form: &Form) -> Result<Expr> {
@@ -62,7 +73,7 @@ impl Expander {
                 }
                 break self.body(results, &clause.span, form.scope)?;
             }
-            let test = self.expression(test, form.scope)?;
+            let test = self.single(test, form.scope)?;
             let result = match results {
                 [] => None,
                 [arrow, receiver] if self.is_word(arrow, "=>", form.scope) => {

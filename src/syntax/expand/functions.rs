@@ -2,6 +2,7 @@
 
 use super::scope::Binding;
 use super::template::{built_in, form};
+use super::values::Producer;
 use super::{Expander, Form, Role, Scope};
 use crate::syntax::{Arity, Datum, Expr, Identifier, Lambda, Result, Span};
 
@@ -10,7 +11,14 @@ impl Expander {
         let [formals, body @ ..] = form.operands else { return Err(form.malformed()) };
         let (parameters, rest) = formals.split_tail();
         if let Some(keyword) = parameters.iter().find(|parameter| parameter.as_keyword().is_some()) {
-            return Err(keyword.span.says("keyword parameters are not supported; use an optional one, [name default]"));
+            let message = "keyword parameters are not supported; use an optional one, [name default]";
+            // The body never runs, but a survey should see what it uses.
+            let named = parameters.iter().chain(rest).filter(|parameter| parameter.as_keyword().is_none());
+            let names: Vec<_> =
+                named.map(|parameter| parameter.children().first().unwrap_or(parameter).clone()).collect();
+            let (refusal, arguments) = (Datum::refusal(message, &keyword.span), self.temporary(form.span));
+            return self
+                .expression(&form!(form.span, ("lambda" arguments refusal ("lambda" ([names]) [body]))), form.scope);
         }
         let least = parameters.iter().take_while(|parameter| parameter.as_list().is_none()).count();
         let arity = Arity { least, most: rest.is_none().then_some(parameters.len()) };
@@ -46,9 +54,8 @@ impl Expander {
             [bindings, body @ ..] => (None, bindings, body),
             [] => return Err(form.malformed()),
         };
-        let (names, values): (Vec<_>, Vec<_>) =
-            form.pairs(bindings)?.into_iter().map(|(name, value)| (name.clone(), value.clone())).unzip();
-        let values = self.expressions(&values, form.scope)?;
+        let bind = |(name, value): (&Datum, &Datum)| Ok((name.clone(), self.bound_value(name, value, form.scope)?));
+        let (names, values): (Vec<_>, Vec<_>) = form.pairs(bindings)?.into_iter().map(bind).collect::<Result<_>>()?;
         let scope = form.scope.nested();
         let itself = name.map(|name| self.bind_variable(name, &scope)).transpose()?;
         let lambda = self.function(&names, None, body, form.span, &scope)?;
@@ -57,7 +64,9 @@ impl Expander {
         };
         let operator = Box::new(Expr::Local(itself.clone(), form.span.clone()));
         let start = Expr::Call { operator, operands: values, span: form.span.clone() };
-        Ok(Expr::Letrec(vec![(itself, Expr::Lambda(Box::new(lambda)))], Box::new(start)))
+        let function = Expr::Lambda(Box::new(lambda));
+        self.note_producer(Producer::Local(itself.number), &function);
+        Ok(Expr::Letrec(vec![(itself, function)], Box::new(start)))
     }
 
     pub(super) fn let_star(&mut self, form: &Form) -> Result<Expr> {
@@ -65,7 +74,7 @@ impl Expander {
         let mut scope = form.scope.clone();
         let mut bound = Vec::new();
         for (name, value) in form.pairs(bindings)? {
-            let value = self.expression(value, &scope)?;
+            let value = self.bound_value(name, value, &scope)?;
             scope = scope.nested();
             bound.push((self.bind_variable(name, &scope)?, value));
         }
@@ -78,7 +87,9 @@ impl Expander {
         let pairs = form.pairs(bindings)?;
         let scope = form.scope.nested();
         let variables = pairs.iter().map(|(name, _)| self.bind_variable(name, &scope)).collect::<Result<Vec<_>>>()?;
-        let values = pairs.iter().map(|(_, value)| self.expression(value, &scope)).collect::<Result<Vec<_>>>()?;
+        let values =
+            variables.iter().zip(&pairs).map(|(variable, (_, value))| self.defined_value(variable, value, &scope));
+        let values = values.collect::<Result<Vec<_>>>()?;
         Ok(Expr::Letrec(variables.into_iter().zip(values).collect(), Box::new(self.body(body, form.span, &scope)?)))
     }
 
@@ -88,7 +99,9 @@ impl Expander {
         let binding = self.binding_of(operator, scope).filter(Binding::is_built_in);
         let variant = format!("{operator}/keywords");
         let (Some(binding), Some(_)) = (binding, self.library.own(&Identifier::new(&variant))) else {
-            return Err(span.says(format!("keyword arguments are not supported in a call of {operator}")));
+            let refusal = Datum::refusal(&format!("keyword arguments are not supported in a call of {operator}"), span);
+            let unreached: Vec<_> = items.iter().filter(|item| item.as_keyword().is_none()).cloned().collect();
+            return Ok(form!(span, ("begin" refusal [unreached])));
         };
         self.record(operator, Role::Reference, &binding);
         let (mut named, mut positional) = (Vec::new(), Vec::new());

@@ -1,6 +1,6 @@
 //! Setting up the built-in names, and looking names up from outside.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::body::definition_parts;
@@ -18,6 +18,8 @@ pub enum Standing {
     Fixed,
     /// It gets the new definition. In Racket the name would have been undefined, and so bound late.
     Replaceable,
+    /// Replaceable, and none of DrRacket's languages has it.
+    Foreign,
 }
 
 impl Expander {
@@ -36,14 +38,17 @@ impl Expander {
             top: Scope::top_level(Some(&public)),
             library,
             public,
-            replaceable: HashSet::new(),
+            replaceable: HashMap::new(),
             files,
             modules: HashMap::new(),
             globals: Vec::new(),
             variable_count: 0,
             depth: 0,
             fuel: FUEL,
+            producers: HashSet::new(),
+            has_required_racket_match: false,
             uses: None,
+            ambiguities: BTreeMap::new(),
             within: None,
         }
     }
@@ -64,7 +69,7 @@ impl Expander {
         for name in provided {
             let binding =
                 library.own(&name).ok_or_else(|| Diagnostic::new(format!("the library lacks {}", name.name)))?;
-            self.replaceable.extend((standing == Standing::Replaceable).then(|| name.clone()));
+            self.replaceable.extend((standing != Standing::Fixed).then(|| (name.clone(), standing)));
             self.public.bind(name, binding);
         }
         Ok(())
@@ -73,7 +78,7 @@ impl Expander {
     /// The variable through which a program reaches a global: one of its own, if the global is a replaceable built-in.
     pub(super) fn variable_for(&mut self, global: Rc<Global>, name: &Datum, scope: &Scope) -> Rc<Global> {
         match name.as_identifier().filter(|identifier| {
-            global.is_built_in() && !name.span.is_library() && self.replaceable.contains(identifier)
+            global.is_built_in() && !name.span.is_library() && self.replaceable.contains_key(identifier)
         }) {
             Some(identifier) => self.own_global(identifier, scope.top()),
             None => global,

@@ -15,8 +15,9 @@ mod template;
 mod top_level;
 mod unsupported;
 mod uses;
+mod values;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -25,10 +26,11 @@ pub(super) use modules::library_name;
 pub use unsupported::unsupported_note;
 pub use uses::{Role, Target, Use};
 
-use super::{Datum, Expr, Files, Global, Identifier, Kind, Name, Result, Span, with_stack};
+use super::{Datum, Diagnostic, Expr, Files, Global, Identifier, Kind, Name, Result, Span, with_stack};
 use scope::{Binding, MarkOrigin, Scope};
 use special::{Form, Meaning, Special};
 use template::form;
+use values::{Producer, built_in_name};
 
 /// How deep expansion may go. Past the reader's limit, only a macro that never ends gets here.
 const DEPTH_LIMIT: usize = 10_000;
@@ -42,7 +44,7 @@ pub struct Expander {
     /// The built-ins that programs see.
     public: Scope,
     top: Scope,
-    replaceable: HashSet<Identifier>,
+    replaceable: HashMap<Identifier, Standing>,
     files: Files,
     /// What each required file exports; `None` while it is being expanded.
     modules: HashMap<PathBuf, Option<modules::Exports>>,
@@ -53,7 +55,13 @@ pub struct Expander {
     variable_count: usize,
     depth: usize,
     fuel: usize,
+    /// The variables that hold functions which may give several values.
+    producers: HashSet<Producer>,
+    /// Whether Racket's `match` has replaced that of Pretty Big.
+    has_required_racket_match: bool,
     uses: Option<Vec<Use>>,
+    /// What a survey has found of patterns that Pretty Big reads otherwise, by their offsets.
+    ambiguities: BTreeMap<usize, Diagnostic>,
     /// The top-level definition being expanded.
     within: Option<Name>,
 }
@@ -146,8 +154,9 @@ impl Expander {
             let rewritten = self.keyword_call(items, span, scope)?;
             return self.expression(&rewritten, scope);
         }
-        let operator = Box::new(self.expression(&items[0], scope)?);
-        Ok(Expr::Call { operator, operands: self.expressions(&items[1..], scope)?, span: span.clone() })
+        let operator = Box::new(self.single(&items[0], scope)?);
+        let expand = if built_in_name(&operator) == Some("%values->list") { Self::expressions } else { Self::singles };
+        Ok(Expr::Call { operator, operands: expand(self, &items[1..], scope)?, span: span.clone() })
     }
 }
 

@@ -3,15 +3,21 @@
 use std::rc::Rc;
 
 use super::scope::{Binding, identifier};
-use super::{Expander, Form, Scope};
+use super::template::{derived, form};
+use super::{Expander, FUEL, Form, Scope};
 use crate::syntax::{Datum, Expr, Global, Identifier, Name, Program, Result, with_stack};
 
 pub type Exports = Vec<(Name, Binding)>;
 
+/// How many files one top-level form may include, directly or not.
+const MOST_INCLUDES: usize = 100;
+
 /// Libraries whose everyday names are built in already.
 const LIBRARIES: &str = "racket racket/base racket/list racket/string racket/vector racket/math racket/match racket/format \
     racket/function racket/bool racket/local racket/port racket/promise racket/trace racket/pretty scheme scheme/base scheme/list \
-    scheme/string scheme/math mzlib/list mzlib/etc mzlib/string mzlib/math mzlib/trace srfi/1";
+    scheme/string scheme/math mzlib/list mzlib/etc mzlib/string mzlib/math mzlib/trace mzlib/match mzlib/plt-match scheme/match \
+    mzlib/include racket/include mzlib/pretty lang/posn srfi/1";
+const WITH_RACKET_MATCH: [&str; 5] = ["racket", "racket/match", "scheme", "scheme/match", "mzlib/plt-match"];
 
 impl Expander {
     pub(super) fn require(&mut self, form: &Form) -> Result<Expr> {
@@ -23,6 +29,21 @@ impl Expander {
         }
         steps.push(Expr::Void);
         Ok(Expr::sequence(steps))
+    }
+
+    /// The forms of another file, as if they stood here.
+    pub(super) fn include(&mut self, form: &Form) -> Result<Datum> {
+        let [path] = form.operands else { return Err(form.malformed()) };
+        let name = if let Some(("file", [name])) = path.as_form() { name } else { path };
+        let source = self.files.read_for(form.span, name.as_string().ok_or_else(|| form.malformed())?)?;
+        let left = self.fuel.checked_sub(FUEL / MOST_INCLUDES);
+        self.fuel = left.ok_or_else(|| form.refuse(&format!("{name} ends up including itself")))?;
+        let program = Program::read(&source)?;
+        if program.is_module {
+            return Err(form.refuse(&format!("{name} has a header; use require for it")));
+        }
+        source.language.set(form.span.source().language());
+        Ok(form!(form.span, ("begin"[program.forms])))
     }
 
     fn import(&mut self, name: Identifier, binding: Binding, form: &Form) -> Option<Expr> {
@@ -60,7 +81,10 @@ impl Expander {
         let span = &specification.span;
         match specification.as_form() {
             Some(("file", [name])) => self.imports(name, steps),
-            Some(("prefix-in", [prefix, inner])) => {
+            Some(("rename", [inner, new, old])) => self.imports(&form!(span, ("only-in" inner (old new))), steps),
+            Some(("only", operands)) => self.imports(&form!(span, ("only-in"[operands])), steps),
+            Some(("all-except", operands)) => self.imports(&form!(span, ("except-in"[operands])), steps),
+            Some(("prefix-in" | "prefix", [prefix, inner])) => {
                 let prefix = &identifier(prefix)?.name;
                 Ok(self
                     .imports(inner, steps)?
@@ -80,6 +104,7 @@ impl Expander {
             _ if specification.as_string().is_some() => self.module(specification, steps),
             _ => {
                 let name = library_name(specification);
+                self.has_required_racket_match |= WITH_RACKET_MATCH.contains(&name.as_str());
                 self.library_exports(&name).ok_or_else(|| span.says(format!("require: {name} is not supported")))
             }
         }
@@ -122,7 +147,11 @@ impl Expander {
         for datum in &program.forms {
             steps.push(self.top_level(datum, &top)?);
         }
-        let provides = program.forms.iter().filter_map(Datum::as_form).filter(|(head, _)| *head == "provide");
+        let provides = program
+            .forms
+            .iter()
+            .filter_map(Datum::as_form)
+            .filter(|(head, _)| matches!(*head, "provide" | "#%provide"));
         let specifications: Vec<_> = provides.flat_map(|(_, operands)| operands).collect();
         if !program.is_module && specifications.is_empty() {
             return Ok(definitions(&top));
@@ -146,7 +175,7 @@ impl Expander {
                     Binding::Global(global) => global.declaration.borrow().as_ref().map(|span| span.bytes()),
                     _ => None,
                 };
-                let descriptor = export(&super::template::derived(name, "struct:{}"))?.1;
+                let descriptor = export(&derived(name, "struct:{}"))?.1;
                 Ok(definitions(top).into_iter().filter(|(_, binding)| place(binding) == place(&descriptor)).collect())
             }
             Some((other, _)) => Err(specification.span.says(format!("provide: {other} is not supported"))),

@@ -1,12 +1,13 @@
 //! `match`.
 //!
-//! A pattern becomes an expression that is false if the value does not fit, and otherwise
-//! gives a success expression in the scope of the pattern's variables.
+//! A pattern becomes an expression that is false if the value does not fit, and otherwise gives a success expression.
+//! Parts of the value are held in temporaries, and get the pattern's names only when all of it fits. So an expression
+//! inside a pattern, as in `(== x)`, sees none of those names.
 
 use super::quasiquote::split_template;
 use super::template::{boolean, count, derived, form};
-use super::{Expander, Form};
-use crate::syntax::{Datum, Kind, Result, with_stack};
+use super::{Expander, Form, Scope};
+use crate::syntax::{Datum, Kind, Language, Result, with_stack};
 
 enum Step {
     Test(Datum),
@@ -15,13 +16,25 @@ enum Step {
     Search(Vec<Datum>, Vec<Datum>),
 }
 
-#[derive(Default)]
 struct Plan {
     steps: Vec<Step>,
-    variables: Vec<Datum>,
+    /// The pattern's variables.
+    names: Vec<Datum>,
+    /// For each of those, the temporary that holds its value.
+    holders: Vec<Datum>,
+    scope: Scope,
 }
 
 impl Plan {
+    fn new(scope: &Scope) -> Plan {
+        Plan { steps: Vec::new(), names: Vec::new(), holders: Vec::new(), scope: scope.clone() }
+    }
+
+    /// A plan for a part that is tried separately, but knows the variables so far.
+    fn branch(&self) -> Plan {
+        Plan { names: self.names.clone(), holders: self.holders.clone(), ..Plan::new(&self.scope) }
+    }
+
     fn then(self, success: Datum) -> Datum {
         let at = &success.span.clone();
         self.steps.into_iter().rfold(success, |rest, step| match step {
@@ -31,8 +44,23 @@ impl Plan {
         })
     }
 
-    fn binds(&self, name: &Datum) -> bool {
-        self.variables.iter().any(|variable| variable.as_identifier() == name.as_identifier())
+    fn test(&mut self, test: Datum) {
+        self.steps.push(Step::Test(test));
+    }
+
+    fn holder(&self, name: &Datum) -> Option<Datum> {
+        let index = self.names.iter().position(|known| known.as_identifier() == name.as_identifier())?;
+        Some(self.holders[index].clone())
+    }
+
+    /// A name that occurs twice must stand for equal values.
+    fn variable(&mut self, name: &Datum, value: &Datum) {
+        if let Some(earlier) = self.holder(name) {
+            self.test(form!(name.span, ("equal?" earlier value)));
+        } else {
+            self.names.push(name.clone());
+            self.holders.push(value.clone());
+        }
     }
 }
 
@@ -40,89 +68,130 @@ impl Expander {
     pub(super) fn match_(&mut self, form: &Form) -> Result<Datum> {
         let [subject, clauses @ ..] = form.operands else { return Err(form.malformed()) };
         let (value, at) = (self.temporary(form.span), form.span);
-        let mut attempts = Vec::new();
-        for clause in clauses {
-            let (pattern, guard, body) = match form.items(clause)? {
-                [pattern, keyword, guard, body @ ..] if keyword.as_keyword() == Some("when") => {
-                    (pattern, Some(guard), body)
-                }
-                [pattern, body @ ..] => (pattern, None, body),
-                [] => return Err(form.malformed_at(&clause.span)),
-            };
-            let mut plan = self.plan(pattern, &value, &[])?;
-            plan.steps.extend(guard.cloned().map(Step::Test));
-            attempts.push(plan.then(form!(clause.span, ("lambda"()[body]))));
-        }
+        let attempts = clauses.iter().map(|clause| self.attempt(clause, &value, form)).collect::<Result<Vec<_>>>()?;
         Ok(form!(at, ("let" ((value subject)) (("or" [attempts] ("no-matching-clause" value))))))
+    }
+
+    /// An expression that is false if the clause does not apply, and otherwise a function that gives its result.
+    fn attempt(&mut self, clause: &Datum, value: &Datum, form: &Form) -> Result<Datum> {
+        let at = &clause.span;
+        let [pattern, body @ ..] = form.items(clause)? else { return Err(form.malformed_at(at)) };
+        let success = match body {
+            [keyword, guard, body @ ..] if keyword.as_keyword() == Some("when") => {
+                form!(at, ("and" guard ("lambda" () [body])))
+            }
+            [arrow, body @ ..] if let Some(("=>", [give_up])) = arrow.as_form() => {
+                form!(at, ("try-clause"("lambda"(give_up)[body])))
+            }
+            _ => form!(at, ("lambda"()[body])),
+        };
+        let mut plan = Plan::new(form.scope);
+        self.pattern(pattern, value, &mut plan)?;
+        let bindings: Vec<_> =
+            plan.names.iter().zip(&plan.holders).map(|(name, part)| form!(at, (name part))).collect();
+        Ok(plan.then(form!(at, ("let" ([bindings]) success))))
     }
 
     pub(super) fn match_define(&mut self, form: &Form) -> Result<Datum> {
         let [pattern, subject] = form.operands else { return Err(form.malformed()) };
-        let names = self.plan(pattern, subject, &[])?.variables;
-        Ok(form!(form.span, ("define-values" ([names]) ("match" subject (pattern ("values" [names]))))))
-    }
-
-    /// The plan for a pattern, in which the `bound` variables must equal what they already hold.
-    fn plan(&mut self, pattern: &Datum, value: &Datum, bound: &[Datum]) -> Result<Plan> {
-        let mut plan = Plan { steps: Vec::new(), variables: bound.to_vec() };
-        self.pattern(pattern, value, &mut plan)?;
-        plan.variables.drain(..bound.len());
-        Ok(plan)
+        let mut plan = Plan::new(form.scope);
+        self.pattern(pattern, subject, &mut plan)?;
+        Ok(form!(form.span, ("define-values" ([plan.names]) ("match" subject (pattern ("values" [plan.names]))))))
     }
 
     fn pattern(&mut self, pattern: &Datum, value: &Datum, plan: &mut Plan) -> Result<()> {
-        with_stack(|| self.pattern_here(pattern, value, plan))
+        let (at, language) = (&pattern.span, pattern.span.source().language());
+        with_stack(|| {
+            match (&pattern.kind, pattern.as_name()) {
+                (_, Some("_")) => {}
+                (_, Some("true" | "false" | "empty")) if language.is_teaching() => {
+                    plan.test(form!(at, ("equal?" pattern value)))
+                }
+                _ if least_repetitions(pattern).is_some() => return Err(at.says("match: a pattern must come first")),
+                (Kind::Symbol(_), _) => plan.variable(pattern, value),
+                _ if pattern.is_refusal() => plan.test(pattern.clone()),
+                (Kind::List(_) | Kind::Dotted(_), _) => self.compound(pattern, value, plan)?,
+                (Kind::Vector(items), _) if has_bare_lists(language) => {
+                    self.pattern(&form!(at, ("vector"[items])), value, plan)?
+                }
+                _ => plan.test(form!(at, ("equal?" pattern value))),
+            }
+            Ok(())
+        })
     }
 
-    fn pattern_here(&mut self, pattern: &Datum, value: &Datum, plan: &mut Plan) -> Result<()> {
-        let at = &pattern.span;
-        let Some((head, parts)) = pattern.as_form() else {
-            match &pattern.kind {
-                Kind::Symbol(name) if &*name.name == "_" => {}
-                Kind::Symbol(_) if !plan.binds(pattern) => {
-                    plan.variables.push(pattern.clone());
-                    plan.steps.push(Step::Bind(pattern.clone(), value.clone()));
-                }
-                Kind::List(_) | Kind::Dotted(_) => return Err(at.says("match: this pattern is not supported")),
-                _ => plan.steps.push(Step::Test(form!(at, ("equal?" pattern value)))),
-            }
-            return Ok(());
-        };
+    fn compound(&mut self, pattern: &Datum, value: &Datum, plan: &mut Plan) -> Result<()> {
+        let (at, (head, parts)) = (&pattern.span, pattern.as_form().unwrap_or_default());
         let nothing = form!(at, ("quote"()));
+        if matches!(head, "list" | "cons" | "list*" | "list-rest" | "vector" | "app" | "==") {
+            self.note_ambiguity(pattern);
+        }
         match (head, parts) {
-            ("quote", [_]) => plan.steps.push(Step::Test(form!(at, ("equal?" pattern value)))),
-            ("==", [expected]) => plan.steps.push(Step::Test(form!(at, ("equal?" expected value)))),
+            ("quote", [_]) => plan.test(form!(at, ("equal?" pattern value))),
+            ("==", [expected]) => plan.test(form!(at, ("equal?" expected value))),
+            ("==", [expected, same]) => plan.test(form!(at, (same expected value))),
             ("quasiquote", [template]) => self.pattern(&unquoted(template), value, plan)?,
             ("list", items) => self.items(items, &nothing, value.clone(), plan)?,
             ("cons" | "list*" | "list-rest", [items @ .., tail]) => self.items(items, tail, value.clone(), plan)?,
             ("vector", items) => {
-                plan.steps.push(Step::Test(form!(at, ("vector?" value))));
+                plan.test(form!(at, ("vector?" value)));
                 self.items(items, &nothing, form!(at, ("vector->list" value)), plan)?;
             }
             ("and", all) => all.iter().try_for_each(|part| self.pattern(part, value, plan))?,
             ("?", [predicate, all @ ..]) => {
-                plan.steps.push(Step::Test(form!(at, (predicate value))));
+                plan.test(form!(at, (predicate value)));
                 all.iter().try_for_each(|part| self.pattern(part, value, plan))?;
             }
-            ("app", [function, result]) => self.items(&[], result, form!(at, (function value)), plan)?,
-            ("not", [excluded]) => {
-                let fits = self.plan(excluded, value, &plan.variables)?.then(boolean(true, at));
-                plan.steps.push(Step::Test(form!(at, ("not" fits))));
+            ("app" | "=", [function, result]) => self.items(&[], result, form!(at, (function value)), plan)?,
+            ("app", [function, results @ ..]) => {
+                let list = form!(at, ("%values->list" (function value) {count(results.len(), at)}));
+                self.items(results, &nothing, list, plan)?;
             }
-            ("or", alternatives @ [_, ..]) => self.alternatives(alternatives, value, plan)?,
-            (
-                "list-no-order" | "hash-table" | "regexp" | "pregexp" | "box" | "struct" | "struct*" | "var" | "mcons",
-                _,
-            ) => {
-                return Err(at.says(format!("match: the pattern {head} is not supported")));
+            ("not", excluded) => {
+                for part in excluded {
+                    let mut branch = plan.branch();
+                    self.pattern(part, value, &mut branch)?;
+                    plan.test(form!(at, ("not" {branch.then(boolean(true, at))})));
+                }
             }
-            (_, fields) => {
-                let descriptor = derived(&pattern.children()[0], "struct:{}");
-                plan.steps.push(Step::Test(form!(at, ("%struct?" descriptor value))));
-                self.items(fields, &nothing, form!(at, ("%struct-fields" descriptor value)), plan)?;
+            ("or", alternatives) => self.alternatives(alternatives, value, plan)?,
+            (_, fields) if !head.is_empty() && self.is_struct(&pattern.children()[0], &plan.scope) => {
+                self.note_ambiguity(pattern);
+                self.fields(&pattern.children()[0], Some(fields), value, plan)?;
             }
+            ("$", [name, fields @ ..]) => self.fields(name, Some(fields), value, plan)?,
+            _ if self.reads_bare_lists(pattern) => {
+                let (items, tail) = pattern.split_tail();
+                self.items(items, tail.unwrap_or(&nothing), value.clone(), plan)?;
+            }
+            ("", _) => return Err(at.says("match: a list's pattern is written (list pattern ...)")),
+            ("var", [name]) if name.as_identifier().is_some() => plan.variable(name, value),
+            ("box", [content]) => {
+                plan.test(form!(at, ("box?" value)));
+                self.items(&[], content, form!(at, ("unbox" value)), plan)?;
+            }
+            ("struct", [name, fields]) => self.fields(name, fields.as_list(), value, plan)?,
+            ("list-no-order" | "hash-table" | "regexp" | "pregexp" | "struct*" | "mcons" | "mlist", _) => {
+                plan.test(Datum::refusal(&format!("match: the pattern {head} is not supported"), at))
+            }
+            // The struct may be defined before this runs.
+            (_, fields) => self.fields(&pattern.children()[0], Some(fields), value, plan)?,
         }
         Ok(())
+    }
+
+    fn is_struct(&self, name: &Datum, scope: &Scope) -> bool {
+        let descriptor = self.binding_of(&derived(name, "struct:{}"), scope);
+        descriptor.is_some_and(|binding| binding.is_built_in() || !binding.is_undeclared())
+    }
+
+    /// Without patterns for the fields, any instance fits.
+    fn fields(&mut self, name: &Datum, fields: Option<&[Datum]>, value: &Datum, plan: &mut Plan) -> Result<()> {
+        let (at, descriptor) = (&name.span, derived(name, "struct:{}"));
+        plan.test(form!(at, ("%struct?" descriptor value)));
+        let Some(fields) = fields else { return Ok(()) };
+        let list = form!(at, ("%struct-fields" descriptor value {count(fields.len(), at)}));
+        self.items(fields, &form!(at, ("quote"())), list, plan)
     }
 
     /// Matches the front of a list against `items` and what is left against `tail`.
@@ -133,15 +202,17 @@ impl Expander {
         while let [item, later @ ..] = items {
             let (element, next) = (self.temporary(at), self.temporary(at));
             if let Some(least) = later.first().and_then(least_repetitions) {
-                let inner = self.plan(item, &element, &[])?;
-                let names = inner.variables.clone();
-                let fit = form!(at, ("lambda" (element) {inner.then(form!(at, ("list" [names])))}));
+                let mut inner = Plan::new(&plan.scope);
+                self.pattern(item, &element, &mut inner)?;
+                let (names, row) = (inner.names.clone(), form!(at, ("list"[inner.holders])));
+                let columns: Vec<_> = names.iter().map(|_| self.temporary(at)).collect();
+                let fit = form!(at, ("lambda" (element) {inner.then(row)}));
                 let call = form!(at, ("match-repetition" fit {count(least, at)} {count(names.len(), at)} rest));
-                plan.steps.push(Step::Search(call.children().to_vec(), [&[next.clone()][..], &names].concat()));
-                plan.variables.extend(names);
+                plan.steps.push(Step::Search(call.children().to_vec(), [&[next.clone()][..], &columns].concat()));
+                names.iter().zip(&columns).for_each(|(name, column)| plan.variable(name, column));
                 items = &later[1..];
             } else {
-                plan.steps.push(Step::Test(form!(at, ("pair?" rest))));
+                plan.test(form!(at, ("pair?" rest)));
                 plan.steps.push(Step::Bind(element.clone(), form!(at, ("car" rest))));
                 plan.steps.push(Step::Bind(next.clone(), form!(at, ("cdr" rest))));
                 self.pattern(item, &element, plan)?;
@@ -152,45 +223,82 @@ impl Expander {
         self.pattern(tail, &rest, plan)
     }
 
+    /// The first alternative that fits is final: as in Racket, no other is tried if something fails later.
     fn alternatives(&mut self, alternatives: &[Datum], value: &Datum, plan: &mut Plan) -> Result<()> {
-        let at = &value.span;
-        let plans = alternatives
-            .iter()
-            .map(|pattern| self.plan(pattern, value, &plan.variables))
-            .collect::<Result<Vec<_>>>()?;
-        let (names, proceed) = (plans[0].variables.clone(), self.temporary(at));
-        if !plans.iter().all(|other| other.variables.len() == names.len() && names.iter().all(|name| other.binds(name)))
-        {
-            return Err(alternatives[0].span.says("match: every pattern of an `or` must bind the same names"));
+        let (at, known) = (&value.span, plan.names.len());
+        let (mut attempts, mut new_names) = (Vec::new(), None);
+        for pattern in alternatives {
+            let mut branch = plan.branch();
+            self.pattern(pattern, value, &mut branch)?;
+            let names: &Vec<_> = new_names.get_or_insert_with(|| branch.names[known..].to_vec());
+            let parts: Vec<_> = names.iter().filter_map(|name| branch.holder(name)).collect();
+            if parts.len() != names.len() || branch.names.len() != known + names.len() {
+                return Err(pattern.span.says("match: every pattern of an `or` must bind the same names"));
+            }
+            attempts.push(branch.then(form!(at, ("list"[parts]))));
         }
-        let attempts: Vec<_> = plans.into_iter().map(|other| other.then(form!(at, (proceed[names])))).collect();
-        plan.steps.push(Step::Search(vec![form!(at, ("lambda"(proceed)("or"[attempts])))], names.clone()));
-        plan.variables.extend(names);
+        let found = self.temporary(at);
+        plan.steps.extend([Step::Bind(found.clone(), form!(at, ("or"[attempts]))), Step::Test(found.clone())]);
+        for (index, name) in new_names.iter().flatten().enumerate() {
+            let holder = self.temporary(at);
+            plan.steps.push(Step::Bind(holder.clone(), form!(at, ("list-ref" found {count(index, at)}))));
+            plan.variable(name, &holder);
+        }
         Ok(())
     }
+
+    /// Whether `(a b c)` stands for a list of three items in this pattern's file.
+    fn reads_bare_lists(&self, pattern: &Datum) -> bool {
+        has_bare_lists(pattern.span.source().language()) && !self.has_required_racket_match
+    }
+
+    /// Notes a pattern that has Racket's meaning here, while Pretty Big would take its head for a variable.
+    fn note_ambiguity(&mut self, pattern: &Datum) {
+        let (head, parts) = (&pattern.children()[0], pattern.children().len());
+        let is_written = head.as_identifier().is_some_and(|name| !self.marks[name.mark.0].is_built_in);
+        if self.uses.is_some() && is_written && self.reads_bare_lists(pattern) {
+            let reading =
+                format!("Pretty Big reads this pattern as a list of {parts} items, and names the first {head}");
+            let remedy =
+                "write (a b) for a list, (a . b) for a pair and ($ name a b) for a struct, or use #lang racket";
+            let warning = pattern.span.says(reading).with_note(remedy);
+            self.ambiguities.insert(pattern.span.bytes().start, warning);
+        }
+    }
+}
+
+/// Whether the language's `match` is the older one, from mzlib.
+fn has_bare_lists(language: Language) -> bool {
+    matches!(language, Language::PrettyBig | Language::Mzscheme)
 }
 
 /// 0 for `...`, and k for `..k`.
 fn least_repetitions(datum: &Datum) -> Option<usize> {
     match datum.as_name()? {
         "..." | "___" => Some(0),
-        other => other.strip_prefix("..")?.parse().ok(),
+        other => other.strip_prefix("..").or(other.strip_prefix("__"))?.parse().ok(),
     }
 }
 
 /// The ordinary pattern that a quasiquoted one stands for.
 fn unquoted(template: &Datum) -> Datum {
     let at = &template.span;
-    let each = |items: &[Datum]| with_stack(|| items.iter().map(unquoted).collect::<Vec<_>>());
-    match (template.as_form(), &template.kind) {
+    with_stack(|| match (template.as_form(), &template.kind) {
         (Some(("unquote", [pattern])), _) => pattern.clone(),
-        (Some(("unquote-splicing", _)), _) => form!(at, (template)),
-        (_, Kind::Vector(items)) => form!(at, ("vector"[each(items)])),
-        _ if least_repetitions(template).is_some() => template.clone(),
+        (Some(("unquote-splicing", _)), _) => Datum::refusal("match: `,@` is not supported in this place", at),
+        (_, Kind::Vector(items)) => form!(at, ("vector"[items.iter().map(unquoted).collect::<Vec<_>>()])),
+        _ if least_repetitions(template).is_some() || template.is_refusal() => template.clone(),
         _ if template.children().is_empty() => form!(at, ("quote" template)),
         _ => {
-            let (items, tail) = split_template(template);
-            form!(at, ("list*" [each(items)] {unquoted(&tail)}))
+            let (items, tail) = match split_template(template) {
+                ([items @ .., last], tail)
+                    if let (Some(("unquote-splicing", [rest])), Some([])) = (last.as_form(), tail.as_list()) =>
+                {
+                    (items, rest.clone())
+                }
+                (items, tail) => (items, unquoted(&tail)),
+            };
+            form!(at, ("list*" [items.iter().map(unquoted).collect::<Vec<_>>()] tail))
         }
-    }
+    })
 }

@@ -130,8 +130,11 @@ impl Matcher<'_> {
                 true
             }
             (Kind::Symbol(name), _) if !self.rules.words.contains(name) => true,
-            (Kind::Symbol(word), Kind::Symbol(given)) if !self.rules.is_built_in() => word.name == given.name,
-            (Kind::Symbol(word), _) => self.expander.is_word(datum, &word.name, self.scope),
+            (Kind::Symbol(word), _) => {
+                datum.as_name() == Some(&word.name)
+                    && self.expander.own_meaning(datum, self.scope)
+                        == self.expander.own_meaning(pattern, &self.rules.scope)
+            }
             (Kind::List(_) | Kind::Dotted(_), _) => {
                 let ((patterns, pattern_tail), (items, tail)) = (pattern.split_tail(), datum.split_tail());
                 with_stack(|| self.sequence(patterns, pattern_tail, items, tail, &datum.span, matches))

@@ -150,8 +150,17 @@ impl Expander {
 
     /// Whether a datum is the word `name`, such as `else`, and the program has not bound that word.
     pub(super) fn is_word(&self, datum: &Datum, name: &str, scope: &Scope) -> bool {
-        datum.as_name() == Some(name)
-            && self.binding_of(datum, scope).is_none_or(|binding| binding.is_built_in() || binding.is_undeclared())
+        datum.as_name() == Some(name) && self.own_meaning(datum, scope).is_none()
+    }
+
+    /// The address of whatever the program itself has bound to a name, for comparing with another name's.
+    pub(super) fn own_meaning(&self, name: &Datum, scope: &Scope) -> Option<usize> {
+        match self.binding_of(name, scope).filter(|binding| !binding.is_built_in() && !binding.is_undeclared())? {
+            Binding::Local(variable) => Some(Rc::as_ptr(&variable).addr()),
+            Binding::Global(global) => Some(Rc::as_ptr(&global).addr()),
+            Binding::Macro(rules) => Some(Rc::as_ptr(&rules).addr()),
+            Binding::Special(_) => None,
+        }
     }
 
     pub(super) fn add_global(&mut self, identifier: Identifier, origin: Origin, top: &Scope) -> Rc<Global> {

@@ -30,9 +30,11 @@ const fn special(name: &'static str, shape: &'static str, meaning: Meaning) -> S
 const BINDINGS: &str = "((name value) ...) body ...";
 const MACROS: &str = "((name (syntax-rules ...)) ...) body ...";
 
-pub static SPECIALS: [Special; 26] = {
+pub static SPECIALS: [Special; 29] = {
     use Meaning::*;
     [
+        special("#%provide", "name ...", Provide),
+        special("#%require", "library-or-file ...", Require),
         special("and", "test ...", Expression(Expander::and)),
         special("begin", "expression ...", Begin),
         special("cond", "(test result ...) ... (else result ...)", Expression(Expander::cond)),
@@ -41,6 +43,7 @@ pub static SPECIALS: [Special; 26] = {
         special("define-syntax", "name (syntax-rules (word ...) (pattern template) ...)", DefineSyntax),
         special("define-values", "(name ...) values", Derived(Expander::define_values)),
         special("if", "test then else", Expression(Expander::if_)),
+        special("include", "\"file\"", Derived(Expander::include)),
         special("lambda", "(parameter ...) body ...", Expression(Expander::lambda)),
         special("λ", "(parameter ...) body ...", Expression(Expander::lambda)),
         special("let", BINDINGS, Expression(Expander::let_)),

@@ -3,7 +3,7 @@
 use super::scope::identifier;
 use super::template::{boolean, count, derived, form};
 use super::{Expander, Form};
-use crate::syntax::{Datum, Result};
+use crate::syntax::{Datum, Diagnostic, Result};
 
 struct Declaration<'a> {
     name: &'a Datum,
@@ -36,31 +36,39 @@ impl Expander {
     fn definitions(&mut self, declaration: &Declaration, form: &Form) -> Result<Datum> {
         let &Declaration { name, parent, fields, options, is_classic } = declaration;
         identifier(name)?;
-        check_options(options, &["mutable", "transparent"])?;
-        let has = |options: &[Datum], wanted| options.iter().any(|option| option.as_keyword() == Some(wanted));
         let (at, descriptor) = (form.span, derived(name, "struct:{}"));
+        let mut constructors = vec![name.clone()];
+        constructors.extend(is_classic.then(|| derived(name, "make-{}")));
+        let transparent = boolean(at.source().language().is_teaching(), at);
+        let Options { mutable, transparent, constructors } =
+            Options { mutable: is_classic, transparent, constructors }.read(options, is_classic)?;
         let (value, new) = (self.temporary(at), self.temporary(at));
         let (mut names, mut functions) = (Vec::new(), Vec::new());
         for (index, field) in form.items(fields)?.iter().enumerate() {
             let (field, own_options) = field.as_list().and_then(<[Datum]>::split_first).unwrap_or((field, &[]));
-            check_options(own_options, &["mutable"])?;
+            if let Some(option) = own_options.iter().find(|option| option.as_keyword() != Some("mutable")) {
+                return Err(unsupported(option));
+            }
             let (field_name, index) = (&identifier(field)?.name, count(index, at));
             let getter = derived(name, &format!("{{}}-{field_name}"));
             functions
                 .push(form!(at, ("define" (getter value) ("%struct-ref" ("quote" getter) descriptor value index))));
-            if is_classic || has(options, "mutable") || has(own_options, "mutable") {
+            if mutable || !own_options.is_empty() {
                 let setter = derived(&getter, "set-{}!");
                 functions.push(form!(at, ("define" (setter value new) ("%struct-set!" ("quote" setter) descriptor value index new))));
             }
             names.push(field.clone());
         }
-        let constructors = [Some(name.clone()), is_classic.then(|| derived(name, "make-{}"))];
-        for constructor in constructors.into_iter().flatten() {
-            let header = Datum::dotted(vec![constructor.clone()], value.clone(), at);
-            functions.push(form!(at, ("define" header ("%make-struct" ("quote" constructor) descriptor value))));
+        let parameters: Vec<_> = names.iter().map(|_| self.temporary(at)).collect();
+        for constructor in constructors {
+            // How many fields a parent has is known only when this runs.
+            let (header, values) = match parent {
+                Some(_) => (Datum::dotted(vec![constructor.clone()], value.clone(), at), value.clone()),
+                None => (form!(at, (constructor[parameters])), form!(at, ("list"[parameters]))),
+            };
+            functions.push(form!(at, ("define" header ("%make-struct" ("quote" constructor) descriptor values))));
         }
         let parent = parent.map_or_else(|| boolean(false, at), |parent| derived(parent, "struct:{}"));
-        let transparent = boolean(has(options, "transparent"), at);
         Ok(form!(at, ("begin"
             ("define" descriptor ("%make-struct-type" ("quote" name) parent ("quote" ([names])) transparent))
             ("define" ({derived(name, "{}?")} value) ("%struct?" descriptor value))
@@ -68,9 +76,34 @@ impl Expander {
     }
 }
 
-fn check_options(options: &[Datum], known: &[&str]) -> Result<()> {
-    match options.iter().find(|option| !option.as_keyword().is_some_and(|keyword| known.contains(&keyword))) {
-        Some(option) => Err(option.span.says(format!("the struct option {option} is not supported"))),
-        None => Ok(()),
+struct Options {
+    mutable: bool,
+    /// An expression.
+    transparent: Datum,
+    constructors: Vec<Datum>,
+}
+
+impl Options {
+    /// In Pretty Big an inspector follows the fields with no keyword. One that is false makes the struct transparent.
+    fn read(mut self, mut options: &[Datum], is_classic: bool) -> Result<Options> {
+        while let Some(option) = options.split_off_first() {
+            let at = &option.span;
+            let mut operand =
+                || options.split_off_first().ok_or_else(|| at.says(format!("a value must follow {option}")));
+            match option.as_keyword() {
+                Some("mutable") => self.mutable = true,
+                Some("transparent") => self.transparent = boolean(true, at),
+                Some("inspector") => self.transparent = operand().map(|inspector| form!(at, ("not" inspector)))?,
+                Some("constructor-name" | "extra-constructor-name") => self.constructors.push(operand()?.clone()),
+                Some("authentic") => {}
+                None if is_classic => self.transparent = form!(at, ("not" option)),
+                _ => return Err(unsupported(option)),
+            }
+        }
+        Ok(self)
     }
+}
+
+fn unsupported(option: &Datum) -> Diagnostic {
+    option.span.says(format!("the struct option {option} is not supported"))
 }

@@ -32,10 +32,6 @@ pub fn boolean(truth: bool, span: &Span) -> Datum {
     Datum::new(Kind::Boolean(truth), span)
 }
 
-pub fn string(text: &str, span: &Span) -> Datum {
-    Datum::new(Kind::String(text.into()), span)
-}
-
 /// A name made from `base` by a pattern in which `{}` stands for it.
 pub fn derived(base: &Datum, pattern: &str) -> Datum {
     base.map_identifiers(&|identifier| identifier.renamed(&pattern.replacen("{}", &identifier.name, 1)))

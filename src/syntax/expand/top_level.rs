@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::body::{definition_parts, definition_role};
 use super::scope::{Binding, identifier};
 use super::special::Meaning;
+use super::values::{Producer, calls_values};
 use super::{Expander, FUEL, Form, Scope};
 use crate::syntax::{Datum, Diagnostic, Expr, Files, Global, Identifier, Origin, Result, Span};
 
@@ -52,7 +53,11 @@ impl Expander {
                         && let Some(identifier) = name.as_identifier()
                         && !matches!(top.own(identifier), Some(Binding::Macro(_)))
                     {
-                        let earlier = expander.own_global(identifier, top).declaration.replace(Some(name.span.clone()));
+                        let global = expander.own_global(identifier, top);
+                        if form.operands.iter().any(calls_values) {
+                            expander.producers.insert(Producer::Global(global.number));
+                        }
+                        let earlier = global.declaration.replace(Some(name.span.clone()));
                         warnings.extend(earlier.and_then(|earlier| clash(&name, &earlier, &expander.files)));
                     }
                 }
@@ -120,10 +125,12 @@ impl Expander {
         global.declaration.replace(Some(name.span.clone()));
         self.record(&name, definition_role(&value), &Binding::Global(global.clone()));
         let outer = self.within.replace(global.name.clone());
-        let value = self.expression(&value, form.scope);
+        let value = self.single(&value, form.scope);
         self.within = outer;
         let in_function = |error| Diagnostic { function: Some(global.name.to_string()), ..error };
-        Ok(Expr::Define(global.clone(), Box::new(value.map_err(in_function)?)))
+        let value = value.map_err(in_function)?;
+        self.note_producer(Producer::Global(global.number), &value);
+        Ok(Expr::Define(global, Box::new(value)))
     }
 
     /// The global that a definition of this name fills.

@@ -1,7 +1,6 @@
 //! Parts of Racket that the dialect leaves out, so that each is refused by its name.
 
 use super::special::Meaning;
-use super::template::{form, string};
 use super::{Expander, Form, Special};
 use crate::syntax::{Datum, Result};
 
@@ -9,7 +8,7 @@ use crate::syntax::{Datum, Result};
 pub const UNSUPPORTED_FORMS: &str = "class class* interface send new instantiate define/contract define/match define/public \
     syntax-case syntax-parse with-syntax define-for-syntax begin-for-syntax define-syntaxes define-macro module module* \
     check-expect check-within check-error shared with-continuation-mark stream-cons cons-stream for/set for*/set for/lists \
-    for/foldr for/stream parameterize* let-struct opt-lambda named-lambda define-record-type";
+    for*/lists for/foldr for/hasheq for/hasheqv for/stream parameterize* named-lambda define-record-type";
 
 pub static UNSUPPORTED: Special = Special { name: "", shape: "", meaning: Meaning::Derived(refuse_when_run) };
 
@@ -48,7 +47,7 @@ impl Special {
 
 /// Like any other fault in code that is never called, it does not stop a file from loading.
 fn refuse_when_run(_: &mut Expander, form: &Form) -> Result<Datum> {
-    Ok(form!(form.span, ("%refuse" {string(&format!("{} is not supported", form.head), form.span)})))
+    Ok(Datum::refusal(&format!("{} is not supported", form.head), form.span))
 }
 
 /// What to tell someone who expected this name to be defined.

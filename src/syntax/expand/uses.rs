@@ -1,7 +1,7 @@
 //! A record of what each name in a program turned out to mean.
 
-use super::Expander;
 use super::scope::Binding;
+use super::{Expander, Standing};
 use crate::syntax::{Datum, Diagnostic, Name, Span};
 
 /// One occurrence of a name that the program's author wrote. What a built-in form expands to is not recorded.
@@ -57,11 +57,18 @@ impl Expander {
         (uses, errors)
     }
 
+    /// After a survey: the patterns that have Racket's meaning here, but another in Pretty Big, the file's language.
+    pub fn take_ambiguities(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.ambiguities).into_values().collect()
+    }
+
     pub(super) fn record(&mut self, name: &Datum, role: Role, binding: &Binding) {
         let (Some(uses), Some(identifier)) = (&mut self.uses, name.as_identifier()) else { return };
         let target = match binding {
             Binding::Local(_) => Target::Local,
-            _ if binding.is_built_in() && self.replaceable.contains(identifier) => Target::BeyondRacket,
+            _ if binding.is_built_in() && self.replaceable.get(identifier) == Some(&Standing::Foreign) => {
+                Target::BeyondRacket
+            }
             _ if binding.is_built_in() => Target::BuiltIn,
             _ => Target::Global,
         };

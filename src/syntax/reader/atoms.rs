@@ -1,23 +1,27 @@
 //! Strings, characters, numbers and symbols.
 
 use super::{Feed, Reader, Result, plain, unfinished};
+use crate::syntax::number::NO_COMPLEX;
 use crate::syntax::spelling::{CHARACTER_NAMES, STRING_ESCAPES, is_delimiter};
-use crate::syntax::{Identifier, Kind, Number};
+use crate::syntax::{Datum, Identifier, Kind, Number};
 
-/// Racket's `#` notations that the dialect lacks, by how they start.
-const UNSUPPORTED: [(&str, &str); 11] = [
-    ("#rx", "regular expressions"),
-    ("#px", "regular expressions"),
-    ("#\"", "byte strings"),
-    ("#'", "syntax objects"),
-    ("#`", "syntax objects"),
-    ("#,", "syntax objects"),
-    ("#hash", "hash table literals"),
-    ("#&", "box literals"),
-    ("#s(", "prefab structures"),
-    ("#<<", "here strings"),
-    ("#ci", "case-insensitive names"),
+/// Racket's `#` notations that the dialect lacks: how each starts, how much of that comes before a datum, and its name.
+const UNSUPPORTED: [(&str, usize, &str); 12] = [
+    ("#rx", 3, "regular expressions"),
+    ("#px", 3, "regular expressions"),
+    ("#\"", 1, "byte strings"),
+    ("#'", 2, "syntax objects"),
+    ("#`", 2, "syntax objects"),
+    ("#,@", 3, "syntax objects"),
+    ("#,", 2, "syntax objects"),
+    ("#hasheqv", 8, "hash table literals"),
+    ("#hasheq", 7, "hash table literals"),
+    ("#hash", 5, "hash table literals"),
+    ("#&", 2, "box literals"),
+    ("#s(", 2, "prefab structures"),
 ];
+/// These change how the text after them is read, so they cannot be skipped.
+const UNREADABLE: [(&str, &str); 2] = [("#<<", "here strings"), ("#ci", "case-insensitive names")];
 
 impl<F: Feed> Reader<F> {
     /// Anything without brackets or quotes; `None` is a lone dot.
@@ -26,7 +30,12 @@ impl<F: Feed> Reader<F> {
         if self.take("#\\") {
             return self.character(start).map(Some);
         }
-        if let Some((opening, feature)) = UNSUPPORTED.iter().find(|(opening, _)| self.rest().starts_with(opening)) {
+        if let Some((opening, length, feature)) = UNSUPPORTED.iter().find(|entry| self.rest().starts_with(entry.0)) {
+            self.offset += length;
+            self.nested(start, |reader| reader.datum_after(start, opening))?;
+            return Ok(Some(self.refusal(start, &format!("{feature} (`{opening}`) are not supported"))));
+        }
+        if let Some((opening, feature)) = UNREADABLE.iter().find(|(opening, _)| self.rest().starts_with(opening)) {
             self.take(opening);
             return Err(self.problem(start, format!("{feature} (`{opening}`) are not supported")));
         }
@@ -41,14 +50,24 @@ impl<F: Feed> Reader<F> {
                 return Err(self.problem(start, format!("`{word}` may stand only at the top of a file")));
             }
             _ if word.starts_with("#:") => Kind::Keyword(word[2..].into()),
-            _ => match Number::parse(&word, 10).map_err(|message| self.problem(start, message))? {
-                Some(number) => Kind::Number(number),
-                None if word.starts_with('#') && !word.starts_with("#%") => {
+            _ => match self.number(&word) {
+                Ok(Some(number)) => Kind::Number(number),
+                Err(NO_COMPLEX) => self.refusal(start, NO_COMPLEX),
+                Err(message) => return Err(self.problem(start, message)),
+                Ok(None) if word.starts_with('#') && !word.starts_with("#%") => {
                     return Err(self.problem(start, "this use of `#` is not understood"));
                 }
-                None => symbol(),
+                Ok(None) => symbol(),
             },
         }))
+    }
+
+    fn number(&self, word: &str) -> std::result::Result<Option<Number>, &'static str> {
+        if self.source.language().is_teaching() { Number::parse_exact(word) } else { Number::parse(word, 10) }
+    }
+
+    fn refusal(&self, start: usize, message: &str) -> Kind {
+        Datum::refusal(message, &self.span_from(start)).kind.clone()
     }
 
     /// The text up to a delimiter, and whether any of it was protected by `|` or `\`.

@@ -150,12 +150,18 @@ impl<F: Feed> Reader<F> {
             '[' => ']',
             _ => '}',
         };
-        let (mut items, mut tail) = (Vec::new(), None);
+        let (mut items, mut tail, mut is_infix) = (Vec::new(), None, false);
         loop {
             match self.token()? {
                 Token::Datum(item) if tail.is_none() => items.push(item),
-                Token::Dot if tail.is_none() && !items.is_empty() => {
+                Token::Dot if tail.is_none() && !is_infix && !items.is_empty() => {
                     tail = Some(self.datum_after(self.offset - 1, ".")?)
+                }
+                // `(a . < . b)` means `(< a b)`.
+                Token::Dot if !is_infix && let Some(operator) = tail.take() => {
+                    items.insert(0, operator);
+                    items.push(self.datum_after(self.offset - 1, ".")?);
+                    is_infix = true;
                 }
                 Token::Datum(_) | Token::Dot => return Err(self.misplaced_dot()),
                 Token::Close(bracket) if bracket == close => break,

@@ -6,12 +6,12 @@ use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use qubic::internals::{Board, Game};
 use qubic::internals::course;
 use qubic::internals::host::{Console, Error, ErrorKind, Evaluation, Interpreter, Paused};
 use qubic::internals::report::colours::Painter;
 use qubic::internals::report::replay::winning_line;
 use qubic::internals::syntax::{Datum, Diagnostic, Files, Source};
+use qubic::internals::{Board, Game};
 use serde::Deserialize;
 use serde_json::json;
 
