@@ -181,7 +181,11 @@
 (define trace-depth (make-parameter 0))
 (define originals (make-hasheq))
 
-(define (traced name function)
+;; So that (reload) can trace them again.
+(define traced-names (make-hasheq))
+
+(define (traced name look-up)
+  (define function (with-handlers ([exn:fail? (lambda (_) (error 'trace "there is no function named ~a" name))]) (look-up)))
   (define original (untraced function))
   (define (tracing . arguments)
     (let ([indent (make-string (min (trace-depth) 40) #\space)])
@@ -191,6 +195,7 @@
         result)))
   (unless (procedure? function) (raise-argument-error 'trace "a function" function))
   (hash-set! originals tracing original)
+  (hash-set! traced-names name #t)
   tracing)
 
 (define (untraced function) (hash-ref originals function (lambda () function)))

@@ -23,8 +23,8 @@
 (define-syntax-rule (time body ...) (timed (lambda () body ...)))
 (define-syntax-rule (let/cc name body ...) (call/cc (lambda (name) body ...)))
 (define-syntax-rule (let/ec name body ...) (call/cc (lambda (name) body ...)))
-(define-syntax-rule (trace name ...) (begin (set! name (traced 'name name)) ...))
-(define-syntax-rule (untrace name ...) (begin (set! name (untraced name)) ...))
+(define-syntax-rule (trace name ...) (begin (let ([tracing (traced 'name (lambda () name))]) (set! name tracing)) ...))
+(define-syntax-rule (untrace name ...) (begin (begin (set! name (untraced name)) (hash-remove! traced-names 'name)) ...))
 
 (define-syntax rec
   (syntax-rules ()

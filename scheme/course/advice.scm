@@ -1,63 +1,56 @@
-;;; Help with the game at the prompt. Each function takes the initials of another player than XXX, as in (hint 'JEJ).
+;;; Help with the game at the prompt. Each function may be given a player's initials, as in (hint 'JEJ).
 
 (provide hint analyze undo)
 
-(define (game-variable initials) (string->symbol (format "~aGame" initials)))
+;; A student's own program if that was the last to start a game or mark a move, and otherwise the prelude.
+(define (current-player)
+  (if (hash-has-key? own-games (unbox latest-player)) (unbox latest-player) 'XXX))
 
-;; A student's own program keeps its game in a form that we cannot know.
+;; A game variable that holds a list of moves is believed, as the student may have changed it with set!.
 (define (game-of who initials)
-  (let ([game (eval (game-variable initials))])
-    (if (%game? game)
-        game
-        (error who "~a is not a list of moves; this works for XXX and its copies, so pass the moves to XXXMarkMove too"
-               (game-variable initials)))))
+  (let ([stored (with-handlers ([exn:fail? (const #f)]) (eval (game-variable initials)))]
+        [followed (hash-ref own-games initials #f)])
+    (cond [(and (%game? stored) (or (pair? stored) (not followed))) stored]
+          [followed (%legal-moves followed)]
+          [else (error who "~aStartGame has not been called" initials)])))
 
-;; The engine's move, unmarked.
-(define (hint [initials 'XXX])
-  (choose-move (game-of 'hint initials)))
+;; Says why the engine's move is good, and returns it unmarked.
+(define (hint [initials (current-player)])
+  (let ([advice (%hint (game-of 'hint initials))])
+    (printf "~a ~a.~n" (car advice) (cdr advice))
+    (car advice)))
 
 ;; Takes back the last move and returns it.
 (define (undo [initials 'XXX])
-  (let ([game (game-of 'undo initials)])
+  (let ([game (eval (game-variable initials))])
+    (unless (%game? game) (error 'undo "~a is not a list of moves; this works for XXX and its copies" (game-variable initials)))
     (when (null? game) (error 'undo "no move has been made in ~a" (game-variable initials)))
     (eval `(set! ,(game-variable initials) ',(cdr game)))
+    (when (hash-has-key? own-games initials) (hash-set! own-games initials (cdr game)))
     (car game)))
 
-(define (analyze [initials 'XXX])
+(define (analyze [initials (current-player)])
   (let* ([game (game-of 'analyze initials)] [ratings (rate-moves game)])
     (draw-cube (lambda (move) (format " ~a " (or (marker-at game move) (value-sign (cadr (assoc move ratings)))))))
     (printf "For ~a to move: + wins, = draws, - loses, ? was not decided.~n" (side-to-move game))
-    (displayln (prospects game ratings))))
+    (displayln (prospects game (map cadr ratings)))))
 
 (define (value-sign value)
   (case value [(win) "+"] [(draw) "="] [(loss) "-"] [else "?"]))
 
-(define (prospects game ratings)
-  (define (first-with value) (findf (lambda (rating) (eq? (cadr rating) value)) ratings))
+;; A win that does not start with a threat has many branches, so one stands for all.
+(define (prospects game values)
   (define side (side-to-move game))
-  (cond [(forcing-sequence game) => (lambda (moves) (format "~a wins by force:~a" side (spell-out game moves)))]
-        [(first-with 'win) => (lambda (rating) (quiet-win game (car rating)))]
-        [(first-with 'unknown) (format "No win for ~a was found." side)]
-        [(first-with 'draw) (format "~a can hold a draw." side)]
+  (cond [(forcing-sequence game) => (lambda (moves) (format "~a wins by force:~a" side (spell-out side moves)))]
+        [(memq 'win values)
+         (let ([moves (%forced-win game)])
+           (format "~a wins against every defence.~a" side (if moves (format " Against the engine's:~a" (spell-out side moves)) "")))]
+        [(memq 'unknown values) (format "No win for ~a was found." side)]
+        [(memq 'draw values) (format "~a can hold a draw." side)]
         [else (format "~a loses against best play." side)]))
 
-;; A win that does not start with a threat has many branches, so one stands for all.
-(define (quiet-win game move)
-  (let play ([later (cons move game)])
-    (if (or (winning-line later) (null? (free-moves later)))
-        (format "~a wins against every defence. Against the engine's:~a"
-                (side-to-move game) (spell-out game (drop (reverse later) (length game))))
-        (play (cons (if (eq? (side-to-move later) (side-to-move game)) (winning-move later) (choose-move later)) later)))))
-
-(define (winning-move game)
-  (cond [(forcing-sequence game) => car]
-        [(solve-game game) => cadr]
-        [else (choose-move game)]))
-
-;; The moves that follow `game`, a round on each line.
-(define (spell-out game moves)
-  (let ([side (side-to-move game)])
-    (if (null? (cdr moves))
-        (format "~n  ~a ~a completes a line." side (car moves))
-        (format "~n  ~a ~a, ~a ~a~a" side (car moves) (opponent side) (cadr moves)
-                (if (null? (cddr moves)) "" (spell-out game (cddr moves)))))))
+;; A win's moves, a round on each line.
+(define (spell-out side moves)
+  (if (null? (cdr moves))
+      (format "~n  ~a ~a completes a line." side (car moves))
+      (format "~n  ~a ~a, ~a ~a~a" side (car moves) (opponent side) (cadr moves) (spell-out side (cddr moves)))))

@@ -11,11 +11,13 @@
     ("(XXXWinP move)" "did this move, just made, win?")
     ("(XXXWillWinP move 'X)" "would this move win for X?")
     ("XXXGame" "the moves so far, the latest first")
-    ("(hint) (analyze) (undo)" "in XXXGame: a good move; every move's value; take one back")
+    ("(hint) (analyze) (undo)" "a good move, and why; every move's value; take one back")
     ("(define-player JEJ)" "copy the XXX functions as JEJStartGame and so on")
     ("(load \"file.scm\")" "read your own definitions")
+    ("(reload)" "read the last file again, after you have changed it")
     ("(trace f) (untrace f)" "show each call of f and its result; stop showing them")
     ("(main)" "play N×N tic-tac-toe against the computer")
+    ("(help 'scheme) (help car)" "the built-ins that the assignment allows; one, with an example")
     ("(help 'primitives)" "the native functions under the XXX ones")
     ("(help 'console)" "the steps of the N×N game")
     ("(exit)" "leave, as does Ctrl-D; Ctrl-C stops a running call")))
@@ -46,15 +48,69 @@
     ("(smartComputerMove board)" "block, else win, else the best-placed cell")
     ("(strongComputerMove board)" "a move that never loses a flat board")))
 
+;; Each entry also has an example, and what the prompt shows for it.
+(define scheme-help
+  '(("(define (name parameter ...) body)" "make a function; (define name value) makes a variable"
+     "(define (twice n) (* 2 n)) (twice 4)" "8")
+    ("(if test then else)" "one value or the other; only #f counts as false" "(if (< 1 2) 'yes 'no)" "yes")
+    ("(cond (test result) ...)" "the result of the first clause whose test is true" "(cond ((= 1 2) 'a) ((< 1 2) 'b))" "b")
+    ("(else result)" "the last clause of a cond, for when no test is true" "(cond ((= 1 2) 'a) (else 'b))" "b")
+    ("(and test ...)" "#f at the first false test, or else the last value" "(and (< 1 2) (< 3 2))" "#f")
+    ("(or test ...)" "the first value that is not #f" "(or (< 2 1) (< 2 3))" "#t")
+    ("(not test)" "#t for #f, and #f for anything else" "(not (= 1 2))" "#t")
+    ("(quote datum)" "the datum itself, not its value; 'datum is short for it" "'(+ 1 2)" "(+ 1 2)")
+    ("(begin expression ...)" "do each in turn, and give the last value" "(begin (display \"\") 5)" "5")
+    ("(set! name value)" "change a variable that has been defined" "(define n 1) (set! n 2) n" "2")
+    ("(car list)" "the first item" "(car '(a b c))" "a")
+    ("(cdr list)" "all but the first item" "(cdr '(a b c))" "(b c)")
+    ("(cadr list)" "the second item; each a is a car and each d a cdr, read from the right" "(cadr '(a b c))" "b")
+    ("(cons item list)" "a new list with the item in front" "(cons 'a '(b c))" "(a b c)")
+    ("(list item ...)" "a new list of these values" "(list 1 (+ 1 1) 'c)" "(1 2 c)")
+    ("(length list)" "the number of items" "(length '(a (b c)))" "2")
+    ("(null? value)" "is it the empty list?" "(null? (cdr '(a)))" "#t")
+    ("(eq? a b)" "are they the same symbol, or the very same object?" "(eq? 'X 'X)" "#t")
+    ("(equal? a b)" "do they have the same contents? use it for lists" "(equal? '(1 2) (list 1 2))" "#t")
+    ("(string=? a b)" "are the two strings the same?" "(string=? \"X\" \"x\")" "#f")
+    ("(even? n)" "is the integer even?" "(even? 4)" "#t")
+    ("(odd? n)" "is the integer odd?" "(odd? 4)" "#f")
+    ("(display value)" "print one value, a string without its quotes" "(display \"X to move\") (newline)" "X to move")
+    ("(newline)" "end the line of output" "(display 1) (newline)" "1")
+    ("(random n)" "an integer from 0 to n-1" "(< (random 4) 4)" "#t")
+    ("(+ number ...)" "the sum" "(+ 1 2 3)" "6")
+    ("(- number ...)" "the first less the others; alone, its negative" "(- 5 2)" "3")
+    ("(* number ...)" "the product" "(* 4 4 4)" "64")
+    ("(/ number ...)" "the first divided by the others, exactly" "(/ 6 4)" "3/2")
+    ("(quotient a b)" "how often b goes into a" "(quotient 7 4)" "1")
+    ("(remainder a b)" "what is left over, with the sign of a" "(remainder 7 4)" "3")
+    ("(modulo a b)" "what is left over, with the sign of b" "(modulo -1 4)" "3")
+    ("(= number ...)" "are the numbers equal?" "(= 2 (+ 1 1))" "#t")
+    ("(< number ...)" "is each less than the next?" "(< 1 2 3)" "#t")
+    ("(> number ...)" "is each greater than the next?" "(> 1 2)" "#f")
+    ("(<= number ...)" "is each at most the next?" "(<= 1 4 4)" "#t")
+    ("(>= number ...)" "is each at least the next?" "(>= 3 4)" "#f")))
+
 ;; The topic is a page, a name or a function.
 (define (help [topic 'course])
-  (let* ([name (string-replace (string-replace (~a topic) "#<procedure:" "") ">" "")]
-         [about? (lambda (entry) (string-contains? (string-replace (car entry) ">" "") name))]
-         [entries (case topic
-                    [(course) course-help]
-                    [(primitives) primitive-help]
-                    [(console) console-help]
-                    [else (filter about? (append course-help primitive-help console-help))])])
-    (when (null? entries) (error 'help "there is nothing on ~a; try (help)" topic))
-    (let ([width (apply max (map (compose string-length car) entries))])
-      (for ([entry entries]) (printf "~a  ~a~n" (~a (car entry) #:min-width width) (cadr entry))))))
+  (let* ([name (topic-name topic)]
+         [about? (lambda (entry) (string-contains? (car entry) name))]
+         [pages `(("course" . ,course-help) ("scheme" . ,scheme-help) ("primitives" . ,primitive-help) ("console" . ,console-help))])
+    (cond [(assoc name pages) => (lambda (page) (show-entries (cdr page)))]
+          [(built-in-entry name) => (lambda (entry) (apply printf "~a  ~a~n  > ~a~n  ~a~n" entry))]
+          [(ormap about? (append course-help primitive-help console-help))
+           (show-entries (filter about? (append course-help primitive-help console-help)))]
+          [else (error 'help "there is nothing on ~a; try (help)" name)])))
+
+;; A function prints as #<procedure:name>.
+(define (topic-name topic)
+  (let ([text (~a topic)])
+    (if (string-prefix? text "#<procedure:") (substring text 12 (- (string-length text) 1)) text)))
+
+;; The entry for cadr serves all its kin.
+(define (built-in-entry name)
+  (define (named name) (findf (lambda (entry) (equal? (car (string-split (string-replace (car entry) ")" " "))) (~a "(" name))) scheme-help))
+  (or (named name)
+      (and (equal? (string-replace (string-replace name "a" "") "d" "") "cr") (<= 4 (string-length name) 6) (named "cadr"))))
+
+(define (show-entries entries)
+  (let ([width (apply max (map (compose string-length car) entries))])
+    (for ([entry entries]) (printf "~a  ~a~n" (~a (car entry) #:min-width width) (cadr entry)))))

@@ -75,7 +75,7 @@ impl Config {
             self.builtins = builtins;
         }
         for (key, value) in settings.rules {
-            let rule = named(source, &key, Rule::RESTRICTIONS.into_iter().chain([Rule::Load]))?;
+            let rule = named(source, &key, Rule::RESTRICTIONS.into_iter().chain([Rule::Load, Rule::Language]))?;
             let refuse = |_| Span::new(source, value.span()).says(r#"expected "error", "warning" or "off""#);
             self.levels.insert(rule, value.get_ref().clone().try_into().map_err(refuse)?);
         }

@@ -8,6 +8,7 @@ use crate::terminal::{printable, printable_lines};
 /// The part of the assignment that a finding is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
+    Language,
     Load,
     Behaviour,
     Prefix,

@@ -5,6 +5,7 @@ pub mod compare;
 mod config;
 mod example;
 mod finding;
+mod language;
 mod outline;
 mod restrictions;
 mod suite;
@@ -24,6 +25,7 @@ pub use verdict::{Grade, GradedItem, Status, Verdict};
 
 use crate::entrant::{Entrant, Launcher, Names, Session};
 use crate::submission::Submission;
+use crate::syntax::Diagnostic;
 
 /// The default CPU time for checking one function. All seven then fit in Gradescope's ten minutes.
 pub const CHECK_SECONDS: u32 = 40;
@@ -52,6 +54,7 @@ impl Checker {
         let entrant = session.entrant().clone();
         let outline = Outline::read(entrant.bundle.main());
         let mut findings = self.loading(&entrant, outline.as_ref().map_or(&[], |outline| &outline.commands));
+        findings.extend(self.language(&entrant));
         let Some(names) = Names::closest(&entrant.globals, &entrant.path) else {
             let summary = "the file defines none of the assignment's functions, such as XXXStartGame";
             findings.push(Finding::new(Rule::Load, Severity::Error, summary));
@@ -81,6 +84,16 @@ impl Checker {
             on_progress(verdict(so_far, &checked));
         })?;
         Ok(verdict(&behaviour, &checked))
+    }
+
+    /// What DrRacket would refuse.
+    fn language(&self, entrant: &Entrant) -> Vec<Finding> {
+        let Some(severity) = self.config.severity(Rule::Language) else { return Vec::new() };
+        let finding = |complaint: Diagnostic| {
+            let (line, details) = (complaint.line(), complaint.notes.into_iter().map(Detail::Text).collect());
+            Finding { line, details, ..Finding::new(Rule::Language, severity, &complaint.message) }
+        };
+        language::complaints(entrant.bundle.main(), &entrant.globals).into_iter().map(finding).collect()
     }
 
     /// Faulty definitions, repaired characters, and the `commands` that run when the file is loaded.

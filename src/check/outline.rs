@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::entrant::WireValue;
 use crate::host;
 use crate::submission::SourceFile;
-use crate::syntax::{Datum, Diagnostic, Files, Kind, Program, Role, Source, Target, Use, with_stack};
+use crate::syntax::{Datum, Diagnostic, Files, Kind, Program, Role, Source, Survey, Target, Use, with_stack};
 
 /// One written use of a name.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ impl Outline {
 
     fn of(program: &Program) -> Outline {
         let mut expander = host::built_in_names(Files::Only(BTreeMap::new()));
-        let (uses, errors) = expander.survey(&program.forms);
+        let Survey { uses, errors, .. } = expander.survey(&program.forms);
         let mut outline = Outline { gaps: errors.iter().filter_map(Diagnostic::line).collect(), ..Outline::default() };
         outline.mentions.extend(uses.iter().filter(|used| !used.span.is_library()).map(mention));
         for form in &program.forms {

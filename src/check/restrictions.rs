@@ -151,10 +151,6 @@ impl<'a> Restrictions<'a> {
             // A module needs `provide` to be of any use.
             _ if self.config.allows(&mention.name) || reported(&mention.name) || mention.name == "provide" => None,
             (Target::BuiltIn, _) => Some((mention, format!("{} is not among the allowed built-ins", mention.name))),
-            (Target::BeyondRacket, _) => Some((
-                mention,
-                format!("{} is not among the allowed built-ins, and DrRacket does not have it built in", mention.name),
-            )),
             (Target::Global, Role::Reference) if !defined.contains(&mention.name) && self.outline.gaps.is_empty() => {
                 Some((mention, format!("{} is neither defined in this file nor an allowed built-in", mention.name)))
             }

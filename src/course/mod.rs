@@ -1,9 +1,11 @@
 //! The course's functions: native primitives, and the Scheme that is written over them. Entrants never get these.
 
+mod following;
 mod moves;
 mod primitives;
 mod skeleton;
 
+pub use following::followed;
 pub use skeleton::{Initials, skeleton};
 
 use crate::host::{Console, DEFAULT_MEMORY_LIMIT, Error, Extension, Interpreter, Options, Value};
@@ -18,6 +20,8 @@ static COURSE: Extension = Extension {
     library: &[
         include_str!("../../scheme/course/support.scm"),
         include_str!("../../scheme/course/drawing.scm"),
+        include_str!("../../scheme/course/following.scm"),
+        include_str!("../../scheme/course/reload.scm"),
         include_str!("../../scheme/course/advice.scm"),
         include_str!("../../scheme/course/help.scm"),
         include_str!("../../scheme/console/board.scm"),
@@ -30,6 +34,7 @@ static COURSE: Extension = Extension {
 pub fn interpreter(console: Box<dyn Console>, files: Files, seed: u64) -> Result<Interpreter, Error> {
     let options = Options { console, files, seed, memory_limit: DEFAULT_MEMORY_LIMIT, extension: Some(&COURSE) };
     let mut interpreter = Interpreter::new(options);
+    interpreter.set_entry_hooks(following::hook_for);
     interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
     Ok(interpreter)
 }

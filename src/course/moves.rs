@@ -50,7 +50,6 @@ impl From<Side> for Value {
 
 /// A game as the prelude keeps it: a list of moves, the latest first. Unlike a [`Board`] it may go on after a win.
 pub struct MoveList {
-    /// The game up to its end.
     board: Board,
     later_moves: Vec<Cell>,
 }
@@ -71,6 +70,11 @@ impl FromValue<'_> for MoveList {
 }
 
 impl MoveList {
+    /// The game up to its end.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
     pub fn turn(&self) -> Side {
         self.side_of_later_move(self.later_moves.len())
     }

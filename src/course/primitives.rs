@@ -1,10 +1,11 @@
 //! The natives that the prelude and the console game are written over.
 
 use super::moves::{CubeMove, MoveList, moves};
-use super::{PLACEHOLDER, PRELUDE};
-use crate::board::{Line, Position, Shape, Side, SquareSize};
+use super::{PLACEHOLDER, PRELUDE, following};
+use crate::board::{Game, Line, Position, Shape, Side, SquareSize};
 use crate::engine::{self, Budget, Engine, Unplayable};
 use crate::host::{self, Exception, Fallible, FromValue, Native, Symbol, Value, natives};
+use crate::players::advice;
 
 /// The work of about five seconds, for what a person has asked for and can interrupt.
 const PATIENT: Budget = Budget::work(60_000_000);
@@ -40,6 +41,15 @@ pub const NATIVES: &[Native] = natives! {
         Value::list(rated.into_iter().map(|rating| Value::list([CubeMove(rating.cell).into(), verdict(rating.value)])))
     };
 
+    "%hint"(game: MoveList) => {
+        let seed = host::random_below(u64::MAX);
+        let hint = search(&game, Budget::MOVE, |_, budget| advice::hint(game.board(), seed, budget).ok_or(Unplayable::GameOver))?;
+        Value::cons(CubeMove(hint.cell).into(), Value::string(&hint.purpose.to_string()))
+    };
+    "%forced-win"(game: MoveList) => search(&game, PATIENT, |_, budget| Ok(advice::forced_win(game.board(), budget)))?.map(moves);
+    "%legal-moves"(given: &Value) => moves(following::replay(Game::QUBIC, given).moves().iter().rev().copied());
+    "%file-to-reload"() => host::file_to_reload().map(|path| Value::string(&path));
+    "%forget-deleted"() => host::forget_deleted()?;
     "%game?"(value: &Value) => value.is::<MoveList>();
     "%marker?"(value: &Value) => value.is::<Side>();
     "%prelude"(initials: Symbol) => host::instantiate(PRELUDE, PLACEHOLDER, initials.0)?;

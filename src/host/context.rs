@@ -1,6 +1,7 @@
 //! The state of one interpreter, which natives reach through their thread.
 
 use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,8 @@ pub struct Context {
     pub last_call: RefCell<Option<Rc<Site>>>,
     /// The top-level form that is running, which gets the blame when no call of the user's does.
     pub form: RefCell<Span>,
+    /// The last file that was loaded from outside any file.
+    pub last_file: RefCell<Option<PathBuf>>,
     pub console: RefCell<Box<dyn Console>>,
     pub standard_input: RefCell<Input>,
     /// Whether standard output stands at the start of a line.

@@ -1,13 +1,16 @@
 //! Puts an error in the user's terms: where it arose, and who was waiting.
 
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 use steel::SteelErr;
 
 use super::context::{self, Context};
 use super::error::ExceptionKind;
-use super::ir::GlobalUse;
-use super::{ErrorKind, Exception, machine};
-use crate::syntax::{Diagnostic, nearest, unsupported_note};
+use super::ir::{GlobalUse, Site};
+use super::value::Procedure;
+use super::{ErrorKind, Exception, Value, machine};
+use crate::syntax::{Diagnostic, Span, mistakes, nearest};
 
 /// With this many calls unfinished, it is recursion that used the memory.
 const DEEP: usize = 50_000;
@@ -57,12 +60,25 @@ impl Context {
         (!shown.is_empty()).then(|| format!("while running {}", shown.join(", within ")))
     }
 
+    /// Places a refused call. Where the operator is no function, a beginner's usual slips are looked for.
     #[cold]
-    pub fn undefined_global(&self, used: &GlobalUse) -> Exception {
-        self.undefined(&used.cell.global.name, used.is_assignment).at(&used.site)
+    pub fn refused_call(&self, mut exception: Exception, operator: &Value, site: &Option<Rc<Site>>) -> Exception {
+        let is_built_in = |name: &str| self.expander.borrow().built_in(name).is_some();
+        if let Some(site) = site.as_ref().filter(|_| !operator.is::<&Procedure>())
+            && let Some(note) = mistakes::uncallable_note(&site.span, is_built_in)
+        {
+            exception.0.error.diagnostic.notes = vec![note];
+        }
+        exception.at(site)
     }
 
-    pub fn undefined(&self, name: &str, is_assignment: bool) -> Exception {
+    #[cold]
+    pub fn undefined_global(&self, used: &GlobalUse) -> Exception {
+        let span = used.site.as_ref().map_or_else(Span::nowhere, |site| site.span.clone());
+        self.undefined(&used.cell.global.name, &span, used.is_assignment).at(&used.site)
+    }
+
+    pub fn undefined(&self, name: &str, span: &Span, is_assignment: bool) -> Exception {
         let expander = self.expander.borrow();
         let declaration = expander.global(name).and_then(|global| global.declaration.borrow().clone());
         let names = expander.names();
@@ -77,7 +93,7 @@ impl Context {
                     .chain([format!("set! changes a variable that exists; first write (define {name} '())")]),
             );
         } else {
-            diagnostic.notes.extend(unsupported_note(name).map(str::to_owned).or(near));
+            diagnostic.notes.extend(mistakes::undefined_note(name, span, names.iter().map(AsRef::as_ref)));
         }
         let mut exception = Exception::from(diagnostic);
         exception.0.kind = ExceptionKind::Contract;

@@ -15,7 +15,7 @@ use super::machine::{Machine, check_callable, prepare_call};
 use super::ports::{InputPort, OutputPort};
 use super::value::{Primitive, PrimitiveFunction, Procedure, Style, release_anchors};
 use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, unmetered};
-use crate::syntax::{Arity, Datum, Diagnostic, Files, Global, Name, Program, Source, Span, with_stack};
+use crate::syntax::{Arity, Datum, Diagnostic, EntryHook, Files, Global, Name, Program, Source, Span, with_stack};
 
 /// A match needs two machines at a time.
 const SPARE_MACHINES: usize = 2;
@@ -81,6 +81,7 @@ impl Interpreter {
             frames: RefCell::default(),
             last_call: RefCell::default(),
             form: RefCell::new(Span::nowhere()),
+            last_file: RefCell::default(),
             console: RefCell::new(options.console),
             standard_input: RefCell::default(),
             at_line_start: Cell::new(true),
@@ -108,6 +109,11 @@ impl Interpreter {
         self.context.compilation.set(compilation);
     }
 
+    /// Chooses what the functions that are defined from now on call first.
+    pub fn set_entry_hooks(&self, hooks: fn(&str, bool) -> Option<EntryHook>) {
+        self.context.expander.borrow_mut().entry_hooks = hooks;
+    }
+
     pub fn set_memory_limit(&self, bytes: usize) {
         self.context.limits.memory.set(bytes);
     }
@@ -125,6 +131,7 @@ impl Interpreter {
     /// Reads a file and gets ready for its forms to be evaluated. Warnings go to the console.
     pub fn open(&mut self, path: &Path) -> Result<Program, Error> {
         let source = self.context.expander.borrow().files().read(path)?;
+        self.context.last_file.replace(Some(path.into()));
         self.prepare(&source)
     }
 

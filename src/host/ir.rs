@@ -124,4 +124,10 @@ impl GlobalCell {
         self.value.replace(Some(value));
         self.is_defined.set(true);
     }
+
+    /// `hidden` is the value of the built-in of the same name, if there is one.
+    pub fn undefine(&self, hidden: Option<Value>) {
+        self.value.replace(hidden);
+        self.is_defined.set(false);
+    }
 }

@@ -20,6 +20,7 @@ mod native;
 #[cfg(feature = "page")]
 mod pause;
 mod ports;
+mod reload;
 mod unchecked;
 mod value;
 
@@ -35,4 +36,5 @@ pub use native::{FromValue, Native, Parameter, Rest};
 #[cfg(feature = "page")]
 pub use pause::{Evaluation, Paused};
 pub use ports::{Console, too_long};
+pub use reload::{file_to_reload, forget_deleted};
 pub use value::{List, Object, Symbol, Value, View};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::tactics::{Tactics, open_lines};
 use crate::board::{Board, Cell, Line, Position, Side};
-use crate::engine::{Budget, Engine, Value as GameValue};
+use crate::engine::{Budget, Engine, GameValue};
 
 pub struct Hint {
     pub cell: Cell,

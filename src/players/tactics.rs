@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::board::{Board, Cell, Line, Outcome, Side};
-use crate::engine::Value as GameValue;
+use crate::engine::GameValue;
 
 /// With at most this many cells free, every continuation is searched.
 const EXACT_CELLS: usize = 10;

@@ -60,10 +60,17 @@ impl Expr {
 
     /// Calls `visit` for every mention of a local variable, at any depth.
     pub fn each_local(&self, visit: &mut impl FnMut(&Variable)) {
-        if let Expr::Local(variable, _) | Expr::SetLocal(variable, _) = self {
-            visit(variable);
-        }
-        let mut inside = |part: &Expr| with_stack(|| part.each_local(visit));
+        self.walk(&mut |part| {
+            if let Expr::Local(variable, _) | Expr::SetLocal(variable, _) = part {
+                visit(variable);
+            }
+        });
+    }
+
+    /// Calls `visit` for this expression, and then for those inside it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
+        visit(self);
+        let mut inside = |part: &Expr| with_stack(|| part.walk(visit));
         match self {
             Expr::Void | Expr::Constant(_) | Expr::Local(..) | Expr::Global(..) => {}
             Expr::SetLocal(_, value) | Expr::SetGlobal(_, value, _) | Expr::Define(_, value) => inside(value),

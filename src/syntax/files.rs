@@ -22,7 +22,7 @@ impl Files {
     pub fn read(&self, path: &Path) -> Result<Rc<Source>> {
         let text: std::result::Result<String, String> = match self {
             #[cfg(feature = "cli")]
-            Files::Disk => read_from_disk(path),
+            Files::Disk => super::samples::text(path).map_or_else(|| read_from_disk(path), |text| Ok(text.into())),
             Files::Only(texts) => texts.get(path).cloned().ok_or_else(|| NOT_GIVEN.into()),
             Files::Open(texts) => texts.get(path).cloned().ok_or_else(|| NO_SUCH_FILE.into()),
         };

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows how the core forms are evaluated.
 
+mod brackets;
 mod core;
 mod datum;
 mod decode;
@@ -9,9 +10,11 @@ mod diagnostic;
 mod expand;
 mod files;
 mod language;
+pub mod mistakes;
 mod number;
 mod program;
 mod reader;
+pub mod samples;
 mod source;
 mod spelling;
 mod stack;
@@ -20,12 +23,12 @@ pub use core::{Arity, Clause, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};
 pub use decode::{SOURCE_LIMIT, decode, decode_line};
 pub use diagnostic::{Diagnostic, Location};
-pub use expand::{Expander, Role, Standing, Target, Use, unsupported_note};
+pub use expand::{Call, EntryHook, Expander, Role, Standing, Survey, Target, Use, library_name, unsupported_note};
 pub use files::Files;
 pub use language::Language;
 pub use number::Number;
 pub use program::Program;
-pub use reader::{DEPTH_LIMIT, Feed, Problem, Reader};
+pub use reader::{DEPTH_LIMIT, Feed, Lexeme, Problem, Reader, lexemes};
 pub use source::{Source, Span};
 pub use spelling::{nearest, write_character, write_string, write_symbol};
 pub use stack::{drop_with_stack, with_stack};

@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use super::expand::library_name;
 use super::reader::Repair;
-use super::{Datum, Diagnostic, Language, Problem, Reader, Result, SOURCE_LIMIT, Source, Span};
+use super::{Datum, Diagnostic, Language, Problem, Reader, Result, SOURCE_LIMIT, Source, Span, brackets, mistakes};
 
 /// A whole source, read.
 pub struct Program {
@@ -54,7 +54,7 @@ impl Program {
         self.forms.iter().cloned().chain(self.forms.iter().filter_map(main)).collect()
     }
 
-    /// One warning for curly quotes and one for odd spaces, if there were any.
+    /// What was repaired, such as curly quotes, and slips that would otherwise pass in silence.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warn = |(spaces, what): (bool, &str)| {
             let mut repairs = self.repairs.iter().filter(|repair| (repair.plain == ' ') == spaces);
@@ -64,7 +64,8 @@ impl Program {
         };
         let kinds =
             [(false, "curly quotes were read as straight ones"), (true, "non-breaking spaces were read as plain ones")];
-        kinds.into_iter().filter_map(warn).collect()
+        let swallowed = self.forms.iter().filter_map(brackets::swallowed_definition).take(3);
+        kinds.into_iter().filter_map(warn).chain(swallowed).chain(mistakes::silent_slips(&self.forms)).collect()
     }
 
     /// The text as it was read, with plain quotes and spaces. Lines and columns stay the same.
@@ -82,17 +83,10 @@ fn supported(name: &str, span: &Span) -> Result<Language> {
 }
 
 fn explain(source: &Rc<Source>, problem: Problem) -> Diagnostic {
-    let start = problem.bytes.start;
-    let diagnostic = Span::new(source, problem.bytes).says(problem.message);
-    let rest = &source.text()[start..];
-    // A form that starts at the margin was meant to be a new one.
-    match rest.find("\n(") {
-        Some(gap) if problem.unfinished && rest.starts_with(['(', '[']) => {
-            let next = Span::new(source, start + gap + 1..start + gap + 1).line();
-            diagnostic.with_note(format!("a closing bracket is probably missing before line {next}"))
-        }
-        _ => diagnostic,
-    }
+    let span = Span::new(source, problem.bytes);
+    let (error, is_bracket) =
+        (span.says(problem.message), source.text()[span.bytes().start..].starts_with(['(', '[', ')', ']']));
+    if is_bracket { brackets::advise(error, &span) } else { error }
 }
 
 #[cfg(test)]

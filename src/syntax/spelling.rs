@@ -81,9 +81,20 @@ pub fn write_symbol(out: &mut impl Write, name: &str) -> fmt::Result {
 /// The candidate that `name` is most likely a slip for. The earliest of equally near ones wins.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = name.to_lowercase();
-    let allowed = (wanted.chars().count() / 3).min(3);
-    let plausible =
-        candidates.into_iter().filter(|other| *other != name && other.len().abs_diff(name.len()) <= allowed + 2);
+    let length = wanted.chars().count();
+    let allowed = match length {
+        0..=2 => 0,
+        3..=7 => 1,
+        8..=13 => 2,
+        _ => 3,
+    };
+    // A short word with one letter changed is usually another word: `col` is no slip for `cos`.
+    let letters = |word: &str| word.to_lowercase().chars().collect::<std::collections::BTreeSet<_>>();
+    let is_another_word =
+        |other: &str| length <= 4 && other.chars().count() == length && letters(other) != letters(name);
+    let plausible = candidates
+        .into_iter()
+        .filter(|other| *other != name && !is_another_word(other) && other.len().abs_diff(name.len()) <= allowed + 2);
     let distances = plausible.map(|other| (strsim::osa_distance(&wanted, &other.to_lowercase()), other));
     distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, other)| other)
 }
@@ -94,8 +105,8 @@ mod tests {
 
     #[test]
     fn only_near_names_are_suggested() {
-        let names = ["XXXWinP", "XXXWillWinP", "car", "y"];
-        let guesses = ["xxxwinp", "XXXWilWinP", "cra", "x", "board"].map(|slip| nearest(slip, names));
-        assert_eq!(guesses, [Some("XXXWinP"), Some("XXXWillWinP"), Some("car"), None, None]);
+        let names = ["XXXWinP", "XXXWillWinP", "car", "y", "recur", "cos"];
+        let guesses = ["xxxwinp", "XXXWilWinP", "cra", "x", "board", "return", "col"].map(|slip| nearest(slip, names));
+        assert_eq!(guesses, [Some("XXXWinP"), Some("XXXWillWinP"), Some("car"), None, None, None, None]);
     }
 }

@@ -9,6 +9,7 @@ mod compare;
 mod correct;
 mod examples;
 mod formats;
+mod language;
 mod planted;
 mod restrictions;
 

@@ -6,11 +6,13 @@ mod common;
 mod commands;
 mod console;
 mod dialect;
+mod editing;
 mod embedding;
 mod files;
 mod generated;
 mod limits;
 mod manual;
+mod mistakes;
 mod players;
 mod prelude;
 #[cfg(unix)]

@@ -79,10 +79,10 @@ fn a_copy_has_its_own_game() {
 
 #[test]
 fn a_students_own_game_is_neither_misread_nor_silently_replaced() {
-    qubic_in(PLAYERS, &["run", "reference.scm", "-e", "(REFStartGame) (hint 'REF)"])
-        .failed_saying(&["hint: REFGame is not"]);
+    qubic_in(PLAYERS, &["run", "reference.scm", "-e", "(hint 'ABC)"])
+        .failed_saying(&["ABCStartGame has not been called"]);
     let errors = qubic_in(PLAYERS, &["run", "reference.scm", "-e", "(define-player REF)"]).errors;
-    assert!(errors.contains("warning: this replaces the REFStartGame of reference.scm"), "{errors}");
+    assert!(errors.contains("warning: this replaces the REFGame and 8 more definitions of reference.scm"), "{errors}");
 }
 
 #[test]

@@ -64,6 +64,22 @@ fn entries_may_span_lines_be_pasted_and_be_completed() {
 }
 
 #[test]
+fn a_continuation_line_is_indented() {
+    let home = tempdir().unwrap();
+    let mut screen = Screen::prompt(home.path());
+    assert!(screen.enter("(list 1\rnosuch)\r").contains("2 |         nosuch)"));
+}
+
+#[test]
+fn a_dumb_terminal_shows_a_question_once() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_qubic"));
+    command.args(["run", "-i", "-e", "(begin (display (* 11 11)) (read) (exit))"]).env("TERM", "dumb");
+    let mut screen = Screen(spawn_command(command, Some(120_000)).unwrap());
+    screen.until("121");
+    assert!(!screen.leave("5\n").contains("121"));
+}
+
+#[test]
 fn the_matching_bracket_is_lit() {
     let home = tempdir().unwrap();
     let mut screen = Screen::prompt(home.path());

@@ -1,6 +1,7 @@
 //! The prompt, on a terminal or on a pipe.
 
 mod assistant;
+mod indentation;
 mod terminal;
 
 use std::io::{self, IsTerminal, Write};

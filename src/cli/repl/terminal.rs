@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
-use rustyline::{CompletionType, Config, Editor};
+use rustyline::{CompletionType, Config, Editor, EventHandler, KeyCode, KeyEvent, Modifiers};
 
 use super::assistant::Assistant;
+use super::indentation::{Indenter, PROMPT};
 use crate::cli::console::StandardConsole;
 use crate::host::Console;
 use crate::syntax::Name;
@@ -34,6 +35,7 @@ impl Terminal {
         let config =
             Config::builder().completion_type(CompletionType::List).max_history_size(HISTORY_LENGTH).map_err(as_io)?;
         let mut editor = Editor::with_config(config.build()).map_err(as_io)?;
+        editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::NONE), EventHandler::Conditional(Box::new(Indenter)));
         let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
         // A first run has no history, and a read-only home keeps none; neither stops the prompt.
         history.iter().for_each(|path| drop(editor.load_history(path)));
@@ -44,7 +46,7 @@ impl Terminal {
     pub fn read_entry(&self, names: Vec<Name>) -> io::Result<Option<String>> {
         let State { editor, history, .. } = &mut *self.0.borrow_mut();
         editor.set_helper(Some(Assistant::new(names)));
-        let entry = match editor.readline("> ") {
+        let entry = match editor.readline(PROMPT) {
             Ok(entry) => entry,
             Err(ReadlineError::Interrupted) => String::new(),
             Err(ReadlineError::Eof) => return Ok(None),
@@ -86,7 +88,11 @@ impl Console for Terminal {
             state.end_line()?;
         }
         state.editor.set_helper(None);
-        match state.editor.readline(&std::mem::take(&mut state.unfinished_line)) {
+        // On these terminals the editor cannot clear the line, so the question is still there.
+        let is_plain =
+            std::env::var("TERM").is_ok_and(|kind| ["dumb", "cons25", "emacs"].contains(&&*kind.to_lowercase()));
+        let question = std::mem::take(&mut state.unfinished_line);
+        match state.editor.readline(if is_plain { "" } else { &question }) {
             Ok(line) => Ok(Some(line + "\n")),
             Err(ReadlineError::Eof) => Ok(None),
             Err(error) => Err(as_io(error)),

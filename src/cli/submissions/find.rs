@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::syntax::samples;
 use crate::terminal::printable;
 
 const EXTENSIONS: [&str; 3] = ["scm", "rkt", "ss"];
@@ -33,7 +34,11 @@ pub struct Unreadable {
 pub fn programs(paths: &[PathBuf]) -> Result<Vec<Found>, Unreadable> {
     let mut files = Vec::new();
     for path in paths {
-        if path.metadata().map_err(|cause| Unreadable { path: path.clone(), cause })?.is_dir() {
+        if let embedded @ [_, ..] = &samples::within(path)[..] {
+            files.extend(embedded.iter().map(PathBuf::from));
+        } else if samples::text(path).is_none()
+            && path.metadata().map_err(|cause| Unreadable { path: path.clone(), cause })?.is_dir()
+        {
             search(path, &mut files)?;
         } else {
             files.push(path.clone());

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use crate::submission::Submission;
-use crate::syntax::SOURCE_LIMIT;
+use crate::syntax::{SOURCE_LIMIT, samples};
 
 pub fn read(path: &Path) -> Submission {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
@@ -14,7 +14,7 @@ pub fn read(path: &Path) -> Submission {
         let file = folder.join(name).canonicalize().ok()?;
         file.starts_with(folder.canonicalize().ok()?).then(|| read_bounded(&file).ok())?
     };
-    match read_bounded(path) {
+    match samples::text(path).map_or_else(|| read_bounded(path), |text| Ok(text.into())) {
         Ok(bytes) => Submission::of(path, &bytes, helper),
         Err(error) if error.kind() == ErrorKind::NotFound => Submission::unreadable(path, "there is no such file"),
         Err(error) => Submission::unreadable(path, error),

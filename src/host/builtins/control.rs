@@ -17,6 +17,9 @@ pub const ON_STEEL: &[Native] = natives! {
     "%read-file"(name: &Value) => {
         let (context, name) = (context::current(), name.get::<String>().map_err(|exception| exception.by("load"))?);
         let source = context.expander.borrow().files().read_for(&context.blamed_span(), &name)?;
+        if context.blamed_span().source().path().is_none() {
+            context.last_file.replace(source.path().map(Into::into));
+        }
         Value::list(context.prepare(&source)?.forms.into_iter().map(Object::Form))
     };
 };
@@ -43,7 +46,7 @@ pub const NATIVES: &[Native] = natives! {
         (given, _) => Value::list(given),
     };
     "%defined"(value: &Value, name: Symbol) => match value.as_object() {
-        Some(Object::Undefined) => return Err(context::current().undefined(name.0, false)),
+        Some(Object::Undefined) => return Err(context::current().undefined(name.0, &Span::nowhere(), false)),
         _ => value,
     };
     "%variable"(value: Value) => Value(SteelVal::Boxed(Gc::new_mut(value.0)));

@@ -100,7 +100,7 @@ pub fn prepare_call(
     is_tail: bool,
 ) -> Fallible<SteelVal> {
     let checked = context::tick().and_then(|()| check_callable(function, count, origin.name.as_deref()));
-    let procedure = checked.map_err(|exception| exception.at(&origin.site))?;
+    let procedure = checked.map_err(|exception| context.refused_call(exception, function, &origin.site))?;
     let is_users = matches!(procedure, Procedure::Closure(closure) if closure.prototype().is_users);
     if origin.site.is_some() && !is_users {
         context.last_call.replace(origin.site.clone());

@@ -26,7 +26,7 @@ pub fn results(verdicts: &[Verdict], elapsed: Duration) -> Value {
 
 fn overview(verdict: &Verdict, files: usize) -> String {
     let among = if files > 1 { format!(", the best of {files} files") } else { String::new() };
-    let loading = explained(verdict, |finding| finding.rule == Rule::Load);
+    let loading = explained(verdict, |finding| matches!(finding.rule, Rule::Language | Rule::Load));
     format!("Checked {}{among}.\n\n{loading}", verdict.file).trim_end().into()
 }
 

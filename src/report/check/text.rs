@@ -25,7 +25,10 @@ pub fn write(out: &mut impl Write, verdicts: &[Verdict]) -> io::Result<()> {
 fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}", verdict.file)?;
     // If there is no program, saying so for each item adds nothing.
-    let shown = verdict.findings.iter().filter(|finding| verdict.prefix.is_some() || finding.rule == Rule::Load);
+    let shown = verdict
+        .findings
+        .iter()
+        .filter(|finding| verdict.prefix.is_some() || matches!(finding.rule, Rule::Language | Rule::Load));
     if !verdict.findings.is_empty() {
         writeln!(out, "\n{}\n", explanation(shown, coloured))?;
     }

@@ -33,6 +33,17 @@ impl Expander {
     }
 
     pub(super) fn if_(&mut self, form: &Form) -> Result<Expr> {
+        if let Some(word) = form
+            .operands
+            .iter()
+            .find(|operand| ["else", "then"].iter().any(|word| self.is_word(operand, word, form.scope)))
+            .filter(|_| form.operands.len() > 3)
+        {
+            return Err(word
+                .span
+                .says(format!("an if has no word {word}"))
+                .with_note("write (if test then-value else-value)"));
+        }
         let ([test, result] | [test, result, _]) = form.operands else { return Err(form.malformed()) };
         let (test, result) = (self.single(test, form.scope)?, Some(self.expression(result, form.scope)?));
         let otherwise = form.operands.get(2).map_or(Ok(Expr::Void), |datum| self.expression(datum, form.scope))?;

@@ -1,6 +1,6 @@
 //! Setting up the built-in names, and looking names up from outside.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::body::definition_parts;
@@ -47,8 +47,9 @@ impl Expander {
             fuel: FUEL,
             producers: HashSet::new(),
             has_required_racket_match: false,
-            uses: None,
-            ambiguities: BTreeMap::new(),
+            survey: None,
+            readings: HashMap::new(),
+            entry_hooks: |_, _| None,
             within: None,
         }
     }

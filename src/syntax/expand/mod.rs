@@ -2,11 +2,13 @@
 
 mod body;
 mod control;
+mod entry_hook;
 mod functions;
 mod library;
 mod modules;
 mod patterns;
 mod quasiquote;
+mod reload;
 mod rules;
 mod scope;
 mod special;
@@ -17,16 +19,17 @@ mod unsupported;
 mod uses;
 mod values;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
+pub use entry_hook::EntryHook;
 pub use library::Standing;
-pub(super) use modules::library_name;
+pub use modules::library_name;
 pub use unsupported::unsupported_note;
-pub use uses::{Role, Target, Use};
+pub use uses::{Call, Role, Survey, Target, Use};
 
-use super::{Datum, Diagnostic, Expr, Files, Global, Identifier, Kind, Name, Result, Span, with_stack};
+use super::{Datum, Expr, Files, Global, Identifier, Kind, Name, Result, Source, Span, with_stack};
 use scope::{Binding, MarkOrigin, Scope};
 use special::{Form, Meaning, Special};
 use template::form;
@@ -59,9 +62,12 @@ pub struct Expander {
     producers: HashSet<Producer>,
     /// Whether Racket's `match` has replaced that of Pretty Big.
     has_required_racket_match: bool,
-    uses: Option<Vec<Use>>,
-    /// What a survey has found of patterns that Pretty Big reads otherwise, by their offsets.
-    ambiguities: BTreeMap<usize, Diagnostic>,
+    /// What is being recorded, if anything is.
+    survey: Option<Survey>,
+    /// The latest reading of each file whose definitions have been declared.
+    readings: HashMap<PathBuf, Rc<Source>>,
+    /// Given a function's name and whether it is the library's, what it is to call first.
+    pub entry_hooks: fn(&str, bool) -> Option<EntryHook>,
     /// The top-level definition being expanded.
     within: Option<Name>,
 }
@@ -130,6 +136,10 @@ impl Expander {
         match &datum.kind {
             Kind::Symbol(_) => self.reference(datum, scope),
             Kind::List(items) if !items.is_empty() => self.call(items, &datum.span, scope),
+            Kind::List(_) => {
+                self.record_bare_list(&datum.span);
+                Ok(Expr::Constant(datum.clone()))
+            }
             Kind::Dotted(_) => Err(datum.span.says("a call cannot have a dot")),
             Kind::Keyword(_) => Err(datum.span.says(format!("the keyword {datum} is not supported here"))),
             _ => Ok(Expr::Constant(datum.clone())),

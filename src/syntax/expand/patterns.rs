@@ -256,13 +256,16 @@ impl Expander {
     fn note_ambiguity(&mut self, pattern: &Datum) {
         let (head, parts) = (&pattern.children()[0], pattern.children().len());
         let is_written = head.as_identifier().is_some_and(|name| !self.marks[name.mark.0].is_built_in);
-        if self.uses.is_some() && is_written && self.reads_bare_lists(pattern) {
+        if is_written
+            && self.reads_bare_lists(pattern)
+            && let Some(survey) = &mut self.survey
+        {
             let reading =
                 format!("Pretty Big reads this pattern as a list of {parts} items, and names the first {head}");
             let remedy =
                 "write (a b) for a list, (a . b) for a pair and ($ name a b) for a struct, or use #lang racket";
             let warning = pattern.span.says(reading).with_note(remedy);
-            self.ambiguities.insert(pattern.span.bytes().start, warning);
+            survey.ambiguities.insert(pattern.span.bytes().start, warning);
         }
     }
 }

@@ -1,18 +1,18 @@
 //! The forms of a file or a prompt.
 
-use std::path::Path;
 use std::rc::Rc;
 
 use super::body::{definition_parts, definition_role};
+use super::reload::{Replacement, replacement_warnings};
 use super::scope::{Binding, identifier};
 use super::special::Meaning;
 use super::values::{Producer, calls_values};
 use super::{Expander, FUEL, Form, Scope};
-use crate::syntax::{Datum, Diagnostic, Expr, Files, Global, Identifier, Origin, Result, Span};
+use crate::syntax::{Datum, Diagnostic, Expr, Global, Identifier, Origin, Result, Span};
 
 impl Expander {
     /// Announces a program's definitions, so that its earlier forms mean them rather than built-ins of
-    /// the same names. Gives a warning for each that another file has defined.
+    /// the same names. Gives a warning if another file has defined some of them.
     pub fn declare(&mut self, forms: &[Datum]) -> Vec<Diagnostic> {
         self.declare_in(forms, &self.top.clone())
     }
@@ -41,7 +41,12 @@ impl Expander {
     }
 
     pub(super) fn declare_in(&mut self, forms: &[Datum], top: &Scope) -> Vec<Diagnostic> {
-        let mut warnings = Vec::new();
+        if let Some(source) = forms.first().map(|form| form.span.source())
+            && let Some(path) = source.path()
+        {
+            self.readings.insert(self.files.identity(path), source.clone());
+        }
+        let mut replacements = Vec::new();
         let is_new = |form: &Form| {
             form.operands.first().and_then(Datum::as_identifier).is_some_and(|name| top.own(name).is_none())
         };
@@ -58,7 +63,7 @@ impl Expander {
                             expander.producers.insert(Producer::Global(global.number));
                         }
                         let earlier = global.declaration.replace(Some(name.span.clone()));
-                        warnings.extend(earlier.and_then(|earlier| clash(&name, &earlier, &expander.files)));
+                        replacements.extend(earlier.map(|earlier| Replacement { name: name.clone(), earlier }));
                     }
                 }
                 Some((form, Meaning::DefineSyntax)) if is_new(form) => drop(expander.define_syntax(form)),
@@ -66,12 +71,12 @@ impl Expander {
             }
         };
         forms.iter().for_each(|datum| self.each_outer_form(datum, top, &mut declare));
-        warnings
+        replacement_warnings(&replacements, &self.files)
     }
 
     /// Shows `visit` each form that a top-level form comes to, without expanding what is inside them.
     fn each_outer_form(&mut self, datum: &Datum, top: &Scope, visit: &mut dyn FnMut(&mut Expander, Option<&Form>)) {
-        let uses = self.uses.take();
+        let survey = self.survey.take();
         self.fuel = FUEL;
         let mut waiting = vec![datum.clone()];
         while let Some(next) = waiting.pop() {
@@ -83,7 +88,7 @@ impl Expander {
                 _ => visit(self, None),
             }
         }
-        self.uses = uses;
+        self.survey = survey;
     }
 
     pub(super) fn top_level(&mut self, datum: &Datum, top: &Scope) -> Result<Expr> {
@@ -128,7 +133,8 @@ impl Expander {
         let value = self.single(&value, form.scope);
         self.within = outer;
         let in_function = |error| Diagnostic { function: Some(global.name.to_string()), ..error };
-        let value = value.map_err(in_function)?;
+        let mut value = value.map_err(in_function)?;
+        self.add_entry_hook(&name, &mut value);
         self.note_producer(Producer::Global(global.number), &value);
         Ok(Expr::Define(global, Box::new(value)))
     }
@@ -142,12 +148,4 @@ impl Expander {
         };
         self.add_global(identifier.clone(), Origin::Program { shadows }, top)
     }
-}
-
-fn clash(name: &Datum, earlier: &Span, files: &Files) -> Option<Diagnostic> {
-    let there = earlier.source().path()?;
-    let is_there = |here: &Path| here == there || files.identity(here) == files.identity(there);
-    // What is typed at the prompt is meant to replace things.
-    let is_surprise = name.span.source().path().map_or(name.span.is_library(), |here| !is_there(here));
-    is_surprise.then(|| name.span.says(format!("this replaces the {name} of {}:{}", there.display(), earlier.line())))
 }

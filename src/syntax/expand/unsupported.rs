@@ -60,7 +60,7 @@ pub fn unsupported_note(name: &str) -> Option<&'static str> {
         "–" | "—" | "−" => Some("this dash comes from a word processor; the minus sign is -"),
         "quit" | "q" | ",q" => Some("(exit) or Ctrl-D leaves"),
         _ if name.ends_with(".scm") || name.ends_with(".rkt") => Some("a file's name goes in double quotes"),
-        "else" => Some("else belongs at the start of the last clause of a cond or a case"),
+        "else" => Some("an if has no word else; else starts the last clause of a cond or a case"),
         "unquote" | "unquote-splicing" => {
             Some("items are separated by spaces; a comma belongs only inside a quasiquote")
         }

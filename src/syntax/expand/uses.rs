@@ -1,8 +1,10 @@
 //! A record of what each name in a program turned out to mean.
 
+use std::collections::{BTreeMap, HashMap};
+
+use super::Expander;
 use super::scope::Binding;
-use super::{Expander, Standing};
-use crate::syntax::{Datum, Diagnostic, Name, Span};
+use crate::syntax::{Arity, Datum, Diagnostic, Expr, Name, Span};
 
 /// One occurrence of a name that the program's author wrote. What a built-in form expands to is not recorded.
 #[derive(Clone, Debug)]
@@ -30,20 +32,79 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     BuiltIn,
-    /// A built-in that plain Racket lacks.
-    BeyondRacket,
     /// A top-level name or a macro of the program's, whether or not it is ever defined.
     Global,
     Local,
 }
 
+/// A call whose operator is a name that the program's author wrote.
+pub struct Call {
+    pub name: Name,
+    pub span: Span,
+    pub arguments: usize,
+    /// If the name is that of a local function. Otherwise it is a global's.
+    pub local_arity: Option<Arity>,
+}
+
+/// What expanding a program shows of it.
+#[derive(Default)]
+pub struct Survey {
+    /// In source order.
+    pub uses: Vec<Use>,
+    pub calls: Vec<Call>,
+    /// Each `()` that stands for the empty list without a quotation mark.
+    pub bare_lists: Vec<Span>,
+    /// By their offsets, the patterns that have Racket's meaning here and another in Pretty Big, the file's language.
+    pub ambiguities: BTreeMap<usize, Diagnostic>,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Survey {
+    fn add_calls(&mut self, form: &Expr) {
+        let mut arities = HashMap::new();
+        form.walk(&mut |expression| match expression {
+            Expr::Let(bindings, _) | Expr::Letrec(bindings, _) => {
+                for (variable, value) in bindings.iter().filter(|(variable, _)| !variable.assigned.get()) {
+                    if let Expr::Lambda(lambda) = value {
+                        arities.insert(variable.number, lambda.arity);
+                    }
+                }
+            }
+            Expr::Call { operator, operands, span } => {
+                let (name, at, local_arity) = match &**operator {
+                    Expr::Global(global, at) => (&global.name, at, None),
+                    Expr::Local(variable, at) if let Some(&arity) = arities.get(&variable.number) => {
+                        (&variable.name, at, Some(arity))
+                    }
+                    _ => return,
+                };
+                if !at.is_library() && at.source().text()[at.bytes()] == **name {
+                    self.calls.push(Call {
+                        name: name.clone(),
+                        span: span.clone(),
+                        arguments: operands.len(),
+                        local_arity,
+                    });
+                }
+            }
+            _ => {}
+        });
+    }
+}
+
 impl Expander {
-    /// Expands a program without running it. Gives its uses of names in source order, and its syntax errors.
-    pub fn survey(&mut self, forms: &[Datum]) -> (Vec<Use>, Vec<Diagnostic>) {
+    /// Expands a program without running it.
+    pub fn survey(&mut self, forms: &[Datum]) -> Survey {
         self.declare(forms);
-        self.uses = Some(Vec::new());
-        let errors = forms.iter().filter_map(|form| self.expand(form).err()).collect();
-        let mut uses = self.uses.take().unwrap_or_default();
+        self.survey = Some(Survey::default());
+        let expansions = Vec::from_iter(forms.iter().map(|form| self.expand(form)));
+        let mut survey = self.survey.take().unwrap_or_default();
+        for expansion in expansions {
+            match expansion {
+                Ok(form) => survey.add_calls(&form),
+                Err(error) => survey.errors.push(error),
+            }
+        }
         let key = |used: &Use| {
             (
                 used.span.source().path().map(ToOwned::to_owned),
@@ -52,23 +113,25 @@ impl Expander {
                 used.name.clone(),
             )
         };
-        uses.sort_by_cached_key(key);
-        uses.dedup_by(|a, b| key(a) == key(b) && a.within == b.within);
-        (uses, errors)
+        survey.uses.sort_by_cached_key(key);
+        survey.uses.dedup_by(|a, b| key(a) == key(b) && a.within == b.within);
+        survey
     }
 
-    /// After a survey: the patterns that have Racket's meaning here, but another in Pretty Big, the file's language.
-    pub fn take_ambiguities(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.ambiguities).into_values().collect()
+    pub(super) fn record_bare_list(&mut self, span: &Span) {
+        // A macro's own `()` has the span of the macro's use.
+        if let Some(survey) = &mut self.survey
+            && !span.is_library()
+            && span.source().text()[span.bytes()].trim_matches(['(', ')', '[', ']', ' ']).is_empty()
+        {
+            survey.bare_lists.push(span.clone());
+        }
     }
 
     pub(super) fn record(&mut self, name: &Datum, role: Role, binding: &Binding) {
-        let (Some(uses), Some(identifier)) = (&mut self.uses, name.as_identifier()) else { return };
+        let (Some(Survey { uses, .. }), Some(identifier)) = (&mut self.survey, name.as_identifier()) else { return };
         let target = match binding {
             Binding::Local(_) => Target::Local,
-            _ if binding.is_built_in() && self.replaceable.get(identifier) == Some(&Standing::Foreign) => {
-                Target::BeyondRacket
-            }
             _ if binding.is_built_in() => Target::BuiltIn,
             _ => Target::Global,
         };

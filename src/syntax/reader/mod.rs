@@ -1,9 +1,12 @@
 //! From text to data with positions.
 
 mod atoms;
+mod lexemes;
 
 use std::ops::Range;
 use std::rc::Rc;
+
+pub use lexemes::{Lexeme, column_after, lexemes};
 
 use super::{Datum, Identifier, Kind, Source, Span, with_stack};
 

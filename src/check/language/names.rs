@@ -1,0 +1,124 @@
+//! Names that are undefined or defined twice, and calls with the wrong number of arguments.
+
+use std::collections::{HashMap, HashSet};
+
+use super::exports::{self, Export, PRETTY_BIG_CONSTANTS};
+use crate::entrant::Global;
+use crate::syntax::{Arity, Call, Datum, Diagnostic, Language, Program, Role, Target, Use, library_name, mistakes};
+
+/// What the names of one program can mean in DrRacket.
+pub struct Namespace<'a> {
+    language: Language,
+    /// The required libraries, which come before the language, and then the language.
+    modules: Vec<String>,
+    /// A library is required whose names we do not know.
+    is_open: bool,
+    /// What the program defines or gets from its other files, with each function's arity.
+    own: HashMap<&'a str, Option<Arity>>,
+}
+
+impl<'a> Namespace<'a> {
+    /// `globals` are those that the program has once it is loaded.
+    pub fn new(program: &Program, uses: &'a [Use], globals: &'a [Global]) -> Namespace<'a> {
+        let requires = program
+            .forms
+            .iter()
+            .filter_map(Datum::as_form)
+            .filter(|(head, _)| matches!(*head, "require" | "#%require"));
+        let mut modules = Vec::from_iter(requires.flat_map(|(_, specifications)| specifications).filter_map(library));
+        let is_open = modules.iter().any(|module| !exports::is_known(module));
+        let language = program.language;
+        modules.push(if language == Language::RacketLoad { Language::Racket } else { language }.module_path().into());
+        // A module is compiled before it runs, so it cannot use what a `load` would define.
+        let has_only_loads =
+            uses.iter().any(|used| &*used.name == "load") && !uses.iter().any(|used| &*used.name == "include");
+        let loaded = globals.iter().filter(|_| !(is_module(language) && has_only_loads && !requires_file(program)));
+        let arity_of = |global: &'a Global| (global.name.as_str(), global.arity.filter(|_| !global.assigned));
+        let mut own: HashMap<_, _> = loaded.map(arity_of).collect();
+        for used in definitions(uses) {
+            let known = globals.iter().find(|global| global.name == *used.name).and_then(|global| arity_of(global).1);
+            own.insert(&*used.name, known);
+        }
+        Namespace { language, modules, is_open, own }
+    }
+
+    fn export(&self, name: &str) -> Option<&'static Export> {
+        // Pretty Big's `struct` belongs to its units, and makes no structure.
+        let means_otherwise = |module: &&String| name == "struct" && *module == Language::PrettyBig.module_path();
+        self.modules.iter().filter(|module| !means_otherwise(module)).find_map(|module| exports::find(module, name))
+    }
+
+    /// The complaint about a use of a name that DrRacket would not know.
+    pub fn unknown(&self, used: &Use) -> Option<Diagnostic> {
+        let name = &*used.name;
+        let is_own = self.own.contains_key(name) || used.role == Role::Form && used.target == Target::Global;
+        if used.target == Target::Local || is_own || self.is_open || self.export(name).is_some() {
+            return None;
+        }
+        Some(match exports::library_with(name) {
+            None if used.target == Target::Global => {
+                let mut defined = Vec::from_iter(self.own.keys().copied());
+                defined.sort_unstable();
+                let notes = mistakes::undefined_note(name, &used.span, defined.into_iter()).into_iter().collect();
+                Diagnostic { notes, ..used.span.says(format!("{name} is not defined")) }
+            }
+            library => {
+                let remedy = library.map_or("do without it".into(), |library| format!("add (require {library})"));
+                used.span.says(format!("{} has no {name}, so DrRacket would stop here; {remedy}", self.language))
+            }
+        })
+    }
+
+    /// The definitions that DrRacket would refuse.
+    pub fn redefinitions(&self, uses: &[Use]) -> Vec<Diagnostic> {
+        let (language, mut seen) = (self.language, HashSet::new());
+        let refusal = |used: &Use| {
+            let name = &used.name;
+            let is_fixed = match language {
+                Language::PrettyBig => exports::find(PRETTY_BIG_CONSTANTS, name).is_some(),
+                _ => language.is_teaching() && self.export(name).is_some(),
+            };
+            let message = match seen.insert(name.clone()) {
+                _ if is_fixed => {
+                    format!("{name} is built in, and DrRacket refuses to define it again in {language}; rename yours")
+                }
+                false if is_module(language) => format!("{name} is defined a second time, which {language} refuses"),
+                _ => return None,
+            };
+            Some(used.span.says(message))
+        };
+        definitions(uses).filter_map(refusal).collect()
+    }
+
+    pub fn miscount(&self, call: &Call) -> Option<Diagnostic> {
+        let of_global = || self.own.get(&*call.name).copied().unwrap_or_else(|| self.export(&call.name)?.arity);
+        let arity = call.local_arity.or_else(of_global).filter(|arity| !arity.accepts(call.arguments))?;
+        Some(call.span.says(format!("{} takes {arity}, and is called with {}", call.name, call.arguments)))
+    }
+}
+
+/// Whether a program is compiled as a whole, and not form by form as at a prompt.
+fn is_module(language: Language) -> bool {
+    !matches!(language, Language::PrettyBig | Language::RacketLoad)
+}
+
+fn definitions(uses: &[Use]) -> impl Iterator<Item = &Use> {
+    uses.iter().filter(|used| {
+        used.target == Target::Global && matches!(used.role, Role::FunctionDefinition | Role::VariableDefinition)
+    })
+}
+
+/// The library that a `require` specification takes names from, unless it names a file.
+fn library(specification: &Datum) -> Option<String> {
+    match specification.as_form() {
+        Some(("file", _)) => None,
+        Some(("only-in" | "except-in", [inner, ..])) => library(inner),
+        _ => specification.as_string().is_none().then(|| library_name(specification)),
+    }
+}
+
+fn requires_file(program: &Program) -> bool {
+    program.forms.iter().any(
+        |form| matches!(form.as_form(), Some(("require", parts)) if parts.iter().any(|part| library(part).is_none())),
+    )
+}

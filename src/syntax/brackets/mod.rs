@@ -1,0 +1,138 @@
+//! Finds the line on which a closing bracket is missing or extra.
+//!
+//! The reader only learns of such a fault much later. So each line of the faulty definition is repaired in turn, and the
+//! repairs that give the most ordinary program are named.
+
+mod oddity;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use oddity::{Arities, WRONG};
+
+use super::reader::{Lexeme, column_after, lexemes};
+use super::{Datum, Diagnostic, Span};
+
+const MOST_LINES: usize = 3;
+/// A longer or deeper definition gets no advice, as the work grows with the square of its length.
+const LEXEME_LIMIT: usize = 6_000;
+const DEPTH_LIMIT: isize = 100;
+
+/// A stretch from the start of a top-level form, whose brackets do not balance.
+struct Imbalance<'a> {
+    lexemes: &'a [Lexeme<'a>],
+    /// How many closing brackets it lacks, or if negative, has too many.
+    lacking: isize,
+    /// Whatever follows the stretch.
+    rest: &'a [Lexeme<'a>],
+}
+
+/// Adds the likely lines to an error about the brackets at `span`.
+pub fn advise(mut error: Diagnostic, span: &Span) -> Diagnostic {
+    let (text, first_line) = (span.source().text(), Span::new(span.source(), 0..0).line());
+    let Some(all) = lexemes(text) else { return error };
+    let line = span.line() - first_line;
+    let Some(imbalance) = Imbalance::around(&all, line) else { return error };
+    let lines = Vec::from_iter(
+        imbalance.likely_lines(text, &Arities::of(&all)).iter().map(|line| (line + first_line).to_string()),
+    );
+    let Some((likeliest, others)) = lines.split_first() else { return error };
+    let what = match imbalance.lacking {
+        1 => "a closing bracket is probably missing".into(),
+        -1 => "there is probably one closing bracket too many".into(),
+        count @ 2.. => format!("{count} closing brackets are probably missing"),
+        count => format!("there are probably {} closing brackets too many", -count),
+    };
+    let otherwise =
+        if others.is_empty() { String::new() } else { format!(", or else on line {}", others.join(" or ")) };
+    error.notes.push(format!("{what} on line {likeliest}{otherwise}"));
+    if let (1.., Some(outer), Some(inner)) =
+        (imbalance.lacking, defined_name(imbalance.lexemes), defined_name(imbalance.rest))
+    {
+        let line = imbalance.rest[0].line + first_line;
+        error.notes.push(format!("as it stands, the definition of {inner} on line {line} is inside that of {outer}"));
+    }
+    error
+}
+
+/// A warning if a form has swallowed the next definition, and an extra bracket later on has hidden that from the reader.
+pub fn swallowed_definition(form: &Datum) -> Option<Diagnostic> {
+    let ends_in_definition = |list: &&Datum| {
+        let is_at_margin = |last: &Datum| last.span.source().text()[..last.span.bytes().start].ends_with('\n');
+        !matches!(list.as_form(), Some(("begin", _)))
+            && list.children().last().is_some_and(|last| is_definition(last) && is_at_margin(last))
+    };
+    std::iter::successors(Some(form).filter(|form| is_definition(form)), |list| list.children().last())
+        .find(ends_in_definition)?;
+    Some(advise(form.span.says("this definition runs on past the next one"), &form.span))
+}
+
+fn is_definition(form: &Datum) -> bool {
+    matches!(form.as_form(), Some(("define", _)))
+}
+
+/// The name that these lexemes start to define.
+fn defined_name<'a>(lexemes: &[Lexeme<'a>]) -> Option<&'a str> {
+    let [bracket, word, rest @ ..] = lexemes else { return None };
+    let name = rest.iter().take(3).find(|lexeme| !lexeme.opens());
+    name.filter(|_| bracket.opens() && word.text == "define").map(|name| name.text)
+}
+
+impl<'a> Imbalance<'a> {
+    /// From the last top-level definition that starts by this line, to the next one that is no further indented.
+    fn around(all: &'a [Lexeme<'a>], line: usize) -> Option<Imbalance<'a>> {
+        let step = |lexeme: &Lexeme| isize::from(lexeme.opens()) - isize::from(lexeme.closes());
+        let defines = |index: usize| all[index].starts_line() && defined_name(&all[index..]).is_some();
+        let (mut start, mut depth) = (0, 0);
+        for (index, lexeme) in all.iter().enumerate().take_while(|(_, lexeme)| lexeme.line <= line) {
+            start = if depth == 0 && defines(index) { index } else { start };
+            depth += step(lexeme);
+        }
+        let is_next =
+            |&index: &usize| defines(index) && all[index].line > line && all[index].column <= all[start].column;
+        let end = (start + 1..all.len()).find(is_next).unwrap_or(all.len());
+        let depths = all[start..end].iter().scan(0, |depth, lexeme| {
+            *depth += step(lexeme);
+            Some(*depth)
+        });
+        let lacking = depths.clone().last()?;
+        let is_workable = lacking != 0 && end - start <= LEXEME_LIMIT && depths.max()? <= DEPTH_LIMIT;
+        is_workable.then(|| Imbalance { lexemes: &all[start..end], lacking, rest: &all[end..] })
+    }
+
+    /// The lines whose repair gives the least odd program, counted from 0.
+    fn likely_lines(&self, text: &str, arities: &Arities) -> Vec<usize> {
+        let last_line = self.rest.first().map_or(usize::MAX, |next| next.line);
+        let lines = text.split('\n').enumerate().take(last_line).skip(self.lexemes[0].line).take(LEXEME_LIMIT);
+        let cost = |(line, text)| Some((self.cost_of_repair(line, text, arities)?, line));
+        let mut costs = Vec::from_iter(lines.filter_map(cost));
+        costs.sort();
+        costs
+            .iter()
+            .take(MOST_LINES)
+            .take_while(|(cost, _)| *cost < costs[0].0 + WRONG)
+            .map(|&(_, line)| line)
+            .collect()
+    }
+
+    /// The oddity that is left after the best repair of one line: at its end, or at a small cost, before that.
+    fn cost_of_repair(&self, line: usize, text: &str, arities: &Arities) -> Option<u32> {
+        let [start, end] = [line, line + 1].map(|line| self.lexemes.partition_point(|lexeme| lexeme.line < line));
+        let cost_at = |place: usize| {
+            let (before, after) = self.lexemes.split_at(place);
+            let kept = before.len().checked_sub((-self.lacking).max(0) as usize)?;
+            let column = column_after(0, text);
+            let added = Lexeme { text: "", line, column, indent: if start == end { column } else { 0 } };
+            let repaired =
+                before[..kept].iter().copied().chain((0..self.lacking).map(|_| added)).chain(after.iter().copied());
+            let forms = before[kept..].iter().all(Lexeme::closes).then(|| tree::parse(repaired))??;
+            Some(arities.oddity(&forms) + if place < end { 3 } else { u32::from(start == end) })
+        };
+        let ends_a_run = |&place: &usize| self.lexemes[place - 1].closes() && !self.lexemes[place].closes();
+        // Where closing brackets stand on lines of their own, one that is dropped leaves a blank line.
+        let has_lone_brackets =
+            || !text.is_empty() || self.lexemes.iter().any(|lexeme| lexeme.closes() && lexeme.starts_line());
+        let at_end = (start < end || self.lacking > 0 && text.trim().is_empty() && has_lone_brackets()).then_some(end);
+        (start + 1..end).filter(ends_a_run).take(8).chain(at_end).filter_map(cost_at).min()
+    }
+}

@@ -1,0 +1,27 @@
+//! Lets the host learn of each call of some functions, without changing what they are or do.
+
+use super::Expander;
+use crate::syntax::{Datum, Expr, Identifier, Kind, Span};
+
+/// A call that goes before a function's body: the built-in gets the label as a symbol, then the function's arguments.
+pub struct EntryHook {
+    pub built_in: &'static str,
+    pub label: String,
+}
+
+impl Expander {
+    /// Adds any hook to the value that is being defined as `name`.
+    pub(super) fn add_entry_hook(&self, name: &Datum, value: &mut Expr) {
+        if let Expr::Lambda(lambda) = value
+            && let Some(hook) = name.as_name().and_then(|text| (self.entry_hooks)(text, name.span.is_library()))
+            && let Some(built_in) = self.built_in(hook.built_in)
+        {
+            let span = Span::nowhere();
+            let label = Expr::Constant(Datum::new(Kind::Symbol(Identifier::new(&hook.label)), &span));
+            let arguments = lambda.parameters.iter().map(|parameter| Expr::Local(parameter.clone(), span.clone()));
+            let operands = [label].into_iter().chain(arguments).collect();
+            let call = Expr::Call { operator: Box::new(Expr::Global(built_in, span.clone())), operands, span };
+            lambda.body = Expr::Begin(vec![call, std::mem::replace(&mut lambda.body, Expr::Void)]);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What changes when a file is read again.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::Expander;
+use crate::syntax::{Datum, Diagnostic, Files, Global, Span};
+
+/// A definition that takes the place of an earlier one.
+pub struct Replacement {
+    pub name: Datum,
+    pub earlier: Span,
+}
+
+impl Expander {
+    /// Takes back the definitions that the latest reading of their file no longer has, and returns their globals.
+    pub fn undeclare_deleted(&mut self) -> Vec<Rc<Global>> {
+        let is_deleted = |global: &&Rc<Global>| {
+            let source = global.declaration.borrow().as_ref().map(|span| span.source().clone());
+            let latest = source.as_ref().and_then(|source| self.readings.get(&self.files.identity(source.path()?)));
+            latest.zip(source).is_some_and(|(latest, source)| !Rc::ptr_eq(latest, &source))
+        };
+        self.program_globals().filter(is_deleted).inspect(|global| _ = global.declaration.take()).cloned().collect()
+    }
+
+    /// Makes each `require` read its file again.
+    pub fn forget_modules(&mut self) {
+        self.modules.clear();
+    }
+}
+
+/// One warning for each other file whose definitions are replaced.
+pub fn replacement_warnings(replacements: &[Replacement], files: &Files) -> Vec<Diagnostic> {
+    let mut by_file = indexmap::IndexMap::<_, Vec<_>>::new();
+    for replacement in replacements {
+        let Some(there) = replacement.earlier.source().path() else { continue };
+        let is_there = |here: &Path| here == there || files.identity(here) == files.identity(there);
+        // What is typed at the prompt is meant to replace things.
+        if replacement.name.span.source().path().map_or(replacement.name.span.is_library(), |here| !is_there(here)) {
+            by_file.entry(there).or_default().push(replacement);
+        }
+    }
+    let warning = |(file, replaced): (&Path, Vec<&Replacement>)| {
+        let (file, Replacement { name, earlier }) = (file.display(), replaced[0]);
+        name.span.says(match replaced.len() - 1 {
+            0 => format!("this replaces the {name} of {file}:{}", earlier.line()),
+            1 => format!("this replaces the {name} and the {} of {file}", replaced[1].name),
+            more => format!("this replaces the {name} and {more} more definitions of {file}"),
+        })
+    };
+    by_file.into_iter().map(warning).collect()
+}
