@@ -1,7 +1,7 @@
 //! The game that is being played at the prompt, be it the prelude's or that of a student's own program.
 
-use crate::board::{Board, Cell, Game, Move};
-use crate::host::{Interpreter, Value};
+use crate::board::{Board, Game, Move};
+use crate::host::Value;
 use crate::syntax::EntryHook;
 
 /// What a function of this name calls first, in `scheme/course/following.scm`.
@@ -14,7 +14,8 @@ pub fn hook_for(name: &str, is_prelude: bool) -> Option<EntryHook> {
 }
 
 /// The prefix whose StartGame or MarkMove ran last, with the moves of its game.
-pub fn followed(interpreter: &mut Interpreter, game: Game) -> Option<(String, Vec<Cell>)> {
+#[cfg(feature = "page")]
+pub fn followed(interpreter: &mut crate::host::Interpreter, game: Game) -> Option<(String, Vec<crate::board::Cell>)> {
     let followed = interpreter.call_built_in("followed-game", &[]).ok()?;
     let (prefix, moves) = followed.as_pair()?;
     Some((prefix.as_symbol()?.into(), replay(game, moves).moves().into()))
