@@ -23,6 +23,15 @@
 (define (vector-empty? vector) (= (vector-length vector) 0))
 (define (vector->immutable-vector vector) (apply vector-immutable (vector->list vector)))
 
+;; As equal?, but `close?` compares the numbers.
+(define (alike? a b close?)
+  (let same? ([a a] [b b])
+    (cond [(and (number? a) (number? b)) (close? a b)]
+          [(and (pair? a) (pair? b)) (and (same? (car a) (car b)) (same? (cdr a) (cdr b)))]
+          [(and (vector? a) (vector? b)) (same? (vector->list a) (vector->list b))]
+          [(%comparable-fields a b) => (lambda (fields) (apply same? fields))]
+          [else (equal? a b)])))
+
 ;; A value that no program can have.
 (define missing (box 'missing))
 

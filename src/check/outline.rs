@@ -43,11 +43,12 @@ impl Outline {
     }
 
     fn of(program: &Program) -> Outline {
+        let forms = program.forms_without_tests();
         let mut expander = host::built_in_names(Files::Only(BTreeMap::new()));
-        let Survey { uses, errors, .. } = expander.survey(&program.forms);
+        let Survey { uses, errors, .. } = expander.survey(&forms);
         let mut outline = Outline { gaps: errors.iter().filter_map(Diagnostic::line).collect(), ..Outline::default() };
         outline.mentions.extend(uses.iter().filter(|used| !used.span.is_library()).map(mention));
-        for form in &program.forms {
+        for form in &forms {
             match form.as_form() {
                 Some(("load" | "load-relative", _)) => outline.gaps.push(form.span.line()),
                 // A library that only Racket has hides none of the program's own code.

@@ -91,7 +91,7 @@ impl Entrant {
     fn launch(&self) -> io::Result<(Connection, Result<Vec<Form>, Fault>)> {
         let mut worker = self.launcher.launch()?;
         let request = Request::Open {
-            files: self.bundle.files.clone(),
+            files: self.bundle.files_to_run(),
             library_folders: self.launcher.library_folders.clone(),
             memory_limit: self.launcher.limits().memory_bytes(),
         };

@@ -56,6 +56,16 @@ impl Bundle {
         &self.files[0]
     }
 
+    /// The files as a worker runs them. A program's own tests are left out, whichever runtime it has.
+    pub fn files_to_run(&self) -> Vec<SourceFile> {
+        let without_tests =
+            |file: &SourceFile| match Program::read(&Source::file(Path::new(&file.path), file.text.clone())) {
+                Ok(program) => SourceFile { text: program.text_without_tests(), ..file.clone() },
+                Err(_) => file.clone(),
+            };
+        self.files.iter().map(without_tests).collect()
+    }
+
     /// Adds a file, and returns the names that it asks for.
     fn add(&mut self, folder: &Path, name: &Path, bytes: &[u8]) -> Result<Vec<PathBuf>, Diagnostic> {
         let path = tidy(&folder.join(name));
@@ -94,7 +104,7 @@ fn tidy(path: &Path) -> PathBuf {
 
 fn collect_names(form: &Datum, names: &mut Vec<String>) {
     match form.as_form() {
-        Some(("require" | "load" | "load-relative", operands)) => {
+        Some(("require" | "#%require" | "include" | "load" | "load-relative", operands)) => {
             operands.iter().for_each(|operand| collect_strings(operand, names));
         }
         _ => form.children().iter().for_each(|child| collect_names(child, names)),

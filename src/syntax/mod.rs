@@ -18,6 +18,7 @@ pub mod samples;
 mod source;
 mod spelling;
 mod stack;
+mod testing;
 
 pub use core::{Arity, Clause, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};

@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use super::expand::library_name;
 use super::reader::Repair;
+use super::testing::{Framework, classify};
 use super::{Datum, Diagnostic, Language, Problem, Reader, Result, SOURCE_LIMIT, Source, Span, brackets, mistakes};
 
 /// A whole source, read.
@@ -44,6 +45,42 @@ impl Program {
         Ok(Program { source: source.clone(), language, is_module, forms, repairs: reader.into_repairs() })
     }
 
+    /// The forms, with what makes each `check-expect` wait until the last has run.
+    pub fn forms_with_tests_last(&self) -> Vec<Datum> {
+        if !classify(&self.forms).contains(&Some(Framework::CheckExpect)) {
+            return self.forms.clone();
+        }
+        let call = |name| [Datum::list([Datum::built_in(name)], &Span::nowhere())];
+        [&call("start-tests")[..], &self.forms, &call("finish-tests")].concat()
+    }
+
+    /// The forms that are graded. A `require` that is only for tests stays, but no longer counts as the author's.
+    pub fn forms_without_tests(&self) -> Vec<Datum> {
+        let disown = |form: &Datum| match form.children() {
+            [_, libraries @ ..] if !libraries.is_empty() && Framework::required_by(form).count() == libraries.len() => {
+                Datum::list([&[Datum::built_in("require")], libraries].concat(), &form.span)
+            }
+            _ => form.clone(),
+        };
+        self.forms
+            .iter()
+            .zip(classify(&self.forms))
+            .filter(|(_, test)| test.is_none())
+            .map(|(form, _)| disown(form))
+            .collect()
+    }
+
+    /// The text with spaces in place of the tests at its top level. Lines and columns stay the same.
+    pub fn text_without_tests(&self) -> String {
+        let tests = self.forms.iter().zip(classify(&self.forms)).filter(|(_, framework)| framework.is_some());
+        let mut tests = tests.map(|(form, _)| form.span.bytes()).peekable();
+        let blank = |(offset, character)| {
+            tests.next_if(|test| test.end <= offset);
+            if character != '\n' && tests.peek().is_some_and(|test| test.contains(&offset)) { ' ' } else { character }
+        };
+        self.source.text().char_indices().map(blank).collect()
+    }
+
     /// What DrRacket's Run evaluates: every form, then the body of each `(module+ main ...)`.
     pub fn forms_to_run(&self) -> Vec<Datum> {
         let main = |form: &Datum| {
@@ -51,7 +88,7 @@ impl Program {
             (name.as_name() == Some("main"))
                 .then(|| Datum::list([&[Datum::built_in("begin")], body].concat(), &form.span))
         };
-        self.forms.iter().cloned().chain(self.forms.iter().filter_map(main)).collect()
+        self.forms_with_tests_last().into_iter().chain(self.forms.iter().filter_map(main)).collect()
     }
 
     /// What was repaired, such as curly quotes, and slips that would otherwise pass in silence.

@@ -84,3 +84,22 @@ fn a_files_text_cannot_steer_the_terminal_through_an_error() {
     let errors = run_file("(error \"\x1b[2J\") ; \x1b]0;title\x07").failed_saying(&["\\u{1b}[2J"]);
     assert!(!errors.contains(['\x1b', '\x07']));
 }
+
+#[test]
+fn include_puts_a_files_forms_in_its_place() {
+    let folder = folder(&[
+        ("main.scm", "(define (f x) (include \"parts/a.scm\")) (f 2)"),
+        ("parts/a.scm", "(include (file \"b.scm\")) (* x y)"),
+        ("parts/b.scm", "(define y 3)"),
+        ("loop.scm", "(include \"loop.scm\") (include \"loop.scm\")"),
+    ]);
+    assert_eq!(qubic_in(&folder, &["run", "main.scm"]).clean_output(), "6\n");
+    qubic_in(&folder, &["run", "loop.scm"]).failed_saying(&["ends up including itself"]);
+}
+
+#[test]
+fn a_teaching_language_holds_only_in_its_own_file() {
+    let folder = folder(&[("a.rkt", "#lang htdp/bsl\n(define (in? x l) (member x l))")]);
+    let run = qubic_in(&folder, &["run", "a.rkt", "-e", "(list (in? 1 '(1)) (member 1 '(1)) 0.5)"]);
+    assert_eq!(run.clean_output(), "(#t (1) 0.5)\n");
+}

@@ -15,5 +15,6 @@ mod manual;
 mod mistakes;
 mod players;
 mod prelude;
+mod student_tests;
 #[cfg(unix)]
 mod terminal;

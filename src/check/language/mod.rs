@@ -20,7 +20,7 @@ use crate::syntax::{Datum, Diagnostic, Files, Program, Role, Source, Survey, Tar
 pub fn complaints(file: &SourceFile, globals: &[Global]) -> Vec<Diagnostic> {
     let Ok(program) = Program::read(&Source::file(Path::new(&file.path), file.text.clone())) else { return Vec::new() };
     let mut expander = host::built_in_names(Files::Only(BTreeMap::new()));
-    let Survey { mut uses, calls, bare_lists, ambiguities, .. } = expander.survey(&program.forms);
+    let Survey { mut uses, calls, bare_lists, ambiguities, .. } = expander.survey(&program.forms_without_tests());
     uses.retain(|used| !used.span.is_library());
     let (language, namespace) = (program.language, Namespace::new(&program, &uses, globals));
     let mut found = namespace.redefinitions(&uses);

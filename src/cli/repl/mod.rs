@@ -73,7 +73,7 @@ fn follow_pipe(mut top_level: TopLevel) -> Result<u8, End> {
 /// Evaluates each form of an entry whatever became of the one before, unless it was interrupted. Gives the last error's kind.
 fn enter(top_level: &mut TopLevel, entry: &Rc<Source>) -> Result<Option<ErrorKind>, End> {
     let forms = match top_level.interpreter.prepare(entry) {
-        Ok(program) => program.forms,
+        Ok(program) => program.forms_with_tests_last(),
         Err(error) => return top_level.report(&error).map(|()| Some(error.kind)),
     };
     let mut last = None;

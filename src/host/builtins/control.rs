@@ -20,7 +20,7 @@ pub const ON_STEEL: &[Native] = natives! {
         if context.blamed_span().source().path().is_none() {
             context.last_file.replace(source.path().map(Into::into));
         }
-        Value::list(context.prepare(&source)?.forms.into_iter().map(Object::Form))
+        Value::list(context.prepare(&source)?.forms_with_tests_last().into_iter().map(Object::Form))
     };
 };
 

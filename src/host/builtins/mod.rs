@@ -30,10 +30,18 @@ pub struct Extension {
 pub const CONTROL: [&str; 3] = ["%apply", "%call/cc", "%catch"];
 
 static RACKET: Extension = Extension { natives: NATIVES, library: LIBRARY };
-static PRETTY_BIG: Extension =
-    Extension { natives: &[], library: &[include_str!("../../../scheme/builtins/pretty-big.scm")] };
-static BEYOND_RACKET: Extension =
-    Extension { natives: &[], library: &[include_str!("../../../scheme/builtins/srfi-1.scm")] };
+static BEYOND_RACKET: Extension = Extension {
+    natives: &[],
+    library: &[
+        include_str!("../../../scheme/builtins/srfi-1.scm"),
+        include_str!("../../../scheme/builtins/pretty-big.scm"),
+    ],
+};
+const DEFERRED: [(&str, &str); 3] = [
+    ("htdp", include_str!("../../../scheme/builtins/teaching.scm")),
+    ("test-engine/racket-tests", include_str!("../../../scheme/builtins/check-expect.scm")),
+    ("rackunit", include_str!("../../../scheme/builtins/rackunit.scm")),
+];
 
 const NATIVES: &[&[Native]] = &[
     characters::NATIVES,
@@ -71,9 +79,8 @@ pub fn new_expander(extension: Option<&Extension>, files: Files) -> (Expander, V
     let (mut expander, mut natives) = (Expander::new(files), Vec::new());
     let special: Vec<_> = ON_STEEL.iter().map(|native| native.names[0]).chain(CONTROL).enumerate().collect();
     expander.extend(&special, &[], Standing::Fixed).expect(FAULTY);
-    let layers =
-        [(&RACKET, Standing::Fixed), (&PRETTY_BIG, Standing::Replaceable), (&BEYOND_RACKET, Standing::Foreign)];
-    for (layer, standing) in layers.into_iter().chain(extension.map(|layer| (layer, Standing::Foreign))) {
+    let layers = [(&RACKET, Standing::Fixed), (&BEYOND_RACKET, Standing::Replaceable)];
+    for (layer, standing) in layers.into_iter().chain(extension.map(|layer| (layer, Standing::Replaceable))) {
         let mut names = Vec::new();
         for native in layer.natives.iter().copied().flatten() {
             names.extend(native.names.iter().map(|name| (special.len() + natives.len(), *name)));
@@ -81,6 +88,7 @@ pub fn new_expander(extension: Option<&Extension>, files: Files) -> (Expander, V
         }
         expander.extend(&names, layer.library, standing).expect(FAULTY);
     }
+    DEFERRED.into_iter().for_each(|(library, text)| expander.defer(library, text));
     (expander, natives)
 }
 

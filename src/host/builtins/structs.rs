@@ -32,6 +32,12 @@ pub const NATIVES: &[Native] = natives! {
         checked(name, &kind, value)?.fields.borrow_mut()[kind.inherited() + index] = new;
     };
     "%struct-copy"(name: Symbol, value: &Value, changes: &[Value]) => copy(name.0, value, changes).map_err(|exception| exception.by("struct-copy"))?;
+    "%comparable-fields"(a: &Value, b: &Value) => match [a, b].map(<&Struct>::from_value) {
+        [Some(a), Some(b)] if a.kind.transparent && Rc::ptr_eq(&a.kind, &b.kind) => {
+            Some(Value::list([a, b].map(|instance| Value::list(instance.fields.borrow().iter()))))
+        }
+        _ => None,
+    };
     "struct?"(value: &Value) => <&Struct>::from_value(value).is_some_and(|instance| instance.kind.shows_any_fields());
 };
 

@@ -3,7 +3,7 @@
 use super::scope::Binding;
 use super::template::boolean;
 use super::{Expander, Form, Role};
-use crate::syntax::{Clause, Datum, Expr, Result, Span, with_stack};
+use crate::syntax::{Clause, Datum, Expr, Kind, Result, Span, with_stack};
 
 impl Expander {
     pub(super) fn quote(&mut self, form: &Form) -> Result<Expr> {
@@ -12,6 +12,12 @@ impl Expander {
             Some(refusal) => self.expression(refusal, form.scope),
             None => Ok(Expr::Constant(datum.clone())),
         }
+    }
+
+    /// The file and the line of the form that a built-in macro was used in, as a string.
+    pub(super) fn place(&mut self, form: &Form) -> Result<Datum> {
+        let place = form.span.location().map(|location| format!("{}:{}", location.file, location.line));
+        Ok(Datum::new(Kind::String(place.unwrap_or_default().into()), form.span))
     }
 
     pub(super) fn assignment(&mut self, form: &Form) -> Result<Expr> {

@@ -18,8 +18,6 @@ pub enum Standing {
     Fixed,
     /// It gets the new definition. In Racket the name would have been undefined, and so bound late.
     Replaceable,
-    /// Replaceable, and none of DrRacket's languages has it.
-    Foreign,
 }
 
 impl Expander {
@@ -29,7 +27,9 @@ impl Expander {
         let specials = SPECIALS.iter().map(|special| (special.name, special));
         for (name, special) in specials.chain(UNSUPPORTED_FORMS.split_whitespace().map(|name| (name, &UNSUPPORTED))) {
             library.bind(Identifier::new(name), Binding::Special(special));
-            public.bind(Identifier::new(name), Binding::Special(special));
+            if !name.starts_with('%') {
+                public.bind(Identifier::new(name), Binding::Special(special));
+            }
         }
         let origin = |is_built_in| MarkOrigin { covers: Mark::WRITTEN, scope: library.clone(), is_built_in };
         Expander {
@@ -38,7 +38,8 @@ impl Expander {
             top: Scope::top_level(Some(&public)),
             library,
             public,
-            replaceable: HashMap::new(),
+            deferred: HashMap::new(),
+            replaceable: HashSet::new(),
             files,
             modules: HashMap::new(),
             globals: Vec::new(),
@@ -47,6 +48,7 @@ impl Expander {
             fuel: FUEL,
             producers: HashSet::new(),
             has_required_racket_match: false,
+            has_required_racket_base: false,
             survey: None,
             readings: HashMap::new(),
             entry_hooks: |_, _| None,
@@ -70,7 +72,7 @@ impl Expander {
         for name in provided {
             let binding =
                 library.own(&name).ok_or_else(|| Diagnostic::new(format!("the library lacks {}", name.name)))?;
-            self.replaceable.extend((standing != Standing::Fixed).then(|| (name.clone(), standing)));
+            self.replaceable.extend((standing == Standing::Replaceable).then(|| name.clone()));
             self.public.bind(name, binding);
         }
         Ok(())
@@ -79,7 +81,7 @@ impl Expander {
     /// The variable through which a program reaches a global: one of its own, if the global is a replaceable built-in.
     pub(super) fn variable_for(&mut self, global: Rc<Global>, name: &Datum, scope: &Scope) -> Rc<Global> {
         match name.as_identifier().filter(|identifier| {
-            global.is_built_in() && !name.span.is_library() && self.replaceable.contains_key(identifier)
+            global.is_built_in() && !name.span.is_library() && self.replaceable.contains(identifier)
         }) {
             Some(identifier) => self.own_global(identifier, scope.top()),
             None => global,

@@ -2,6 +2,7 @@
 
 mod body;
 mod control;
+mod deferred;
 mod entry_hook;
 mod functions;
 mod library;
@@ -47,7 +48,9 @@ pub struct Expander {
     /// The built-ins that programs see.
     public: Scope,
     top: Scope,
-    replaceable: HashMap<Identifier, Standing>,
+    /// The texts of the libraries that have not been read yet, by name.
+    deferred: HashMap<&'static str, &'static str>,
+    replaceable: HashSet<Identifier>,
     files: Files,
     /// What each required file exports; `None` while it is being expanded.
     modules: HashMap<PathBuf, Option<modules::Exports>>,
@@ -62,6 +65,8 @@ pub struct Expander {
     producers: HashSet<Producer>,
     /// Whether Racket's `match` has replaced that of Pretty Big.
     has_required_racket_match: bool,
+    /// Whether Racket's forms and functions have replaced those of a teaching language.
+    has_required_racket_base: bool,
     /// What is being recorded, if anything is.
     survey: Option<Survey>,
     /// The latest reading of each file whose definitions have been declared.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::scope::{Binding, identifier};
 use super::template::{derived, form};
 use super::{Expander, FUEL, Form, Scope};
+use crate::syntax::testing::Framework;
 use crate::syntax::{Datum, Expr, Global, Identifier, Name, Program, Result, with_stack};
 
 pub type Exports = Vec<(Name, Binding)>;
@@ -23,6 +24,7 @@ impl Expander {
     pub(super) fn require(&mut self, form: &Form) -> Result<Expr> {
         let mut steps = Vec::new();
         for specification in form.operands {
+            self.has_required_racket_base |= matches!(specification.as_name(), Some("racket" | "racket/base"));
             for (name, binding) in self.imports(specification, &mut steps)? {
                 steps.extend(self.import(Identifier::new(&name), binding, form));
             }
@@ -43,12 +45,16 @@ impl Expander {
             return Err(form.refuse(&format!("{name} has a header; use require for it")));
         }
         source.language.set(form.span.source().language());
+        self.read_deferred_for(&program.forms);
         Ok(form!(form.span, ("begin"[program.forms])))
     }
 
     fn import(&mut self, name: Identifier, binding: Binding, form: &Form) -> Option<Expr> {
         let is_plain_built_in = match &binding {
             Binding::Global(global) => global.is_built_in() && global.name == name.name,
+            Binding::Macro(rules) => {
+                matches!(self.public.own(&name), Some(Binding::Macro(own)) if Rc::ptr_eq(rules, &own))
+            }
             other => other.is_built_in() && self.public.own(&name).is_some(),
         };
         match (form.scope.own(&name), binding) {
@@ -111,8 +117,9 @@ impl Expander {
     }
 
     /// The built-ins, and those that the library defines as `LIBRARY:name` because it means something else by them.
-    fn library_exports(&self, library: &str) -> Option<Exports> {
-        LIBRARIES.split_whitespace().find(|known| *known == library)?;
+    fn library_exports(&mut self, library: &str) -> Option<Exports> {
+        let built_in = || LIBRARIES.split_whitespace().find(|known| *known == library);
+        self.read_deferred(Framework::of_library(library).map(Framework::library).or_else(built_in)?);
         let own = self.library.written().into_iter().filter_map(|(identifier, binding)| {
             Some((identifier.name.strip_prefix(library)?.strip_prefix(':')?.into(), binding))
         });
@@ -144,7 +151,7 @@ impl Expander {
     fn expand_module(&mut self, program: &Program, steps: &mut Vec<Expr>) -> Result<Exports> {
         let top = Scope::top_level(Some(&self.public));
         self.declare_in(&program.forms, &top);
-        for datum in &program.forms {
+        for datum in &program.forms_with_tests_last() {
             steps.push(self.top_level(datum, &top)?);
         }
         let provides = program

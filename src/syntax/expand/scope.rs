@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::deferred::public_name;
 use super::rules::Rules;
 use super::{Expander, Special};
 use crate::syntax::datum::Mark;
@@ -138,11 +139,16 @@ impl Expander {
     }
 
     pub(super) fn binding_of(&self, name: &Datum, scope: &Scope) -> Option<Binding> {
-        self.search(name.as_identifier()?, scope).ok()
+        let found = self.search(name.as_identifier()?, scope).ok();
+        let is_own = found.as_ref().is_some_and(|binding| !binding.is_built_in() && !binding.is_undeclared());
+        if is_own { found } else { self.teaching_binding(name).or(found) }
     }
 
     /// A name that nothing binds becomes a global, which a later definition may fill.
     pub(super) fn resolve(&mut self, name: &Datum, scope: &Scope) -> Result<Binding> {
+        if let Some(binding) = self.binding_of(name, scope) {
+            return Ok(binding);
+        }
         Ok(self.search(identifier(name)?, scope).unwrap_or_else(|(identifier, top)| {
             Binding::Global(self.add_global(identifier, Origin::Program { shadows: None }, &top))
         }))
@@ -165,6 +171,7 @@ impl Expander {
 
     pub(super) fn add_global(&mut self, identifier: Identifier, origin: Origin, top: &Scope) -> Rc<Global> {
         let (number, name) = (self.globals.len(), identifier.name.clone());
+        let name = if matches!(origin, Origin::Library(_)) { public_name(&name).into() } else { name };
         let global =
             Rc::new(Global { number, name, origin, assigned: Cell::new(false), declaration: RefCell::new(None) });
         self.globals.push(global.clone());

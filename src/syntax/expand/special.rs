@@ -30,11 +30,12 @@ const fn special(name: &'static str, shape: &'static str, meaning: Meaning) -> S
 const BINDINGS: &str = "((name value) ...) body ...";
 const MACROS: &str = "((name (syntax-rules ...)) ...) body ...";
 
-pub static SPECIALS: [Special; 29] = {
+pub static SPECIALS: [Special; 30] = {
     use Meaning::*;
     [
         special("#%provide", "name ...", Provide),
         special("#%require", "library-or-file ...", Require),
+        special("%place", "", Derived(Expander::place)),
         special("and", "test ...", Expression(Expander::and)),
         special("begin", "expression ...", Begin),
         special("cond", "(test result ...) ... (else result ...)", Expression(Expander::cond)),

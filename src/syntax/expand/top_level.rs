@@ -46,6 +46,7 @@ impl Expander {
         {
             self.readings.insert(self.files.identity(path), source.clone());
         }
+        self.read_deferred_for(forms);
         let mut replacements = Vec::new();
         let is_new = |form: &Form| {
             form.operands.first().and_then(Datum::as_identifier).is_some_and(|name| top.own(name).is_none())

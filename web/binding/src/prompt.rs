@@ -97,7 +97,7 @@ impl Prompt {
                 files.into_iter().for_each(|files| self.interpreter.set_files(Files::Open(files)));
                 self.is_run = false;
                 let entry = self.interpreter.prepare(&Source::typed("<prompt>", 1, text))?;
-                self.tasks = entry.forms.into_iter().map(Task::Form).collect();
+                self.tasks = entry.forms_with_tests_last().into_iter().map(Task::Form).collect();
             }
             Action::Step => match self.tasks.pop_front() {
                 Some(Task::File(path)) => {

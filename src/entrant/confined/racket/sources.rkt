@@ -16,11 +16,42 @@
 
   ;; Every form of a file. A `#lang` line makes them one `module` form.
   (define (read-source file)
+    (syntax-case (read-forms file '()) ()
+      [((head name language body ...) later ...)
+       (and (eq? (syntax-e #'head) 'module)
+            (for/and ([form (syntax->datum #'(later ...))]) (equal? form `(require ',(syntax-e #'name)))))
+       (list #`(head name #,(without-graphics #'language) body ...))]
+      [(form ...) (syntax->list #'(form ...))]))
+
+  (define (without-graphics language)
+    (if (regexp-match? #rx"plt-pretty-big" (format "~a" (syntax->datum language)))
+        (datum->syntax language 'lang/plt-pretty-big-text)
+        language))
+
+  ;; Racket's `include` would open the file on the disk. `outer` are the files that include this one.
+  (define (splice-includes form file outer)
+    (define parts (syntax->list form))
+    (define (remade parts) (datum->syntax form parts form form))
+    (define included (and parts (included-source (syntax->datum form) file)))
+    (cond [(not parts) form]
+          [(not included) (remade (for/list ([part parts]) (splice-includes part file outer)))]
+          [(memq included outer) (error 'include "~s ends up including itself" (source-name included))]
+          [else (remade (cons 'begin (read-forms included (cons file outer))))]))
+
+  (define (included-source datum file)
+    (define (name-of path) (if (and (list? path) (= (length path) 2) (eq? (car path) 'file)) (cadr path) path))
+    (and (= (length datum) 2) (eq? (car datum) 'include) (path-string? (name-of (cadr datum)))
+         (let ([wanted (simplify-path (build-path (source-name file) 'up (name-of (cadr datum))) #f)])
+           (findf (lambda (other) (equal? (string->path (source-name other)) wanted)) sources))))
+
+  (define (read-forms file outer)
+    (define includes? (regexp-match? #rx"[[(]include " (source-text file)))
     (define in (open-input-string (source-text file)))
     (port-count-lines! in)
     (set-port-next-location! in 1 0 (source-base file))
     (parameterize ([read-accept-reader #t] [read-accept-lang #t] [read-accept-compiled #f])
-      (for/list ([form (in-port (lambda (in) (read-syntax (source-path file) in)) in)]) form)))
+      (for/list ([form (in-port (lambda (in) (read-syntax (source-path file) in)) in)])
+        (if includes? (splice-includes form file outer) form))))
 
   ;; The JSON of `syntax::Location`, or null.
   (define (location position span)
