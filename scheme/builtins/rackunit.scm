@@ -90,7 +90,8 @@
 ;; Gives the number of tests that did not succeed.
 (define (run-tests suite [verbosity 'normal])
   (let* ([outcomes (parameterize ([test-outcomes '()]) (run-if-suite suite) (test-outcomes))]
-         [tally (lambda (kind) (count (lambda (outcome) (eq? outcome kind)) outcomes))])
-    (printf "~a success(es) ~a failure(s) ~a error(s) ~a test(s) run~n"
-            (tally 'success) (tally 'FAILURE) (tally 'ERROR) (length outcomes))
-    (- (length outcomes) (tally 'success))))
+         [tally (lambda (kind) (count (lambda (outcome) (eq? outcome kind)) outcomes))]
+         [unsuccessful (- (length outcomes) (tally 'success))])
+    ((if (= unsuccessful 0) printf eprintf) "~a success(es) ~a failure(s) ~a error(s) ~a test(s) run~n"
+                                            (tally 'success) (tally 'FAILURE) (tally 'ERROR) (length outcomes))
+    unsuccessful))

@@ -60,7 +60,7 @@
 
 (define htdp:e (exp 1))
 (define (htdp:sinh x) (/ (- (exp x) (exp (- x))) 2))
-(define (htdp:cosh x) (/ (+ (exp x) (exp (- x))) 2))
+(define (htdp:cosh x) (/ (+ (exp x) (exp (- x))) 2.0))
 (define (htdp:=~ a b tolerance) (<= (abs (- a b)) tolerance))
 (define (htdp:equal~? a b tolerance) (alike? a b (lambda (x y) (htdp:=~ x y tolerance))))
 
