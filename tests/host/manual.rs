@@ -1,10 +1,10 @@
-//! The transcripts in the README and the manual.
+//! The transcripts in the README and the manual. They work in any folder.
 
 use assert_cmd::Command;
+use tempfile::tempdir;
 
 use crate::common::{Run, qubic};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const PAGES: [&str; 3] =
     [include_str!("../../README.md"), include_str!("../../docs/console.md"), include_str!("../../docs/engine.md")];
 
@@ -16,13 +16,14 @@ fn blocks(language: &str) -> Vec<&'static str> {
 
 #[test]
 fn the_prompts_transcripts_are_real() {
+    let elsewhere = tempdir().unwrap();
     let transcripts = blocks("scheme");
     assert_eq!(transcripts.len(), 2);
     for transcript in transcripts {
         let (typed, shown): (Vec<_>, Vec<_>) =
             transcript.split_inclusive('\n').partition(|line| line.starts_with("> "));
         let input: String = typed.iter().map(|line| &line[2..]).collect();
-        let run = Run::of(qubic().current_dir(ROOT).args(["--seed", "1"]).write_stdin(input));
+        let run = Run::of(qubic().current_dir(&elsewhere).args(["--seed", "1"]).write_stdin(input));
         assert_eq!(run.clean_output(), shown.concat());
     }
 }
@@ -30,13 +31,14 @@ fn the_prompts_transcripts_are_real() {
 /// A line of three dots stands for lines that are left out.
 #[test]
 fn the_commands_transcripts_are_real() {
+    let elsewhere = tempdir().unwrap();
     let examples: Vec<_> = blocks("console").into_iter().flat_map(|block| block.split("$ qubic ").skip(1)).collect();
     assert!(!examples.is_empty());
     for example in examples {
         let (command, shown) = example.split_once('\n').unwrap();
         let script = format!("\"$0\" {command}");
         let output =
-            Run::of(Command::new("sh").current_dir(ROOT).args(["-c", &script]).arg(qubic().get_program())).output;
+            Run::of(Command::new("sh").current_dir(&elsewhere).args(["-c", &script]).arg(qubic().get_program())).output;
         match shown.split_once("...\n") {
             Some((start, end)) => assert!(output.starts_with(start) && output.ends_with(end), "{output}"),
             None => assert_eq!(output, shown),
