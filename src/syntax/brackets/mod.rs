@@ -15,7 +15,7 @@ use super::{Datum, Diagnostic, Span};
 
 const MOST_LINES: usize = 3;
 /// A longer or deeper definition gets no advice, as the work grows with the square of its length.
-const LEXEME_LIMIT: usize = 6_000;
+const LEXEME_LIMIT: usize = 3_000;
 const DEPTH_LIMIT: isize = 100;
 
 /// A stretch from the start of a top-level form, whose brackets do not balance.
@@ -32,7 +32,9 @@ pub fn advise(mut error: Diagnostic, span: &Span) -> Diagnostic {
     let (text, first_line) = (span.source().text(), Span::new(span.source(), 0..0).line());
     let Some(all) = lexemes(text) else { return error };
     let line = span.line() - first_line;
-    let Some(imbalance) = Imbalance::around(&all, line) else { return error };
+    let Some(imbalance) = Imbalance::around(&all, line, text[span.bytes().start..].starts_with([')', ']'])) else {
+        return error;
+    };
     let lines = Vec::from_iter(
         imbalance.likely_lines(text, &Arities::of(&all)).iter().map(|line| (line + first_line).to_string()),
     );
@@ -80,7 +82,8 @@ fn defined_name<'a>(lexemes: &[Lexeme<'a>]) -> Option<&'a str> {
 
 impl<'a> Imbalance<'a> {
     /// From the last top-level definition that starts by this line, to the next one that is no further indented.
-    fn around(all: &'a [Lexeme<'a>], line: usize) -> Option<Imbalance<'a>> {
+    /// If several definitions are unclosed, the line is that of the last, and this is the first.
+    fn around(all: &'a [Lexeme<'a>], line: usize, must_hold_line: bool) -> Option<Imbalance<'a>> {
         let step = |lexeme: &Lexeme| isize::from(lexeme.opens()) - isize::from(lexeme.closes());
         let defines = |index: usize| all[index].starts_line() && defined_name(&all[index..]).is_some();
         let (mut start, mut depth) = (0, 0);
@@ -88,8 +91,9 @@ impl<'a> Imbalance<'a> {
             start = if depth == 0 && defines(index) { index } else { start };
             depth += step(lexeme);
         }
-        let is_next =
-            |&index: &usize| defines(index) && all[index].line > line && all[index].column <= all[start].column;
+        let is_next = |&index: &usize| {
+            defines(index) && (all[index].line > line || !must_hold_line) && all[index].column <= all[start].column
+        };
         let end = (start + 1..all.len()).find(is_next).unwrap_or(all.len());
         let depths = all[start..end].iter().scan(0, |depth, lexeme| {
             *depth += step(lexeme);

@@ -108,5 +108,6 @@ fn the_swallowed_definition_is_named_even_if_the_brackets_balance() {
 fn several_brackets_and_one_in_mid_line_are_placed_too() {
     let notes = |text| refusal(text).notes;
     assert_eq!(notes("(define (f x)\n  (car (cdr x\n")[0], "3 closing brackets are probably missing on line 2");
+    assert_eq!(named_lines(&refusal("(define (f)\n  1\n(define (g)\n  2\n(define (h) 3)"))[0], 2);
     assert_eq!(named_lines(&refusal("(define (f x)\n  (if (= (car x)) 1)\n      2\n      3))"))[0], 2);
 }
