@@ -23,7 +23,10 @@ export class Workspace {
 
   constructor() {
     this.#followStorage();
-    addEventListener("storage", () => this.#followStorage());
+    addEventListener("storage", ({ key, newValue }) => {
+      this.files = this.files.filter((file) => file.key !== key || newValue !== null || this.#unkept.has(file));
+      this.#followStorage();
+    });
     addEventListener("pageshow", ({ persisted }) => persisted && this.#followStorage());
     addEventListener("beforeunload", (event) => this.#unkept.size > 0 && event.preventDefault());
   }
@@ -130,10 +133,10 @@ export class Workspace {
     }
   }
 
-  /** Takes what other tabs have stored. A file that exists only in this tab is left as it is. */
+  /** Takes what other tabs have stored. A file that storage lacks, as after it was cleared, is stored again. */
   #followStorage(): void {
     const keys = storage.storedKeys().filter((key) => key.startsWith(storage.FILE_PREFIX));
-    this.files = this.files.filter((file) => keys.includes(file.key) || this.#unkept.has(file));
+    for (const file of this.files) if (!keys.includes(file.key)) this.#store(file);
     for (const key of keys) {
       const [record, file] = [storage.read(key), this.files.find((known) => known.key === key)];
       if (record === null || (file && (file.record === record || this.#unkept.has(file)))) continue;

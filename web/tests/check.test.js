@@ -12,7 +12,7 @@ const faulty = source("web/tests/data/faulty.scm");
 
 function commandLine(t, files, ...args) {
   const binary = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/qubic");
-  const { stdout, stderr } = spawnSync(binary, [...args, "--format", "json"], {
+  const { stdout, stderr } = spawnSync(binary, args, {
     cwd: folderOf(t, files),
     encoding: "utf8",
   });
@@ -35,7 +35,7 @@ test("the findings and the score are the command line's for the same seed", asyn
     [{ "random.scm": random }, 7],
     [{ "broken.scm": "(define (ABStartGame)" }, 0],
   ]) {
-    const [verdict] = commandLine(t, files, "check", Object.keys(files).at(-1), "--seed", `${seed}`);
+    const [verdict] = commandLine(t, files, "check", Object.keys(files).at(-1), "--format=json", `--seed=${seed}`);
     await tab.openFiles(files);
     await tab.press("Findings");
     await tab.field("Seed").fill(`${seed}`);
@@ -89,7 +89,7 @@ async function match(tab, opponent) {
 
 test("a match has the command line's games, and a replay shows the losing move", async (t) => {
   const files = { "random.scm": random };
-  const { games } = commandLine(t, files, "match", "random.scm", "builtin:reference", "--seed", "1");
+  const { games } = commandLine(t, files, "match", "random.scm", "builtin:reference", "--json", "--seed=1");
   const tab = await writing(t, files);
   await match(tab, "Reference");
   await tab.shows("#match-score", "0 won, 0 drawn, 2 lost");

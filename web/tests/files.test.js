@@ -119,6 +119,12 @@ test("two tabs follow each other", async (t) => {
   await second.shows("#editor", "; first");
   await second.typeInEditor(" second");
   await first.shows("#editor", "; first second");
+  await second.openFiles({ "b.scm": "" });
+  await first.press("Remove b.scm");
+  await first.press("Remove");
+  await second.has(1, "#file-tabs li");
+  await second.page.evaluate(() => localStorage.clear());
+  await eventually(async () => assert.match(await second.page.evaluate(() => JSON.stringify(localStorage)), /first/));
 });
 
 test("a tab that missed the other's change keeps both texts", async (t) => {

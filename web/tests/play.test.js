@@ -32,7 +32,7 @@ test("friends play to a win, with hints that give their reasons", async (t) => {
   const tab = await playing(t, "A friend");
   await hinted(tab);
   await tab.shows("#advice", "starts a forced win");
-  await mark(tab, [2, 64, 3, 47, 5, 30, 9, 55]);
+  await mark(tab, [2, 64, 3, 47, 5, 31, 9, 55]);
   await tile(tab, 2).click();
   await tab.shows("#advice", "(1 2 1) is taken");
   for (const [cell, reason] of [

@@ -71,6 +71,14 @@ test("an entry may span lines, and comes back from the history", async (t) => {
   await tab.shows("#transcript", "2)\n3\n");
 });
 
+test("what is entered during a run waits for its turn", async (t) => {
+  const tab = await writing(t, { "a.scm": "(sleep 2) (define x (read))" });
+  await tab.typeInEditor("");
+  await tab.page.keyboard.press("Control+Enter");
+  await tab.page.keyboard.type("20\n(+ x 1)\n");
+  await tab.shows("#transcript", "20\n> (+ x 1)\n21\n");
+});
+
 test("read and read-line ask at the prompt", async (t) => {
   const program = `(define (ask n) (if (= n 0) '() (cons (read) (ask (- n 1)))))
     (display "Name? ") (define name (read-line)) (list name (with-handlers ([void void]) (ask 2))) (read-line) (read)`;

@@ -100,10 +100,13 @@ export class BoardView {
     this.#onPick = onPick;
     this.element.classList.toggle("pickable", onPick !== undefined);
     this.#followPointer();
-    this.#drawing.addEventListener("keydown", (event) => this.#press(event));
+    // After a click or a drag on a board that is only for looking at, the arrows belong to what is around it.
+    let wasTabbedTo = false;
+    this.#drawing.addEventListener("keydown", (event) => (wasTabbedTo || onPick) && this.#press(event));
     this.#drawing.addEventListener("blur", () => this.#point(0));
     this.#drawing.addEventListener("focus", () => {
-      if (this.#drawing.matches(":focus-visible")) this.#point(this.#pointed || (this.#scene.cells.at(-1) ?? 1));
+      wasTabbedTo = this.#drawing.matches(":focus-visible");
+      if (wasTabbedTo) this.#point(this.#pointed || (this.#scene.cells.at(-1) ?? 1));
     });
     // Drawing at once could change the size that is being observed.
     new ResizeObserver(() => requestAnimationFrame(() => this.#draw())).observe(this.#drawing);

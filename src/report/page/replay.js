@@ -85,7 +85,7 @@ export class ReplayDialog {
   open(index) {
     this.#index = index;
     const { layout, games, title, extras } = this.#series;
-    const { names, cells, fault, thrown } = this.#game;
+    const { names, cells, line, fault, thrown } = this.#game;
     if (!this.element.open) this.element.showModal();
     // The button that has the focus may be about to go, and the keys would go with it.
     this.#title.focus();
@@ -97,6 +97,7 @@ export class ReplayDialog {
     const show = button({ title: "Key: T" }, () => this.#goToMistake(), "Show the move");
     this.#story.replaceChildren(
       ...(thrown ? [html("p", { class: "thrown" }, thrownText(layout, this.#game), " ", show)] : []),
+      ...(line.length > 0 && !thrown && !title ? [html("p", { class: "aside" }, "No losing move was proven.")] : []),
       ...(fault ? [html("pre", { class: "fault" }, fault)] : []),
       ...(extras?.(index) ?? []),
     );

@@ -21,6 +21,8 @@ export class Prompt {
   #entry: Entry;
   #desk: Desk;
   #activity: Activity = "idle";
+  /** What was entered while a program ran. It is sent when the prompt is ready, and dropped by Stop. */
+  #typedAhead: string[] = [];
   /** The files that the session can load, and those of them that it has run. */
   #loaded?: { snapshot: Snapshot; names: string[] };
 
@@ -28,7 +30,10 @@ export class Prompt {
     this.#desk = desk;
     this.#entry = new Entry(completion, (text) => this.#submit(text));
     this.#transcript.say("remark", "Press Run to load your file. Or try (XXXStartGame), (XXXMakeMove) or (help) here.");
-    onClick("end-input", () => this.#drive(() => this.#session.ask({ action: "input", line: null })));
+    onClick("end-input", () => {
+      this.#entry.focus();
+      this.#drive(() => this.#session.ask({ action: "input", line: null }));
+    });
     onClick("clear", () => this.#transcript.clear());
     byId("prompt").addEventListener("click", ({ target }) => {
       if (getSelection()?.isCollapsed && !(target instanceof HTMLButtonElement)) this.#entry.focus();
@@ -43,6 +48,8 @@ export class Prompt {
 
   /** Starts afresh with these files, in order. */
   async run(names: string[]): Promise<void> {
+    this.#typedAhead = [];
+    this.#entry.focus();
     this.#transcript.clear();
     this.#transcript.say("remark", `Run ${names.join(", ")}`);
     await this.#drive(() => this.#open(names));
@@ -98,19 +105,22 @@ export class Prompt {
   }
 
   #submit(text: string): boolean {
-    if (this.#activity === "running") return true;
+    if (this.#activity !== "reading" && isUnfinished(text)) return false;
+    this.#entry.set("");
+    if (this.#activity !== "reading" && text.trim() !== "") this.#entry.remember(text);
+    if (this.#activity === "running") this.#typedAhead.push(text);
+    else this.#send(text);
+    return true;
+  }
+
+  #send(text: string): void {
     if (this.#activity === "reading") {
       this.#transcript.print([{ classes: "typed", text: `${text}\n` }]);
       this.#drive(() => this.#session.ask({ action: "input", line: text }));
     } else {
-      if (isUnfinished(text)) return false;
-      if (text.trim() === "") return true;
-      this.#entry.remember(text);
       this.#transcript.say("entry", `> ${text.replaceAll("\n", "\n  ")}`);
       this.#drive(() => this.#enter(text));
     }
-    this.#entry.set("");
-    return true;
   }
 
   /** Makes a request, then runs form after form until there are no more or one waits for input. */
@@ -120,9 +130,13 @@ export class Prompt {
       for (let state = await begin(); ; state = await this.#session.ask({ action: "step" })) {
         if (state.error) this.#report(state.error);
         if (state.followed || state.needs !== "step") this.#follow(state.followed);
-        if (state.needs === "input") this.#entry.focus();
-        if (state.needs !== "step") return this.#setActivity(state.needs === "input" ? "reading" : "idle");
+        if (state.needs !== "step") {
+          this.#setActivity(state.needs === "input" ? "reading" : "idle");
+          break;
+        }
       }
+      const next = this.#typedAhead.shift();
+      if (next !== undefined) this.#send(next);
     } catch (error) {
       if (!(error instanceof Stopped)) this.#rewind("problem", messageOf(error));
     }
@@ -134,6 +148,7 @@ export class Prompt {
   }
 
   #rewind(kind: "remark" | "problem", why: string): void {
+    this.#typedAhead = [];
     const loss = this.#session.rewind() ? "" : " Some earlier work took too long to repeat, so its results are gone.";
     this.#transcript.say(kind, why + loss);
     this.#setActivity("idle");

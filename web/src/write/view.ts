@@ -1,7 +1,5 @@
 // The Write view: joins the editor, the prompt, the board, Check and Match.
 
-import { Prec } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
 import { BoardView } from "#shared/board.js";
 import { byId, onClick, onSubmit } from "../elements.ts";
 import type { About, Game } from "../protocol.ts";
@@ -69,18 +67,28 @@ function setUpDivider(): void {
   });
 }
 
+function setUpShortcuts(): void {
+  const isApple = /Mac|iP/.test(navigator.platform);
+  const press = (event: KeyboardEvent) => {
+    const { key, target, metaKey, ctrlKey, altKey, shiftKey } = event;
+    if (!(isApple ? metaKey : ctrlKey) || altKey || shiftKey) return;
+    if (byId("desk").offsetParent === null || document.querySelector("dialog[open]")) return;
+    // R is DrRacket's key for Run. Outside the editor and the prompt it still reloads the page.
+    const r = byId("column").contains(target as Node) ? "run" : undefined;
+    const control = { Enter: "run", r, s: "save", o: "open", b: "stop" }[key];
+    if (!control) return;
+    event.preventDefault();
+    event.stopPropagation();
+    byId(control).click();
+  };
+  addEventListener("keydown", press, { capture: true });
+}
+
 export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Promise<Game>): void {
   const board = new BoardView();
   byId("followed").append(board.element);
   const completion = completionFrom(about, workspace);
-  // DrRacket's key for Run. Outside the editor it still reloads the page.
-  const runKey = Prec.high(
-    keymap.of([
-      { key: "Mod-r", run: () => Boolean(run()) },
-      { key: "Mod-Enter", run: () => true },
-    ]),
-  );
-  const editor = new Editor(workspace, [completion, runKey]);
+  const editor = new Editor(workspace, completion);
   const desk: Desk = {
     workspace,
     editor,
@@ -117,15 +125,8 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
   });
   for (const panel of PANELS) onClick(`show-${panel}`, () => showPanel(panel));
 
-  addEventListener("keydown", (event) => {
-    if (byId("desk").offsetParent === null || document.querySelector("dialog[open]")) return;
-    const control = (event.ctrlKey || event.metaKey) && { Enter: "run", s: "save", o: "open", b: "stop" }[event.key];
-    if (!control) return;
-    event.preventDefault();
-    byId(control).click();
-  });
-
   setUpFiles(workspace);
   setUpWelcome(workspace, editor, game);
   setUpDivider();
+  setUpShortcuts();
 }
