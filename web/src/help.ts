@@ -2,11 +2,16 @@
 
 import { html } from "#shared/dom.js";
 import { byId } from "./elements.ts";
-import type { About } from "./protocol.ts";
+import type { About, HelpEntry } from "./protocol.ts";
 
 export function setUpHelp({ help, version }: About): void {
-  const row = ([call, meaning]: [string, string]) =>
-    html("tr", {}, html("th", { scope: "row" }, html("code", {}, call)), html("td", {}, meaning));
+  const row = ([call, meaning, example, result]: HelpEntry) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, html("code", {}, call)),
+      html("td", {}, html("p", {}, meaning), example && html("code", { class: "aside" }, `${example} ⇒ ${result}`)),
+    );
   const tables = help.map(({ topic, entries }) =>
     html(
       "table",

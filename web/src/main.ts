@@ -18,6 +18,7 @@ function followAddress(): void {
     link.ariaCurrent = link === current ? "page" : null;
     byId(`${link.hash.slice(1)}-view`).hidden = link !== current;
   }
+  document.querySelector("main")?.scrollTo(0, 0);
 }
 
 function setUpTheme(): void {

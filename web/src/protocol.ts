@@ -20,13 +20,15 @@ export interface Problem {
   place: Place | null;
 }
 
+export type HelpEntry = [call: string, meaning: string, example?: string, result?: string];
+
 export interface About {
   version: string;
   /** The most bytes that a file may have. */
   sourceLimit: number;
   defaultConfig: string;
   names: string[];
-  help: { topic: string; entries: [call: string, meaning: string][] }[];
+  help: { topic: string; entries: HelpEntry[] }[];
 }
 
 export interface Game extends Layout {

@@ -128,6 +128,14 @@ test("endless recursion, allocation and printing each give a short message", asy
   assert.equal(await tab.saved(), program);
 });
 
+test("the prompt outlives a worker that runs out of stack", async (t) => {
+  const tab = await writing(t, { "a.scm": "(define kept 5)" });
+  await tab.run();
+  // How deep a browser can go depends on its version, so the sum is right too.
+  assert.match(await tab.answer(`${"(+ 1 ".repeat(990)}0${")".repeat(990)}`), /^990$|could not go on/);
+  assert.equal(await tab.answer("kept"), "5");
+});
+
 test("what a program prints or is called stays text, and keeps its colours", async (t) => {
   const markup = "</pre><img src=x onerror=alert(1)>";
   const tab = await writing(t, { "<img src=x>.scm": `(display "\\e[31m") (display "${markup}") (error "${markup}")` });
@@ -139,9 +147,9 @@ test("what a program prints or is called stays text, and keeps its colours", asy
 
 test("Help has what (help) prints, and the licences", async (t) => {
   const tab = await writing(t);
-  const printed = (await tab.answer("(help) (help 'primitives) (help 'console)")).replace(/\s/g, "");
+  const printed = (await tab.answer("(help) (help 'scheme) (help 'primitives) (help 'console)")).replace(/\s/g, "");
   await tab.page.getByRole("link", { name: "Help" }).click();
-  const rows = await tab.page.locator("#help-tables tr").allTextContents();
+  const rows = await tab.page.locator("#help-tables :is(th, p)").allTextContents();
   assert.equal(rows.join("").replace(/\s/g, ""), printed);
   await tab.shows("#licences", /steel-core.*Permission is hereby granted.*@codemirror\/view/s);
 });

@@ -24,8 +24,8 @@ import { CORNERS, cellAt, countTo, inDepth, placeOf, sideBySide } from "./projec
 
 export const SIDES = ["X", "O"];
 
-/** A board in depth needs this many pixels of height for its cells to be told apart. */
-const HEIGHT_FOR_DEPTH = 420;
+/** A board in depth needs this many pixels each way for its cells to be told apart and touched. */
+const ROOM_FOR_DEPTH = 400;
 /** A pointer that has moved this many pixels is dragging, not clicking. */
 const DRAG_DISTANCE = 6;
 const TURN_STEP = Math.PI / 12;
@@ -126,7 +126,8 @@ export class BoardView {
   }
 
   get #isFlat() {
-    return this.#layout.planes === 1 || (this.#prefersFlat ?? this.element.clientHeight < HEIGHT_FOR_DEPTH);
+    const room = Math.min(this.element.clientWidth, this.element.clientHeight);
+    return this.#layout.planes === 1 || (this.#prefersFlat ?? room < ROOM_FOR_DEPTH);
   }
 
   /** @param {boolean} flat */

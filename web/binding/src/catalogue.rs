@@ -13,8 +13,12 @@ use crate::contest::{levels, silent_interpreter};
 use crate::{Answer, Refusal, numbers};
 
 /// Each topic of `(help)`, with the table of scheme/course/help.scm that holds it.
-const HELP: [(&str, &str); 3] =
-    [("course", "course-help"), ("primitives", "primitive-help"), ("console", "console-help")];
+const HELP: [(&str, &str); 4] = [
+    ("course", "course-help"),
+    ("scheme", "scheme-help"),
+    ("primitives", "primitive-help"),
+    ("console", "console-help"),
+];
 
 const COMMAND: &str = ";;;   ";
 const BUTTONS: &str = ";;; Run tries your functions at the prompt. Check compares them with the assignment.\n";

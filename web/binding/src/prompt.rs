@@ -154,7 +154,7 @@ impl Prompt {
             self.screen.borrow_mut().printed = 0;
             self.interpreter.flush().ok();
         }
-        let followed = None::<(String, Vec<qubic::board::Cell>)>.map(|(player, cells)| {
+        let followed = course::followed(&mut self.interpreter, self.game).map(|(player, cells)| {
             let line = Board::from_moves(self.game, cells.clone()).as_ref().map(winning_line).unwrap_or_default();
             json!({"player": player, "cells": numbers(&cells), "line": line})
         });

@@ -120,8 +120,8 @@ export class Check {
       "details",
       { class: `finding ${severity}`, name: "finding" },
       title,
-      ...details.map((text) => html("pre", {}, text)),
       calls !== "" && button({}, () => this.#desk.offerCalls(file, calls), "Put the calls at the prompt"),
+      ...details.map((text) => html("pre", { class: text.includes("\n") ? "laid-out" : "running" }, text)),
     );
     finding.addEventListener("toggle", () => finding.open && finding.scrollIntoView({ block: "nearest" }));
     return finding;

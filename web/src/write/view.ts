@@ -29,6 +29,7 @@ const PANELS = ["game", "check", "match"] as const;
 
 function showPanel(wanted: (typeof PANELS)[number]): void {
   byId("side").dataset.panel = wanted;
+  byId("side").scrollIntoView({ block: "nearest" });
   for (const panel of PANELS) byId(`show-${panel}`).ariaPressed = `${panel === wanted}`;
 }
 
