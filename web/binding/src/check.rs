@@ -2,7 +2,7 @@
 
 use qubic::entrant::{Launcher, Limits};
 use qubic::internals::Game;
-use qubic::internals::check::{CHECK_SECONDS, Checker, Config, Detail, Finding, Rule, Severity, Suite, Verdict};
+use qubic::internals::check::{CHECK_SECONDS, Checker, Config, Detail, Finding, Severity, Suite, Verdict};
 use qubic::internals::syntax::Source;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,7 +43,7 @@ fn grades(verdict: &Verdict, config: &Config) -> Value {
     let has_error = others.iter().any(|finding| finding.severity == Severity::Error);
     let loading = (!others.is_empty()).then(|| {
         json!({
-            "name": Rule::Load.to_string(),
+            "name": "the file",
             "status": if has_error { "failed" } else { "passed" },
             "points": null,
             "findings": Value::from_iter(others.into_iter().map(finding)),
