@@ -200,7 +200,7 @@ export class Play {
     if (!win) return this.#say(`No forced win for ${side} was found.`);
     const verdict = `${side} wins by force, starting with ${moveText(game, win.cells[cells.length])}.`;
     this.#say(verdict);
-    const replay = { ...win, names: SIDES, verdict, fault: null, thrown: null };
+    const replay = { ...win, names: SIDES, verdict, fault: null, mistake: null };
     openReplay({ layout: game, games: [replay], title: "A forced win, played out" }, 0).playFrom(cells.length);
   }
 

@@ -6,14 +6,14 @@ import { button, html, icon, iconButton } from "./dom.js";
 /**
  * @import {Layout, Note} from "./board.js"
  *
- * @typedef {{index: number, better_cell: number, had_win: boolean, loses: boolean}} Thrown
+ * @typedef {{index: number, better: number | null, text: string}} Mistake
  * @typedef {object} Replay
  * @property {string[]} names
  * @property {number[]} cells
  * @property {number[]} line
  * @property {string} verdict
  * @property {string | null} fault What the loser forfeited by, and the calls that show it.
- * @property {Thrown | null} thrown The loser's first proven mistake.
+ * @property {Mistake | null} mistake The first move that is proven to lose, or else the loser's last.
  *
  * @typedef {object} Series The games that one can page through.
  * @property {Layout} layout
@@ -28,15 +28,6 @@ const MILLISECONDS_A_MOVE = 700;
 export function moveText({ moves }, cell) {
   const move = moves[cell - 1];
   return move.startsWith("(") ? move : `column ${move}`;
-}
-
-/** @type {(layout: Layout, game: Replay) => string} */
-export function thrownText(layout, { thrown, names, cells }) {
-  if (!thrown) return "";
-  const [played, better] = [cells[thrown.index], thrown.better_cell].map((cell) => moveText(layout, cell));
-  const [worse, best] = [thrown.loses ? "loses" : "does not win", thrown.had_win ? "wins" : "does not lose"];
-  const who = names[thrown.index % 2];
-  return `Thrown away at move ${thrown.index + 1}: ${who} played ${played}, which ${worse}, where ${better} ${best}.`;
 }
 
 export class ReplayDialog {
@@ -85,7 +76,7 @@ export class ReplayDialog {
   open(index) {
     this.#index = index;
     const { layout, games, title, extras } = this.#series;
-    const { names, cells, line, fault, thrown } = this.#game;
+    const { names, cells, fault, mistake } = this.#game;
     if (!this.element.open) this.element.showModal();
     // The button that has the focus may be about to go, and the keys would go with it.
     this.#title.focus();
@@ -96,13 +87,12 @@ export class ReplayDialog {
     this.#sides.replaceChildren(first, html("span", { class: "aside" }, " against "), second);
     const show = button({ title: "Key: T" }, () => this.#goToMistake(), "Show the move");
     this.#story.replaceChildren(
-      ...(thrown ? [html("p", { class: "thrown" }, thrownText(layout, this.#game), " ", show)] : []),
-      ...(line.length > 0 && !thrown && !title ? [html("p", { class: "aside" }, "No losing move was proven.")] : []),
+      ...(mistake ? [html("p", { class: "thrown" }, mistake.text, " ", show)] : []),
       ...(fault ? [html("pre", { class: "fault" }, fault)] : []),
       ...(extras?.(index) ?? []),
     );
     const items = cells.map((cell, at) => {
-      const kind = `side${at % 2}${thrown?.index === at ? " mistake" : ""}`;
+      const kind = `side${at % 2}${mistake?.index === at ? " mistake" : ""}`;
       return html(
         "li",
         {},
@@ -124,13 +114,13 @@ export class ReplayDialog {
   }
 
   #draw() {
-    const [{ layout }, { names, cells, line, verdict, thrown }, step] = [this.#series, this.#game, this.#step];
+    const [{ layout }, { names, cells, line, verdict, mistake }, step] = [this.#series, this.#game, this.#step];
     const isOver = step === cells.length;
     /** @type {Map<number, Note>} */
     const notes = new Map();
-    if (thrown?.index === step - 1) {
+    if (mistake?.index === step - 1) {
       notes.set(cells[step - 1], { kind: "mistake", sign: "", words: "the losing move" });
-      notes.set(thrown.better_cell, { kind: "better", sign: "★", words: "a better move" });
+      if (mistake.better) notes.set(mistake.better, { kind: "better", sign: "★", words: "a better move" });
     }
     this.#board.show(layout, { cells: cells.slice(0, step), line: isOver ? line : [], notes });
     const latest = () => `${step}. ${names[(step - 1) % 2]} plays ${moveText(layout, cells[step - 1])}`;
@@ -150,7 +140,7 @@ export class ReplayDialog {
   }
 
   #goToMistake() {
-    if (this.#game.thrown) this.#goTo(this.#game.thrown.index + 1);
+    if (this.#game.mistake) this.#goTo(this.#game.mistake.index + 1);
   }
 
   #pause() {

@@ -47,7 +47,7 @@ pub fn game(game: Game) -> Answer {
     let mut described = json!(Layout::of(game));
     described["name"] = json!(game);
     described["title"] = game.title().into();
-    described["lines"] = game.lines().all().map(|line| numbers(line)).collect();
+    described["lines"] = game.lines().all().map(numbers).collect();
     described["levels"] = levels(game).collect();
     described["builtins"] = Entry::built_ins(game).collect();
     Ok(described)

@@ -2,7 +2,7 @@
 
 import { sideIcon } from "#shared/board.js";
 import { button, html } from "#shared/dom.js";
-import { type Series, thrownText } from "#shared/replay.js";
+import type { Series } from "#shared/replay.js";
 import { openReplay } from "../dialogs.ts";
 import { byId, onSubmit, setChoices } from "../elements.ts";
 import { course } from "../embedded.ts";
@@ -85,7 +85,7 @@ export class Match {
   }
 
   #row(series: Series, game: MatchGame, index: number): HTMLElement {
-    const why = game.fault?.split("\n")[0] ?? thrownText(series.layout, game);
+    const why = game.fault?.split("\n")[0] ?? game.mistake?.text;
     const row = button(
       { class: resultOf(game) },
       () => openReplay(series, index),
