@@ -1,19 +1,14 @@
-//! The Scheme host against its yardsticks: Pretty Big for starting, stock Steel for running, and itself for loading.
+//! The Scheme host against its yardsticks: Pretty Big for starting, and itself for loading. See also searches.rs.
 
 mod timing;
 
 use std::fmt::Write;
 use std::process::Command;
 
-use steel::steel_vm::engine::Engine;
 use timing::{median, qubic, succeed};
-
-const MINIMAX: &str = include_str!("minimax.scm");
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    // SAFETY: no other thread exists yet.
-    unsafe { std::env::set_var("STEEL_HOME", folder.path()) };
     let save = |text: &str| {
         let path = folder.path().join("program.scm");
         std::fs::write(&path, text).unwrap();
@@ -30,13 +25,12 @@ fn main() {
         println!("  Pretty Big was not measured: racket is not installed");
     }
 
-    let path = save(MINIMAX);
-    let ours = median(5, || succeed(qubic().arg("run").arg(&path).args(["-e", "(main)"])));
-    let mut stock = Engine::new();
-    stock.run(MINIMAX).unwrap();
-    let theirs = median(5, || drop(stock.run("(main)").unwrap()));
-    println!("minimax.scm, with launch: {ours:.2?}");
-    println!("  stock Steel, without: {theirs:.2?}, {:.2} times as long", theirs.div_duration_f64(ours));
+    let sets = save("(define n 0) (for ([i 5000000]) (set! n i))");
+    let time = median(5, || succeed(qubic().arg("run").arg(&sets)));
+    println!("a turn of a loop that sets a global: {:.0?}", time / 5_000_000);
+
+    let once = save(&(1..=2_000).fold(definitions(2_000), |text, n| text + &format!("(void (f{n} '() 0))\n")));
+    println!("2000 functions, each called once: {:.2?}", median(5, || succeed(qubic().arg("run").arg(&once))));
 
     for count in [1_000, 4_000, 16_000, 64_000] {
         let text = definitions(count);

@@ -16,7 +16,9 @@
 (define eof (eof-object))
 (define pi 3.141592653589793)
 
-(define (apply function . arguments) (%apply function (%spread arguments)))
+(define (apply function . arguments)
+  (%apply function (if (and (pair? arguments) (null? (cdr arguments)) (list? (car arguments))) (car arguments) (%spread arguments))))
+
 (define (call-with-values producer consumer) (apply consumer (%values->list (producer))))
 
 (define (identity value) value)

@@ -29,7 +29,31 @@
     (cond [(null? others) (check-one name given first) (walk given first)]
           [else (check 'name given (cons first others)) (walk (spreading given) (rows (cons first others)))])))
 
-(define-walker (map function list) (map-one function list))
+(define (map-two function as bs)
+  (if (null? as) '() (let ([head (function (car as) (car bs))]) (cons head (map-two function (cdr as) (cdr bs))))))
+
+(define (map-three function as bs cs)
+  (if (null? as)
+      '()
+      (let ([head (function (car as) (car bs) (car cs))]) (cons head (map-three function (cdr as) (cdr bs) (cdr cs))))))
+
+;; Up to three lists are walked without making rows of them.
+(define (map function first . others)
+  (cond [(null? others) (check-one map function first) (map-one function first)]
+        [(null? (cdr others))
+         (%check-function 'map function 2)
+         (%check-lists 'map first (car others))
+         (map-two function first (car others))]
+        [(null? (cddr others))
+         (%check-function 'map function 3)
+         (%check-lists 'map first (car others) (cadr others))
+         (map-three function first (car others) (cadr others))]
+        [else (map-rows function (cons first others))]))
+
+(define (map-rows function lists)
+  (check 'map function lists)
+  (map-one (spreading function) (rows lists)))
+
 (define-walker (filter-map function list) (filter values (map-one function list)))
 (define-walker (append-map function list) (apply append (map-one function list)))
 (define-walker (count function list) (length (filter function list)))
@@ -56,7 +80,10 @@
       (fold-one function start (order (car lists)))
       (fold-one (lambda (row result) (apply function (append row (list result)))) start (order (rows lists)))))
 
-(define (foldl function start first . others) (fold-in-order 'foldl values function start (cons first others)))
+(define (foldl function start first . others)
+  (cond [(null? others) (%check-function 'foldl function 2) (%check-lists 'foldl first) (fold-one function start first)]
+        [else (fold-in-order 'foldl values function start (cons first others))]))
+
 (define (foldr function start first . others) (fold-in-order 'foldr reverse function start (cons first others)))
 
 ;;; Choosing items

@@ -13,9 +13,9 @@
     [(_ #t accumulators stop? finish continue (group) clauses body)
      (%loop #t accumulators stop? finish continue (group) clauses body)]
     [(_ nested? accumulators stop? finish continue (group ...) ([(name ...) sequence] clause ...) body)
-     (%nest nested? accumulators stop? finish continue (group ... [(name ...) sequence cursor]) (clause ...) body)]
+     (%nest nested? accumulators stop? finish continue (group ... [(name ...) sequence items position]) (clause ...) body)]
     [(_ nested? accumulators stop? finish continue (group ...) ([name sequence] clause ...) body)
-     (%nest nested? accumulators stop? finish continue (group ... [(name) sequence cursor]) (clause ...) body)]
+     (%nest nested? accumulators stop? finish continue (group ... [(name) sequence items position]) (clause ...) body)]
     [(_ nested? accumulators stop? finish continue (group other ...) clauses body)
      (%loop nested? accumulators stop? finish continue (group other ...) clauses body)]
     [(_ nested? accumulators stop? finish continue () (#:when test clause ...) body)
@@ -44,12 +44,13 @@
     [(_ accumulators stop? finish continue (before ...) (first other ...))
      (%round accumulators stop? finish continue (before ... first) (other ...))]))
 
-(define-syntax-rule (%loop nested? (accumulator ...) stop? finish continue ([names sequence cursor] ...) clauses body)
-  (let loop ([cursor (%cursor sequence)] ... [accumulator accumulator] ...)
-    (if (and (%more? cursor) ...)
-        (let-values ([names (%current cursor)] ...)
-          (%nest nested? (accumulator ...) stop? finish (loop (%advance cursor) ... accumulator ...) () clauses body))
-        continue)))
+(define-syntax-rule (%loop nested? (accumulator ...) stop? finish continue ([names sequence items position] ...) clauses body)
+  (let ([items (%sequence sequence)] ...)
+    (let loop ([position (%start items)] ... [accumulator accumulator] ...)
+      (if (and (%more? items position) ...)
+          (let-values ([names (%current items position)] ...)
+            (%nest nested? (accumulator ...) stop? finish (loop (%advance items position) ... accumulator ...) () clauses body))
+          continue))))
 
 ;; A loop whose `update` makes the new accumulator from the old one and from `item`, the body's value.
 (define-syntax-rule (%gather nested? (accumulator start) (item update) stop? result clauses (body ... last))

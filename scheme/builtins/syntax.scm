@@ -60,6 +60,9 @@
 (define-syntax %let-values
   (syntax-rules ()
     [(_ () () body) body]
+    [(_ () ([() list] other ...) body) (%let-values () (other ...) body)]
+    [(_ () ([(name later ...) list] other ...) body)
+     (let ([name (car list)] [rest (cdr list)]) (%let-values () ([(later ...) rest] other ...) body))]
     [(_ () ([names list] other ...) body) (apply (lambda names (%let-values () (other ...) body)) list)]
     [(_ ([(name ...) values] clause ...) (done ...) body)
      (let ([list (%values->list values (length '(name ...)))]) (%let-values (clause ...) (done ... [(name ...) list]) body))]

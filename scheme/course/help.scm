@@ -16,6 +16,7 @@
     ("(load \"file.scm\")" "read your own definitions")
     ("(reload)" "read the last file again, after you have changed it")
     ("(trace f) (untrace f)" "show each call of f and its result; stop showing them")
+    ("(profile (f x))" "run it, and show which of your functions take the time")
     ("(main)" "play N×N tic-tac-toe against the computer")
     ("(help 'scheme) (help car)" "the built-ins that the assignment allows; one, with an example")
     ("(help 'primitives)" "the native functions under the XXX ones")

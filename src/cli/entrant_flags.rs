@@ -4,6 +4,7 @@ use std::{env, io};
 
 use crate::board::Game;
 use crate::entrant::{Launcher, Limits, Runtime};
+use crate::host::Compilation;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct EntrantFlags {
@@ -34,6 +35,9 @@ pub struct LimitFlags {
     /// Memory for one program
     #[arg(long, value_name = "MB", default_value_t = Limits::default().memory_mb, value_parser = clap::value_parser!(u32).range(16..=65_536))]
     memory_mb: u32,
+
+    #[arg(from_global)]
+    compile: Compilation,
 }
 
 impl EntrantFlags {
@@ -47,7 +51,7 @@ impl LimitFlags {
         Launcher::confined(
             env::current_exe()?,
             runtime,
-            Limits { move_seconds: self.move_seconds, memory_mb: self.memory_mb },
+            Limits { move_seconds: self.move_seconds, memory_mb: self.memory_mb, compilation: self.compile },
         )
         .map_err(io::Error::other)
     }

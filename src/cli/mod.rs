@@ -29,6 +29,8 @@ use std::{env, thread};
 
 use clap::{Parser, Subcommand};
 
+use crate::host::Compilation;
+
 /// Hosts the 4×4×4 tic-tac-toe assignment in Scheme. Without a command, it gives a prompt with the XXX functions.
 #[derive(Parser)]
 #[command(name = "qubic", version)]
@@ -36,6 +38,10 @@ struct Arguments {
     /// Make the run repeatable: the same seed gives the same random numbers and games
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
+
+    /// Which Scheme functions to compile for speed; the results are the same
+    #[arg(long, global = true, value_enum, value_name = "WHICH", default_value_t)]
+    compile: Compilation,
 
     #[command(subcommand)]
     command: Option<Command>,
@@ -95,8 +101,8 @@ unsafe fn ignore_steel_settings() {
     }
 }
 
-fn dispatch(Arguments { seed, command }: Arguments) -> Result<ExitCode, Failure> {
-    let flags = top_level::SchemeFlags { seed, compilation: Default::default() };
+fn dispatch(Arguments { seed, compile, command }: Arguments) -> Result<ExitCode, Failure> {
+    let flags = top_level::SchemeFlags { seed, compilation: compile };
     match command {
         None => repl::run(flags),
         Some(Command::Run(arguments)) => run::run(arguments, flags),

@@ -49,7 +49,6 @@ pub const NATIVES: &[Native] = natives! {
     "%forced-win"(game: MoveList) => search(&game, PATIENT, |_, budget| Ok(advice::forced_win(game.board(), budget)))?.map(moves);
     "%legal-moves"(given: &Value) => moves(following::replay(Game::QUBIC, given).moves().iter().rev().copied());
     "%file-to-reload"() => host::file_to_reload().map(|path| Value::string(&path));
-    "%forget-deleted"() => host::forget_deleted()?;
     "%game?"(value: &Value) => value.is::<MoveList>();
     "%marker?"(value: &Value) => value.is::<Side>();
     "%prelude"(initials: Symbol) => host::instantiate(PRELUDE, PLACEHOLDER, initials.0)?;

@@ -2,6 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::host::Compilation;
+
 /// What evaluates an entrant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -25,11 +27,13 @@ pub struct Limits {
     /// CPU time for one call, if it is not to be the runtime's default.
     pub move_seconds: Option<f64>,
     pub memory_mb: u32,
+    /// Under Steel.
+    pub compilation: Compilation,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { move_seconds: None, memory_mb: 512 }
+        Limits { move_seconds: None, memory_mb: 512, compilation: Compilation::default() }
     }
 }
 

@@ -92,6 +92,7 @@ impl Entrant {
         let mut worker = self.launcher.launch()?;
         let request = Request::Open {
             files: self.bundle.files_to_run(),
+            compilation: self.launcher.limits.compilation,
             library_folders: self.launcher.library_folders.clone(),
             memory_limit: self.launcher.limits().memory_bytes(),
         };

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, WireValue};
+use crate::host::Compilation;
 use crate::submission::SourceFile;
 use crate::syntax::{Arity, Location};
 
@@ -35,6 +36,7 @@ pub enum Request {
         files: Vec<SourceFile>,
         library_folders: Vec<PathBuf>,
         memory_limit: usize,
+        compilation: Compilation,
     },
     /// Forgets everything, then takes these steps whether they fail or not. `state` names the globals to watch.
     Load {

@@ -1,7 +1,8 @@
-//! Counting the bytes that a program holds.
+//! Counting the bytes that a program holds, and reusing the small blocks that it frees.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::ptr;
 
 /// What the running interpreter has used. The interpreters of one thread take turns at its meter.
 pub struct Meter {
@@ -12,7 +13,19 @@ pub struct Meter {
     pub fuel: Cell<isize>,
 }
 
+/// Freed blocks of one size. Each holds the address of the next.
+struct Pool {
+    first: Cell<*mut u8>,
+    count: Cell<usize>,
+}
+
+/// A pool for each size up to this many words. A debug build has none, so that Valgrind sees every block freed.
+const POOLED_WORDS: usize = if cfg!(debug_assertions) { 0 } else { 16 };
+const POOL_CAPACITY: usize = 4_096;
+const WORD: usize = 8;
+
 thread_local! {
+    static POOLS: [Pool; POOLED_WORDS] = const { [const { Pool { first: Cell::new(ptr::null_mut()), count: Cell::new(0) } }; POOLED_WORDS] };
     pub static METER: Meter = const { Meter { live: Cell::new(0), ceiling: Cell::new(isize::MAX), fuel: Cell::new(0) } };
 }
 
@@ -30,13 +43,41 @@ fn count(bytes: isize) {
     });
 }
 
-// SAFETY: every request goes to `System` unchanged, and counting neither allocates nor unwinds.
+/// Uses the pool for blocks of just this layout, if there is one.
+#[inline(always)]
+fn with_pool<T>(layout: Layout, work: impl FnOnce(&Pool) -> Option<T>) -> Option<T> {
+    let is_in_words = layout.align() == WORD && layout.size().is_multiple_of(WORD);
+    POOLS.with(|pools| pools.get((layout.size() / WORD).wrapping_sub(1)).filter(|_| is_in_words).and_then(work))
+}
+
+impl Pool {
+    #[inline(always)]
+    fn take(&self) -> Option<*mut u8> {
+        let block = Some(self.first.get()).filter(|block| !block.is_null())?;
+        // SAFETY: `dealloc` wrote the next block's address there.
+        self.first.set(unsafe { block.cast::<*mut u8>().read() });
+        self.count.update(|count| count - 1);
+        Some(block)
+    }
+}
+
+/// Gives this thread's pooled blocks back to the system. Only a running interpreter pools any.
+pub fn empty_pools() {
+    for layout in (1..=POOLED_WORDS).filter_map(|words| Layout::from_size_align(words * WORD, WORD).ok()) {
+        while let Some(block) = with_pool(layout, Pool::take) {
+            // SAFETY: the block came from `System` with this layout.
+            unsafe { System.dealloc(block, layout) }
+        }
+    }
+}
+
+// SAFETY: every block comes from `System`, and is reused only for the same layout. Counting neither allocates nor unwinds.
 unsafe impl GlobalAlloc for CountingAllocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size() as isize);
         // SAFETY: the caller keeps `alloc`'s contract.
-        unsafe { System.alloc(layout) }
+        with_pool(layout, Pool::take).unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
 
     #[inline]
@@ -55,9 +96,19 @@ unsafe impl GlobalAlloc for CountingAllocator {
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        METER.with(|meter| meter.live.set(meter.live.get().wrapping_sub(layout.size() as isize)));
+        let is_running = METER.with(|meter| {
+            meter.live.set(meter.live.get().wrapping_sub(layout.size() as isize));
+            meter.ceiling.get() != isize::MAX
+        });
+        let keep = |pool: &Pool| {
+            (is_running && pool.count.get() < POOL_CAPACITY).then(|| {
+                // SAFETY: the block is ours now, and has the size and the alignment for an address.
+                unsafe { block.cast::<*mut u8>().write(pool.first.replace(block)) };
+                pool.count.update(|count| count + 1);
+            })
+        };
         // SAFETY: the caller keeps `dealloc`'s contract, and the block came from `System`.
-        unsafe { System.dealloc(block, layout) }
+        with_pool(layout, keep).unwrap_or_else(|| unsafe { System.dealloc(block, layout) })
     }
 }
 

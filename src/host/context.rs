@@ -4,42 +4,32 @@ use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use steel::SteelErr;
 use steel::rerrs::ErrorKind as SteelErrorKind;
 
+use super::compiler::Compiler;
 use super::frames::Frames;
-use super::ir::{Prototype, Site};
+use super::ir::{GlobalCell, Prototype, Site};
 use super::limits::{self, Limits};
 use super::lower::{Globals, cell_of, lower};
-use super::machine::Compiled;
+use super::machine::SteelCode;
 use super::ports::{Incoming, Input, InputPort, OutputPort};
+use super::profile::{Measurement, Profile};
 use super::value::Anchors;
 use super::{Console, Exception, Fallible, Interrupter, Object, Value, unmetered};
 use crate::syntax::{Datum, Diagnostic, Expander, Global, Program, Source, Span, with_stack};
 
-/// Which functions are compiled to run faster than on Steel alone. Nothing but their speed depends on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-pub enum Compilation {
-    /// None: everything runs on Steel
-    Off,
-    /// Those that are called often, and what they call
-    #[default]
-    Hot,
-    /// Every function, at its first call
-    All,
-}
-
 pub struct Context {
     pub expander: RefCell<Expander>,
     pub globals: RefCell<Globals>,
-    pub compiled: Rc<Compiled>,
-    pub compilation: Cell<Compilation>,
+    pub steel: Rc<SteelCode>,
+    pub compiler: Compiler,
+    pub profile: Profile,
     pub limits: Limits,
     pub anchors: RefCell<Anchors>,
     pub frames: RefCell<Frames>,
+    /// The host's primitive that Steel is about to call.
+    pub primitive: Cell<Option<Value>>,
     /// The user's latest call of a function that is not the user's, other than a native that it names.
     pub last_call: RefCell<Option<Rc<Site>>>,
     /// The top-level form that is running, which gets the blame when no call of the user's does.
@@ -145,13 +135,42 @@ impl Context {
         }
         let mut expander = self.expander.borrow_mut();
         let expression = expander.expand(form)?;
-        lower(&expression, &mut self.globals.borrow_mut(), &mut expander)
+        let mut globals = self.globals.borrow_mut();
+        let function = lower(&expression, &mut globals, &mut expander);
+        if std::mem::take(&mut globals.has_stale_code) {
+            self.compiler.discard_code();
+        }
+        function
     }
 
     /// Defines a global from outside the program.
-    pub fn define(&self, global: &Rc<Global>, value: Value) -> Fallible<()> {
-        cell_of(global, &mut self.globals.borrow_mut(), &mut self.expander.borrow_mut())?.define(value);
-        Ok(())
+    pub fn define_global(&self, global: &Rc<Global>, value: Value) -> Fallible<()> {
+        let cell = cell_of(global, &mut self.globals.borrow_mut(), &mut self.expander.borrow_mut());
+        cell.map(|cell| self.define(&cell, value))
+    }
+
+    pub fn define(&self, cell: &GlobalCell, value: Value) {
+        if cell.stop_reliance() {
+            self.compiler.discard_code();
+        } else if cell
+            .get()
+            .as_ref()
+            .and_then(Value::as_closure)
+            .is_some_and(|old| old.prototype().entry.get().is_some())
+        {
+            self.compiler.note_disuse();
+        }
+        cell.define(value);
+    }
+
+    /// Compiled code counts calls only if it was compiled while a profile was being taken.
+    pub fn start_profile(&self) {
+        self.compiler.discard_code();
+        self.profile.start();
+    }
+
+    pub fn stop_profile(&self) -> Option<Measurement> {
+        self.profile.stop().inspect(|_| self.compiler.discard_code())
     }
 
     pub fn write(&self, port: &OutputPort, text: &str) -> Fallible<()> {

@@ -7,14 +7,20 @@ use steel::SteelErr;
 
 use super::context::{self, Context};
 use super::error::ExceptionKind;
+use super::frames::Role;
 use super::ir::{GlobalUse, Site};
 use super::value::Procedure;
 use super::{ErrorKind, Exception, Value, machine};
 use crate::syntax::{Diagnostic, Span, mistakes, nearest};
+use crate::terminal::clipped;
 
 /// With this many calls unfinished, it is recursion that used the memory.
 const DEEP: usize = 50_000;
 const CALLERS_SHOWN: usize = 4;
+const CALLS_SHOWN: usize = 3;
+const ARGUMENTS_SHOWN: usize = 6;
+/// In characters.
+const ARGUMENT_LENGTH: usize = 30;
 
 impl Context {
     /// The exception that a Steel error stands for.
@@ -41,23 +47,47 @@ impl Context {
         if error.diagnostic.location.is_some() {
             return exception;
         }
-        if error.kind == ErrorKind::Memory && self.frames.borrow().prototypes().nth(DEEP).is_some() {
+        if error.kind == ErrorKind::Memory && self.frames.borrow().callers().nth(DEEP).is_some() {
             error.diagnostic.message = "recursion too deep; does it ever reach a base case?".into();
         }
         let diagnostic = &mut error.diagnostic;
         diagnostic.location = site.as_ref().map_or(&*self.form.borrow(), |site| &site.span).location().map(Box::new);
         diagnostic.function = site.as_ref().and_then(|site| site.function.as_deref()).map(str::to_owned);
         diagnostic.notes.extend(self.callers(diagnostic.function.as_deref()));
+        // Where a limit stops a program is a matter of chance, and compiled code may be between two calls then.
+        if error.kind == ErrorKind::Raised {
+            diagnostic.notes.extend(self.last_calls(site.as_deref()));
+        }
         exception
     }
 
     /// Names some of the user's functions that were waiting for the failed one. One that made a tail call is not waiting.
     fn callers(&self, failed: Option<&str>) -> Option<String> {
         let (frames, mut names) = (self.frames.borrow(), IndexSet::new());
-        let owners = frames.prototypes().filter_map(|prototype| prototype.owner.as_deref());
+        let owners = frames.callers().filter_map(|caller| caller.owner);
         let distinct = owners.filter(|name| Some(*name) != failed && names.insert(*name));
         let shown: Vec<&str> = distinct.take(CALLERS_SHOWN).collect();
         (!shown.is_empty()).then(|| format!("while running {}", shown.join(", within ")))
+    }
+
+    /// The innermost calls of the user's top-level functions, each with the line that it had got to.
+    fn last_calls(&self, failed_at: Option<&Site>) -> Vec<String> {
+        let (frames, mut inner_site) = (self.frames.borrow(), None);
+        let calls = frames.callers().enumerate().filter_map(|(depth, caller)| {
+            let site = inner_site.take().unwrap_or(if depth == 0 { failed_at } else { caller.site });
+            match caller.role {
+                Role::Definition { parameters, has_rest } => {
+                    let line = site.map_or(String::new(), |site| format!(", at line {}", site.span.line()));
+                    Some(format!("in {}{line}", call_text(caller.owner?, &parameters, has_rest)))
+                }
+                Role::InnerLoop => {
+                    inner_site = Some(site);
+                    None
+                }
+                Role::Other => None,
+            }
+        });
+        calls.take(CALLS_SHOWN).collect()
     }
 
     /// Places a refused call. Where the operator is no function, a beginner's usual slips are looked for.
@@ -99,4 +129,15 @@ impl Context {
         exception.0.kind = ExceptionKind::Contract;
         exception
     }
+}
+
+fn call_text(name: &str, parameters: &[&Value], has_rest: bool) -> String {
+    let (fixed, rest) = parameters.split_at(parameters.len() - usize::from(has_rest));
+    let mut arguments = fixed.iter().copied().chain(rest.iter().flat_map(|list| list.items()));
+    let shown: String = arguments
+        .by_ref()
+        .take(ARGUMENTS_SHOWN)
+        .map(|argument| format!(" {}", clipped(&argument.brief(), ARGUMENT_LENGTH)))
+        .collect();
+    format!("({name}{shown}{})", if arguments.next().is_some() { " …" } else { "" })
 }

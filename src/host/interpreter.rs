@@ -6,13 +6,16 @@ use std::time::Duration;
 
 use steel::SteelVal;
 
+use super::allocator::empty_pools;
 use super::builtins::{CONTROL, Extension, ON_STEEL, new_expander};
+use super::compiler::Compiler;
 use super::context::Context;
 use super::ir::CallSite;
 use super::limits::{self, Limits};
 use super::lower::Globals;
 use super::machine::{Machine, check_callable, prepare_call};
 use super::ports::{InputPort, OutputPort};
+use super::profile::Profile;
 use super::value::{Primitive, PrimitiveFunction, Procedure, Style, release_anchors};
 use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, unmetered};
 use crate::syntax::{Arity, Datum, Diagnostic, EntryHook, Files, Global, Name, Program, Source, Span, with_stack};
@@ -74,8 +77,10 @@ impl Interpreter {
         let context = Rc::new(Context {
             expander: RefCell::new(expander),
             globals: RefCell::new(Globals::new(on_steel.chain(natives.into_iter().map(Procedure::Native)))),
-            compiled: machine.compiled.clone(),
-            compilation: Cell::default(),
+            steel: machine.code.clone(),
+            compiler: Compiler::default(),
+            profile: Profile::default(),
+            primitive: Cell::default(),
             limits: Limits::new(options.memory_limit),
             anchors: RefCell::default(),
             frames: RefCell::default(),
@@ -106,7 +111,7 @@ impl Interpreter {
     }
 
     pub fn set_compilation(&self, compilation: Compilation) {
-        self.context.compilation.set(compilation);
+        self.context.compiler.compilation.set(compilation);
     }
 
     /// Chooses what the functions that are defined from now on call first.
@@ -184,7 +189,7 @@ impl Interpreter {
     pub fn register(&mut self, name: &str, arity: Arity, function: PrimitiveFunction) {
         let primitive = Procedure::Primitive(Box::new(Primitive { name: name.into(), arity, function }));
         let global = self.context.expander.borrow_mut().declare_global(name);
-        assert!(self.context.define(&global, primitive.into()).is_ok(), "the embedded library expands");
+        assert!(self.context.define_global(&global, primitive.into()).is_ok(), "the embedded library expands");
     }
 
     /// The value of one of the program's globals.
@@ -258,6 +263,7 @@ impl Interpreter {
         let context = self.context.clone();
         context.last_call.take();
         self.machine().tidy();
+        context.compiler.tidy();
         let callee = prepare_call(&context, function, arguments.len(), &CallSite::default(), false);
         let callee = callee.map_err(|exception| context.locate(exception))?;
         let result = self.machine().call(callee, arguments).map_err(|error| context.explain(&error));
@@ -297,6 +303,7 @@ impl Interpreter {
         }
         self.winders().as_ref().and_then(<&RefCell<Value>>::from_value).map(|list| list.replace(Value::NULL));
         self.context.restore_ports();
+        self.context.stop_profile();
     }
 
     fn recover(&mut self, kind: ErrorKind) {
@@ -337,6 +344,7 @@ impl Drop for Interpreter {
                 context.anchors.take().hand_over();
             })
         });
+        empty_pools();
         if let Some(machine) = self.machine.take().filter(|_| context.limits.used.get() < SPARE_MACHINE_BYTES) {
             let keep = |spares: &RefCell<Vec<_>>| {
                 let mut spares = spares.borrow_mut();

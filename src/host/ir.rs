@@ -2,8 +2,10 @@
 //! cells. Steel and the compiler of hot functions both start from it.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::iter;
 use std::rc::Rc;
 
+use super::compiler::Entry;
 use super::machine::SteelFunction;
 use super::{Native, Value};
 use crate::syntax::{Arity, Clause, Global, Name, Span, drop_with_stack};
@@ -41,6 +43,38 @@ impl Drop for Node {
     }
 }
 
+impl Node {
+    /// This node and all within it, but for the bodies of functions that are no loops.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut waiting = vec![self];
+        iter::from_fn(move || waiting.pop().inspect(|node| node.add_children(&mut waiting)))
+    }
+
+    fn add_children<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
+        match self {
+            Node::Constant(_) | Node::Local(_) | Node::Global(_) | Node::Lambda(_) => {}
+            Node::SetGlobal(_, value) | Node::Define(_, value) => nodes.push(value),
+            Node::Cond(clauses, otherwise) => {
+                nodes.extend(clauses.iter().flat_map(Clause::parts).chain([&**otherwise]))
+            }
+            Node::And(parts) | Node::Native(_, parts, _) => nodes.extend(parts),
+            Node::Call(call) => nodes.extend(call.operands.iter().chain([&call.operator])),
+            Node::Block(statements, result) => {
+                nodes.push(result);
+                for statement in statements {
+                    match statement {
+                        Statement::Run(node) | Statement::Bind(_, node) => nodes.push(node),
+                        Statement::Functions(group) if group.is_loop() => {
+                            nodes.extend(group.members.iter().map(|member| &member.body))
+                        }
+                        Statement::Functions(_) => {}
+                    }
+                }
+            }
+        }
+    }
+}
+
 pub enum Statement {
     Run(Node),
     Bind(Local, Node),
@@ -75,10 +109,38 @@ pub struct CallSite {
 
 /// Functions that may call each other, and so are closed over their variables together.
 pub struct Group {
-    pub members: Vec<Prototype>,
+    pub members: Vec<Rc<Prototype>>,
     /// The variables that stand for the members, inside them and after them. A plain `lambda` has none.
     pub names: Vec<Local>,
     pub captures: Vec<Local>,
+    /// Only a group of loops has this: where the function around them counts as waiting while they run.
+    pub loop_site: RefCell<Option<Option<Rc<Site>>>>,
+}
+
+impl Group {
+    pub fn new(members: Vec<Prototype>, names: Vec<Local>, captures: Vec<Local>) -> Rc<Group> {
+        Rc::new(Group {
+            members: members.into_iter().map(Rc::new).collect(),
+            names,
+            captures,
+            loop_site: RefCell::new(None),
+        })
+    }
+
+    /// Whether its functions are only ever called, and only in tail position of the block that binds them.
+    #[inline]
+    pub fn is_loop(&self) -> bool {
+        self.loop_site.borrow().is_some()
+    }
+
+    pub fn loop_site(&self) -> Option<Rc<Site>> {
+        self.loop_site.borrow().clone().flatten()
+    }
+
+    /// Whether its functions have anything to find in their closure.
+    pub fn needs_closure(&self) -> bool {
+        !(self.captures.is_empty() && self.names.is_empty())
+    }
 }
 
 /// The code of a function.
@@ -92,9 +154,16 @@ pub struct Prototype {
     pub is_users: bool,
     /// The user's top-level definition that it is, or stands in.
     pub owner: Option<Name>,
+    /// Whether it is the very function that its owner was defined as.
+    pub is_definition: bool,
+    /// Whether it runs a top-level form. That happens once, and on Steel.
+    pub is_top_level: bool,
     /// Which interpreter's globals it uses.
     pub interpreter: u64,
     pub on_steel: OnceCell<SteelFunction>,
+    /// How often Steel has called it.
+    pub calls: Cell<u32>,
+    pub entry: Cell<Option<Entry>>,
 }
 
 /// Where a global's value is kept. Natives cannot read Steel's own globals.
@@ -103,11 +172,19 @@ pub struct GlobalCell {
     pub value: RefCell<Option<Value>>,
     /// Whether a definition has run. Before that, it may have the value of a built-in of its name.
     pub is_defined: Cell<bool>,
+    /// Whether compiled code takes its value for granted.
+    pub is_relied_on: Cell<bool>,
+    /// How often it has changed while it was relied on.
+    surprises: Cell<u8>,
 }
+
+/// After so many, compiling everything afresh each time would cost more than relying on the global saves.
+const MOST_SURPRISES: u8 = 10;
 
 impl GlobalCell {
     pub fn new(global: &Rc<Global>) -> GlobalCell {
-        GlobalCell { global: global.clone(), value: RefCell::new(None), is_defined: Cell::new(false) }
+        let (value, is_defined, is_relied_on, surprises) = Default::default();
+        GlobalCell { global: global.clone(), value, is_defined, is_relied_on, surprises }
     }
 
     #[inline]
@@ -117,6 +194,19 @@ impl GlobalCell {
 
     pub fn has_value(&self) -> bool {
         self.value.borrow().is_some()
+    }
+
+    /// Its value, if that is not expected to change.
+    pub fn steady_value(&self) -> Option<Value> {
+        self.get().filter(|_| !self.global.assigned.get() && self.surprises.get() < MOST_SURPRISES)
+    }
+
+    /// To be called before a steady value can change. Says whether compiled code must be discarded.
+    #[must_use]
+    pub fn stop_reliance(&self) -> bool {
+        let was_relied_on = self.is_relied_on.take();
+        self.surprises.update(|count| count + u8::from(was_relied_on));
+        was_relied_on
     }
 
     pub fn define(&self, value: Value) {

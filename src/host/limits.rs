@@ -17,7 +17,7 @@ pub const DEFAULT_MEMORY_LIMIT: usize = 256 << 20;
 /// What a program that already holds its limit may still use, so that its user can look around and let go of data.
 const SLACK: isize = 16 << 20;
 /// The calls between two checks of the limits.
-const FUEL: isize = 512;
+const FUEL: usize = 512;
 /// Reading a CPU clock is a system call, so it is read no more often than this.
 const CLOCK_INTERVAL: Duration = Duration::from_millis(1);
 
@@ -53,8 +53,9 @@ pub fn make_room(count: usize, size: usize) -> Fallible<()> {
     Ok(())
 }
 
+/// Lets go of what can be, and fails unless so many more bytes then fit.
 #[cold]
-fn free_room(bytes: usize) -> Fallible<()> {
+pub fn free_room(bytes: usize) -> Fallible<()> {
     release_anchors();
     // Without a margin, a program just under its limit would spend all its time here.
     let margin = METER.with(|meter| meter.ceiling.get() as usize / 256);
@@ -126,7 +127,11 @@ impl Limits {
 }
 
 pub fn refuel() {
-    METER.with(|meter| meter.fuel.set(FUEL));
+    set_fuel(FUEL);
+}
+
+pub fn set_fuel(calls: usize) {
+    METER.with(|meter| meter.fuel.set(calls as isize));
 }
 
 /// Stops an interpreter from any thread.

@@ -2,11 +2,12 @@
 //!
 //! `lower` turns the expander's forms into the functions of `ir`. `machine` gives each to Steel when it is first
 //! called, as a short text of `lambda`, `if`, `let`, `begin` and calls. Every value is built, compared and printed by
-//! the natives here.
+//! the natives here. `compiler` takes over the functions that prove hot.
 
 mod allocator;
 mod builtins;
 mod clock;
+mod compiler;
 mod context;
 mod error;
 mod explain;
@@ -20,6 +21,7 @@ mod native;
 #[cfg(feature = "page")]
 mod pause;
 mod ports;
+mod profile;
 mod reload;
 mod unchecked;
 mod value;
@@ -27,7 +29,8 @@ mod value;
 pub use allocator::{CountingAllocator, unmetered};
 pub use builtins::{Extension, built_in_names, instantiate};
 pub use clock::cpu_time;
-pub use context::{Compilation, interrupter, poll, random_below, with_console};
+pub use compiler::Compilation;
+pub use context::{interrupter, poll, random_below, with_console};
 pub use error::{Error, ErrorKind, Exception, Fallible};
 pub use interpreter::{Interpreter, Options};
 pub use limits::{DEFAULT_MEMORY_LIMIT, Interrupter};
@@ -36,5 +39,5 @@ pub use native::{FromValue, Native, Parameter, Rest};
 #[cfg(feature = "page")]
 pub use pause::{Evaluation, Paused};
 pub use ports::{Console, too_long};
-pub use reload::{file_to_reload, forget_deleted};
+pub use reload::file_to_reload;
 pub use value::{List, Object, Symbol, Value, View};

@@ -20,7 +20,11 @@ pub fn forget_deleted() -> Fallible<()> {
             Origin::Program { shadows: Some(hidden) } => cell_of(hidden, globals, expander)?.get(),
             _ => None,
         };
-        cell_of(&global, globals, expander)?.undefine(hidden);
+        let cell = cell_of(&global, globals, expander)?;
+        if cell.stop_reliance() {
+            context.compiler.discard_code();
+        }
+        cell.undefine(hidden);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The suites in `data/`, whose results were recorded from Racket.
 
-use crate::common::{Run, evaluate, run_file, run_in_racket};
+use crate::common::{Run, evaluate, run_in_racket};
+use crate::{MODES, run_file_in};
 
 /// `=== name`, a program, then `--- output` or `--- error: words | words`, then what it prints.
 struct Case {
@@ -33,7 +34,8 @@ fn assert_agrees(case: &Case, run: &Run) {
 #[test]
 fn programs_give_the_recorded_output_and_errors() {
     for case in cases() {
-        let run = run_file(case.program);
+        let [run, hot, all] = MODES.map(|mode| run_file_in(mode, case.program));
+        assert_eq!([&hot, &all], [&run, &run], "{}", case.name);
         assert_agrees(&case, &run);
         if let Some(words) = &case.error_words {
             run.failed_saying(words);
@@ -79,7 +81,7 @@ fn check_expressions(run: impl Fn(&str) -> Run) {
 
 #[test]
 fn expressions_give_the_recorded_values() {
-    check_expressions(|program| run_file(program));
+    MODES.iter().for_each(|mode| check_expressions(|program| run_file_in(mode, program)));
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod common;
 
 mod commands;
+mod compiling;
 mod console;
 mod dialect;
 mod editing;
@@ -18,3 +19,10 @@ mod prelude;
 mod student_tests;
 #[cfg(unix)]
 mod terminal;
+
+/// The values of `--compile`.
+const MODES: [&str; 3] = ["off", "hot", "all"];
+
+fn run_file_in(mode: &str, program: &str) -> common::Run {
+    common::qubic_in(common::folder(&[("case.scm", program)]), &["run", "--compile", mode, "case.scm"])
+}

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use qubic::embed::Compilation;
 use qubic::entrant::{Cause, Fault, Launcher, Limits, Runtime, Session, WireValue};
 use qubic::submission::Submission;
 
 #[global_allocator]
 static ALLOCATOR: qubic::CountingAllocator = qubic::CountingAllocator;
 
-const LIMITS: Limits = Limits { move_seconds: None, memory_mb: 32 };
+const LIMITS: Limits = Limits { move_seconds: None, memory_mb: 32, compilation: Compilation::Hot };
 
 macro_rules! over_both_transports {
     ($($test:ident),* $(,)?) => {

@@ -9,6 +9,7 @@ use std::{process, thread};
 
 use super::{confine, racket};
 use crate::entrant::worker::Worker;
+use crate::syntax::with_stack;
 
 /// How the host starts a worker.
 #[derive(clap::Args)]
@@ -32,7 +33,8 @@ pub fn serve(Arguments { host, memory_mb, racket, library }: Arguments) -> io::R
     let channel = racket.is_none().then(take_channel).transpose()?;
     confine::confine(host, memory_limit, racket.as_deref(), &library)?;
     match (channel, racket) {
-        (Some(channel), _) => serve_steel(channel, host),
+        // Once confined, it cannot learn the size of its own stack, and would make a new one for every request.
+        (Some(channel), _) => with_stack(|| serve_steel(channel, host)),
         (None, executable) => Err(racket::become_worker(&executable.unwrap_or_default())),
     }
 }

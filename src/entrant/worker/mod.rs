@@ -15,7 +15,7 @@ use values::{export, import};
 use super::protocol::{Form, Global, Order, Reply, Request, Returned, State, Step};
 use super::transport::{NoReply, Transport};
 use super::{Cause, Fault, WireValue, keep_output};
-use crate::host::{self, Console, ErrorKind, Interpreter, cpu_time};
+use crate::host::{self, Compilation, Console, ErrorKind, Interpreter, cpu_time};
 use crate::submission::SourceFile;
 use crate::syntax::{Datum, Files};
 
@@ -32,6 +32,7 @@ impl Console for Output {
 #[derive(Default)]
 pub struct Worker {
     memory_limit: usize,
+    compilation: Compilation,
     output: Output,
     main_file: PathBuf,
     texts: BTreeMap<PathBuf, String>,
@@ -55,7 +56,10 @@ impl Worker {
     /// The JSON of the reply.
     pub fn answer(&mut self, Order { request, seconds }: Order) -> io::Result<Vec<u8>> {
         match request {
-            Request::Open { files, memory_limit, .. } => self.reply(|worker| worker.open(files, memory_limit)),
+            Request::Open { files, memory_limit, compilation, .. } => {
+                (self.memory_limit, self.compilation) = (memory_limit, compilation);
+                self.reply(|worker| worker.open(files))
+            }
             Request::Load { seed, steps, state } => self.reply(|worker| worker.load(seed, &steps, state)),
             Request::Evaluate { form } => self.reply(|worker| worker.loaded()?.evaluate(Step { form, seconds })),
             Request::Globals => self.reply(|worker| worker.loaded().map(|loaded| loaded.globals())),
@@ -80,8 +84,7 @@ impl Worker {
         self.loaded.as_mut().ok_or_else(|| Fault::new(Cause::Error, "no program is loaded"))
     }
 
-    fn open(&mut self, files: Vec<SourceFile>, memory_limit: usize) -> Result<Vec<Form>, Fault> {
-        self.memory_limit = memory_limit;
+    fn open(&mut self, files: Vec<SourceFile>) -> Result<Vec<Form>, Fault> {
         self.main_file = files.first().map(|file| file.path.clone()).unwrap_or_default().into();
         self.texts = files.into_iter().map(|file| (file.path.into(), file.text)).collect();
         self.load(0, &[], Vec::new())?;
@@ -102,6 +105,7 @@ impl Worker {
             extension: None,
         });
         interpreter.set_clock(cpu_time);
+        interpreter.set_compilation(self.compilation);
         let forms = interpreter.open(&self.main_file)?.forms;
         // Those were our warnings, not the program's output.
         self.output.0.take();

@@ -14,6 +14,12 @@ pub const ON_STEEL: &[Native] = natives! {
         let context = context::current();
         context.lower(&code.to_datum(&context.blamed_span())?)?
     };
+    "%start-profile"() => match context::current() {
+        context if context.profile.is_on() => return Err(Exception::plain("profile: one is already being taken")),
+        context => context.start_profile(),
+    };
+    "%stop-profile"() => context::current().stop_profile().map_or(String::new(), |measurement| measurement.to_string());
+    "%forget-deleted"() => crate::host::reload::forget_deleted()?;
     "%read-file"(name: &Value) => {
         let (context, name) = (context::current(), name.get::<String>().map_err(|exception| exception.by("load"))?);
         let source = context.expander.borrow().files().read_for(&context.blamed_span(), &name)?;

@@ -1,3 +1,5 @@
+use smallvec::SmallVec;
+
 use super::out_of_range;
 use crate::host::value::{List, Pair};
 use crate::host::{Exception, Fallible, FromValue, Native, Value, context, limits, natives};
@@ -24,7 +26,7 @@ pub const NATIVES: &[Native] = natives! {
     };
     "length"(length: Length) => length.0;
     "append"(lists: &[Value]) => append(lists)?;
-    "reverse"(list: List) => Value::list(list.0.into_iter().rev());
+    "reverse"(list: &Value) => list.get::<Length>().map(|_| list.items().fold(Value::NULL, |rest, item| Value::cons(item.clone(), rest)))?;
     "last"(list: &Value) => *list.get::<List>()?.0.last().ok_or_else(|| Exception::expected("a list with items", list))?;
     "last-pair"(list: &Value) => list.get::<Pair>().map(|_| list.tails().filter(|tail| tail.as_pair().is_some()).last())?;
     "list-ref"(list: &Value, index: usize) => list.items().nth(index).ok_or_else(|| too_short(list, index))?;
@@ -48,7 +50,7 @@ pub const NATIVES: &[Native] = natives! {
 macro_rules! accessors {
     ($($path:literal)*; $($ordinal:literal $index:literal)*) => {
         natives! {
-            $($path(value: &Value) => follow($path, value)?;)*
+            $($path(value: &Value) => value.along_path($path).ok_or_else(|| Exception::expected("pairs that have this part", value))?;)*
             $($ordinal(list: &Value) => nth(list, $index)?;)*
         }
     };
@@ -70,14 +72,6 @@ impl FromValue<'_> for Length {
     fn from_value(value: &Value) -> Option<Length> {
         value.proper_length().map(Length)
     }
-}
-
-/// Takes the steps that a name like `cadr` spells.
-#[inline(always)]
-fn follow<'a>(name: &str, value: &'a Value) -> Fallible<&'a Value> {
-    let step = |at: &'a Value, letter: &u8| at.as_pair().map(|(car, cdr)| if *letter == b'a' { car } else { cdr });
-    let end = name.as_bytes()[1..name.len() - 1].iter().rev().try_fold(value, step);
-    end.ok_or_else(|| Exception::expected("pairs that have this part", value))
 }
 
 /// Whether a cdr looks like the rest of a list. Walking to the end would make every loop over `rest` quadratic.
@@ -118,9 +112,10 @@ fn all_but(list: &Value, count: usize) -> Fallible<usize> {
 fn append(lists: &[Value]) -> Fallible {
     let [copied @ .., shared] = lists else { return Ok(Value::NULL) };
     copied.iter().try_rfold(shared.clone(), |tail, list| {
-        let List(items) = list.get()?;
-        limits::make_room(items.len(), PAIR_SIZE)?;
-        Ok(Value::list_onto(items, tail))
+        limits::make_room(list.get::<Length>()?.0, PAIR_SIZE)?;
+        let mut items = SmallVec::<[&Value; 32]>::new();
+        list.items().for_each(|item| items.push(item));
+        Ok(Value::list_onto(items.iter().copied(), tail))
     })
 }
 
@@ -143,13 +138,21 @@ fn shuffle(mut items: Vec<&Value>) -> Value {
     Value::list(items)
 }
 
+#[inline(always)]
 fn find_tail(list: &Value, is_wanted: impl Fn(&Value) -> Fallible<bool>) -> Fallible<Option<&Value>> {
-    for tail in list.tails().take_while(|tail| !tail.is_null()) {
-        if is_wanted(tail.as_pair().ok_or_else(|| Exception::expected("a list", list))?.0)? {
-            return Ok(Some(tail));
+    let (mut tail, mut passed) = (list, 0);
+    while let Some((item, rest)) = tail.as_pair() {
+        if is_wanted(item)? {
+            break;
         }
+        (tail, passed) = (rest, passed + 1);
     }
-    Ok(None)
+    limits::burn_for_items(passed);
+    if continues(tail) {
+        Ok(Some(tail).filter(|tail| !tail.is_null()))
+    } else {
+        Err(Exception::expected("a list", list))
+    }
 }
 
 fn find_entry(list: &Value, is_wanted: impl Fn(&Value) -> Fallible<bool>) -> Fallible<Option<&Value>> {

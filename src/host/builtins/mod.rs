@@ -34,6 +34,7 @@ static BEYOND_RACKET: Extension = Extension {
     natives: &[],
     library: &[
         include_str!("../../../scheme/builtins/srfi-1.scm"),
+        include_str!("../../../scheme/builtins/profile.scm"),
         include_str!("../../../scheme/builtins/pretty-big.scm"),
     ],
 };

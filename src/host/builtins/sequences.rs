@@ -1,9 +1,10 @@
-//! What `for` loops step through. A cursor is a list or a [`Sequence`].
+//! What `for` loops step through: a list, a vector, a count or a [`Sequence`]. A position in a list is its tail, in a
+//! vector an index, and in the others the number itself. So a step allocates nothing.
 
 use std::cmp::Ordering;
 
 use super::arithmetic::{add, compare, sign};
-use crate::host::value::{List, Sequence, Vector};
+use crate::host::value::Sequence;
 use crate::host::{Exception, Fallible, Native, Object, Value, View, natives};
 use crate::syntax::Number::{self, Float, Small};
 
@@ -13,59 +14,52 @@ pub const NATIVES: &[Native] = natives! {
         None => range(Small(0), first, Small(1)),
     };
     "in-naturals"(start: Option<u64>) => range(Small(start.unwrap_or(0) as i64), Float(f64::INFINITY), Small(1));
-    "in-list"(list: &Value) => list.get::<List>().map(|_| list)?;
-    "%cursor"(sequence: &Value) => cursor(sequence)?;
-    "%more?"(cursor: &Value) => current(cursor)?.is_some();
-    "%current"(cursor: &Value) => current(cursor)?;
-    "%advance"(cursor: &Value) => advance(cursor)?;
+    "in-list"(list: &Value) => list.proper_length().map(|_| list).ok_or_else(|| Exception::expected("a list", list))?;
+    "%sequence"(value: &Value) => sequence(value)?;
+    "%start"(sequence: &Value) => match sequence.as_object() {
+        Some(Object::Sequence(range)) => range.start.clone(),
+        _ if is_list(sequence) => sequence.clone(),
+        _ => 0.into(),
+    };
+    "%more?"(sequence: &Value, position: &Value) => current(sequence, position)?.is_some();
+    "%current"(sequence: &Value, position: &Value) => current(sequence, position)?;
+    "%advance"(sequence: &Value, position: &Value) => match sequence.as_object() {
+        Some(Object::Sequence(range)) => add(&position.get()?, &range.step.get()?)?.into(),
+        _ if is_list(sequence) => Value::from(position.tails().nth(1)),
+        _ => add(&position.get()?, &Small(1))?.into(),
+    };
 };
 
-fn range(next: Number, end: Number, step: Number) -> Value {
-    Object::Sequence(Sequence::Range { next, end, step }).into()
+fn range(start: Number, end: Number, step: Number) -> Value {
+    Object::Sequence(Sequence { start: start.into(), end: end.into(), step: step.into() }).into()
 }
 
-fn cursor(sequence: &Value) -> Fallible {
-    let refusal = || Exception::expected("a sequence", sequence).by("for");
-    Ok(match sequence.view() {
-        View::Null | View::Pair(..) => sequence.clone(),
-        View::Integer(count @ 0..) => range(Small(0), Small(count), Small(1)),
-        View::Object(object) => match object {
-            Object::Sequence(_) => sequence.clone(),
-            Object::Vector(_) => Object::Sequence(Sequence::Vector { vector: sequence.clone(), index: 0 }).into(),
-            Object::Text(text) => Value::list(text.characters.borrow().iter().copied()),
-            Object::Table(table) => Value::list(
-                table.entries.borrow().iter().map(|(key, item)| Object::Values(vec![key.value.clone(), item.clone()])),
-            ),
-            _ => return Err(refusal()),
-        },
-        _ => return Err(refusal()),
-    })
+fn is_list(sequence: &Value) -> bool {
+    sequence.is_null() || sequence.as_pair().is_some()
 }
 
-fn current(cursor: &Value) -> Fallible<Option<Value>> {
-    Ok(match cursor.as_object() {
-        Some(Object::Sequence(Sequence::Range { next, end, step })) => {
-            let going_on = if sign(step) == Some(Ordering::Less) { Ordering::Greater } else { Ordering::Less };
-            (compare(next, end) == Some(going_on)).then(|| next.clone().into())
+fn sequence(value: &Value) -> Fallible {
+    Ok(match value.view() {
+        View::Null | View::Pair(..) | View::Integer(0..) | View::Object(Object::Sequence(_) | Object::Vector(_)) => {
+            value.clone()
         }
-        Some(Object::Sequence(Sequence::Vector { vector, index })) => {
-            vector.get::<&Vector>()?.items.borrow().get(*index).cloned()
-        }
-        _ if cursor.is_null() => None,
-        _ => Some(
-            cursor.items().next().ok_or_else(|| Exception::expected("the rest of a list", cursor).by("for"))?.clone(),
+        View::Object(Object::Text(text)) => Value::list(text.characters.borrow().iter().copied()),
+        View::Object(Object::Table(table)) => Value::list(
+            table.entries.borrow().iter().map(|(key, item)| Object::Values(vec![key.value.clone(), item.clone()])),
         ),
+        _ => return Err(Exception::expected("a sequence", value).by("for")),
     })
 }
 
-fn advance(cursor: &Value) -> Fallible {
-    Ok(match cursor.as_object() {
-        Some(Object::Sequence(Sequence::Range { next, end, step })) => {
-            range(add(next, step)?, end.clone(), step.clone())
-        }
-        Some(Object::Sequence(Sequence::Vector { vector, index })) => {
-            Object::Sequence(Sequence::Vector { vector: vector.clone(), index: index + 1 }).into()
-        }
-        _ => cursor.tails().nth(1).into(),
-    })
+fn current(sequence: &Value, position: &Value) -> Fallible<Option<Value>> {
+    let (end, step) = match sequence.as_object() {
+        // It is read afresh at each step, since the loop may change it.
+        Some(Object::Vector(vector)) => return Ok(vector.items.borrow().get(position.get::<usize>()?).cloned()),
+        Some(Object::Sequence(range)) => (range.end.get()?, range.step.get()?),
+        _ if !is_list(sequence) => (sequence.get()?, Small(1)),
+        _ if is_list(position) => return Ok(position.items().next().cloned()),
+        _ => return Err(Exception::expected("the rest of a list", position).by("for")),
+    };
+    let going_on = if sign(&step) == Some(Ordering::Less) { Ordering::Greater } else { Ordering::Less };
+    Ok((compare(&position.get()?, &end) == Some(going_on)).then(|| position.clone()))
 }

@@ -14,15 +14,15 @@ pub const NATIVES: &[Native] = natives! {
         let transparent = shows_fields && parent.as_ref().is_none_or(|parent| parent.transparent);
         Object::StructType(Rc::new(StructType { name: name.0.into(), parent, fields, shows_fields, transparent }))
     };
-    "%make-struct"(name: &Value, kind: Rc<StructType>, fields: List) => {
-        if fields.0.len() != kind.fields.len() {
-            return Err(Exception::arity(Arity::exactly(kind.fields.len()), fields.0.len()).by(name));
+    "%make-struct"(name: &Value, kind: Rc<StructType>, fields: &[Value]) => {
+        if fields.len() != kind.fields.len() {
+            return Err(Exception::arity(Arity::exactly(kind.fields.len()), fields.len()).by(name));
         }
-        Object::Struct(Struct { kind, fields: RefCell::new(fields.0.into_iter().cloned().collect()) })
+        Object::Struct(Struct { kind, fields: RefCell::new(fields.to_vec()) })
     };
     "%struct?"(kind: Rc<StructType>, value: &Value) => instance(&kind, value).is_some();
-    "%struct-fields"(kind: Rc<StructType>, value: &Struct, count: usize) => match kind.fields.len() {
-        has if has == count => Value::list(&value.fields.borrow()[..count]),
+    "%struct-field"(kind: Rc<StructType>, value: &Struct, index: usize, count: usize) => match kind.fields.len() {
+        has if has == count => value.fields.borrow().get(index).cloned(),
         has => return Err(Exception::plain(format!("match: the number of fields of {} is {has}, but this pattern has {count}", kind.name))),
     };
     "%struct-ref"(name: &Value, kind: Rc<StructType>, value: &Value, index: usize) => {
@@ -42,7 +42,7 @@ pub const NATIVES: &[Native] = natives! {
 };
 
 fn instance<'a>(kind: &Rc<StructType>, value: &'a Value) -> Option<&'a Struct> {
-    <&Struct>::from_value(value).filter(|instance| instance.kind.lineage().any(|ancestor| Rc::ptr_eq(ancestor, kind)))
+    <&Struct>::from_value(value).filter(|instance| instance.is_a(kind))
 }
 
 fn checked<'a>(name: &Value, kind: &Rc<StructType>, value: &'a Value) -> Fallible<&'a Struct> {

@@ -17,9 +17,9 @@ pub const NATIVES: &[Native] = natives! {
     "hash-copy"(table: &Table) => Object::Table(Box::new(Table { mutable: true, ..table.clone() }));
     "hash-count"(table: &Table) => table.entries.borrow().len();
     "hash-empty?"(table: &Table) => table.entries.borrow().is_empty();
-    "hash-has-key?"(table: &Table, key: &Value) => find(&table, key).is_some();
+    "hash-has-key?"(table: &Table, key: &Value) => table.find(key).is_some();
     "%hash-find"(table: &Value, key: &Value, missing: Value) => {
-        find(table.get::<&Table>().map_err(|exception| exception.by("hash-ref"))?, key).unwrap_or(missing)
+        table.get::<&Table>().map_err(|exception| exception.by("hash-ref"))?.find(key).unwrap_or(missing)
     };
     "hash-set!"(table: &Table, key: &Value, value: &Value) => insert(in_place(&table)?, key, value);
     "hash-remove!"(table: &Table, key: &Value) => remove(in_place(&table)?, key);
@@ -50,10 +50,6 @@ fn from_alternating(items: &[Value], sameness: Sameness) -> Fallible<Object> {
         (entries, []) => Ok(build(entries.iter().map(|[key, value]| Pair(key, value)), sameness, false)),
         (_, [key, ..]) => Err(Exception::refusal(format!("the key {} has no value", key.brief()))),
     }
-}
-
-fn find(table: &Table, key: &Value) -> Option<Value> {
-    table.entries.borrow().get(&Key::new(key, table.sameness)).cloned()
 }
 
 /// Keys are compared before the table is borrowed for a change, since a key may hold the table itself.

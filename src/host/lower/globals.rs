@@ -13,6 +13,8 @@ use crate::syntax::Global;
 pub struct Globals {
     /// Tells this interpreter's functions from any other's.
     pub interpreter: u64,
+    /// Whether an assignment has been lowered to a global that compiled code relies on.
+    pub has_stale_code: bool,
     /// What each index of [`crate::syntax::Origin::Native`] stands for.
     pub(super) natives: Vec<Value>,
     /// By the global's number. A global gets its cell when code first mentions it.
@@ -27,6 +29,7 @@ impl Globals {
         static INTERPRETERS: AtomicU64 = AtomicU64::new(0);
         Globals {
             interpreter: INTERPRETERS.fetch_add(1, Ordering::Relaxed),
+            has_stale_code: false,
             natives: natives.map(Value::from).collect(),
             cells: FxHashMap::default(),
             pending: Vec::new(),

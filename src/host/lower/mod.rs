@@ -2,8 +2,9 @@
 
 mod globals;
 mod letrec;
+mod loops;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -172,6 +173,7 @@ impl Lowering<'_> {
 
     fn assignment(&mut self, global: &Rc<Global>, value: &Expr, span: &Span) -> Fallible<Node> {
         let cell = self.cell(global)?;
+        self.globals.has_stale_code |= cell.stop_reliance();
         let check =
             (!cell.has_value()).then(|| GlobalUse { cell: cell.clone(), site: self.site(span), is_assignment: true });
         let check = check.map(Node::Global).map(Statement::Run);
@@ -182,7 +184,14 @@ impl Lowering<'_> {
         let cell = self.cell(global)?;
         let outer = (self.is_users, self.owner.take());
         self.enter_definition(global);
-        let value = self.expression(value)?;
+        let value = match value {
+            // A top-level function has no variables to capture.
+            Expr::Lambda(lambda) if self.is_users => {
+                let prototype = Prototype { is_definition: true, ..self.function(lambda)? };
+                Node::Constant(Closure::new(&Group::new(vec![prototype], Vec::new(), Vec::new()), &[]).into())
+            }
+            _ => self.expression(value)?,
+        };
         (self.is_users, self.owner) = outer;
         Ok(Node::Define(cell, Box::new(value)))
     }
@@ -264,7 +273,11 @@ impl Lowering<'_> {
                 statements.push(Statement::Run(self.store(variable, value)?));
             }
         }
-        Ok(block(statements, self.expression(body)?))
+        let body = self.expression(body)?;
+        if let Some(Statement::Functions(group)) = statements.last() {
+            loops::mark(group, &body);
+        }
+        Ok(block(statements, body))
     }
 }
 
@@ -289,7 +302,7 @@ impl Lowering<'_> {
         for variable in variables {
             self.variables.entry(variable.number).and_modify(|bound| bound.depth -= 1);
         }
-        Ok(Rc::new(Group { members, names, captures }))
+        Ok(Group::new(members, names, captures))
     }
 
     fn function(&mut self, lambda: &Lambda) -> Fallible<Prototype> {
@@ -315,13 +328,17 @@ impl Lowering<'_> {
             is_users: self.is_users,
             owner: self.owner.clone(),
             interpreter: self.globals.interpreter,
+            is_definition: false,
+            is_top_level: false,
             on_steel: OnceCell::new(),
+            calls: Cell::new(0),
+            entry: Cell::new(None),
         }
     }
 
     fn thunk(&self, body: Node) -> Value {
-        let group = Group { members: vec![self.prototype(body)], names: Vec::new(), captures: Vec::new() };
-        Closure::new(&Rc::new(group), &[]).into()
+        let prototype = Prototype { is_top_level: true, ..self.prototype(body) };
+        Closure::new(&Group::new(vec![prototype], Vec::new(), Vec::new()), &[]).into()
     }
 
     fn call(&mut self, operator: &Expr, operands: &[Expr], span: &Span) -> Fallible<Node> {

@@ -8,11 +8,12 @@ use steel::{SteelErr, SteelVal};
 
 use super::steel_list;
 use super::text::{Item, SteelFunction};
+use crate::host::compiler::{self, Exit};
 use crate::host::context::{self, Context};
 use crate::host::error::ExceptionKind;
 use crate::host::ir::{CallSite, Site};
 use crate::host::value::{Closure, Procedure};
-use crate::host::{ErrorKind, Exception, Fallible, FromValue, Native, Object, Value, natives};
+use crate::host::{ErrorKind, Exception, Fallible, FromValue, Native, Object, Value, limits, natives};
 
 pub const NATIVES: &[Native] = natives! {
     "%constant"(index: usize) => with_item(index, |_, item| match item {
@@ -27,8 +28,8 @@ pub const NATIVES: &[Native] = natives! {
         Item::Write(cell) => Some(Ok(drop(cell.value.replace(Some(value))))),
         _ => None,
     })?;
-    "%define"(index: usize, value: Value) => with_item(index, |_, item| match item {
-        Item::Write(cell) => Some(Ok(cell.define(value))),
+    "%define"(index: usize, value: Value) => with_item(index, |context, item| match item {
+        Item::Write(cell) => Some(Ok(context.define(cell, value))),
         _ => None,
     })?;
     "%closure"(index: usize, captured: &[Value]) => with_item(index, |_, item| match item {
@@ -60,11 +61,28 @@ pub const NATIVES: &[Native] = natives! {
         result
     };
 
+    "%parameters"(parameters: &[Value]) => {
+        let has_rest = with_running(|_, closure| Some(Ok(closure.prototype().has_rest)))?;
+        context::current().frames.borrow_mut().record_parameters(parameters, has_rest)
+    };
+
+    "%run-compiled"(arguments: &Value) => {
+        let context = context::current();
+        request(&context, compiler::start(&context, items_of(arguments).cloned().map(Value))?)?
+    };
+    "%resume"(result: Value) => {
+        let context = context::current();
+        context.frames.borrow_mut().leave();
+        request(&context, compiler::resume(&context, result)?)?
+    };
+    "%request?"(outcome: &Value) => outcome.0.list().is_some();
+    "%part"(request: &Value, index: usize) => items_of(request).nth(index).cloned().map(Value);
+
     "%text"() => with_running(|_, closure| Some(Ok(Value(SteelVal::StringV((*closure.prototype().on_steel.get()?.text).into())))))?;
     "%closures"(closures: &[Value]) => steel_list(closures);
     "%install"(closures: &Value) => with_running(|context, closure| {
         let (function, closures) = (closure.prototype().on_steel.get()?, items_of(closures).cloned().collect());
-        context.compiled.texts.borrow_mut().insert(function.text.clone(), closures);
+        context.steel.texts.borrow_mut().insert(function.text.clone(), closures);
         Some(Ok(Value(entry_point(context, function))))
     })?;
 
@@ -75,6 +93,18 @@ pub const NATIVES: &[Native] = natives! {
 
 fn items_of(steel_list: &Value) -> impl Iterator<Item = &SteelVal> {
     steel_list.0.list().into_iter().flatten()
+}
+
+/// What the driver is to make of the way in which compiled code ended.
+fn request(context: &Context, exit: Exit) -> Fallible {
+    match exit {
+        Exit::Result(result) => Ok(result),
+        Exit::Call(function, arguments) => {
+            let is_awaited = context.frames.borrow().has_fiber();
+            let callee = begin_call(context, &function, function.get()?, &None, !is_awaited)?;
+            Ok(steel_list(&[is_awaited.into(), Value(callee), steel_list(&arguments)]))
+        }
+    }
 }
 
 /// `work` gives `None` only if the text and its function disagree.
@@ -99,39 +129,68 @@ pub fn prepare_call(
     origin: &CallSite,
     is_tail: bool,
 ) -> Fallible<SteelVal> {
-    let checked = context::tick().and_then(|()| check_callable(function, count, origin.name.as_deref()));
+    let checked = tick(context).and_then(|()| check_callable(function, count, origin.name.as_deref()));
     let procedure = checked.map_err(|exception| context.refused_call(exception, function, &origin.site))?;
-    let is_users = matches!(procedure, Procedure::Closure(closure) if closure.prototype().is_users);
-    if origin.site.is_some() && !is_users {
+    if origin.site.is_some() && !function.as_closure().is_some_and(|closure| closure.prototype().is_users) {
         context.last_call.replace(origin.site.clone());
     }
+    begin_call(context, function, procedure, &origin.site, is_tail).map_err(|exception| exception.at(&origin.site))
+}
+
+#[inline]
+fn tick(context: &Context) -> Fallible<()> {
+    if limits::burn(1) {
+        context.limits.check()?;
+        context.profile.sample(|| context.frames.borrow().running_owner());
+    }
+    Ok(())
+}
+
+fn begin_call(
+    context: &Context,
+    function: &Value,
+    procedure: &Procedure,
+    site: &Option<Rc<Site>>,
+    is_tail: bool,
+) -> Fallible<SteelVal> {
     let callee = match procedure {
         Procedure::Closure(closure) => {
             let prototype = closure.prototype();
-            context.check_home(prototype).map_err(|exception| exception.at(&origin.site))?;
-            entry_point(
-                context,
-                prototype.on_steel.get_or_init(|| SteelFunction::new(prototype, &closure.environment.group)),
-            )
+            context.check_home(prototype)?;
+            if context.compiler.takes_call(prototype) {
+                context.steel.hot_call.clone()
+            } else {
+                context.profile.count(prototype);
+                entry_point(
+                    context,
+                    prototype.on_steel.get_or_init(|| SteelFunction::new(prototype, &closure.environment.group)),
+                )
+            }
         }
         Procedure::Native(native) => SteelVal::MutFunc(native.function),
-        Procedure::Primitive(_) => SteelVal::MutFunc(call_primitive),
+        Procedure::Primitive(_) => {
+            context.primitive.set(Some(function.clone()));
+            SteelVal::MutFunc(call_primitive)
+        }
         Procedure::Steel(function) => function.clone(),
         Procedure::Continuation(continuation, frames) => {
             context.frames.replace(frames.clone());
             return Ok(continuation.clone());
         }
     };
-    context.frames.borrow_mut().enter(function.clone(), is_tail);
+    // If a function of Rust's fails, its caller is still to be named.
+    if !(is_tail && matches!(procedure, Procedure::Native(_) | Procedure::Primitive(_))) {
+        context.frames.borrow_mut().enter(function.clone(), site, is_tail);
+    }
     Ok(callee)
 }
 
 /// Steel's closure for a function, or else the one that has Steel compile it.
 fn entry_point(context: &Context, function: &SteelFunction) -> SteelVal {
-    let (mut closures, clearings) = (function.closures.borrow_mut(), context.compiled.clearings.get());
+    let (mut closures, clearings) = (function.closures.borrow_mut(), context.steel.clearings.get());
     if closures.as_ref().is_none_or(|(_, since)| *since != clearings) {
-        let Some(known) = context.compiled.texts.borrow().get(&function.text).cloned() else {
-            return context.compiled.first_call.clone();
+        let Some(known) = context.steel.texts.borrow().get(&function.text).cloned() else {
+            return context.steel.first_call.clone();
         };
         *closures = Some((known, clearings));
     }
@@ -139,7 +198,7 @@ fn entry_point(context: &Context, function: &SteelFunction) -> SteelVal {
 }
 
 fn call_primitive(arguments: &mut [SteelVal]) -> Result<SteelVal, SteelErr> {
-    let running = context::current().frames.borrow().procedure().cloned();
+    let running = context::current().primitive.take();
     let result = match running.as_ref().and_then(<&Procedure>::from_value) {
         Some(Procedure::Primitive(primitive)) => (primitive.function)(Value::wrap_slice(arguments)),
         _ => Err(Exception::internal()),
@@ -174,7 +233,7 @@ fn not_a_function(value: &Value, name: Option<&str>) -> Exception {
 
 /// The user's call of a native at which Steel stopped, if that is where it did.
 pub fn failed_site(context: &Context, error: &SteelErr) -> Option<Rc<Site>> {
-    let span = error.span().filter(|span| span.source_id > Some(context.compiled.driver_end))?;
+    let span = error.span().filter(|span| span.source_id > Some(context.steel.driver_end))?;
     let frames = context.frames.borrow();
     let sites = &frames.procedure()?.as_closure()?.prototype().on_steel.get()?.sites;
     let index = sites.binary_search_by_key(&(span.start as usize), |(offset, _)| *offset).ok()?;

@@ -30,16 +30,17 @@ pub struct Machine {
     pristine: Engine,
     /// Steel runs handlers only for a compiled program, so every call goes through this one.
     caller: Executable,
-    pub compiled: Rc<Compiled>,
+    pub code: Rc<SteelCode>,
 }
 
 /// What natives need of the machine while it runs.
-pub struct Compiled {
+pub struct SteelCode {
     /// Steel's closures for each [`SteelFunction`]'s text.
     texts: RefCell<FxHashMap<Rc<str>, Rc<[SteelVal]>>>,
     /// How often `texts` has been cleared.
     clearings: Cell<u64>,
     first_call: SteelVal,
+    hot_call: SteelVal,
     /// Steel numbers its sources in rising order, and those below this one are the driver's.
     driver_end: SourceId,
 }
@@ -71,13 +72,14 @@ impl Machine {
         engine.run(include_str!("driver.scm")).expect("the driver is valid");
         let caller = engine.emit_raw_program_no_path("(%apply %function %arguments)");
         let caller = caller.and_then(|program| engine.raw_program_to_executable(program)).expect("the text is valid");
-        let compiled = Compiled {
+        let code = SteelCode {
             texts: RefCell::default(),
             clearings: Cell::new(0),
             first_call: engine.extract_value("%first-call").expect("the driver defines it"),
+            hot_call: engine.extract_value("%hot-call").expect("the driver defines it"),
             driver_end: SourceId::fresh(),
         };
-        Machine { pristine: engine.clone(), engine, caller, compiled: Rc::new(compiled) }
+        Machine { pristine: engine.clone(), engine, caller, code: Rc::new(code) }
     }
 
     /// One of the driver's functions.
@@ -101,7 +103,7 @@ impl Machine {
 
     /// To be called between runs, so that a long session does not grow.
     pub fn tidy(&mut self) {
-        if self.compiled.texts.borrow().len() > MOST_TEXTS {
+        if self.code.texts.borrow().len() > MOST_TEXTS {
             self.reset();
         }
     }
@@ -109,8 +111,8 @@ impl Machine {
     /// Frees the compiled texts, and the room that a deep recursion left in the stack.
     pub fn reset(&mut self) {
         self.engine = self.pristine.clone();
-        self.compiled.texts.take();
-        self.compiled.clearings.update(|count| count + 1);
+        self.code.texts.take();
+        self.code.clearings.update(|count| count + 1);
     }
 }
 

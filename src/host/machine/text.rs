@@ -45,7 +45,7 @@ impl SteelFunction {
         let (text, items, sites, pieces) = Default::default();
         let scope = prototype.parameters.clone();
         let mut writer = Writer { group, text, items, sites, scope, depth: 0, pieces, piece_count: 0 };
-        let body = Part::Node(&prototype.body);
+        let body = if prototype.is_definition { Part::Definition(prototype) } else { Part::Node(&prototype.body) };
         writer.say(format_args!("(%closures (lambda"));
         match prototype.parameters.split_last().filter(|_| prototype.has_rest) {
             Some((rest, fixed)) => {
@@ -70,6 +70,8 @@ impl SteelFunction {
 #[derive(Clone, Copy)]
 enum Part<'a> {
     Node(&'a Node),
+    /// The body of one of the user's top-level functions.
+    Definition(&'a Prototype),
     Cond(&'a [Clause<Node>], &'a Node),
     And(&'a [Node]),
     Block(&'a [Statement], &'a Node),
@@ -158,6 +160,11 @@ impl<'a> Writer<'a> {
                 self.say(format_args!(")) (if t{depth}_ t{depth}_"));
                 self.part(Part::Cond(others, otherwise), is_tail);
                 self.text.push_str("))");
+            }
+            Part::Definition(prototype) => {
+                self.say(format_args!("(begin (%parameters {})", names(&prototype.parameters)));
+                self.node(&prototype.body, is_tail);
+                self.text.push(')');
             }
             Part::And([]) => self.constant(&true.into()),
             Part::And([test, others @ ..]) => {

@@ -1,6 +1,7 @@
 //! `eq?`, `eqv?` and `equal?`.
 
 use std::hash::{Hash, Hasher};
+use std::mem;
 use std::rc::Rc;
 
 use rustc_hash::FxHasher;
@@ -15,19 +16,21 @@ const HASHED_PARTS: usize = 512;
 
 impl Value {
     /// `eqv?`, which serves as `eq?` too: Racket leaves open what `eq?` says of large numbers and floats.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_eqv(&self, other: &Value) -> bool {
         match (&self.0, &other.0) {
             (SteelVal::IntV(a), SteelVal::IntV(b)) => a == b,
             (SteelVal::SymbolV(a), SteelVal::SymbolV(b)) => std::ptr::eq::<String>(&***a, &***b),
             (SteelVal::Void, SteelVal::Void) => true,
-            _ => self.is_rarely_eqv(other),
+            (SteelVal::BoolV(a), SteelVal::BoolV(b)) => a == b,
+            (SteelVal::Pair(a), SteelVal::Pair(b)) => a.as_ptr() == b.as_ptr(),
+            (SteelVal::Custom(a), SteelVal::Custom(b)) if std::ptr::addr_eq(a.as_ptr(), b.as_ptr()) => true,
+            (a, b) => mem::discriminant(a) == mem::discriminant(b) && self.is_rarely_eqv(other),
         }
     }
 
     fn is_rarely_eqv(&self, other: &Value) -> bool {
         match (self.view(), other.view()) {
-            (View::Boolean(a), View::Boolean(b)) => a == b,
             (View::Integer(a), View::Integer(b)) => a == b,
             (View::Procedure, _) if let (Some(a), Some(b)) = (self.as_closure(), other.as_closure()) => {
                 a.identity() == b.identity()
@@ -44,7 +47,30 @@ impl Value {
     }
 
     /// `equal?`. It fails only when the program is being stopped.
+    #[inline(always)]
     pub(crate) fn is_equal(&self, other: &Value) -> Fallible<bool> {
+        // Most comparisons are of atoms, or of lists of them.
+        let (mut a, mut b) = (self, other);
+        while let (Some((car_a, cdr_a)), Some((car_b, cdr_b))) = (a.as_pair(), b.as_pair()) {
+            match (&car_a.0, &car_b.0) {
+                (SteelVal::IntV(x), SteelVal::IntV(y)) if x != y => return Ok(false),
+                (SteelVal::IntV(_), SteelVal::IntV(_)) => (a, b) = (cdr_a, cdr_b),
+                _ => break,
+            }
+        }
+        if a.has_parts() && b.has_parts() { a.has_equal_parts(b) } else { Ok(a.is_eqv(b)) }
+    }
+
+    /// Whether `equal?` may say more of it than `eqv?` does.
+    #[inline(always)]
+    pub(in crate::host) fn has_parts(&self) -> bool {
+        matches!(self.0, SteelVal::Pair(_) | SteelVal::Custom(_))
+    }
+
+    fn has_equal_parts(&self, other: &Value) -> Fallible<bool> {
+        if let (Some(Object::Text(a)), Some(Object::Text(b))) = (self.as_object(), other.as_object()) {
+            return Ok(a.characters.borrow().iter().eq(b.characters.borrow().iter()));
+        }
         let mut waiting = Vec::new();
         let mut same = compare_spines(self, other, &mut waiting);
         while same && let Some((a, b)) = waiting.pop() {
@@ -112,9 +138,13 @@ pub struct Key {
 }
 
 impl Key {
+    #[inline]
     pub fn new(value: &Value, sameness: Sameness) -> Key {
         let mut hasher = FxHasher::default();
-        hash_parts(value, sameness, &mut { HASHED_PARTS }, &mut hasher);
+        match value.as_word() {
+            Some(integer) => integer.hash(&mut hasher),
+            None => hash_parts(value, sameness, &mut { HASHED_PARTS }, &mut hasher),
+        }
         Key { value: value.clone(), sameness, hash: hasher.finish() }
     }
 }
@@ -153,9 +183,11 @@ impl Hash for Key {
 }
 
 impl PartialEq for Key {
+    #[inline]
     fn eq(&self, other: &Key) -> bool {
         match self.sameness {
             Sameness::Eqv => self.value.is_eqv(&other.value),
+            Sameness::Equal if !self.value.has_parts() => self.value.is_eqv(&other.value),
             // A comparison that is cut short no longer matters: the program stops at its next step.
             Sameness::Equal => with_stack(|| self.value.is_equal(&other.value)).unwrap_or(false),
         }

@@ -32,10 +32,30 @@ use super::{Exception, Fallible, FromValue, limits, unchecked};
 use crate::syntax::Number;
 
 /// A Scheme value. Copies share it, and it displays as `write` shows it.
-#[derive(Clone, TransparentWrapper)]
+#[derive(TransparentWrapper)]
 #[transparent(SteelVal)]
 #[repr(transparent)]
 pub struct Value(pub(super) SteelVal);
+
+impl Clone for Value {
+    /// The usual kinds are spelt out, since Steel's `clone` is too large to be inlined.
+    #[inline(always)]
+    fn clone(&self) -> Value {
+        Value(match &self.0 {
+            SteelVal::IntV(integer) => SteelVal::IntV(*integer),
+            SteelVal::Pair(pair) => SteelVal::Pair(pair.clone()),
+            SteelVal::Void => SteelVal::Void,
+            SteelVal::SymbolV(name) => SteelVal::SymbolV(name.clone()),
+            SteelVal::Custom(custom) => SteelVal::Custom(custom.clone()),
+            other => clone_unusual(other),
+        })
+    }
+}
+
+#[inline(never)]
+fn clone_unusual(value: &SteelVal) -> SteelVal {
+    value.clone()
+}
 
 /// What a value is.
 pub enum View<'a> {
@@ -107,9 +127,9 @@ impl Value {
     }
 
     /// A pair.
-    #[inline]
-    pub fn cons(mut car: Value, mut cdr: Value) -> Value {
-        let pair = Value(steel::primitives::lists::cons(&mut car.0, &mut cdr.0).expect("any two values make a pair"));
+    #[inline(always)]
+    pub fn cons(car: Value, cdr: Value) -> Value {
+        let pair = unchecked::new_pair(car, cdr);
         free::note_new_pair(&pair);
         pair
     }
@@ -196,6 +216,19 @@ impl Value {
             }
             _ => None,
         }
+    }
+
+    /// An integer that Steel holds as it is.
+    #[inline(always)]
+    pub(super) fn as_word(&self) -> Option<isize> {
+        if let SteelVal::IntV(integer) = self.0 { Some(integer) } else { None }
+    }
+
+    /// Takes the steps that a name like `cadr` spells.
+    #[inline(always)]
+    pub(super) fn along_path(&self, name: &str) -> Option<&Value> {
+        let mut letters = name.as_bytes()[1..name.len() - 1].iter().rev();
+        letters.try_fold(self, |at, letter| at.as_pair().map(|(car, cdr)| if *letter == b'a' { car } else { cdr }))
     }
 
     /// Any number, rounded if need be.

@@ -53,6 +53,13 @@ pub struct Table {
     pub mutable: bool,
 }
 
+impl Table {
+    #[inline]
+    pub fn find(&self, key: &Value) -> Option<Value> {
+        self.entries.borrow().get(&Key::new(key, self.sameness)).cloned()
+    }
+}
+
 pub struct StructType {
     pub name: String,
     pub parent: Option<Rc<StructType>>,
@@ -85,16 +92,17 @@ pub struct Struct {
     pub fields: RefCell<Vec<Value>>,
 }
 
-/// What is left of a sequence that is not a list.
-pub enum Sequence {
-    Range {
-        next: Number,
-        end: Number,
-        step: Number,
-    },
-    /// A vector, read afresh at each step since the loop may change it.
-    Vector {
-        vector: Value,
-        index: usize,
-    },
+/// The numbers of `in-range`.
+pub struct Sequence {
+    pub start: Value,
+    pub end: Value,
+    pub step: Value,
+}
+
+impl Struct {
+    /// Whether its type is this one, or descends from it.
+    #[inline]
+    pub fn is_a(&self, kind: &Rc<StructType>) -> bool {
+        self.kind.lineage().any(|own| Rc::ptr_eq(own, kind))
+    }
 }

@@ -52,7 +52,8 @@ pub struct Environment {
 impl Closure {
     /// The group's first function.
     pub fn new(group: &Rc<Group>, captured: &[Value]) -> Closure {
-        let captured = captured.iter().cloned().collect();
+        let (values, mut captured) = (captured, SmallVec::new());
+        values.iter().for_each(|value| captured.push(value.clone()));
         Closure {
             environment: Rc::new(Environment { group: group.clone(), captured, name: OnceCell::new() }),
             index: 0,
@@ -60,7 +61,7 @@ impl Closure {
     }
 
     #[inline]
-    pub fn prototype(&self) -> &Prototype {
+    pub fn prototype(&self) -> &Rc<Prototype> {
         &self.environment.group.members[self.index]
     }
 

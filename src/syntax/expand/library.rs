@@ -1,5 +1,6 @@
 //! Setting up the built-in names, and looking names up from outside.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -18,6 +19,19 @@ pub enum Standing {
     Fixed,
     /// It gets the new definition. In Racket the name would have been undefined, and so bound late.
     Replaceable,
+}
+
+/// A library text is read once for each thread, since a tournament makes an interpreter for each side of each game.
+fn forms_of(text: &'static str) -> Result<Rc<[Datum]>> {
+    thread_local! {
+        static READ: RefCell<HashMap<*const str, Rc<[Datum]>>> = RefCell::default();
+    }
+    if let Some(forms) = READ.with_borrow(|read| read.get(&std::ptr::from_ref(text)).cloned()) {
+        return Ok(forms);
+    }
+    let forms: Rc<[Datum]> = Program::read(&Source::library(text))?.forms.into();
+    READ.with_borrow_mut(|read| read.insert(text, forms.clone()));
+    Ok(forms)
 }
 
 impl Expander {
@@ -65,8 +79,8 @@ impl Expander {
             provided.extend((!name.starts_with('%')).then(|| Identifier::new(name)));
         }
         for text in texts {
-            for datum in Program::read(&Source::library(text))?.forms {
-                self.install(&datum, &mut provided)?;
+            for datum in forms_of(text)?.iter() {
+                self.install(datum, &mut provided)?;
             }
         }
         for name in provided {
@@ -122,7 +136,7 @@ impl Expander {
             Some(rest) => Identifier::new(&format!("{prefix}{rest}")),
             None => Identifier { name: identifier.name.clone(), mark },
         };
-        Ok(Program::read(&Source::library(text))?.forms.iter().map(|form| form.map_identifiers(&rename)).collect())
+        Ok(forms_of(text)?.iter().map(|form| form.map_identifiers(&rename)).collect())
     }
 
     pub fn files(&self) -> &Files {

@@ -36,9 +36,14 @@ impl Plan {
     }
 
     fn then(self, success: Datum) -> Datum {
+        let failure = boolean(false, &success.span);
+        self.then_or_else(success, &failure)
+    }
+
+    fn then_or_else(self, success: Datum, failure: &Datum) -> Datum {
         let at = &success.span.clone();
         self.steps.into_iter().rfold(success, |rest, step| match step {
-            Step::Test(test) => form!(at, ("and" test rest)),
+            Step::Test(test) => form!(at, ("if" test rest failure)),
             Step::Bind(name, value) => form!(at, ("let" ((name value)) rest)),
             Step::Search(call, names) => form!(at, ([call] ("lambda" ([names]) rest))),
         })
@@ -68,28 +73,39 @@ impl Expander {
     pub(super) fn match_(&mut self, form: &Form) -> Result<Datum> {
         let [subject, clauses @ ..] = form.operands else { return Err(form.malformed()) };
         let (value, at) = (self.temporary(form.span), form.span);
-        let attempts = clauses.iter().map(|clause| self.attempt(clause, &value, form)).collect::<Result<Vec<_>>>()?;
-        Ok(form!(at, ("let" ((value subject)) (("or" [attempts] ("no-matching-clause" value))))))
+        let names: Vec<_> = (0..=clauses.len()).map(|_| self.temporary(at)).collect();
+        let mut attempts = Vec::new();
+        for (clause, [name, next]) in clauses.iter().zip(names.array_windows()) {
+            attempts.push(form!(at, (name ("lambda" () {self.attempt(clause, &value, &form!(at, (next)), form)?}))));
+        }
+        attempts.push(form!(at, ({names[clauses.len()]} ("lambda" () ("no-matching-clause" value)))));
+        Ok(form!(at, ("let" ((value subject)) ("letrec" ([attempts]) ({names[0]})))))
     }
 
-    /// An expression that is false if the clause does not apply, and otherwise a function that gives its result.
-    fn attempt(&mut self, clause: &Datum, value: &Datum, form: &Form) -> Result<Datum> {
+    /// An expression that gives the clause's result if it applies, and otherwise goes on with `next`.
+    fn attempt(&mut self, clause: &Datum, value: &Datum, next: &Datum, form: &Form) -> Result<Datum> {
         let at = &clause.span;
         let [pattern, body @ ..] = form.items(clause)? else { return Err(form.malformed_at(at)) };
-        let success = match body {
-            [keyword, guard, body @ ..] if keyword.as_keyword() == Some("when") => {
-                form!(at, ("and" guard ("lambda" () [body])))
-            }
-            [arrow, body @ ..] if let Some(("=>", [give_up])) = arrow.as_form() => {
-                form!(at, ("try-clause"("lambda"(give_up)[body])))
-            }
-            _ => form!(at, ("lambda"()[body])),
-        };
         let mut plan = Plan::new(form.scope);
         self.pattern(pattern, value, &mut plan)?;
         let bindings: Vec<_> =
             plan.names.iter().zip(&plan.holders).map(|(name, part)| form!(at, (name part))).collect();
-        Ok(plan.then(form!(at, ("let" ([bindings]) success))))
+        let (guard, body) = match body {
+            [keyword, guard, body @ ..] if keyword.as_keyword() == Some("when") => (guard.clone(), body),
+            _ => (boolean(true, at), body),
+        };
+        // A search may try what follows it many times, so there the body is first made a function.
+        let function = match body {
+            [arrow, body @ ..] if let Some(("=>", [give_up])) = arrow.as_form() => {
+                form!(at, ("try-clause"("lambda"(give_up)[body])))
+            }
+            _ if plan.steps.iter().any(|step| matches!(step, Step::Search(..))) => form!(at, ("lambda"()[body])),
+            _ => {
+                return Ok(plan.then_or_else(form!(at, ("let" ([bindings]) ("if" guard ("let" () [body]) next))), next));
+            }
+        };
+        let (found, search) = (self.temporary(at), plan.then(form!(at, ("let" ([bindings]) ("and" guard function)))));
+        Ok(form!(at, ("let" ((found search)) ("if" found (found) next))))
     }
 
     pub(super) fn match_define(&mut self, form: &Form) -> Result<Datum> {
@@ -190,8 +206,14 @@ impl Expander {
         let (at, descriptor) = (&name.span, derived(name, "struct:{}"));
         plan.test(form!(at, ("%struct?" descriptor value)));
         let Some(fields) = fields else { return Ok(()) };
-        let list = form!(at, ("%struct-fields" descriptor value {count(fields.len(), at)}));
-        self.items(fields, &form!(at, ("quote"())), list, plan)
+        // With no fields, the number of them is still checked.
+        let parts: Vec<_> = (0..fields.len().max(1)).map(|_| self.temporary(at)).collect();
+        let part = |index| form!(at, ("%struct-field" descriptor value {count(index, at)} {count(fields.len(), at)}));
+        if fields.iter().any(|field| least_repetitions(field).is_some()) {
+            return Err(at.says("match: the pattern of a struct has one pattern for each field"));
+        }
+        plan.steps.extend(parts.iter().enumerate().map(|(index, name)| Step::Bind(name.clone(), part(index))));
+        fields.iter().zip(&parts).try_for_each(|(field, part)| self.pattern(field, part, plan))
     }
 
     /// Matches the front of a list against `items` and what is left against `tail`.

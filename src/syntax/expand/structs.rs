@@ -62,11 +62,14 @@ impl Expander {
         let parameters: Vec<_> = names.iter().map(|_| self.temporary(at)).collect();
         for constructor in constructors {
             // How many fields a parent has is known only when this runs.
-            let (header, values) = match parent {
-                Some(_) => (Datum::dotted(vec![constructor.clone()], value.clone(), at), value.clone()),
-                None => (form!(at, (constructor[parameters])), form!(at, ("list"[parameters]))),
+            let make = form!(at, ("%make-struct" ("quote" constructor) descriptor));
+            let (header, body) = match parent {
+                Some(_) => {
+                    (Datum::dotted(vec![constructor], value.clone(), at), form!(at, ("apply" [make.children()] value)))
+                }
+                None => (form!(at, (constructor[parameters])), form!(at, ([make.children()][parameters]))),
             };
-            functions.push(form!(at, ("define" header ("%make-struct" ("quote" constructor) descriptor values))));
+            functions.push(form!(at, ("define" header body)));
         }
         let parent = parent.map_or_else(|| boolean(false, at), |parent| derived(parent, "struct:{}"));
         Ok(form!(at, ("begin"
