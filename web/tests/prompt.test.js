@@ -98,7 +98,7 @@ test("read and read-line ask at the prompt", async (t) => {
 
 test("Stop ends an endless loop, and what came before it is still there", async (t) => {
   const tab = await writing(t, {
-    "a.scm": "(define (spin) (spin)) (define n (random 1000000)) (display n) (spin) (define late 1)",
+    "a.scm": "(define (spin) (spin)) (define n (+ 10 (random 1000000))) (display n) (spin) (define late 1)",
   });
   await tab.press("Run");
   await tab.shows("#transcript", /\d{2}/);

@@ -4,8 +4,8 @@ import { button, html, icon } from "#shared/dom.js";
 import { byId, counted, onSubmit } from "../elements.ts";
 import { course } from "../embedded.ts";
 import type { Finding, Grades, Section } from "../protocol.ts";
-import { messageOf, Runner, Stopped } from "../runner.ts";
 import type { Snapshot } from "./editor.ts";
+import { Job } from "./job.ts";
 import type { Desk } from "./view.ts";
 
 const STATUS = {
@@ -16,57 +16,32 @@ const STATUS = {
 };
 
 export class Check {
-  #runner = new Runner();
+  readonly job: Job;
   #desk: Desk;
   #list = byId("sections");
-  #status = byId("check-status");
 
   constructor(desk: Desk) {
     this.#desk = desk;
+    this.job = new Job("check-status", desk.onActivity);
     onSubmit("check-form", () => this.start());
-  }
-
-  get isBusy(): boolean {
-    return this.#runner.isBusy;
-  }
-
-  stop(): void {
-    if (!this.isBusy) return;
-    this.#runner.stop();
-    this.#status.textContent = "Stopped before the end.";
   }
 
   async start(): Promise<void> {
     const main = this.#desk.workspace.current?.name;
     const seed = byId("check-seed", HTMLInputElement);
     if (main === undefined || !seed.reportValidity()) return;
-    const snapshot = this.#desk.editor.snapshot();
-    const drawn = new Map<string, HTMLElement>();
+    const [snapshot, drawn] = [this.#desk.editor.snapshot(), new Map<string, HTMLElement>()];
     const show = (grades: Grades) => this.#show(grades, drawn, main, snapshot);
-    this.#runner.stop();
-    this.#list.replaceChildren();
-    byId("score").textContent = "";
-    this.#status.textContent = `Checking ${main}…`;
-    const given = {
-      game: course.game,
-      config: course.config,
-      program: { files: snapshot.texts, main },
-      seed: seed.valueAsNumber,
-    };
-    const checking = this.#runner.ask("check", given, show);
-    this.#desk.onActivity();
-    try {
-      const grades = await checking;
+    const [{ game, config }, program] = [course, { files: snapshot.texts, main }];
+    for (const id of ["sections", "score"]) byId(id).replaceChildren();
+    await this.job.run(`Checking ${main}…`, async (runner) => {
+      const grades = await runner.ask("check", { game, config, program, seed: seed.valueAsNumber }, show);
       show(grades);
       const severities = grades.sections.flatMap(({ findings }) => findings.map(({ severity }) => severity));
       const tally = (noun: string) => counted(severities.filter((severity) => severity === noun).length, noun);
-      this.#status.textContent = `${main}: ${tally("error")}, ${tally("warning")}.`;
-      this.#runner.stop();
-    } catch (error) {
-      if (!(error instanceof Stopped)) this.#status.textContent = messageOf(error);
-    }
-    this.#list.ariaBusy = `${this.isBusy}`;
-    this.#desk.onActivity();
+      return `${main}: ${tally("error")}, ${tally("warning")}.`;
+    });
+    this.#list.ariaBusy = `${this.job.isBusy}`;
   }
 
   /** A section that has not changed keeps its element, and so the focus and whatever the user has opened. */

@@ -5,7 +5,7 @@ import { searchKeymap } from "@codemirror/search";
 import { type ChangeDesc, EditorState, type Extension, type Text, type TransactionSpec } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import { byId } from "../elements.ts";
-import type { Place, Texts } from "../protocol.ts";
+import type { Place, Problem, Texts } from "../protocol.ts";
 import { acceptFirstCompletion, indentAll, indentLines, schemeEditing } from "../scheme/editing.ts";
 import type { SourceFile, Workspace } from "../workspace.ts";
 
@@ -29,6 +29,8 @@ export interface Snapshot {
   /** Replaces all the marks in all files. */
   mark(marks: Mark[]): void;
   reveal(place: Place): void;
+  /** Marks and reveals the place of an error, if it has one. */
+  blame(problem: Problem): void;
 }
 
 function rangeIn(doc: Text, { line, column, length = 1 }: Place): [number, number] {
@@ -89,7 +91,7 @@ export class Editor {
       const [from, to] = rangeIn(doc, place).map(follow);
       return { from, to };
     };
-    return {
+    const snapshot: Snapshot = {
       texts: this.#workspace.texts,
       mark: (marks) => {
         for (const source of then) {
@@ -105,7 +107,13 @@ export class Editor {
         const { from } = locate(source, place);
         this.#view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
       },
+      blame: ({ text, place }) => {
+        if (!place) return;
+        snapshot.mark([{ place, severity: "error", message: text.split("\n")[0] }]);
+        snapshot.reveal(place);
+      },
     };
+    return snapshot;
   }
 
   #apply(buffer: Buffer, spec: TransactionSpec): void {

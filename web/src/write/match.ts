@@ -7,9 +7,10 @@ import { openReplay } from "../dialogs.ts";
 import { byId, onSubmit, setChoices } from "../elements.ts";
 import { course } from "../embedded.ts";
 import { builtinChoices, entrantFor, fileChoices } from "../opponents.ts";
-import type { Game, MatchGame } from "../protocol.ts";
-import { messageOf, Refusal, Runner, Stopped } from "../runner.ts";
+import type { Entrant, Game, MatchGame } from "../protocol.ts";
+import { Refusal } from "../runner.ts";
 import type { Snapshot } from "./editor.ts";
+import { Job } from "./job.ts";
 import type { Desk } from "./view.ts";
 
 const resultOf = ({ side, winner }: MatchGame) => (winner === null ? "drawn" : winner === side ? "won" : "lost");
@@ -20,13 +21,13 @@ function tally(games: MatchGame[]): string {
 }
 
 export class Match {
-  #runner = new Runner();
+  readonly job: Job;
   #desk: Desk;
   #opponent = byId("match-opponent", HTMLSelectElement);
-  #status = byId("match-status");
 
   constructor(desk: Desk) {
     this.#desk = desk;
+    this.job = new Job("match-status", desk.onActivity);
     onSubmit("match-form", async () => this.#start(await desk.game));
     desk.game.then(({ builtins }) =>
       desk.workspace.watchNames(() =>
@@ -35,53 +36,35 @@ export class Match {
     );
   }
 
-  get isBusy(): boolean {
-    return this.#runner.isBusy;
-  }
-
-  stop(): void {
-    if (!this.isBusy) return;
-    this.#runner.stop();
-    this.#status.textContent = "Stopped before the end.";
-  }
-
   async #start(layout: Game): Promise<void> {
-    const { workspace, editor, onActivity } = this.#desk;
+    const { workspace, editor } = this.#desk;
     const main = workspace.current?.name;
     if (main === undefined) return;
     const [snapshot, games] = [editor.snapshot(), [] as MatchGame[]];
     const series = { layout, games, extras: (index: number) => this.#remedies(games[index], main, snapshot) };
     const [count, seed] = ["match-games", "match-seed"].map((id) => byId(id, HTMLInputElement).valueAsNumber);
-    const opponent = entrantFor(this.#opponent.value, workspace);
+    const entrants: [Entrant, Entrant] = [
+      { program: { files: snapshot.texts, main } },
+      entrantFor(this.#opponent.value, workspace),
+    ];
     const pairing = `${main} against ${this.#opponent.selectedOptions[0].text}`;
-    this.#runner.stop();
+    const add = (game: MatchGame) => {
+      games.push(game);
+      byId("games").append(this.#row(series, game, games.length - 1));
+      byId("match-score").textContent = tally(games);
+    };
     for (const id of ["games", "match-score", "match-problem"]) byId(id).replaceChildren();
-    this.#status.textContent = `Playing ${pairing}…`;
-    const playing = this.#runner.ask(
-      "match",
-      { game: course.game, entrants: [{ program: { files: snapshot.texts, main } }, opponent], games: count, seed },
-      (game) => {
-        games.push(game);
-        byId("games").append(this.#row(series, game, games.length - 1));
-        byId("match-score").textContent = tally(games);
-      },
-    );
-    onActivity();
-    try {
-      await playing;
-      this.#status.textContent = `${pairing}. Choose a game to replay it.`;
-      this.#runner.stop();
-    } catch (error) {
-      if (!(error instanceof Stopped)) {
-        this.#status.textContent = "The match could not be played.";
-        byId("match-problem").textContent = messageOf(error);
+    await this.job.run(`Playing ${pairing}…`, async (runner) => {
+      try {
+        await runner.ask("match", { game: course.game, entrants, games: count, seed }, add);
+        return `${pairing}. Choose a game to replay it.`;
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        byId("match-problem").textContent = error.message;
+        snapshot.blame(error.problem);
+        return "The match could not be played.";
       }
-      if (error instanceof Refusal && error.problem.place) {
-        snapshot.mark([{ place: error.problem.place, severity: "error", message: error.message.split("\n")[0] }]);
-        snapshot.reveal(error.problem.place);
-      }
-    }
-    onActivity();
+    });
   }
 
   #row(series: Series, game: MatchGame, index: number): HTMLElement {

@@ -59,6 +59,8 @@ export class Prompt {
   async offer(name: string, calls: string): Promise<void> {
     const needsRun = this.isBusy || this.#isStale || !this.#loaded?.names.includes(name);
     if (needsRun && this.#desk.workspace.named(name)) await this.run([name]);
+    // A file that starts a game when it is loaded would take the calls for a move.
+    if (this.#activity === "reading") this.stop();
     this.#entry.set(calls);
     this.#entry.focus();
   }
@@ -160,8 +162,7 @@ export class Prompt {
       this.#transcript.say("problem", text);
       return;
     }
-    snapshot.mark([{ place, severity: "error", message: text.split("\n")[0] }]);
-    snapshot.reveal(place);
+    snapshot.blame({ text, place });
     const go = () => {
       snapshot.reveal(place);
       this.#desk.editor.focus();

@@ -104,7 +104,7 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
     },
   };
   const [prompt, check] = [new Prompt(desk, completion), new Check(desk)];
-  const jobs = [prompt, check, new Match(desk)];
+  const jobs = [prompt, check.job, new Match(desk).job];
 
   const run = async (others: string[] = []) => {
     if (workspace.current) await prompt.run([...others, workspace.current.name]);
