@@ -1,4 +1,4 @@
-//! The private modules, as `web/binding` sees them. Nothing here is part of the library's API.
+//! The private modules, as `web/binding` and the fuzz targets see them. Nothing here is part of the library's API.
 
 pub use crate::board::general::{Board, Game};
 

@@ -9,6 +9,8 @@ use num_traits::{Num, ToPrimitive, Zero};
 
 /// Longer numerals take too long to convert.
 const DIGIT_LIMIT: usize = 100_000;
+/// With a larger one, a few characters of text would take long to convert.
+const EXPONENT_LIMIT: u32 = 1_000;
 const TOO_LONG: &str = "a number may have at most 100,000 digits";
 pub(super) const NO_COMPLEX: &str = "complex numbers are not supported";
 const EXPONENT_MARKERS: [char; 10] = ['e', 'E', 'd', 'D', 'f', 'F', 's', 'S', 'l', 'L'];
@@ -84,9 +86,12 @@ fn exactly(token: &str, parsed: Option<Number>) -> Result<Option<Number>, &'stat
     }
     let (mantissa, exponent) = token.split_once(EXPONENT_MARKERS).unwrap_or((token, "0"));
     let places = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-    let exponent =
-        exponent.parse::<i32>().ok().filter(|shift| token.len() + shift.unsigned_abs() as usize <= DIGIT_LIMIT);
-    let scale = BigRational::from(BigInt::from(10)).pow(exponent.ok_or(TOO_LONG)? - places as i32);
+    let exponent = exponent.parse().ok().filter(|exponent: &i32| exponent.unsigned_abs() <= EXPONENT_LIMIT);
+    let exponent = exponent.ok_or("an exact number's exponent may be at most 1,000")?;
+    if mantissa.len() > DIGIT_LIMIT {
+        return Err(TOO_LONG);
+    }
+    let scale = BigRational::from(BigInt::from(10)).pow(exponent - places as i32);
     Ok(mantissa.replace('.', "").parse::<BigInt>().ok().map(|digits| (scale * digits).into()))
 }
 

@@ -184,6 +184,7 @@ mod tests {
             (" \"a", 2, "string is never closed"),
             ("(a . b é)", 8, "dot"),
             ("\"\\ \"", 2, "escape"),
+            ("#lang htdp/bsl 1e1000 1e-1001", 23, "at most 1,000"),
             ("#<<END", 1, "here strings"),
             ("#lang htdp-nonsense", 1, "`htdp-nonsense` is not supported"),
             ("#lang typed/racket", 1, "`typed/racket` is not supported"),
