@@ -1,4 +1,4 @@
-//! The order in which a hash table's entries are printed.
+//! The orders in which a hash table's entries are listed.
 
 use super::{Object, Table, Value, View};
 

@@ -204,8 +204,10 @@ impl<W: Write> Printer<'_, W> {
     }
 
     fn table(&mut self, value: &Value, table: &Table, style: Style) -> fmt::Result {
-        let (name, entries) =
-            (if table.sameness == Sameness::Equal { "hash" } else { "hasheq" }, table.sorted_entries());
+        let name = if table.sameness == Sameness::Equal { "hash" } else { "hasheq" };
+        // Racket sorts a table for printing only if all its keys are symbols.
+        let sorts = table.entries.borrow().keys().all(|key| key.value.as_symbol().is_some());
+        let entries = if sorts { table.sorted_entries() } else { table.entries_as_they_came() };
         if style == Style::Print {
             let items = entries.into_iter().flat_map(|(key, item)| [key, item]).collect();
             return self.container(value, [&format!("({name} "), ")"], items, style);
