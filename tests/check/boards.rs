@@ -103,7 +103,7 @@ const LARGE_BOARDS: [&str; 5] =
 const FAULTS: [[&str; 4]; 8] = [
     ["(ANWinsP (ANTopCell move) (- 3 (ANTurn)))", "(ANWinsP (ANTopCell move) (ANTurn))", "WinP", "misses all"],
     ["marker) (ANLength))", "marker) (- (ANLength) 1))", "WinP", "and a gap"],
-    [" 1 (ANRun row column plane (- a) (- b) (- c) marker)", " 1", "WillWinP", "the last cell or the turn matters"],
+    [" 1 (ANRun row column plane (- a) (- b) (- c) marker)", " 1", "WillWinP", "misses"],
     [
         "(eqv? (apply ANAt (ANFreeCell move)) 0)",
         "(not (memv (apply ANAt (ANFreeCell move)) '(1 2)))",

@@ -40,7 +40,13 @@ impl Example {
             ([run], _) if endless => run.status.is_none() && !run.output.contains(AFTER),
             ([run], [Some(last_call)]) => match last_call.split_once(AFTER) {
                 Some((printed, _)) if self.actual == "no output" => printed.trim().is_empty(),
-                Some((printed, value)) => self.actual == value || self.actual == printed.trim_end(),
+                // A finding shows a struct's fields, while `write` gives only its name.
+                Some((_, value)) if value.starts_with("#<") && self.actual.starts_with(&value.replace('>', " ")) => {
+                    true
+                }
+                Some((printed, value)) => {
+                    self.actual == value || self.actual == printed.trim_end().replace('\x1b', "\\u{1b}")
+                }
                 None if summary.contains("calls exit") => run.errors.is_empty(),
                 None => run.status == Some(1) && run.errors.contains(self.actual.lines().next().unwrap()),
             },

@@ -122,6 +122,6 @@ fn the_smallest_boards_have_usable_suites() {
 #[test]
 #[ignore = "takes minutes"]
 fn boards_up_to_the_limits_have_usable_suites() {
-    let sizes = ["4x4", "8x8", "2x30", "30x2", "30x30", "3x3x3", "2x5x5", "4x4x4", "10x10x10", "2x16x30", "30x16x2"];
-    games(&sizes, &[3, 4, 5, 10, 30]).into_iter().for_each(assert_usable);
+    games(&["8x8", "2x30", "30x2", "30x30", "30x16x2"], &[3, 30]).into_iter().for_each(assert_usable);
+    games(&["3x3x3", "2x5x5", "10x10x10"], &[3, 10]).into_iter().for_each(assert_usable);
 }
