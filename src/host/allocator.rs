@@ -14,7 +14,7 @@ pub struct Meter {
 }
 
 /// Freed blocks of one size. Each holds the address of the next.
-struct Pool {
+struct FreeList {
     first: Cell<*mut u8>,
     count: Cell<usize>,
 }
@@ -25,7 +25,7 @@ const POOL_CAPACITY: usize = 4_096;
 const WORD: usize = 8;
 
 thread_local! {
-    static POOLS: [Pool; POOLED_WORDS] = const { [const { Pool { first: Cell::new(ptr::null_mut()), count: Cell::new(0) } }; POOLED_WORDS] };
+    static POOLS: [FreeList; POOLED_WORDS] = const { [const { FreeList { first: Cell::new(ptr::null_mut()), count: Cell::new(0) } }; POOLED_WORDS] };
     pub static METER: Meter = const { Meter { live: Cell::new(0), ceiling: Cell::new(isize::MAX), fuel: Cell::new(0) } };
 }
 
@@ -45,12 +45,12 @@ fn count(bytes: isize) {
 
 /// Uses the pool for blocks of just this layout, if there is one.
 #[inline(always)]
-fn with_pool<T>(layout: Layout, work: impl FnOnce(&Pool) -> Option<T>) -> Option<T> {
+fn with_pool<T>(layout: Layout, work: impl FnOnce(&FreeList) -> Option<T>) -> Option<T> {
     let is_in_words = layout.align() == WORD && layout.size().is_multiple_of(WORD);
     POOLS.with(|pools| pools.get((layout.size() / WORD).wrapping_sub(1)).filter(|_| is_in_words).and_then(work))
 }
 
-impl Pool {
+impl FreeList {
     #[inline(always)]
     fn take(&self) -> Option<*mut u8> {
         let block = Some(self.first.get()).filter(|block| !block.is_null())?;
@@ -63,8 +63,10 @@ impl Pool {
 
 /// Gives this thread's pooled blocks back to the system. Only a running interpreter pools any.
 pub fn empty_pools() {
-    for layout in (1..=POOLED_WORDS).filter_map(|words| Layout::from_size_align(words * WORD, WORD).ok()) {
-        while let Some(block) = with_pool(layout, Pool::take) {
+    for layout in
+        (0..POOLS.with(|pools| pools.len())).filter_map(|index| Layout::from_size_align((index + 1) * WORD, WORD).ok())
+    {
+        while let Some(block) = with_pool(layout, FreeList::take) {
             // SAFETY: the block came from `System` with this layout.
             unsafe { System.dealloc(block, layout) }
         }
@@ -77,7 +79,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size() as isize);
         // SAFETY: the caller keeps `alloc`'s contract.
-        with_pool(layout, Pool::take).unwrap_or_else(|| unsafe { System.alloc(layout) })
+        with_pool(layout, FreeList::take).unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
 
     #[inline]
@@ -100,7 +102,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
             meter.live.set(meter.live.get().wrapping_sub(layout.size() as isize));
             meter.ceiling.get() != isize::MAX
         });
-        let keep = |pool: &Pool| {
+        let keep = |pool: &FreeList| {
             (is_running && pool.count.get() < POOL_CAPACITY).then(|| {
                 // SAFETY: the block is ours now, and has the size and the alignment for an address.
                 unsafe { block.cast::<*mut u8>().write(pool.first.replace(block)) };

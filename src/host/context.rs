@@ -10,7 +10,7 @@ use steel::rerrs::ErrorKind as SteelErrorKind;
 use super::compiler::Compiler;
 use super::frames::Frames;
 use super::ir::{GlobalCell, Prototype, Site};
-use super::limits::{self, Limits};
+use super::limits::{self, Quotas};
 use super::lower::{Globals, cell_of, lower};
 use super::machine::SteelCode;
 use super::ports::{Incoming, Input, InputPort, OutputPort};
@@ -25,7 +25,7 @@ pub struct Context {
     pub steel: Rc<SteelCode>,
     pub compiler: Compiler,
     pub profile: Profile,
-    pub limits: Limits,
+    pub limits: Quotas,
     pub anchors: RefCell<Anchors>,
     pub frames: RefCell<Frames>,
     /// The host's primitive that Steel is about to call.

@@ -7,7 +7,7 @@ use steel::SteelErr;
 
 use super::context::{self, Context};
 use super::error::ExceptionKind;
-use super::frames::Role;
+use super::frames::CallerKind;
 use super::ir::{GlobalUse, Site};
 use super::value::Procedure;
 use super::{ErrorKind, Exception, Value, machine};
@@ -76,15 +76,15 @@ impl Context {
         let calls = frames.callers().enumerate().filter_map(|(depth, caller)| {
             let site = inner_site.take().unwrap_or(if depth == 0 { failed_at } else { caller.site });
             match caller.role {
-                Role::Definition { parameters, has_rest } => {
+                CallerKind::Definition { parameters, has_rest } => {
                     let line = site.map_or(String::new(), |site| format!(", at line {}", site.span.line()));
                     Some(format!("in {}{line}", call_text(caller.owner?, &parameters, has_rest)))
                 }
-                Role::InnerLoop => {
+                CallerKind::InnerLoop => {
                     inner_site = Some(site);
                     None
                 }
-                Role::Other => None,
+                CallerKind::Other => None,
             }
         });
         calls.take(CALLS_SHOWN).collect()

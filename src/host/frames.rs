@@ -10,10 +10,10 @@ use crate::syntax::Name;
 
 /// A stack, innermost call first. Copies share it, so that a continuation can keep one.
 #[derive(Clone, Default)]
-pub struct Frames(Option<Rc<Frame>>);
+pub struct Frames(Option<Rc<CallFrame>>);
 
 #[derive(Clone)]
-struct Frame {
+struct CallFrame {
     procedure: Value,
     /// Where the next frame out waits.
     called_at: Option<Rc<Site>>,
@@ -36,10 +36,10 @@ pub struct Caller<'a> {
     pub owner: Option<&'a str>,
     /// Where it waits.
     pub site: Option<&'a Site>,
-    pub role: Role<'a>,
+    pub role: CallerKind<'a>,
 }
 
-pub enum Role<'a> {
+pub enum CallerKind<'a> {
     /// A call of the owner, or a loop with which the owner ends.
     Definition {
         parameters: Vec<&'a Value>,
@@ -71,7 +71,7 @@ impl Frames {
             Some(group) => (group.loop_site(), FrameRecord::InnerLoop),
             None => (site.clone(), FrameRecord::Other),
         };
-        self.0 = Some(Rc::new(Frame { procedure, called_at, record, fiber: None, callers: Frames(self.0.take()) }));
+        self.0 = Some(Rc::new(CallFrame { procedure, called_at, record, fiber: None, callers: Frames(self.0.take()) }));
     }
 
     #[inline]
@@ -107,10 +107,10 @@ impl Frames {
         successors(self.0.as_deref(), |frame| frame.callers.0.as_deref()).flat_map(move |frame| {
             let role = || match &frame.record {
                 FrameRecord::Definition { parameters, has_rest } => {
-                    Role::Definition { parameters: parameters.iter().collect(), has_rest: *has_rest }
+                    CallerKind::Definition { parameters: parameters.iter().collect(), has_rest: *has_rest }
                 }
-                FrameRecord::InnerLoop => Role::InnerLoop,
-                FrameRecord::Other => Role::Other,
+                FrameRecord::InnerLoop => CallerKind::InnerLoop,
+                FrameRecord::Other => CallerKind::Other,
             };
             let site = std::mem::replace(&mut waits_at, frame.called_at.as_deref());
             let closure = frame.procedure.as_closure().filter(|_| frame.fiber.is_none());

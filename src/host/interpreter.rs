@@ -11,7 +11,7 @@ use super::builtins::{CONTROL, Extension, ON_STEEL, new_expander};
 use super::compiler::Compiler;
 use super::context::Context;
 use super::ir::CallSite;
-use super::limits::{self, Limits};
+use super::limits::{self, Quotas};
 use super::lower::Globals;
 use super::machine::{Machine, check_callable, prepare_call};
 use super::ports::{InputPort, OutputPort};
@@ -81,7 +81,7 @@ impl Interpreter {
             compiler: Compiler::default(),
             profile: Profile::default(),
             primitive: Cell::default(),
-            limits: Limits::new(options.memory_limit),
+            limits: Quotas::new(options.memory_limit),
             anchors: RefCell::default(),
             frames: RefCell::default(),
             last_call: RefCell::default(),

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::iter;
 use std::rc::Rc;
 
-use super::compiler::Entry;
+use super::compiler::EntryPoint;
 use super::machine::SteelFunction;
 use super::{Native, Value};
 use crate::syntax::{Arity, Clause, Global, Name, Span, drop_with_stack};
@@ -34,7 +34,7 @@ pub enum Node {
     /// A closure of a group of one, which does not mention itself.
     Lambda(Rc<Group>),
     Native(&'static Native, Vec<Node>, Option<Rc<Site>>),
-    Call(Box<Call>),
+    Call(Box<Application>),
 }
 
 impl Drop for Node {
@@ -91,7 +91,7 @@ pub struct GlobalUse {
     pub is_assignment: bool,
 }
 
-pub struct Call {
+pub struct Application {
     /// A constant, a local or a global. It is read after the operands have been computed.
     pub operator: Node,
     pub operands: Vec<Node>,
@@ -163,7 +163,7 @@ pub struct Prototype {
     pub on_steel: OnceCell<SteelFunction>,
     /// How often Steel has called it.
     pub calls: Cell<u32>,
-    pub entry: Cell<Option<Entry>>,
+    pub entry: Cell<Option<EntryPoint>>,
 }
 
 /// Where a global's value is kept. Natives cannot read Steel's own globals.

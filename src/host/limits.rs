@@ -63,7 +63,7 @@ pub fn free_room(bytes: usize) -> Fallible<()> {
 }
 
 /// One interpreter's limits, and how much of them it has used.
-pub struct Limits {
+pub struct Quotas {
     pub memory: Cell<usize>,
     /// The bytes held, as of the end of the last turn.
     pub used: Cell<isize>,
@@ -75,9 +75,9 @@ pub struct Limits {
     next_reading: Cell<Duration>,
 }
 
-impl Limits {
-    pub fn new(memory: usize) -> Limits {
-        Limits {
+impl Quotas {
+    pub fn new(memory: usize) -> Quotas {
+        Quotas {
             memory: Cell::new(memory),
             used: Cell::new(0),
             time: Cell::new(None),

@@ -83,7 +83,7 @@ pub struct Incoming<'a> {
 }
 
 /// The lines that hold one datum, with blanks for what stands before it on the first.
-pub struct Entry {
+pub struct InputEntry {
     pub first_line: usize,
     pub text: String,
 }
@@ -151,14 +151,14 @@ impl Incoming<'_> {
     }
 
     /// The text of the next datum, be it faulty, to be read again as a source of its own.
-    pub fn entry(&mut self) -> io::Result<Option<Entry>> {
+    pub fn entry(&mut self) -> io::Result<Option<InputEntry>> {
         let (outcome, bytes) = self.read()?;
         let text = &self.input.text;
         let line_start = text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
         // On a very long line the column is given up, or the blanks would cost more than the forms.
         let indent = if bytes.start - line_start < 1_000 { text[line_start..bytes.start].chars().count() } else { 0 };
         let first_line = self.input.lines_dropped + text[..line_start].matches('\n').count() + 1;
-        Ok((!matches!(outcome, Ok(None))).then(|| Entry { first_line, text: " ".repeat(indent) + &text[bytes] }))
+        Ok((!matches!(outcome, Ok(None))).then(|| InputEntry { first_line, text: " ".repeat(indent) + &text[bytes] }))
     }
 
     /// Forgets a line break that is all that remains of a line.

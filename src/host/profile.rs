@@ -16,12 +16,12 @@ use crate::syntax::Name;
 pub struct Profile(RefCell<Option<Measurement>>);
 
 pub struct Measurement {
-    functions: FxHashMap<Name, Tally>,
+    functions: FxHashMap<Name, Usage>,
     last_sample: Duration,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Usage {
     calls: u64,
     /// Its own, with that of the built-ins that it calls.
     time: Duration,
@@ -75,7 +75,7 @@ impl fmt::Display for Measurement {
             return writeln!(f, "None of your functions was called.");
         }
         writeln!(f, " time {:>12}  function", "calls")?;
-        functions.iter().try_for_each(|(name, Tally { calls, time })| {
+        functions.iter().try_for_each(|(name, Usage { calls, time })| {
             let share = if total.is_zero() { 0.0 } else { 100.0 * time.div_duration_f64(total) };
             writeln!(f, "{share:>4.0}% {calls:>12}  {name}")
         })

@@ -24,7 +24,9 @@ pub use core::{Arity, Clause, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};
 pub use decode::{SOURCE_LIMIT, decode, decode_line};
 pub use diagnostic::{Diagnostic, Location};
-pub use expand::{Call, EntryHook, Expander, Role, Standing, Survey, Target, Use, library_name, unsupported_note};
+pub use expand::{
+    Call, EntryHook, Expander, Replaceability, Role, Survey, Target, Use, library_name, unsupported_note,
+};
 pub use files::Files;
 pub use language::Language;
 pub use number::Number;

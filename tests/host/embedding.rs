@@ -88,7 +88,7 @@ fn the_time_limit_goes_by_the_given_clock_and_cannot_be_caught() {
     let (mut scheme, now) = (Scheme::new(), Rc::new(Cell::new(0)));
     let clock = now.clone();
     scheme.set_clock(move || Duration::from_secs(clock.get()));
-    scheme.register("an-hour-passes", move |[]| Ok(now.update(|seconds| seconds + 3_600).into()));
+    scheme.register("an-hour-passes", move |[]| Ok(now.replace(now.get() + 3_600).to_string().into()));
     scheme.set_time_limit(Some(Duration::from_secs(60)));
     let code = "(with-handlers ([void void]) (an-hour-passes) (let loop () (loop)))";
     assert_eq!(scheme.evaluate(code).unwrap_err().kind, ErrorKind::Time);

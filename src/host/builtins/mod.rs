@@ -17,7 +17,7 @@ mod vectors;
 pub use control::{ON_STEEL, instantiate};
 
 use super::{Exception, Fallible, Native};
-use crate::syntax::{Expander, Files, Standing};
+use crate::syntax::{Expander, Files, Replaceability};
 
 /// A set of built-ins.
 pub struct Extension {
@@ -79,9 +79,9 @@ pub fn new_expander(extension: Option<&Extension>, files: Files) -> (Expander, V
     const FAULTY: &str = "the embedded library reads, and defines what it provides";
     let (mut expander, mut natives) = (Expander::new(files), Vec::new());
     let special: Vec<_> = ON_STEEL.iter().map(|native| native.names[0]).chain(CONTROL).enumerate().collect();
-    expander.extend(&special, &[], Standing::Fixed).expect(FAULTY);
-    let layers = [(&RACKET, Standing::Fixed), (&BEYOND_RACKET, Standing::Replaceable)];
-    for (layer, standing) in layers.into_iter().chain(extension.map(|layer| (layer, Standing::Replaceable))) {
+    expander.extend(&special, &[], Replaceability::Fixed).expect(FAULTY);
+    let layers = [(&RACKET, Replaceability::Fixed), (&BEYOND_RACKET, Replaceability::Replaceable)];
+    for (layer, standing) in layers.into_iter().chain(extension.map(|layer| (layer, Replaceability::Replaceable))) {
         let mut names = Vec::new();
         for native in layer.natives.iter().copied().flatten() {
             names.extend(native.names.iter().map(|name| (special.len() + natives.len(), *name)));

@@ -16,11 +16,11 @@ pub const NATIVES: &[Native] = natives! {
         *characters.get(index).ok_or_else(|| out_of_range(index, characters.len()))?
     };
     "string-set!"(text: &Text, index: usize, character: char) => {
-        let mut characters = changeable(&text)?;
+        let mut characters = changeable(text)?;
         let length = characters.len();
         *characters.get_mut(index).ok_or_else(|| out_of_range(index, length))? = character;
     };
-    "string-fill!"(text: &Text, character: char) => changeable(&text)?.fill(character);
+    "string-fill!"(text: &Text, character: char) => changeable(text)?.fill(character);
     "substring"(text: &Text, start: usize, end: Option<usize>) => between(&text.characters.borrow(), Some(start), end)?.to_vec();
     "string-copy"(text: &Text) => text.characters.borrow().clone();
     "string->immutable-string"(text: String) => Value::string(&text);

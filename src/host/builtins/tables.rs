@@ -21,11 +21,11 @@ pub const NATIVES: &[Native] = natives! {
     "%hash-find"(table: &Value, key: &Value, missing: Value) => {
         table.get::<&Table>().map_err(|exception| exception.by("hash-ref"))?.find(key).unwrap_or(missing)
     };
-    "hash-set!"(table: &Table, key: &Value, value: &Value) => insert(in_place(&table)?, key, value);
-    "hash-remove!"(table: &Table, key: &Value) => remove(in_place(&table)?, key);
-    "hash-clear!"(table: &Table) => drop(in_place(&table)?.entries.take());
-    "hash-set"(table: &Table, key: &Value, value: &Value) => changed(&table, |copy| insert(copy, key, value))?;
-    "hash-remove"(table: &Table, key: &Value) => changed(&table, |copy| remove(copy, key))?;
+    "hash-set!"(table: &Table, key: &Value, value: &Value) => insert(in_place(table)?, key, value);
+    "hash-remove!"(table: &Table, key: &Value) => remove(in_place(table)?, key);
+    "hash-clear!"(table: &Table) => drop(in_place(table)?.entries.take());
+    "hash-set"(table: &Table, key: &Value, value: &Value) => changed(table, |copy| insert(copy, key, value))?;
+    "hash-remove"(table: &Table, key: &Value) => changed(table, |copy| remove(copy, key))?;
     "hash-keys"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(key, _)| key));
     "hash-values"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(_, item)| item));
     "hash->list"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(key, item)| Value::cons(key, item)));

@@ -17,11 +17,11 @@ pub const NATIVES: &[Native] = natives! {
         items.get(index).ok_or_else(|| out_of_range(index, items.len()))?.clone()
     };
     "vector-set!"(vector: &Vector, index: usize, item: Value) => {
-        let mut items = changeable(&vector)?;
+        let mut items = changeable(vector)?;
         let length = items.len();
         *items.get_mut(index).ok_or_else(|| out_of_range(index, length))? = item;
     };
-    "vector-fill!"(vector: &Vector, item: Value) => changeable(&vector)?.fill(item);
+    "vector-fill!"(vector: &Vector, item: Value) => changeable(vector)?.fill(item);
     "vector->list"(vector: &Vector) => Value::list(vector.items.borrow().iter());
     "list->vector"(list: List) => Value::vector(list.0.into_iter().cloned().collect());
     "vector-copy"(vector: &Vector, start: Option<usize>, end: Option<usize>) => {
@@ -29,7 +29,7 @@ pub const NATIVES: &[Native] = natives! {
     };
     "vector-copy!"(target: &Vector, at: usize, source: &Vector, start: Option<usize>, end: Option<usize>) => {
         let copied = between(&source.items.borrow(), start, end)?.to_vec();
-        let (mut items, end) = (changeable(&target)?, at.saturating_add(copied.len()));
+        let (mut items, end) = (changeable(target)?, at.saturating_add(copied.len()));
         between(&items, Some(at), Some(end))?;
         items[at..end].clone_from_slice(&copied);
     };

@@ -20,7 +20,7 @@ pub struct Instruction {
     pub to: i32,
     /// A test jumps when it gives this. The call of a value is to be noted, as by [`Op::Note`], if this is true.
     pub when: bool,
-    pub place: Option<Rc<Place>>,
+    pub place: Option<Rc<CodePoint>>,
 }
 
 /// An operation that stands for a native does only the usual case, such as adding two small integers. In any other it
@@ -125,8 +125,8 @@ pub enum Op {
     Call(Rc<Prototype>),
     TailCall(Rc<Prototype>),
     /// Calls `b` with so many arguments from `a` on.
-    CallValue(Arguments),
-    TailCallValue(Arguments),
+    CallValue(ArgumentCount),
+    TailCallValue(ArgumentCount),
     Return,
     /// Makes this the user's latest call of the library, which gets the blame for errors in there.
     Note,
@@ -135,7 +135,7 @@ pub enum Op {
 }
 
 #[derive(Clone, Copy)]
-pub enum Arguments {
+pub enum ArgumentCount {
     Counted(u32),
     /// Register `a` has the list of them.
     Listed,
@@ -150,7 +150,7 @@ impl Instruction {
         Instruction::new(op, Register::FIRST, Register::FIRST)
     }
 
-    pub fn place(&self) -> &Place {
+    pub fn place(&self) -> &CodePoint {
         self.place.as_ref().expect("an instruction that can fail has a place")
     }
 }
@@ -181,7 +181,7 @@ pub enum Operand {
 }
 
 /// What an instruction needs only when its usual case does not apply.
-pub struct Place {
+pub struct CodePoint {
     pub site: Option<Rc<Site>>,
     pub running: Rc<Activation>,
     /// The functions that the running one was inlined in, other than by tail calls.

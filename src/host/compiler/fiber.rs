@@ -11,7 +11,7 @@ use steel::SteelVal;
 
 use super::code::{ActivationRecord, Generation, Instruction, Operand};
 use crate::host::Value;
-use crate::host::frames::{Caller, Role};
+use crate::host::frames::{Caller, CallerKind};
 use crate::host::unchecked::{Cursor, Register, Registers, Slot, Window};
 
 /// How many values a frame may keep alive that it no longer needs. Letting go of each at once would cost more.
@@ -31,7 +31,7 @@ pub struct Fiber {
     /// The latest of these is the one that the addresses were last brought up to date with.
     generations: Vec<Rc<Generation>>,
     /// Where it last left off.
-    pub stop: Option<Stop>,
+    pub stop: Option<Suspension>,
     /// The latest instruction that noted a call of the library.
     pub noted: Option<Address>,
 }
@@ -43,7 +43,7 @@ pub struct Return {
 }
 
 #[derive(Clone, Copy)]
-pub struct Stop {
+pub struct Suspension {
     pub at: Address,
     /// The index of the frame's first register.
     pub base: usize,
@@ -136,13 +136,13 @@ impl Fiber {
 
     /// The functions that are under way where it left off, innermost first. `on_steel` is what Steel's frame says of
     /// the outermost, if that is a loop.
-    pub fn callers<'a>(&'a self, on_steel: impl Fn() -> Role<'a> + Copy) -> impl Iterator<Item = Caller<'a>> {
+    pub fn callers<'a>(&'a self, on_steel: impl Fn() -> CallerKind<'a> + Copy) -> impl Iterator<Item = Caller<'a>> {
         let mut returns = self.returns.iter().rev();
-        let outer = move |inner: &Stop| {
+        let outer = move |inner: &Suspension| {
             let call = returns.next()?.call;
-            Some(Stop { at: call, base: inner.base - call.get().a.index(), is_calling: true })
+            Some(Suspension { at: call, base: inner.base - call.get().a.index(), is_calling: true })
         };
-        successors(self.stop, outer).flat_map(move |Stop { at, base, is_calling }| {
+        successors(self.stop, outer).flat_map(move |Suspension { at, base, is_calling }| {
             let place = at.get().place();
             let running = (!(is_calling && place.is_tail)).then_some((&place.running, &place.site));
             let waiting = successors(place.waiting.as_ref(), |waiting| waiting.outer.as_ref());
@@ -154,12 +154,12 @@ impl Fiber {
                         Operand::Constant(value) => value,
                     };
                     let role = match &activation.record {
-                        ActivationRecord::Parameters(operands) if prototype.is_definition => Role::Definition {
+                        ActivationRecord::Parameters(operands) if prototype.is_definition => CallerKind::Definition {
                             parameters: operands.iter().map(value).collect(),
                             has_rest: prototype.has_rest,
                         },
-                        ActivationRecord::Parameters(_) => Role::Other,
-                        ActivationRecord::InnerLoop => Role::InnerLoop,
+                        ActivationRecord::Parameters(_) => CallerKind::Other,
+                        ActivationRecord::InnerLoop => CallerKind::InnerLoop,
                         ActivationRecord::OnSteel => on_steel(),
                     };
                     Caller { owner: prototype.owner.as_deref(), site: site.as_deref(), role }

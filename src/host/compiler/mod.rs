@@ -49,7 +49,7 @@ pub enum Compilation {
 
 /// Where a function's code starts.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct EntryPoint {
     /// The code is alive and valid only while this is the current generation's number.
     generation: u64,
     start: Address,
@@ -112,7 +112,7 @@ impl Compiler {
 }
 
 /// A function's code, which is compiled now if need be.
-fn entry_point(context: &Context, group: &Rc<Group>, index: usize) -> Entry {
+fn entry_point(context: &Context, group: &Rc<Group>, index: usize) -> EntryPoint {
     let (prototype, generation) = (&group.members[index], context.compiler.generation());
     if let Some(entry) = prototype.entry.get().filter(|entry| entry.generation == generation.number) {
         return entry;
@@ -122,7 +122,7 @@ fn entry_point(context: &Context, group: &Rc<Group>, index: usize) -> Entry {
     }
     let (code, registers) = translate::translate(group, index, context.profile.is_on());
     let code: Rc<[Instruction]> = code.into();
-    let entry = Entry { generation: generation.number, start: Cursor::start_of(&code), registers };
+    let entry = EntryPoint { generation: generation.number, start: Cursor::start_of(&code), registers };
     generation.code.borrow_mut().push(code);
     prototype.entry.set(Some(entry));
     entry

@@ -5,11 +5,11 @@ use std::sync::atomic::{Ordering, compiler_fence};
 
 use steel::SteelVal::{self, Boxed, IntV};
 
-use super::code::{Arguments, Fallback, Instruction, Op, Operand};
-use super::fiber::{Address, Fiber, Stop};
-use super::{Entry, entry_point};
+use super::code::{ArgumentCount, Fallback, Instruction, Op, Operand};
+use super::fiber::{Address, Fiber, Suspension};
+use super::{EntryPoint, entry_point};
 use crate::host::context::{self, Context};
-use crate::host::frames::Role;
+use crate::host::frames::CallerKind;
 use crate::host::ir::Prototype;
 use crate::host::machine::check_callable;
 use crate::host::unchecked::{Register, Slot, Window};
@@ -25,7 +25,7 @@ pub enum Exit {
 /// What the call of a value came to.
 enum Callee {
     /// Compiled code, whose parameters and closure are in the registers up to this one.
-    Code(Entry, Register),
+    Code(EntryPoint, Register),
     Result(Slot),
     Steel(Exit),
 }
@@ -116,7 +116,7 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
         }
         macro_rules! enter {
             ($entry:expr) => {{
-                let entry: Entry = $entry;
+                let entry: EntryPoint = $entry;
                 fiber.push_frame(at);
                 (next, window) = (entry.start, fiber.registers.reserve(window.from(*a), entry.registers));
                 continue;
@@ -124,7 +124,7 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
         }
         macro_rules! replace_frame {
             ($entry:expr, $end:expr) => {{
-                let (entry, count): (Entry, usize) = ($entry, $end.index() - a.index());
+                let (entry, count): (EntryPoint, usize) = ($entry, $end.index() - a.index());
                 (0..count)
                     .for_each(|index| window.set(Register::FIRST.plus(index), Slot::of(window.get(a.plus(index)))));
                 fiber.tidy(window, Register::FIRST, Register::FIRST.plus(count));
@@ -359,7 +359,7 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
                 burn!(1, instruction.place().top);
                 let is_tail = matches!(instruction.op, Op::TailCallValue(_));
                 let callee = match (arguments, window.get(*b).as_closure().map(Closure::prototype)) {
-                    (Arguments::Counted(count), Some(prototype))
+                    (ArgumentCount::Counted(count), Some(prototype))
                         if let Some(entry) = prototype.entry.get()
                             && entry.generation == generation
                             && takes_just(prototype, *count as usize) =>
@@ -370,7 +370,7 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
                         window.set(a.plus(*count as usize), Slot::of(window.get(*b)));
                         Callee::Code(entry, a.plus(*count as usize + 1))
                     }
-                    (Arguments::Counted(count), None)
+                    (ArgumentCount::Counted(count), None)
                         if let Some(Object::Procedure(Procedure::Native(native))) = window.get(*b).as_object() =>
                     {
                         fiber.noted = instruction.when.then_some(at).or(fiber.noted);
@@ -380,8 +380,8 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
                     }
                     _ => {
                         let count = match arguments {
-                            Arguments::Counted(count) => *count as usize,
-                            Arguments::Listed => window.get(*a).items().count(),
+                            ArgumentCount::Counted(count) => *count as usize,
+                            ArgumentCount::Listed => window.get(*a).items().count(),
                         };
                         window = fiber.registers.reserve(window, a.index() + count + 2);
                         attempt!(call_value(fiber, context, at, window, *arguments, count))
@@ -401,7 +401,7 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
                         } else {
                             Some((at, window))
                         };
-                        fiber.stop = waiting.map(|(at, window)| Stop {
+                        fiber.stop = waiting.map(|(at, window)| Suspension {
                             at,
                             base: fiber.registers.base_of(window),
                             is_calling: true,
@@ -482,7 +482,7 @@ fn takes_just(prototype: &Prototype, count: usize) -> bool {
 }
 
 #[cold]
-fn compile_callee(context: &Context, call: &Instruction) -> Entry {
+fn compile_callee(context: &Context, call: &Instruction) -> EntryPoint {
     let Fallback::Function(group, index) = &call.place().fallback else {
         unreachable!("a direct call names its callee")
     };
@@ -491,7 +491,7 @@ fn compile_callee(context: &Context, call: &Instruction) -> Entry {
 
 #[cold]
 fn fail(fiber: &mut Fiber, at: Address, window: Window, exception: Exception) -> Exception {
-    fiber.stop = Some(Stop { at, base: fiber.registers.base_of(window), is_calling: false });
+    fiber.stop = Some(Suspension { at, base: fiber.registers.base_of(window), is_calling: false });
     exception.at(&at.get().place().site)
 }
 
@@ -503,8 +503,8 @@ fn poll(fiber: &mut Fiber, context: &Context, at: Address, window: Window, top: 
     }
     context.limits.check()?;
     context.profile.sample(|| {
-        fiber.stop = Some(Stop { at, base: fiber.registers.base_of(window), is_calling: false });
-        let owner = fiber.callers(|| Role::Other).find_map(|caller| caller.owner).map(Into::into);
+        fiber.stop = Some(Suspension { at, base: fiber.registers.base_of(window), is_calling: false });
+        let owner = fiber.callers(|| CallerKind::Other).find_map(|caller| caller.owner).map(Into::into);
         fiber.stop = None;
         owner.or_else(|| context.frames.borrow().waiting_owner())
     });
@@ -576,7 +576,7 @@ fn call_value(
     context: &Context,
     at: Address,
     window: Window,
-    arguments: Arguments,
+    arguments: ArgumentCount,
     count: usize,
 ) -> Fallible<Callee> {
     let instruction = at.get();
@@ -588,7 +588,7 @@ fn call_value(
     if instruction.when && !function.as_closure().is_some_and(|closure| closure.prototype().is_users) {
         fiber.noted = Some(at);
     }
-    if let Arguments::Listed = arguments
+    if let ArgumentCount::Listed = arguments
         && let Some((item, others)) = window.get(first).as_pair()
     {
         let items = [item].into_iter().chain(others.items());

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::syntax::{Expr, Lambda, Variable};
 
-pub type Binding = (Rc<Variable>, Expr);
+pub type LetBinding = (Rc<Variable>, Expr);
 
 pub struct Schedule {
     /// The bindings that are made in one step: a single value, or functions that call each other.
@@ -17,7 +17,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn of(bindings: &[Binding]) -> Schedule {
+    pub fn of(bindings: &[LetBinding]) -> Schedule {
         let mentions = mentions(bindings);
         let steps = steps(bindings, &mentions);
         let mut is_early = vec![false; bindings.len()];
@@ -31,7 +31,7 @@ impl Schedule {
 }
 
 /// The function that a binding holds, if it is never assigned another.
-pub fn function((variable, value): &Binding) -> Option<&Lambda> {
+pub fn function((variable, value): &LetBinding) -> Option<&Lambda> {
     match value {
         Expr::Lambda(lambda) if !variable.assigned.get() => Some(lambda),
         _ => None,
@@ -39,10 +39,10 @@ pub fn function((variable, value): &Binding) -> Option<&Lambda> {
 }
 
 /// For each binding, the indices of those that its value mentions.
-fn mentions(bindings: &[Binding]) -> Vec<Vec<usize>> {
+fn mentions(bindings: &[LetBinding]) -> Vec<Vec<usize>> {
     let indices: FxHashMap<_, _> =
         bindings.iter().enumerate().map(|(index, (variable, _))| (variable.number, index)).collect();
-    let mentioned_by = |(_, value): &Binding| {
+    let mentioned_by = |(_, value): &LetBinding| {
         let mut found = Vec::new();
         value.each_local(&mut |variable| found.extend(indices.get(&variable.number)));
         found
@@ -52,7 +52,7 @@ fn mentions(bindings: &[Binding]) -> Vec<Vec<usize>> {
 
 /// A function shares its step with each later function that it mentions, unless a plain value stands between them.
 /// So if `f` calls `h`, then `f`, `g` and `h` are one step.
-fn steps(bindings: &[Binding], mentions: &[Vec<usize>]) -> Vec<Range<usize>> {
+fn steps(bindings: &[LetBinding], mentions: &[Vec<usize>]) -> Vec<Range<usize>> {
     let mut steps = Vec::new();
     let mut start = 0;
     while start < bindings.len() {

@@ -12,11 +12,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use globals::Globals;
 
-use super::ir::{Call, CallSite, GlobalCell, GlobalUse, Group, Local, Node, Prototype, Site, Statement};
+use super::ir::{Application, CallSite, GlobalCell, GlobalUse, Group, Local, Node, Prototype, Site, Statement};
 use super::value::{Closure, Procedure};
 use super::{Exception, Fallible, FromValue, Object, Value};
 use crate::syntax::{Arity, Clause, Expander, Expr, Global, Lambda, Name, Origin, Span, Variable, with_stack};
-use letrec::{Binding, Schedule};
+use letrec::{LetBinding, Schedule};
 
 /// A function of no arguments that runs a top-level form.
 pub fn lower(expression: &Expr, globals: &mut Globals, expander: &mut Expander) -> Fallible {
@@ -28,7 +28,7 @@ pub fn lower(expression: &Expr, globals: &mut Globals, expander: &mut Expander) 
     lowering.globals.pending.retain(|(cell, _)| !cell.has_value());
     let call = |(_, function): &(_, Value)| {
         let operator = Node::Constant(function.clone());
-        Statement::Run(Node::Call(Box::new(Call {
+        Statement::Run(Node::Call(Box::new(Application {
             operator,
             operands: Vec::new(),
             spreads: false,
@@ -246,13 +246,13 @@ impl Lowering<'_> {
         self.helper("%store!", operands, None)
     }
 
-    fn let_(&mut self, bindings: &[Binding], body: &Expr) -> Fallible<Node> {
-        let bind = |(variable, value): &Binding| self.expression(value).and_then(|value| self.bind(variable, value));
+    fn let_(&mut self, bindings: &[LetBinding], body: &Expr) -> Fallible<Node> {
+        let bind = |(variable, value): &LetBinding| self.expression(value).and_then(|value| self.bind(variable, value));
         let statements = bindings.iter().map(bind).collect::<Fallible<_>>()?;
         Ok(block(statements, self.expression(body)?))
     }
 
-    fn letrec(&mut self, bindings: &[Binding], body: &Expr) -> Fallible<Node> {
+    fn letrec(&mut self, bindings: &[LetBinding], body: &Expr) -> Fallible<Node> {
         let Schedule { steps, is_early } = Schedule::of(bindings);
         let mut statements = Vec::new();
         for ((variable, _), _) in bindings.iter().zip(&is_early).filter(|(_, is_early)| **is_early) {
@@ -372,7 +372,7 @@ impl Lowering<'_> {
         }
         Ok(block(
             statements,
-            Node::Call(Box::new(Call { operator, operands, spreads, origin: CallSite { site, name } })),
+            Node::Call(Box::new(Application { operator, operands, spreads, origin: CallSite { site, name } })),
         ))
     }
 }

@@ -11,7 +11,7 @@ use super::text::{Item, SteelFunction};
 use crate::host::compiler::{self, Exit};
 use crate::host::context::{self, Context};
 use crate::host::error::ExceptionKind;
-use crate::host::ir::{CallSite, Site};
+use crate::host::ir::{CallSite, GlobalCell, Site};
 use crate::host::value::{Closure, Procedure};
 use crate::host::{ErrorKind, Exception, Fallible, FromValue, Native, Object, Value, limits, natives};
 
@@ -24,14 +24,8 @@ pub const NATIVES: &[Native] = natives! {
         Item::Read(used) => Some(used.cell.get().ok_or_else(|| context.undefined_global(used))),
         _ => None,
     })?;
-    "%set"(index: usize, value: Value) => with_item(index, |_, item| match item {
-        Item::Write(cell) => Some(Ok(drop(cell.value.replace(Some(value))))),
-        _ => None,
-    })?;
-    "%define"(index: usize, value: Value) => with_item(index, |context, item| match item {
-        Item::Write(cell) => Some(Ok(context.define(cell, value))),
-        _ => None,
-    })?;
+    "%set"(index: usize, value: Value) => drop(written_cell(index)?.value.replace(Some(value)));
+    "%define"(index: usize, value: Value) => context::current().define(&*written_cell(index)?, value);
     "%closure"(index: usize, captured: &[Value]) => with_item(index, |_, item| match item {
         Item::Group(group) => Some(Ok(Closure::new(group, captured))),
         _ => None,
@@ -119,6 +113,10 @@ fn with_running<T>(work: impl FnOnce(&Context, &Closure) -> Option<Fallible<T>>)
 #[inline(always)]
 fn with_item<T>(index: usize, work: impl FnOnce(&Context, &Item) -> Option<Fallible<T>>) -> Fallible<T> {
     with_running(|context, closure| work(context, closure.prototype().on_steel.get()?.items.get(index)?))
+}
+
+fn written_cell(index: usize) -> Fallible<Rc<GlobalCell>> {
+    with_item(index, |_, item| if let Item::Write(cell) = item { Some(Ok(cell.clone())) } else { None })
 }
 
 /// Checks a call and starts its frame. Gives what Steel is to call with the arguments.

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use steel::SteelVal;
 
-use crate::host::ir::{Call, CallSite, GlobalCell, GlobalUse, Group, Local, Node, Prototype, Site, Statement};
+use crate::host::ir::{Application, CallSite, GlobalCell, GlobalUse, Group, Local, Node, Prototype, Site, Statement};
 use crate::host::{Native, Value};
 use crate::syntax::Clause;
 
@@ -264,7 +264,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Steel computes an operator last, so `%callee` starts the callee's frame just before the call.
-    fn call(&mut self, Call { operator, operands, spreads, origin }: &'a Call, is_tail: bool) {
+    fn call(&mut self, Application { operator, operands, spreads, origin }: &'a Application, is_tail: bool) {
         let item = Item::Call { origin: origin.clone(), count: operands.len(), is_tail };
         let closing = if is_tail { ")" } else { "))" };
         self.text.push_str(if is_tail { "(" } else { "(%return (" });

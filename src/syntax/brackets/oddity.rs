@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::tree::Node;
+use super::tree::BracketNode;
 use crate::syntax::reader::Lexeme;
 
 /// The cost of what no working program has.
@@ -39,16 +39,16 @@ impl<'a> Arities<'a> {
     }
 
     /// The cost of these top-level forms.
-    pub fn oddity(&self, forms: &[Node]) -> u32 {
+    pub fn oddity(&self, forms: &[BracketNode]) -> u32 {
         let margin = forms.first().map_or(0, |form| form.first.column);
-        let of_form = |form: &Node| match form.head() {
+        let of_form = |form: &BracketNode| match form.head() {
             "define" => self.definition(form) + when(form.first.column > margin, UNUSUAL),
             _ => self.expression(form) + RARE + when(form.first.column > margin, RARE),
         };
         forms.iter().map(|form| of_form(form) + layout(form)).sum()
     }
 
-    fn definition(&self, form: &Node) -> u32 {
+    fn definition(&self, form: &BracketNode) -> u32 {
         match &form.items[1..] {
             [header, body @ ..] if header.is_form() => parameters(header) + self.body(body),
             [_, value] => self.expression(value),
@@ -56,14 +56,14 @@ impl<'a> Arities<'a> {
         }
     }
 
-    fn each(&self, nodes: &[Node]) -> u32 {
+    fn each(&self, nodes: &[BracketNode]) -> u32 {
         nodes.iter().map(|node| self.expression(node)).sum()
     }
 
     /// All but the last form of a body are there for an effect.
-    fn body(&self, forms: &[Node]) -> u32 {
+    fn body(&self, forms: &[BracketNode]) -> u32 {
         let Some((last, steps)) = forms.split_last() else { return WRONG };
-        let step = |form: &Node| match form.head() {
+        let step = |form: &BracketNode| match form.head() {
             "define" => self.definition(form),
             "display" | "displayln" | "newline" | "printf" | "when" | "unless" | "for" | "for-each" => {
                 self.expression(form)
@@ -75,7 +75,7 @@ impl<'a> Arities<'a> {
         steps.iter().map(step).sum::<u32>() + self.expression(last)
     }
 
-    fn expression(&self, node: &Node) -> u32 {
+    fn expression(&self, node: &BracketNode) -> u32 {
         let Some((operator, operands)) = node.items.split_first().filter(|_| node.is_form()) else {
             return self.data(&node.items);
         };
@@ -98,7 +98,7 @@ impl<'a> Arities<'a> {
         }
     }
 
-    fn call(&self, head: &str, operands: &[Node]) -> u32 {
+    fn call(&self, head: &str, operands: &[BracketNode]) -> u32 {
         let takes_numbers = COMPARISONS.contains(&head) || ARITHMETIC.contains(&head);
         let count = match (self.0.get(head), operands.len()) {
             (Some(&wanted), given) => when(wanted != given, WRONG),
@@ -109,8 +109,8 @@ impl<'a> Arities<'a> {
         count + when(takes_numbers && operands.iter().any(|operand| is_test(operand.head())), WRONG)
     }
 
-    fn clauses(&self, clauses: &[Node]) -> u32 {
-        let of_clause = |(index, clause): (usize, &Node)| match (clause.head(), &clause.items[..]) {
+    fn clauses(&self, clauses: &[BracketNode]) -> u32 {
+        let of_clause = |(index, clause): (usize, &BracketNode)| match (clause.head(), &clause.items[..]) {
             ("else", [_, body @ ..]) => when(index + 1 < clauses.len(), WRONG) + self.body(body),
             ("", [test]) => RARE + self.expression(test),
             ("", [test, body @ ..]) if clause.is_form() => self.expression(test) + self.body(body),
@@ -121,8 +121,8 @@ impl<'a> Arities<'a> {
         clauses.iter().enumerate().map(of_clause).sum::<u32>() + when(!has_else, 1) + when(clauses.len() < 2, UNUSUAL)
     }
 
-    fn bindings(&self, bindings: &Node) -> u32 {
-        let of_binding = |binding: &Node| match &binding.items[..] {
+    fn bindings(&self, bindings: &BracketNode) -> u32 {
+        let of_binding = |binding: &BracketNode| match &binding.items[..] {
             [name, value] if name.name().is_some() => {
                 when(self.0.contains_key(name.first.text), RARE) + self.expression(value)
             }
@@ -132,7 +132,7 @@ impl<'a> Arities<'a> {
     }
 
     /// Quoted data that holds code has probably swallowed it.
-    fn data(&self, items: &[Node]) -> u32 {
+    fn data(&self, items: &[BracketNode]) -> u32 {
         let is_code = |head| self.0.contains_key(head) || matches!(head, "define" | "if" | "cond" | "else");
         items.iter().map(|item| when(item.is_quoted || is_code(item.head()), RARE) + self.data(&item.items)).sum()
     }
@@ -146,14 +146,14 @@ fn is_test(head: &str) -> bool {
     head.ends_with('?') || COMPARISONS.contains(&head) || matches!(head, "and" | "or" | "not")
 }
 
-fn parameters(header: &Node) -> u32 {
+fn parameters(header: &BracketNode) -> u32 {
     header.items.iter().map(|parameter| when(parameter.is_form(), RARE)).sum()
 }
 
 /// An item that starts a line stands right of its list's line, and under an earlier item if it can.
-fn layout(node: &Node) -> u32 {
+fn layout(node: &BracketNode) -> u32 {
     let Some([opening, closing]) = node.brackets else { return 0 };
-    let of_item = |(index, item): (usize, &Node)| {
+    let of_item = |(index, item): (usize, &BracketNode)| {
         let column = item.first.column;
         let earlier = || node.items[..index].iter().rev().map(|item| item.first);
         let alignment = match earlier().find(Lexeme::starts_line) {

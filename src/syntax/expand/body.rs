@@ -9,7 +9,7 @@ use super::{Expander, Form, Role, Scope};
 use crate::syntax::{Datum, Expr, Kind, Result, Span, Variable};
 
 /// A form of a body, with the variable that it defines.
-type Step = (Option<Rc<Variable>>, Datum);
+type BodyStep = (Option<Rc<Variable>>, Datum);
 
 impl Expander {
     pub(super) fn body(&mut self, forms: &[Datum], span: &Span, scope: &Scope) -> Result<Expr> {
@@ -33,7 +33,7 @@ impl Expander {
     }
 
     /// Binds every name that the forms define, before any of their values is expanded.
-    fn gather(&mut self, forms: &[Datum], scope: &Scope, steps: &mut Vec<Step>) -> Result<()> {
+    fn gather(&mut self, forms: &[Datum], scope: &Scope, steps: &mut Vec<BodyStep>) -> Result<()> {
         for datum in forms {
             let (datum, special) = self.head_expand(datum, scope)?;
             let form = special.map(|special| Form::new(&datum, special, scope));

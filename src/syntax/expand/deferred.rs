@@ -1,7 +1,7 @@
 //! Built-ins that few programs use, and so are read only when one does: the teaching languages and the test libraries.
 
 use super::scope::Binding;
-use super::{Expander, Standing};
+use super::{Expander, Replaceability};
 use crate::syntax::datum::Mark;
 use crate::syntax::testing::{Framework, classify};
 use crate::syntax::{Datum, Identifier};
@@ -19,7 +19,7 @@ impl Expander {
         if let Some(text) = self.deferred.remove(library) {
             self.fuel = super::FUEL;
             let survey = self.survey.take();
-            self.extend(&[], &[text], Standing::Replaceable).expect("the embedded library reads");
+            self.extend(&[], &[text], Replaceability::Replaceable).expect("the embedded library reads");
             self.survey = survey;
         }
     }

@@ -14,7 +14,7 @@ use crate::syntax::{Datum, Diagnostic, Expr, Files, Global, Identifier, Name, Or
 
 /// What becomes of code that uses a built-in, when a later entry or file defines the same name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum Replaceability {
     /// It keeps the built-in, as in Racket.
     Fixed,
     /// It gets the new definition. In Racket the name would have been undefined, and so bound late.
@@ -72,7 +72,12 @@ impl Expander {
 
     /// Adds built-ins: the host's functions, each with its index, and the definitions in `texts`.
     /// Programs see the functions that do not start with `%`, and what the texts `provide`.
-    pub fn extend(&mut self, natives: &[(usize, &str)], texts: &[&'static str], standing: Standing) -> Result<()> {
+    pub fn extend(
+        &mut self,
+        natives: &[(usize, &str)],
+        texts: &[&'static str],
+        standing: Replaceability,
+    ) -> Result<()> {
         let (library, mut provided) = (self.library.clone(), Vec::new());
         for &(index, name) in natives {
             self.add_global(Identifier::new(name), Origin::Native(index), &library);
@@ -86,7 +91,7 @@ impl Expander {
         for name in provided {
             let binding =
                 library.own(&name).ok_or_else(|| Diagnostic::new(format!("the library lacks {}", name.name)))?;
-            self.replaceable.extend((standing == Standing::Replaceable).then(|| name.clone()));
+            self.replaceable.extend((standing == Replaceability::Replaceable).then(|| name.clone()));
             self.public.bind(name, binding);
         }
         Ok(())

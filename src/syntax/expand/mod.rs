@@ -25,7 +25,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use entry_hook::EntryHook;
-pub use library::Standing;
+pub use library::Replaceability;
 pub use modules::library_name;
 pub use unsupported::unsupported_note;
 pub use uses::{Call, Role, Survey, Target, Use};

@@ -9,7 +9,7 @@ use super::template::{boolean, count, derived, form};
 use super::{Expander, Form, Scope};
 use crate::syntax::{Datum, Kind, Language, Result, with_stack};
 
-enum Step {
+enum MatchStep {
     Test(Datum),
     Bind(Datum, Datum),
     /// A call that gets the remaining steps as a last argument, a function of these names, and may try it many times.
@@ -17,7 +17,7 @@ enum Step {
 }
 
 struct Plan {
-    steps: Vec<Step>,
+    steps: Vec<MatchStep>,
     /// The pattern's variables.
     names: Vec<Datum>,
     /// For each of those, the temporary that holds its value.
@@ -43,14 +43,14 @@ impl Plan {
     fn then_or_else(self, success: Datum, failure: &Datum) -> Datum {
         let at = &success.span.clone();
         self.steps.into_iter().rfold(success, |rest, step| match step {
-            Step::Test(test) => form!(at, ("if" test rest failure)),
-            Step::Bind(name, value) => form!(at, ("let" ((name value)) rest)),
-            Step::Search(call, names) => form!(at, ([call] ("lambda" ([names]) rest))),
+            MatchStep::Test(test) => form!(at, ("if" test rest failure)),
+            MatchStep::Bind(name, value) => form!(at, ("let" ((name value)) rest)),
+            MatchStep::Search(call, names) => form!(at, ([call] ("lambda" ([names]) rest))),
         })
     }
 
     fn test(&mut self, test: Datum) {
-        self.steps.push(Step::Test(test));
+        self.steps.push(MatchStep::Test(test));
     }
 
     fn holder(&self, name: &Datum) -> Option<Datum> {
@@ -99,7 +99,7 @@ impl Expander {
             [arrow, body @ ..] if let Some(("=>", [give_up])) = arrow.as_form() => {
                 form!(at, ("try-clause"("lambda"(give_up)[body])))
             }
-            _ if plan.steps.iter().any(|step| matches!(step, Step::Search(..))) => form!(at, ("lambda"()[body])),
+            _ if plan.steps.iter().any(|step| matches!(step, MatchStep::Search(..))) => form!(at, ("lambda"()[body])),
             _ => {
                 return Ok(plan.then_or_else(form!(at, ("let" ([bindings]) ("if" guard ("let" () [body]) next))), next));
             }
@@ -212,7 +212,7 @@ impl Expander {
         if fields.iter().any(|field| least_repetitions(field).is_some()) {
             return Err(at.says("match: the pattern of a struct has one pattern for each field"));
         }
-        plan.steps.extend(parts.iter().enumerate().map(|(index, name)| Step::Bind(name.clone(), part(index))));
+        plan.steps.extend(parts.iter().enumerate().map(|(index, name)| MatchStep::Bind(name.clone(), part(index))));
         fields.iter().zip(&parts).try_for_each(|(field, part)| self.pattern(field, part, plan))
     }
 
@@ -220,7 +220,7 @@ impl Expander {
     fn items(&mut self, mut items: &[Datum], tail: &Datum, list: Datum, plan: &mut Plan) -> Result<()> {
         let at = &tail.span;
         let mut rest = self.temporary(at);
-        plan.steps.push(Step::Bind(rest.clone(), list));
+        plan.steps.push(MatchStep::Bind(rest.clone(), list));
         while let [item, later @ ..] = items {
             let (element, next) = (self.temporary(at), self.temporary(at));
             if let Some(least) = later.first().and_then(least_repetitions) {
@@ -230,13 +230,13 @@ impl Expander {
                 let columns: Vec<_> = names.iter().map(|_| self.temporary(at)).collect();
                 let fit = form!(at, ("lambda" (element) {inner.then(row)}));
                 let call = form!(at, ("match-repetition" fit {count(least, at)} {count(names.len(), at)} rest));
-                plan.steps.push(Step::Search(call.children().to_vec(), [&[next.clone()][..], &columns].concat()));
+                plan.steps.push(MatchStep::Search(call.children().to_vec(), [&[next.clone()][..], &columns].concat()));
                 names.iter().zip(&columns).for_each(|(name, column)| plan.variable(name, column));
                 items = &later[1..];
             } else {
                 plan.test(form!(at, ("pair?" rest)));
-                plan.steps.push(Step::Bind(element.clone(), form!(at, ("car" rest))));
-                plan.steps.push(Step::Bind(next.clone(), form!(at, ("cdr" rest))));
+                plan.steps.push(MatchStep::Bind(element.clone(), form!(at, ("car" rest))));
+                plan.steps.push(MatchStep::Bind(next.clone(), form!(at, ("cdr" rest))));
                 self.pattern(item, &element, plan)?;
                 items = later;
             }
@@ -260,10 +260,11 @@ impl Expander {
             attempts.push(branch.then(form!(at, ("list"[parts]))));
         }
         let found = self.temporary(at);
-        plan.steps.extend([Step::Bind(found.clone(), form!(at, ("or"[attempts]))), Step::Test(found.clone())]);
+        plan.steps
+            .extend([MatchStep::Bind(found.clone(), form!(at, ("or"[attempts]))), MatchStep::Test(found.clone())]);
         for (index, name) in new_names.iter().flatten().enumerate() {
             let holder = self.temporary(at);
-            plan.steps.push(Step::Bind(holder.clone(), form!(at, ("list-ref" found {count(index, at)}))));
+            plan.steps.push(MatchStep::Bind(holder.clone(), form!(at, ("list-ref" found {count(index, at)}))));
             plan.variable(name, &holder);
         }
         Ok(())

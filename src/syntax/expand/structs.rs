@@ -40,8 +40,8 @@ impl Expander {
         let mut constructors = vec![name.clone()];
         constructors.extend(is_classic.then(|| derived(name, "make-{}")));
         let transparent = boolean(at.source().language().is_teaching(), at);
-        let Options { mutable, transparent, constructors } =
-            Options { mutable: is_classic, transparent, constructors }.read(options, is_classic)?;
+        let StructOptions { mutable, transparent, constructors } =
+            StructOptions { mutable: is_classic, transparent, constructors }.read(options, is_classic)?;
         let (value, new) = (self.temporary(at), self.temporary(at));
         let (mut names, mut functions) = (Vec::new(), Vec::new());
         for (index, field) in form.items(fields)?.iter().enumerate() {
@@ -79,16 +79,16 @@ impl Expander {
     }
 }
 
-struct Options {
+struct StructOptions {
     mutable: bool,
     /// An expression.
     transparent: Datum,
     constructors: Vec<Datum>,
 }
 
-impl Options {
+impl StructOptions {
     /// In Pretty Big an inspector follows the fields with no keyword. One that is false makes the struct transparent.
-    fn read(mut self, mut options: &[Datum], is_classic: bool) -> Result<Options> {
+    fn read(mut self, mut options: &[Datum], is_classic: bool) -> Result<StructOptions> {
         while let Some(option) = options.split_off_first() {
             let at = &option.span;
             let mut operand =

@@ -3,11 +3,11 @@
 use std::mem;
 use std::rc::Rc;
 
-use super::{Destination, KnownFunction, LoopStart, Meaning, OpenFunction, Position, Translator};
+use super::{Destination, ExprPosition, Knowledge, KnownFunction, LoopStart, OpenFunction, Translator};
 use crate::host::compiler::code::{
-    Activation, ActivationRecord, Arguments, Fallback, Instruction, Op, Operand, Waiting,
+    Activation, ActivationRecord, ArgumentCount, Fallback, Instruction, Op, Operand, Waiting,
 };
-use crate::host::ir::{Call, GlobalCell, Group, Node, Prototype, Site};
+use crate::host::ir::{Application, GlobalCell, Group, Node, Prototype, Site};
 use crate::host::unchecked::Register;
 use crate::host::value::Procedure;
 use crate::host::{FromValue, Native, Value};
@@ -18,7 +18,7 @@ const INLINED_DEPTH: usize = 8;
 /// Nothing more is inlined in code of this many instructions.
 const INLINING_BUDGET: usize = 3_000;
 
-enum Plan {
+enum CallPlan {
     /// The callee's code is around the call, which is in tail position there.
     Jump(LoopStart),
     Inline(KnownFunction),
@@ -28,34 +28,34 @@ enum Plan {
 }
 
 impl Translator {
-    pub(super) fn call(&mut self, call: &Call, position: Position) {
+    pub(super) fn call(&mut self, call: &Application, position: ExprPosition) {
         let (plan, relied_on) = self.plan(call, position);
         let operands = match &plan {
-            Plan::Jump(start) => self.next_parameters(&call.operands, start.first_parameter),
+            CallPlan::Jump(start) => self.next_parameters(&call.operands, start.first_parameter),
             // A global is read after the operands. Any other operator cannot change meanwhile.
-            Plan::Value if !matches!(call.operator, Node::Global(_)) => {
+            CallPlan::Value if !matches!(call.operator, Node::Global(_)) => {
                 let operator = self.in_register(&call.operator);
                 let first = self.top;
                 call.operands.iter().for_each(|node| _ = self.push_node(node));
                 return self.call_value(operator, first, call, position);
             }
-            Plan::Inline(_) | Plan::Native(_) | Plan::Value => {
+            CallPlan::Inline(_) | CallPlan::Native(_) | CallPlan::Value => {
                 call.operands.iter().map(|node| self.operand(node)).collect()
             }
-            Plan::Direct(_) => call.operands.iter().map(|node| self.push_node(node)).collect::<Vec<_>>(),
+            CallPlan::Direct(_) => call.operands.iter().map(|node| self.push_node(node)).collect::<Vec<_>>(),
         };
         let (top, site) = (self.top, &call.origin.site);
         let changed = relied_on.map(|cell| self.guard(cell));
-        let is_generic = matches!(plan, Plan::Value);
+        let is_generic = matches!(plan, CallPlan::Value);
         match plan {
-            Plan::Jump(start) => self.go_round(start, operands.clone(), site),
-            Plan::Inline(function) => self.inline(&function, &operands, site, position),
-            Plan::Direct(function) => self.call_directly(&function, &operands, site, position),
-            Plan::Native(native) => {
+            CallPlan::Jump(start) => self.go_round(start, operands.clone(), site),
+            CallPlan::Inline(function) => self.inline(&function, &operands, site, position),
+            CallPlan::Direct(function) => self.call_directly(&function, &operands, site, position),
+            CallPlan::Native(native) => {
                 self.note(site);
                 self.apply_native(native, &operands, site, position.destination);
             }
-            Plan::Value => {}
+            CallPlan::Value => {}
         }
         if let Node::Global(used) = &call.operator
             && (is_generic || changed.is_some())
@@ -69,34 +69,36 @@ impl Translator {
     }
 
     /// With the global on whose value the plan relies.
-    fn plan<'c>(&self, call: &'c Call, position: Position) -> (Plan, Option<&'c GlobalCell>) {
+    fn plan<'c>(&self, call: &'c Application, position: ExprPosition) -> (CallPlan, Option<&'c GlobalCell>) {
         let (value, relied_on) = match &call.operator {
-            _ if call.spreads => return (Plan::Value, None),
-            Node::Local(local) if let Meaning::Loop(start) = self.scope[local] => return (Plan::Jump(start), None),
-            Node::Local(local) if let Meaning::Function(function) = &self.scope[local] => {
+            _ if call.spreads => return (CallPlan::Value, None),
+            Node::Local(local) if let Knowledge::Loop(start) = self.scope[local] => {
+                return (CallPlan::Jump(start), None);
+            }
+            Node::Local(local) if let Knowledge::Function(function) = &self.scope[local] => {
                 return (self.plan_for(function.clone(), call, position), None);
             }
             operator if let Some(Operand::Constant(value)) = self.at_hand(operator) => (value, None),
             Node::Global(used) if let Some(value) = used.cell.steady_value() => (value, Some(&*used.cell)),
-            _ => return (Plan::Value, None),
+            _ => return (CallPlan::Value, None),
         };
         let plan = match <&Procedure>::from_value(&value) {
-            Some(Procedure::Native(native)) => Plan::Native(native),
+            Some(Procedure::Native(native)) => CallPlan::Native(native),
             Some(Procedure::Closure(closure)) => {
                 let (group, index) = (closure.environment.group.clone(), closure.index);
                 self.plan_for(KnownFunction { group, index, closure: Operand::Constant(value.clone()) }, call, position)
             }
-            _ => Plan::Value,
+            _ => CallPlan::Value,
         };
-        let relied_on = relied_on.filter(|_| !matches!(plan, Plan::Value));
+        let relied_on = relied_on.filter(|_| !matches!(plan, CallPlan::Value));
         (plan, relied_on)
     }
 
-    fn plan_for(&self, function: KnownFunction, call: &Call, position: Position) -> Plan {
+    fn plan_for(&self, function: KnownFunction, call: &Application, position: ExprPosition) -> CallPlan {
         let prototype = function.prototype();
         let is_foreign = prototype.interpreter != self.running.prototype.interpreter;
         if !prototype.arity.accepts(call.operands.len()) || prototype.is_top_level || is_foreign {
-            return Plan::Value;
+            return CallPlan::Value;
         }
         let mut open = self.open_functions.iter().filter(|open| Rc::ptr_eq(open.function.prototype(), prototype));
         let can_jump = |open: &&OpenFunction| {
@@ -110,9 +112,9 @@ impl Translator {
             position.is_tail && open.destination == position.destination && has_same_callers && is_same_closure
         };
         match open.clone().find(can_jump).and_then(|open| open.start) {
-            Some(start) if !prototype.has_rest => Plan::Jump(start),
-            _ if open.next().is_none() && self.has_room_for(&function) => Plan::Inline(function),
-            _ => Plan::Direct(function),
+            Some(start) if !prototype.has_rest => CallPlan::Jump(start),
+            _ if open.next().is_none() && self.has_room_for(&function) => CallPlan::Inline(function),
+            _ => CallPlan::Direct(function),
         }
     }
 
@@ -150,7 +152,7 @@ impl Translator {
         function: &KnownFunction,
         arguments: &[Operand],
         site: &Option<Rc<Site>>,
-        position: Position,
+        position: ExprPosition,
     ) {
         let parameters = self.parameters(function.prototype(), arguments, site);
         let first = if function.prototype().has_rest { self.push_all(&parameters) } else { self.on_top(&parameters) };
@@ -165,8 +167,9 @@ impl Translator {
         );
     }
 
-    fn call_value(&mut self, operator: Register, first: Register, call: &Call, position: Position) {
-        let arguments = if call.spreads { Arguments::Listed } else { Arguments::Counted(call.operands.len() as u32) };
+    fn call_value(&mut self, operator: Register, first: Register, call: &Application, position: ExprPosition) {
+        let arguments =
+            if call.spreads { ArgumentCount::Listed } else { ArgumentCount::Counted(call.operands.len() as u32) };
         let place = self.call_place(
             &call.origin.site,
             position.is_tail,
@@ -177,7 +180,7 @@ impl Translator {
         self.finish_call(Instruction { place, when, ..Instruction::new(op(arguments), first, operator) }, position);
     }
 
-    fn finish_call(&mut self, call: Instruction, position: Position) {
+    fn finish_call(&mut self, call: Instruction, position: ExprPosition) {
         if position.destination == Destination::Return {
             return self.emit(call);
         }
@@ -186,13 +189,19 @@ impl Translator {
         self.produce(call, position.destination);
     }
 
-    fn inline(&mut self, function: &KnownFunction, arguments: &[Operand], site: &Option<Rc<Site>>, position: Position) {
+    fn inline(
+        &mut self,
+        function: &KnownFunction,
+        arguments: &[Operand],
+        site: &Option<Rc<Site>>,
+        position: ExprPosition,
+    ) {
         let prototype = function.prototype().clone();
         let (mut meanings, mut parameters, mut first): (Vec<_>, _, _) = (Vec::new(), Vec::new(), None);
         if prototype.has_rest && !prototype.is_users {
             self.note(site);
             let (fixed, others) = arguments.split_at(prototype.parameters.len() - 1);
-            meanings.extend(fixed.iter().cloned().map(Meaning::Value).chain([Meaning::arguments(others)]));
+            meanings.extend(fixed.iter().cloned().map(Knowledge::Value).chain([Knowledge::arguments(others)]));
         } else {
             parameters = self.parameters(&prototype, arguments, site);
             self.try_nth(function, &parameters, position.destination);
@@ -201,7 +210,7 @@ impl Translator {
                 first = Some(self.top);
                 parameters = parameters.iter().map(|parameter| Operand::Register(self.push(parameter))).collect();
             }
-            meanings.extend(parameters.iter().cloned().map(Meaning::Value));
+            meanings.extend(parameters.iter().cloned().map(Knowledge::Value));
         }
         let activation = Activation { prototype, record: ActivationRecord::Parameters(parameters) };
         let outer_scope = mem::take(&mut self.scope);
@@ -216,15 +225,15 @@ impl Translator {
         &mut self,
         activation: Activation,
         site: &Option<Rc<Site>>,
-        position: Position,
-        write: impl FnOnce(&mut Self, Position),
+        position: ExprPosition,
+        write: impl FnOnce(&mut Self, ExprPosition),
     ) {
         let (running, waiting) = (mem::replace(&mut self.running, Rc::new(activation)), self.waiting.clone());
         if !position.is_tail {
             self.waiting =
                 Some(Rc::new(Waiting { activation: running.clone(), site: site.clone(), outer: waiting.clone() }));
         }
-        write(self, Position { is_tail: true, ..position });
+        write(self, ExprPosition { is_tail: true, ..position });
         (self.running, self.waiting) = (running, waiting);
     }
 
@@ -232,9 +241,9 @@ impl Translator {
     pub(super) fn function_body(
         &mut self,
         function: &KnownFunction,
-        parameters: Vec<Meaning>,
+        parameters: Vec<Knowledge>,
         first_parameter: Option<Register>,
-        position: Position,
+        position: ExprPosition,
     ) {
         let (group, prototype) = (&function.group, function.prototype());
         self.scope.extend(prototype.parameters.iter().copied().zip(parameters));
@@ -244,14 +253,14 @@ impl Translator {
             Operand::Constant(closure) => {
                 let captured = closure.as_closure().into_iter().flat_map(|closure| &closure.environment.captured);
                 self.scope.extend(
-                    group.captures.iter().copied().zip(captured.cloned().map(Operand::Constant).map(Meaning::Value)),
+                    group.captures.iter().copied().zip(captured.cloned().map(Operand::Constant).map(Knowledge::Value)),
                 );
             }
             Operand::Register(closure) => {
                 self.emit(Instruction { d: self.top, ..Instruction::new(Op::Unpack, *closure, *closure) });
                 for local in &group.captures {
                     let register = self.take();
-                    self.scope.insert(*local, Meaning::Value(Operand::Register(register)));
+                    self.scope.insert(*local, Knowledge::Value(Operand::Register(register)));
                 }
             }
         }
@@ -268,13 +277,13 @@ impl Translator {
     }
 
     /// Local functions that are only ever called in tail position need no closure, and their calls are jumps.
-    pub(super) fn loops(&mut self, group: &Rc<Group>, entry: &Node, position: Position) {
+    pub(super) fn loops(&mut self, group: &Rc<Group>, entry: &Node, position: ExprPosition) {
         let first_parameter = self.top;
         let mut starts = Vec::new();
         for (name, member) in group.names.iter().zip(&group.members) {
             let top = first_parameter.plus(member.parameters.len());
             starts.push(LoopStart { label: self.listing.new_label(), first_parameter, top });
-            self.scope.insert(*name, Meaning::Loop(starts[starts.len() - 1]));
+            self.scope.insert(*name, Knowledge::Loop(starts[starts.len() - 1]));
         }
         self.node(entry, position);
         let members = |translator: &mut Self, position| {
@@ -282,7 +291,7 @@ impl Translator {
                 translator.top = first_parameter;
                 for parameter in &member.parameters {
                     let register = translator.take();
-                    translator.scope.insert(*parameter, Meaning::Value(Operand::Register(register)));
+                    translator.scope.insert(*parameter, Knowledge::Value(Operand::Register(register)));
                 }
                 translator.listing.put_label(start.label);
                 translator.node(&member.body, position);

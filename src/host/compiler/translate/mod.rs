@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Activation, ActivationRecord, Fallback, Instruction, Op, Operand, Place, Waiting};
+use super::code::{Activation, ActivationRecord, CodePoint, Fallback, Instruction, Op, Operand, Waiting};
 use super::layout::{Label, Listing};
 use crate::host::Value;
 use crate::host::ir::{GlobalCell, GlobalUse, Group, Local, Node, Prototype, Site, Statement};
@@ -42,9 +42,9 @@ pub fn translate(group: &Rc<Group>, index: usize, counts_calls: bool) -> (Vec<In
     let function = KnownFunction { group: group.clone(), index, closure };
     translator.function_body(
         &function,
-        parameters.into_iter().map(Meaning::Value).collect(),
+        parameters.into_iter().map(Knowledge::Value).collect(),
         Some(Register::FIRST),
-        Position { destination: Destination::Return, is_tail: true },
+        ExprPosition { destination: Destination::Return, is_tail: true },
     );
     // A call of a value puts its closure after the arguments.
     (translator.listing.lay_out(), translator.highest.index() + 1)
@@ -53,7 +53,7 @@ pub fn translate(group: &Rc<Group>, index: usize, counts_calls: bool) -> (Vec<In
 struct Translator {
     listing: Listing,
     /// The variables of the running function.
-    scope: FxHashMap<Local, Meaning>,
+    scope: FxHashMap<Local, Knowledge>,
     top: Register,
     highest: Register,
     running: Rc<Activation>,
@@ -64,7 +64,7 @@ struct Translator {
 }
 
 #[derive(Clone)]
-enum Meaning {
+enum Knowledge {
     Value(Operand),
     Function(KnownFunction),
     Loop(LoopStart),
@@ -72,12 +72,12 @@ enum Meaning {
     Arguments(Vec<Operand>),
 }
 
-impl Meaning {
-    fn arguments(items: &[Operand]) -> Meaning {
+impl Knowledge {
+    fn arguments(items: &[Operand]) -> Knowledge {
         if items.is_empty() {
-            Meaning::Value(Operand::Constant(Value::NULL))
+            Knowledge::Value(Operand::Constant(Value::NULL))
         } else {
-            Meaning::Arguments(items.to_vec())
+            Knowledge::Arguments(items.to_vec())
         }
     }
 }
@@ -122,21 +122,21 @@ enum Destination {
 }
 
 #[derive(Clone, Copy)]
-struct Position {
+struct ExprPosition {
     destination: Destination,
     /// Whether the value is that of the running function, be it an inlined one.
     is_tail: bool,
 }
 
-impl From<Destination> for Position {
-    fn from(destination: Destination) -> Position {
-        Position { destination, is_tail: false }
+impl From<Destination> for ExprPosition {
+    fn from(destination: Destination) -> ExprPosition {
+        ExprPosition { destination, is_tail: false }
     }
 }
 
 /// Expressions.
 impl Translator {
-    fn node(&mut self, node: &Node, position: Position) {
+    fn node(&mut self, node: &Node, position: ExprPosition) {
         let top = self.top;
         with_stack(|| match node {
             _ if let Some(operand) = self.at_hand(node) => self.deliver(&operand, position.destination),
@@ -162,16 +162,16 @@ impl Translator {
 
     /// Where an expression's value is, if that takes no code.
     fn at_hand(&self, node: &Node) -> Option<Operand> {
-        if let Meaning::Value(operand) = self.meaning(node)? { Some(operand) } else { None }
+        if let Knowledge::Value(operand) = self.meaning(node)? { Some(operand) } else { None }
     }
 
     /// What is known of an expression's value without running any code.
-    fn meaning(&self, node: &Node) -> Option<Meaning> {
+    fn meaning(&self, node: &Node) -> Option<Knowledge> {
         with_stack(|| match node {
-            Node::Constant(value) => Some(Meaning::Value(Operand::Constant(value.clone()))),
+            Node::Constant(value) => Some(Knowledge::Value(Operand::Constant(value.clone()))),
             Node::Local(local) => Some(self.scope[local].clone()),
             Node::Global(used) if used.cell.global.is_built_in() => {
-                used.cell.get().map(Operand::Constant).map(Meaning::Value)
+                used.cell.get().map(Operand::Constant).map(Knowledge::Value)
             }
             // The rest settles the optional parameters of an inlined function.
             Node::Native(native, operands, _) if let [operand] = &operands[..] => {
@@ -192,16 +192,16 @@ impl Translator {
 
     fn local(&mut self, local: Local, destination: Destination) {
         match self.scope[&local].clone() {
-            Meaning::Value(operand) => self.deliver(&operand, destination),
-            Meaning::Function(KnownFunction { group, closure, .. }) if group.members.len() == 1 => {
+            Knowledge::Value(operand) => self.deliver(&operand, destination),
+            Knowledge::Function(KnownFunction { group, closure, .. }) if group.members.len() == 1 => {
                 self.deliver(&closure, destination)
             }
-            Meaning::Function(function) => {
+            Knowledge::Function(function) => {
                 let a = self.register_of(&function.closure);
                 self.produce(Instruction::new(Op::Sibling(function.index), a, a), destination);
             }
-            Meaning::Arguments(items) => self.list(&items, destination),
-            Meaning::Loop(_) => unreachable!("a loop's name is only ever called"),
+            Knowledge::Arguments(items) => self.list(&items, destination),
+            Knowledge::Loop(_) => unreachable!("a loop's name is only ever called"),
         }
     }
 
@@ -227,7 +227,7 @@ impl Translator {
         changed
     }
 
-    fn cond(&mut self, clauses: &[Clause<Node>], otherwise: &Node, position: Position) {
+    fn cond(&mut self, clauses: &[Clause<Node>], otherwise: &Node, position: ExprPosition) {
         let top = self.top;
         for Clause { test, result } in clauses {
             match self.known_truth(test) {
@@ -256,7 +256,7 @@ impl Translator {
         self.node(otherwise, position);
     }
 
-    fn and(&mut self, tests: &[Node], position: Position) {
+    fn and(&mut self, tests: &[Node], position: ExprPosition) {
         let (fails, (last, others)) = (self.listing.new_label(), tests.split_last().expect("`and` is never empty"));
         for test in others {
             self.then(|translator, holds| translator.node(test, Destination::Branch(holds, fails).into()));
@@ -266,15 +266,15 @@ impl Translator {
         self.deliver(&Operand::Constant(false.into()), position.destination);
     }
 
-    fn block(&mut self, statements: &[Statement], result: &Node, position: Position) {
+    fn block(&mut self, statements: &[Statement], result: &Node, position: ExprPosition) {
         for statement in statements {
             match statement {
                 Statement::Run(node) => {
                     self.then(|translator, next| translator.node(node, Destination::Branch(next, next).into()))
                 }
                 Statement::Bind(local, value) => {
-                    let meaning = self.meaning(value).filter(|meaning| !matches!(meaning, Meaning::Function(_)));
-                    let meaning = meaning.unwrap_or_else(|| Meaning::Value(self.push_node(value)));
+                    let meaning = self.meaning(value).filter(|meaning| !matches!(meaning, Knowledge::Function(_)));
+                    let meaning = meaning.unwrap_or_else(|| Knowledge::Value(self.push_node(value)));
                     self.scope.insert(*local, meaning);
                 }
                 Statement::Functions(group) if group.is_loop() => return self.loops(group, result, position),
@@ -294,7 +294,7 @@ impl Translator {
 
     fn name_members(&mut self, group: &Rc<Group>, closure: &Operand) {
         let function =
-            |index| Meaning::Function(KnownFunction { group: group.clone(), index, closure: closure.clone() });
+            |index| Knowledge::Function(KnownFunction { group: group.clone(), index, closure: closure.clone() });
         self.scope.extend(group.names.iter().copied().zip((0..).map(function)));
     }
 
@@ -324,13 +324,13 @@ impl Translator {
         self.listing.put_label(next);
     }
 
-    fn place(&self, site: &Option<Rc<Site>>, fallback: Fallback) -> Option<Rc<Place>> {
+    fn place(&self, site: &Option<Rc<Site>>, fallback: Fallback) -> Option<Rc<CodePoint>> {
         self.call_place(site, false, fallback)
     }
 
-    fn call_place(&self, site: &Option<Rc<Site>>, is_tail: bool, fallback: Fallback) -> Option<Rc<Place>> {
+    fn call_place(&self, site: &Option<Rc<Site>>, is_tail: bool, fallback: Fallback) -> Option<Rc<CodePoint>> {
         let (running, waiting) = (self.running.clone(), self.waiting.clone());
-        Some(Rc::new(Place { site: site.clone(), running, waiting, is_tail, top: self.top, fallback }))
+        Some(Rc::new(CodePoint { site: site.clone(), running, waiting, is_tail, top: self.top, fallback }))
     }
 
     /// The caller fills the register before any instruction that has a place.

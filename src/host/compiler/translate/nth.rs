@@ -9,7 +9,7 @@
 use super::calls::names;
 use super::{Destination, KnownFunction, Translator};
 use crate::host::compiler::code::{Instruction, Op, Operand};
-use crate::host::ir::{Call, Local, Node};
+use crate::host::ir::{Application, Local, Node};
 use crate::syntax::Clause;
 
 impl Translator {
@@ -40,7 +40,7 @@ impl Translator {
 }
 
 /// If the function is an `nth` with its parameters in these positions: the first item's number, and its call of itself.
-fn shape(function: &KnownFunction, index_position: usize, list_position: usize) -> Option<(isize, &Call)> {
+fn shape(function: &KnownFunction, index_position: usize, list_position: usize) -> Option<(isize, &Application)> {
     let prototype = function.prototype();
     let (Node::Cond(clauses, otherwise), false, 2) = (&prototype.body, prototype.has_rest, prototype.parameters.len())
     else {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Destination, Meaning, Translator};
+use super::{Destination, Knowledge, Translator};
 use crate::host::compiler::code::{Fallback, Instruction, Op, Operand};
 use crate::host::ir::{Node, Site};
 use crate::host::value::Procedure;
@@ -13,19 +13,19 @@ const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "six
 const FOLDS: [&str; 5] = ["+", "-", "*", "max", "min"];
 
 /// What a native gives for a constant or a list of arguments, where that is worth knowing.
-pub(super) fn folded(native: &Native, operand: impl FnOnce() -> Option<Meaning>) -> Option<Meaning> {
+pub(super) fn folded(native: &Native, operand: impl FnOnce() -> Option<Knowledge>) -> Option<Knowledge> {
     let name = Some(native.names[0])
         .filter(|name| ["null?", "pair?", "car", "cdr", "cadr", "cddr", "procedure?"].contains(name))?;
-    let truth = |truth: bool| Meaning::Value(Operand::Constant(truth.into()));
+    let truth = |truth: bool| Knowledge::Value(Operand::Constant(truth.into()));
     Some(match (name, operand()?) {
-        ("null?", Meaning::Value(Operand::Constant(value))) => truth(value.is_null()),
-        ("pair?", Meaning::Value(Operand::Constant(value))) => truth(value.as_pair().is_some()),
-        ("procedure?", Meaning::Value(Operand::Constant(value))) => truth(value.is::<&Procedure>()),
-        ("null?" | "pair?", Meaning::Arguments(_)) => truth(name == "pair?"),
-        ("car", Meaning::Arguments(items)) => Meaning::Value(items.first()?.clone()),
-        ("cadr", Meaning::Arguments(items)) => Meaning::Value(items.get(1)?.clone()),
-        ("cdr", Meaning::Arguments(items)) => Meaning::arguments(items.get(1..)?),
-        ("cddr", Meaning::Arguments(items)) => Meaning::arguments(items.get(2..)?),
+        ("null?", Knowledge::Value(Operand::Constant(value))) => truth(value.is_null()),
+        ("pair?", Knowledge::Value(Operand::Constant(value))) => truth(value.as_pair().is_some()),
+        ("procedure?", Knowledge::Value(Operand::Constant(value))) => truth(value.is::<&Procedure>()),
+        ("null?" | "pair?", Knowledge::Arguments(_)) => truth(name == "pair?"),
+        ("car", Knowledge::Arguments(items)) => Knowledge::Value(items.first()?.clone()),
+        ("cadr", Knowledge::Arguments(items)) => Knowledge::Value(items.get(1)?.clone()),
+        ("cdr", Knowledge::Arguments(items)) => Knowledge::arguments(items.get(1..)?),
+        ("cddr", Knowledge::Arguments(items)) => Knowledge::arguments(items.get(2..)?),
         _ => return None,
     })
 }
