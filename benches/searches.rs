@@ -40,7 +40,7 @@ fn main() -> io::Result<()> {
 fn timed(program: &str) -> String {
     let (front, last) = program.trim_start_matches("#lang racket").rsplit_once("\n(").expect("it has several forms");
     let clock = "(current-process-milliseconds)";
-    format!("{front}\n(let ([start {clock}]) ({last} (eprintf \"~a\" (- {clock} start)))")
+    format!("{front}\n(let ([clock-at-start {clock}]) ({last} (eprintf \"~a\" (- {clock} clock-at-start)))")
 }
 
 /// Its output, and the milliseconds that it reports.
