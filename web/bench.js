@@ -1,91 +1,121 @@
 // The page's figures in docs/figures.md. After web/build and `cargo build --release`: node web/bench.js
+//
+// On a busy machine, go by the CPU time. In the page it is that of all the threads, the browser's compilers included.
 
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import { launch, PAGE, ROOT, source, Tab } from "./tests/harness.js";
+import { launch, ROOT, source, Tab } from "./tests/harness.js";
 
-const RUNS = 5;
+/**
+ * @typedef {{wall: number, cpu: number}} Timing In milliseconds.
+ * @typedef {(work: () => Promise<unknown>) => Promise<Timing>} Timer
+ * @typedef {(open: () => Promise<Tab>, time: Timer) => Promise<Timing[]>} Measure
+ */
 
-/** @type {(values: number[]) => number} */
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const RUNS = 3;
+
+/** @type {(name: string, timings: Timing[]) => void} */
+function report(name, timings) {
+  /** @type {(values: number[]) => number} */
+  const median = (values) => Math.round(values.sort((a, b) => a - b)[values.length >> 1]);
+  const [walls, cpus] = [timings.map(({ wall }) => wall), timings.map(({ cpu }) => cpu)];
+  console.log(`${name}: ${median(walls)} ms, ${median(cpus)} ms of CPU (at most ${Math.round(Math.max(...cpus))})`);
+}
 
 /**
  * Each run has a new browser, so that nothing is cached or already compiled.
- * @type {(measure: (tab: Tab) => Promise<number[]>, address?: string) => Promise<number[][]>}
+ * @type {(name: string, measure: Measure) => Promise<void>}
  */
-async function inNewBrowsers(measure, address = PAGE) {
-  const runs = [];
+async function inNewBrowsers(name, measure) {
+  const timings = [];
   for (let run = 0; run < RUNS; run++) {
     const browser = await launch();
-    const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+    const [context, devtools] = [await browser.newContext(), await browser.newBrowserCDPSession()];
     context.setDefaultTimeout(0);
-    await context.addInitScript(() => {
-      // When an element first shows a text, by the page's own clock.
-      /** @type {(selector: string, text: string) => Promise<number>} */
-      const whenShown = (selector, text) =>
-        new Promise((resolve) => {
-          const look = () => document.querySelector(selector)?.textContent.includes(text) && resolve(performance.now());
-          new MutationObserver(look).observe(document, { subtree: true, childList: true, characterData: true });
-        });
-      const ready = Promise.all([whenShown("#transcript", "Press Run"), whenShown("#version", ".")]);
-      Object.assign(window, { whenShown, ready });
-    });
-    runs.push(await measure(await Tab.open(context, address)));
+    const cpu = async () => {
+      const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
+      return new Map(processInfo.filter(({ type }) => type === "renderer").map(({ id, cpuTime }) => [id, cpuTime]));
+    };
+    /** @type {Timer} */
+    const time = async (work) => {
+      const [before, start] = [await cpu(), performance.now()];
+      await work();
+      const wall = performance.now() - start;
+      // The page's process is the busiest. The others draw the browser's own interface.
+      return { wall, cpu: 1000 * Math.max(...Array.from(await cpu(), ([id, used]) => used - (before.get(id) ?? 0))) };
+    };
+    timings.push(...(await measure(() => Tab.open(context), time)));
     await browser.close();
   }
-  return runs;
+  report(name, timings);
 }
 
-/** @type {(tab: Tab, button: string, selector: string, text: string) => Promise<number>} */
-const timeClick = (tab, button, selector, text) =>
-  tab.page.evaluate(`(async () => {
-    const [start, shown] = [performance.now(), whenShown(${JSON.stringify(selector)}, ${JSON.stringify(text)})];
-    document.querySelector(${JSON.stringify(button)}).click();
-    return (await shown) - start;
-  })()`);
+/**
+ * Runs a script in the page, and waits there for a text, so that no polling is counted.
+ * @type {(tab: Tab, script: string, selector: string, text: string) => Promise<unknown>}
+ */
+const until = (tab, script, selector, text) =>
+  tab.page.evaluate(`new Promise((resolve) => {
+    const look = () => document.querySelector("${selector}").textContent.includes("${text}") && resolve();
+    new MutationObserver(look).observe(document, { subtree: true, childList: true });
+    ${script};
+    look();
+  })`);
 
-/** @type {(name: string, milliseconds: number[]) => void} */
-const report = (name, milliseconds) => console.log(`${name}: ${Math.round(median(milliseconds))} ms`);
+/** @type {(tab: Tab, text: string) => Promise<() => Promise<unknown>>} */
+async function typed(tab, text) {
+  await tab.press("Clear");
+  await tab.page.locator("#entry .cm-content").fill(`${text} (string-append "fini" "shed")`);
+  const enter = 'document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }))';
+  return () => until(tab, enter, "#transcript", "finished");
+}
 
-const openings = await inNewBrowsers((tab) => tab.page.evaluate("ready"));
-report(
-  "ready to type",
-  openings.map(([typing]) => typing),
-);
-report(
-  "the library's first answer",
-  openings.map(([, answering]) => answering),
-);
+/** @type {(open: () => Promise<Tab>, text: string) => Promise<Tab>} */
+async function running(open, text) {
+  const tab = await open();
+  await tab.openFiles({ "program.scm": text });
+  await tab.run();
+  return tab;
+}
 
-const timed = `${source("benches/minimax.scm")}\n(time (main))`;
-/** @type {(output: string) => number} */
-const realTime = (output) => Number(/real time: (\d+)/.exec(output)?.[1]);
-const native = () => execFileSync(join(ROOT, "target/release/qubic"), ["run", "-e", timed], { encoding: "utf8" });
-report(
-  "minimax.scm, native",
-  Array.from({ length: RUNS }, () => realTime(native())),
-);
-const searches = await inNewBrowsers(async (tab) => {
-  await tab.openFiles({ "minimax.scm": timed });
-  await timeClick(tab, "#run", "#transcript", "real time");
-  return [realTime(await tab.text("#transcript"))];
+// The editor is set up before the page's load event, which `open` waits for.
+await inNewBrowsers("from a new tab to ready to type", async (open, time) => [await time(open)]);
+
+/** @type {(path: string) => Timing} */
+function native(path) {
+  const script = 'TIMEFORMAT="%R %U %S"; { time target/release/qubic run "$0" >/dev/null; } 2>&1';
+  const printed = execFileSync("bash", ["-c", script, path], { cwd: ROOT, encoding: "utf8" });
+  const [wall, user, system] = printed.split(" ").map((seconds) => 1000 * Number(seconds));
+  return { wall, cpu: user + system };
+}
+
+for (const name of ["minimax.scm", "nested_alphabeta.scm", "assoc_strings.scm", "vector_for.rkt"]) {
+  const path = `benches/searches/${name}`;
+  for (const occasion of ["first", "second"]) {
+    await inNewBrowsers(`${name}, the ${occasion} time`, async (open, time) => {
+      const tab = await open();
+      await tab.openFiles({ [name]: source(path) });
+      await tab.answer(occasion === "first" ? "0" : `(load "${name}")`);
+      return [await time(await typed(tab, `(load "${name}")`))];
+    });
+  }
+  report(
+    `${name}, native`,
+    Array.from({ length: RUNS }, () => native(path)),
+  );
+}
+
+await inNewBrowsers("checking the reference", async (open, time) => {
+  const tab = await running(open, source("scheme/players/reference.scm"));
+  return [await time(() => until(tab, 'document.querySelector("#check").click()', "#check-status", "errors"))];
 });
-report("minimax.scm, in the page", searches.flat());
 
-const checks = await inNewBrowsers(async (tab) => {
-  await tab.openFiles({ "reference.scm": source("scheme/players/reference.scm") });
-  return [await timeClick(tab, "#check", "#check-status", "errors")];
+// At the prompt the engine's moves are not slowed for the eye, as they are in Play.
+await inNewBrowsers("the engine's reply to the reference", async (open, time) => {
+  const tab = await running(open, `${source("scheme/players/reference.scm")} (random-seed 1) (REFStartGame)`);
+  const timings = [];
+  for (let move = 0; move < 4; move++) {
+    await tab.answer("(XXXMarkMove (REFMakeMove))");
+    timings.push(await time(await typed(tab, "(REFMarkMove (XXXMakeMove))")));
+  }
+  return timings;
 });
-report("checking the reference", checks.flat());
-
-// The engine plays both sides of a game. At the prompt its moves are not slowed for the eye, as they are in Play.
-const selfPlay = `(XXXStartGame)
-  (let play () (unless (or (XXXWinP (time (XXXMakeMove))) (null? (free-moves XXXGame))) (play))) 'over`;
-const games = await inNewBrowsers(async (tab) => {
-  await tab.openFiles({ "engine.scm": selfPlay });
-  await timeClick(tab, "#run", "#transcript", "over");
-  return (await tab.text("#transcript")).split("\n").map(realTime).filter(Number.isFinite);
-});
-const replies = games.flatMap((moves) => moves.filter((_, index) => index % 2 === 1));
-report("the engine's move as second player", replies);
-console.log(`the slowest of its ${games.flat().length} moves: ${Math.max(...games.flat())} ms`);
