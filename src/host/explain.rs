@@ -76,6 +76,12 @@ impl Context {
         let calls = frames.callers().enumerate().filter_map(|(depth, caller)| {
             let site = inner_site.take().unwrap_or(if depth == 0 { failed_at } else { caller.site });
             match caller.role {
+                // With no arguments to show, the failed function's line would only repeat the error's place.
+                CallerKind::Definition { parameters, .. }
+                    if parameters.is_empty() && site.map(std::ptr::from_ref) == failed_at.map(std::ptr::from_ref) =>
+                {
+                    None
+                }
                 CallerKind::Definition { parameters, has_rest } => {
                     let line = site.map_or(String::new(), |site| format!(", at line {}", site.span.line()));
                     Some(format!("in {}{line}", call_text(caller.owner?, &parameters, has_rest)))
