@@ -91,7 +91,7 @@ fn a_students_names_cannot_break_the_prelude() {
     let definitions: String = names.split(' ').map(|name| format!("(define ({name}) 0)")).collect();
     assert_gives(
         &format!("{definitions} (define-player JEJ) (JEJLegalMoveP 1 1 1) (hint) (XXXMakeMove)"),
-        "#t\n(1 4 1)\n(1 4 1)",
+        "#t\n(1 4 1) wins: it completes a line.\n(1 4 1)\n(1 4 1)",
     );
 }
 
