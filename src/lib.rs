@@ -2,7 +2,7 @@
 
 #![cfg_attr(feature = "page", allow(missing_docs))]
 // Some code, such as the prover, serves only a command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod board;
 pub mod embed;
