@@ -52,3 +52,10 @@ fn what_only_resembles_a_slip_gets_no_warning() {
 fn tracing_an_unknown_name_says_so() {
     evaluate("(trace nosuch)").failed_saying(&["trace: there is no function named nosuch"]);
 }
+
+#[test]
+fn a_loop_over_an_improper_list_fails_before_its_first_turn() {
+    let run = evaluate("(for ([item '(1 . 2)]) (display item))");
+    assert_eq!(run.output, "");
+    run.failed_saying(&["for: expected a sequence"]);
+}

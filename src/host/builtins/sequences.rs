@@ -40,9 +40,8 @@ fn is_list(sequence: &Value) -> bool {
 
 fn sequence(value: &Value) -> Fallible {
     Ok(match value.view() {
-        View::Null | View::Pair(..) | View::Integer(0..) | View::Object(Object::Sequence(_) | Object::Vector(_)) => {
-            value.clone()
-        }
+        View::Null | View::Pair(..) if value.proper_length().is_some() => value.clone(),
+        View::Integer(0..) | View::Object(Object::Sequence(_) | Object::Vector(_)) => value.clone(),
         View::Object(Object::Text(text)) => Value::list(text.characters.borrow().iter().copied()),
         View::Object(Object::Table(table)) => Value::list(
             table.entries.borrow().iter().map(|(key, item)| Object::Values(vec![key.value.clone(), item.clone()])),

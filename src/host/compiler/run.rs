@@ -263,7 +263,10 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
             Op::Max => give_integer!(|x, y| Some(x.max(y))),
             Op::Min => give_integer!(|x, y| Some(x.min(y))),
             Op::Sequence => {
-                give_part!(Some(window.get(*a)).filter(|value| is_list(value) || matches!(value.0, IntV(0..))))
+                give_part!(
+                    Some(window.get(*a))
+                        .filter(|value| value.proper_length().is_some() || matches!(value.0, IntV(0..)))
+                )
             }
             Op::Start => match window.get(*a) {
                 list if is_list(list) => give!(Slot::of(list)),
