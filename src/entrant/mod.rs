@@ -23,6 +23,6 @@ pub use launcher::Launcher;
 pub use limits::{Limits, Runtime};
 pub use loading::{Entrant, FailedForm};
 pub use names::Names;
-pub use protocol::{Global, Reply, Returned, State, keep_output};
+pub use protocol::{BatchedCall, Global, Reply, Returned, State, keep_output};
 pub use session::{IdleSession, Session};
 pub use wire_value::{WireValue, call_text};

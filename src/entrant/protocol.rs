@@ -60,6 +60,22 @@ pub enum Request {
         arguments: Vec<WireValue>,
         watch: bool,
     },
+    /// Gives a [`Reply`] for each call that it made. It stops after one that fails, or once `slice` seconds have passed.
+    Batch {
+        calls: Vec<BatchedCall>,
+        slice: f64,
+    },
+}
+
+/// One of several calls that travel together, with its own limit of CPU time.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BatchedCall {
+    pub function: String,
+    pub arguments: Vec<WireValue>,
+    pub seconds: f64,
+    /// What `random` is restarted with first, if anything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
 }
 
 /// A form to evaluate, by its index.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::loading::HOUSEKEEPING_SECONDS;
-use super::protocol::{Reply, Request, Returned, State};
+use super::protocol::{BatchedCall, Reply, Request, Returned, State};
 use super::transport::{Connection, Transport};
 use super::{Entrant, Fault, Launcher, WireValue};
 use crate::submission::Submission;
@@ -14,6 +14,8 @@ use crate::syntax::Diagnostic;
 
 /// A worker is replaced after this many loads, which bounds what they can leak.
 const LOADS_A_WORKER: usize = 100;
+/// After this long a worker starts no further call of a batch, so the host soon learns of a slow program.
+const BATCH_SECONDS: f64 = 0.1;
 
 /// A running copy of an entrant. Dropping it ends its worker.
 ///
@@ -99,6 +101,25 @@ impl Session {
         arguments: &[WireValue],
     ) -> io::Result<Reply<Returned>> {
         self.ask(Request::Call { function: function.into(), arguments: arguments.into(), watch: true }, seconds)
+    }
+
+    /// Makes some of these calls in one round trip: at least the first, and none after one that fails.
+    ///
+    /// The inner error means that the worker was lost on the way, and it is not known in which call.
+    pub fn call_batch(&mut self, calls: Vec<BatchedCall>) -> io::Result<Result<Vec<Reply>, Reply>> {
+        let limits = Vec::from_iter(calls.iter().map(|call| call.seconds));
+        // The worker holds each call to its own limit. This one is for a worker that cannot stop itself.
+        let least = limits.iter().copied().reduce(f64::min).unwrap_or_default();
+        let Reply { result, output, seconds } = self.ask(Request::Batch { calls, slice: BATCH_SECONDS }, least)?;
+        let replies: Vec<Reply> = match result {
+            Ok(replies) => replies,
+            Err(fault) => return Ok(Err(Reply { result: Err(fault), output, seconds })),
+        };
+        let mut worker = self.worker.take().expect("it has just answered");
+        let replies = Vec::from_iter(replies.into_iter().zip(limits).map(|(reply, limit)| worker.worded(reply, limit)));
+        let spent = replies.iter().any(|reply| reply.result.as_ref().is_err_and(|fault| worker.is_spent_by(fault)));
+        self.worker = (!spent).then_some(worker);
+        Ok(Ok(replies))
     }
 
     /// A snapshot of the globals that the program `set!`s.

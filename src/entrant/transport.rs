@@ -75,7 +75,7 @@ impl Connection {
         })
     }
 
-    fn worded<T>(&self, mut reply: Reply<T>, seconds: f64) -> Reply<T> {
+    pub fn worded<T>(&self, mut reply: Reply<T>, seconds: f64) -> Reply<T> {
         if let Err(Fault { cause, diagnostic }) = &mut reply.result {
             match cause {
                 Cause::Time => diagnostic.message = Fault::out_of_time(seconds).diagnostic.message,

@@ -11,8 +11,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 use values::{export, import};
+use web_time::Instant;
 
-use super::protocol::{Form, Global, Order, Reply, Request, Returned, State, Step};
+use super::protocol::{BatchedCall, Form, Global, Order, Reply, Request, Returned, State, Step};
 use super::transport::{NoReply, Transport};
 use super::{Cause, Fault, WireValue, keep_output};
 use crate::host::{self, Compilation, Console, ErrorKind, Interpreter, cpu_time};
@@ -70,7 +71,23 @@ impl Worker {
             Request::Call { function, arguments, watch } => {
                 self.reply(|worker| worker.loaded()?.call(&function, &arguments, watch, seconds))
             }
+            Request::Batch { calls, slice } => self.reply(|worker| worker.batch(calls, slice)),
         }
+    }
+
+    fn batch(&mut self, calls: Vec<BatchedCall>, slice: f64) -> Result<Vec<Reply>, Fault> {
+        let (output, loaded) = (self.output.clone(), self.loaded()?);
+        let (begun, mut clock, mut replies) = (Instant::now(), cpu_time(), Vec::new());
+        for BatchedCall { function, arguments, seconds, seed } in calls {
+            seed.into_iter().for_each(|seed| loaded.interpreter.reseed(seed));
+            let result = loaded.call(&function, &arguments, false, seconds).map(|returned| returned.value);
+            let (start, has_failed) = (std::mem::replace(&mut clock, cpu_time()), result.is_err());
+            replies.push(Reply { result, output: output.0.take(), seconds: (clock - start).as_secs_f64() });
+            if has_failed || begun.elapsed().as_secs_f64() > slice {
+                break;
+            }
+        }
+        Ok(replies)
     }
 
     fn reply<T: Serialize>(&mut self, work: impl FnOnce(&mut Worker) -> Result<T, Fault>) -> io::Result<Vec<u8>> {

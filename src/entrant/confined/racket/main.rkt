@@ -29,7 +29,7 @@
     (confined seconds (lambda () (evaluate! (hash-ref step 'form)) 'null)))
 
   (define (call request)
-    (define watched (if (hash-ref request 'watch) state-names '()))
+    (define watched (if (hash-ref request 'watch #f) state-names '()))
     (define before (state watched))
     (mark-site! 0 0)
     (define function (look-up (string->symbol (hash-ref request 'function))))
@@ -37,6 +37,17 @@
       (call-with-values (lambda () (apply function (map import (hash-ref request 'arguments))))
                         (case-lambda [(value) value] [_ (void)])))
     (hasheq 'value (export value) 'changed_state (not (equal? before (state watched)))))
+
+  (define (batched-call request)
+    (when (hash-has-key? request 'seed) (reseed! (hash-ref request 'seed)))
+    (hash-ref (call request) 'value))
+
+  (define (batch calls slice)
+    (define deadline (+ (current-inexact-milliseconds) (* 1000 slice)))
+    (for/list ([request calls])
+      (define reply (reply-of (lambda () (confined (hash-ref request 'seconds) (lambda () (batched-call request))))))
+      #:final (or (hash-has-key? (hash-ref reply 'result) 'Err) (> (current-inexact-milliseconds) deadline))
+      reply))
 
   (define (answer request seconds)
     (case (hash-ref request 'do)
@@ -46,7 +57,8 @@
       [("globals") (confined seconds globals)]
       [("state") (confined seconds (lambda () (state state-names)))]
       [("reseed") (confined seconds (lambda () (reseed! (hash-ref request 'seed)) 'null))]
-      [("call") (confined seconds (lambda () (call request)))]))
+      [("call") (confined seconds (lambda () (call request)))]
+      [("batch") (batch (hash-ref request 'calls) (hash-ref request 'slice))]))
 
   (define (fault->json failure)
     (hasheq 'cause (fault-cause failure)
@@ -55,13 +67,16 @@
                                 'function (or (function-at (fault-position failure)) 'null)
                                 'notes '())))
 
+  (define (reply-of work)
+    (define start (current-process-milliseconds))
+    (define result (work))
+    (hasheq 'result (if (fault? result) (hasheq 'Err (fault->json result)) (hasheq 'Ok result))
+            'output (take-output!)
+            'seconds (/ (- (current-process-milliseconds) start) 1000.0)))
+
   (define (serve)
     (for ([line (in-bytes-lines)])
       (define order (bytes->jsexpr line))
-      (define start (current-process-milliseconds))
-      (define result (answer (hash-ref order 'request) (hash-ref order 'seconds)))
-      (write-json (hasheq 'result (if (fault? result) (hasheq 'Err (fault->json result)) (hasheq 'Ok result))
-                          'output (take-output!)
-                          'seconds (/ (- (current-process-milliseconds) start) 1000.0)))
+      (write-json (reply-of (lambda () (answer (hash-ref order 'request) (hash-ref order 'seconds)))))
       (newline)
       (flush-output))))
