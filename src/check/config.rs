@@ -8,15 +8,31 @@ use toml::Spanned;
 
 use super::finding::listed;
 use super::{GradedItem, Rule, Severity};
+use crate::entrant::Function;
 use crate::syntax::{Diagnostic, Source, Span, nearest};
 
 const MOST_POINTS: f64 = 1e6;
+/// The list that the first release printed. A file that still has it has not chosen its own built-ins.
+const FIRST_BUILTINS: &str = "define if cond else and or not quote begin set! car cdr cons null? eq? equal? string=? \
+    even? odd? display newline random + - * / = < > <= >=";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     builtins: BTreeSet<String>,
     levels: BTreeMap<Rule, RuleLevel>,
     points: BTreeMap<GradedItem, f64>,
+    credit: Credit,
+}
+
+/// What a function with an error earns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Credit {
+    /// Nothing.
+    #[default]
+    Whole,
+    /// What its errors leave, going by [`super::Finding::cost`].
+    Partial,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -31,6 +47,7 @@ enum RuleLevel {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ConfigFile {
+    credit: Option<Credit>,
     builtins: Option<Vec<Spanned<String>>>,
     rules: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
     points: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
@@ -42,6 +59,22 @@ impl Config {
     /// The defaults, with whatever a TOML text changes.
     pub fn read(source: &Rc<Source>) -> Result<Config, Diagnostic> {
         Config::default().changed_by(source)
+    }
+
+    /// The same settings with only these functions checked and graded. With none, nothing changes.
+    pub fn only(mut self, functions: &[Function]) -> Config {
+        let is_named =
+            |item: &GradedItem| matches!(item, GradedItem::Function(function) if functions.contains(function));
+        self.points.retain(|item, _| functions.is_empty() || is_named(item));
+        self
+    }
+
+    pub fn grades(&self, item: GradedItem) -> bool {
+        self.items().any(|(graded, _)| graded == item)
+    }
+
+    pub fn credit(&self) -> Credit {
+        self.credit
     }
 
     pub fn allows(&self, builtin: &str) -> bool {
@@ -67,9 +100,12 @@ impl Config {
     fn changed_by(mut self, source: &Rc<Source>) -> Result<Config, Diagnostic> {
         let settings: ConfigFile = toml::from_str(source.text())
             .map_err(|error| Span::new(source, error.span().unwrap_or_default()).says(error.message()))?;
+        self.credit = settings.credit.unwrap_or(self.credit);
         if let Some(names) = settings.builtins {
-            let builtins = names.iter().map(|name| builtin(source, name)).collect::<Result<_, _>>()?;
-            if !self.levels.is_empty() && builtins != self.builtins {
+            let builtins: BTreeSet<_> = names.iter().map(|name| builtin(source, name)).collect::<Result<_, _>>()?;
+            let is_printed =
+                builtins == self.builtins || builtins == FIRST_BUILTINS.split(' ').map(String::from).collect();
+            if !self.levels.is_empty() && !is_printed {
                 self.levels.insert(Rule::Builtins, RuleLevel::Error);
             }
             self.builtins = builtins;
@@ -91,7 +127,8 @@ impl Config {
 
 impl Default for Config {
     fn default() -> Config {
-        let blank = Config { builtins: BTreeSet::new(), levels: BTreeMap::new(), points: BTreeMap::new() };
+        let (builtins, levels, points, credit) = Default::default();
+        let blank = Config { builtins, levels, points, credit };
         blank.changed_by(&Source::library(Config::DEFAULT_TEXT)).expect("the default settings are valid")
     }
 }
@@ -144,9 +181,17 @@ mod tests {
     }
 
     #[test]
+    fn the_first_releases_file_keeps_its_list_and_all_else_is_the_default() {
+        let first = read(include_str!("../../tests/released/a4a4659/course.toml")).unwrap();
+        assert!(!first.allows("cadr") && Config::default().allows("cadr"));
+        assert_eq!(Config { builtins: Config::default().builtins, ..first }, Config::default());
+    }
+
+    #[test]
     fn mistakes_are_refused_with_their_line() {
         for (text, words) in [
             ("\n[rule]", "unknown field `rule`"),
+            ("\ncredit = 'half'", "expected `whole` or `partial`"),
             ("[points]\nwinp = 1", "did you mean `WinP`?"),
             ("[rules]\ngoto = 'off'", "the keys here are prefix, variables"),
             ("[rules]\nset = false", r#"expected "error", "warning" or "off""#),

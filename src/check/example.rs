@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use crate::board::{Board, Spacing};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::board::{Board, Game, Spacing};
 use crate::terminal::{clipped, filled};
 
 const WIDTH: usize = 96;
 
 /// Calls that end in a wrong result.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Example {
     pub calls: Calls,
     pub expected: String,
@@ -29,12 +31,12 @@ impl fmt::Display for Example {
 }
 
 /// Two different games that a program takes for the same.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lookalikes {
     /// The calls of each, and the board that they should lead to.
     pub games: [(Calls, Board); 2],
     /// What the last call shows: "state" or "drawing".
-    pub view: &'static str,
+    pub view: String,
 }
 
 impl fmt::Display for Lookalikes {
@@ -48,7 +50,7 @@ impl fmt::Display for Lookalikes {
 }
 
 /// Calls to paste, several to a line. The last has a line of its own.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Calls(pub Vec<String>);
 
 impl Calls {
@@ -69,4 +71,20 @@ impl fmt::Display for Calls {
 /// The call that makes `random` give the numbers that it gave us.
 pub fn seeding(seed: u32) -> String {
     format!("(random-seed {seed})")
+}
+
+/// A board is stored as its game and the numbers of the cells played.
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.game(), Vec::from_iter(self.moves().iter().map(|cell| cell.number()))).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
+        let (game, numbers) = <(Game, Vec<i64>)>::deserialize(deserializer)?;
+        let cells: Option<Vec<_>> = numbers.into_iter().map(|number| game.cell(number)).collect();
+        let board = cells.and_then(|cells| Board::from_moves(game, cells).ok());
+        board.ok_or_else(|| de::Error::custom("expected the moves of a legal game"))
+    }
 }

@@ -1,12 +1,14 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Example, Lookalikes};
 use crate::entrant::Function;
 use crate::syntax::Diagnostic;
 use crate::terminal::{printable, printable_lines};
 
 /// The part of the assignment that a finding is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Rule {
     Language,
     Load,
@@ -28,7 +30,7 @@ impl fmt::Display for Rule {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Warning,
@@ -47,19 +49,23 @@ impl fmt::Display for Severity {
 }
 
 /// One thing to tell a program's author.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,
     pub function: Option<Function>,
+    /// The helper file that `line` is in, if it is not in the program's own. It is safe on a terminal.
+    pub helper: Option<String>,
     pub line: Option<usize>,
     /// One line, which is safe on a terminal.
     pub summary: String,
     pub details: Vec<Detail>,
+    /// The share of its item's points that an error costs under partial credit.
+    pub cost: f64,
 }
 
 /// A paragraph of evidence or advice. Its parts are as the program gave them, and it displays safely on a terminal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Detail {
     Text(String),
     Example(Example),
@@ -78,7 +84,8 @@ impl fmt::Display for Detail {
 
 impl Finding {
     pub fn new(rule: Rule, severity: Severity, summary: &str) -> Finding {
-        Finding { rule, severity, function: None, line: None, summary: printable(summary), details: Vec::new() }
+        let (summary, details) = (printable(summary), Vec::new());
+        Finding { rule, severity, function: None, helper: None, line: None, summary, details, cost: 1.0 }
     }
 
     /// A finding about loading, with the diagnostic's excerpt of the source.

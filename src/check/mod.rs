@@ -23,7 +23,7 @@ use restrictions::Restrictions;
 pub use suite::Suite;
 pub use verdict::{Grade, GradedItem, Status, Verdict};
 
-use crate::entrant::{Entrant, Launcher, Names, Session};
+use crate::entrant::{Entrant, Function, Launcher, Names, Session};
 use crate::submission::Submission;
 use crate::syntax::Diagnostic;
 
@@ -42,7 +42,7 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Checks one program.
+    /// Checks one program. An error is never the program's doing, and [`Verdict::of_our_failure`] says so.
     ///
     /// `on_progress` is given the verdict so far after the restrictions and after each function, with grades for only
     /// those items. A later check may still add to an earlier item, as when LegalMoveP's answers expose MarkMove.
@@ -60,30 +60,44 @@ impl Checker {
             findings.push(Finding::new(Rule::Load, Severity::Error, summary));
             return Ok(self.rejection(submission, findings));
         };
+        let mut restrictions = Vec::from(Rule::RESTRICTIONS.map(GradedItem::Restriction));
         findings.extend(match &outline {
             Ok(outline) => {
                 Restrictions { outline, names: &names, globals: &entrant.globals, config: &self.config }.findings()
             }
             // Racket has loaded a text that our reader refuses.
-            Err(refusal) => {
-                self.unchecked(&refusal.message).filter(|finding| finding.rule != Rule::Behaviour).collect()
-            }
+            Err(refusal) => restrictions.iter().map(|item| item.unchecked(&refusal.message)).collect(),
         });
+        findings.retain(|finding| restrictions.iter().all(|&item| self.config.grades(item) || !item.covers(finding)));
 
-        let verdict = |behaviour: &[Finding], items: &[GradedItem]| {
-            let graded = self.config.items().filter(|(item, _)| items.contains(item));
-            Verdict::new(&submission.path, Some(&names.prefix), [&findings, behaviour].concat(), graded)
+        let verdict = |behaviour: &[Finding], checked: &[GradedItem]| {
+            let findings = [&findings, behaviour].concat();
+            let mut verdict = Verdict::new(&submission.path, Some(&names.prefix), findings, &self.config);
+            verdict.grades.retain(|grade| checked.contains(&grade.item));
+            verdict
         };
-        let mut checked = Vec::from(Rule::RESTRICTIONS.map(GradedItem::Restriction));
-        on_progress(verdict(&[], &checked));
+        let checked = &mut restrictions;
+        on_progress(verdict(&[], checked));
         let outline = outline.unwrap_or_default();
         let driver = Driver::new(session, self.suite.game, &names, &outline, self.check_seconds);
         let subject = Subject::new(driver, &outline, &self.suite);
-        let behaviour = behaviour::examine(subject, self.markers.as_ref(), |function, so_far| {
+        let wanted = Vec::from_iter(self.functions());
+        let behaviour = behaviour::examine(subject, &wanted, self.markers.as_ref(), |function, so_far| {
             checked.push(GradedItem::Function(function));
-            on_progress(verdict(so_far, &checked));
+            on_progress(verdict(so_far, checked));
         })?;
-        Ok(verdict(&behaviour, &checked))
+        Ok(verdict(&behaviour, checked))
+    }
+
+    /// The function whose check follows a verdict that was given to `on_progress`.
+    pub fn next_function(&self, so_far: &Verdict) -> Option<Function> {
+        self.functions()
+            .find(|&function| so_far.grades.iter().all(|grade| grade.item != GradedItem::Function(function)))
+    }
+
+    /// The functions that are graded, in the order of their checks.
+    fn functions(&self) -> impl Iterator<Item = Function> {
+        behaviour::ORDER.into_iter().filter(|&function| self.config.grades(GradedItem::Function(function)))
     }
 
     /// What DrRacket would refuse.
@@ -125,18 +139,8 @@ impl Checker {
 
     /// The verdict on a file of which nothing can be checked.
     fn rejection(&self, submission: &Submission, mut findings: Vec<Finding>) -> Verdict {
-        findings.extend(self.unchecked("there is no program to check"));
-        Verdict::new(&submission.path, None, findings, self.config.items())
-    }
-
-    fn unchecked(&self, why: &str) -> impl Iterator<Item = Finding> {
-        let summary = format!("not checked: {why}");
-        self.config.items().map(move |(item, _)| match item {
-            GradedItem::Function(function) => {
-                Finding { function: Some(function), ..Finding::new(Rule::Behaviour, Severity::Unchecked, &summary) }
-            }
-            GradedItem::Restriction(rule) => Finding::new(rule, Severity::Unchecked, &summary),
-        })
+        findings.extend(self.config.items().map(|(item, _)| item.unchecked("there is no program to check")));
+        Verdict::new(&submission.path, None, findings, &self.config)
     }
 }
 
@@ -145,7 +149,7 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::entrant::{Function, Limits};
+    use crate::entrant::Limits;
 
     #[test]
     fn a_text_is_checked_in_this_process_and_each_function_is_reported_as_it_ends() {
@@ -163,5 +167,7 @@ mod tests {
         assert_eq!((first.function, &*first.summary), (Some(Function::StartGame), "ABStartGame displays no greeting"));
         assert!(stages[1].findings.iter().all(|finding| finding.function != Some(Function::MarkMove)));
         assert_eq!(stages[7].findings, verdict.findings);
+        assert_eq!(checker.next_function(&stages[1]), Some(Function::MarkMove));
+        assert_eq!(serde_json::from_str::<Verdict>(&serde_json::to_string(&verdict).unwrap()).unwrap(), verdict);
     }
 }

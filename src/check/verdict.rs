@@ -3,12 +3,15 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Finding, Rule, Severity};
+use serde::{Deserialize, Serialize};
+
+use super::config::Credit;
+use super::{Config, Finding, Rule, Severity};
 use crate::entrant::Function;
 use crate::terminal::printable;
 
 /// Something that earns points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum GradedItem {
     Function(Function),
     Restriction(Rule),
@@ -17,6 +20,14 @@ pub enum GradedItem {
 impl GradedItem {
     pub fn all() -> impl Iterator<Item = GradedItem> {
         Function::ALL.map(GradedItem::Function).into_iter().chain(Rule::RESTRICTIONS.map(GradedItem::Restriction))
+    }
+
+    pub(super) fn unchecked(self, why: &str) -> Finding {
+        let (rule, function) = match self {
+            GradedItem::Function(function) => (Rule::Behaviour, Some(function)),
+            GradedItem::Restriction(rule) => (rule, None),
+        };
+        Finding { function, ..Finding::new(rule, Severity::Unchecked, &format!("not checked: {why}")) }
     }
 
     pub fn covers(self, finding: &Finding) -> bool {
@@ -36,59 +47,74 @@ impl fmt::Display for GradedItem {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     Passed,
     Failed,
     Unchecked,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grade {
     pub item: GradedItem,
     pub status: Status,
     pub possible: f64,
+    earned: f64,
 }
 
 impl Grade {
+    fn new(item: GradedItem, possible: f64, findings: &[Finding], credit: Credit) -> Grade {
+        let own = |severity| findings.iter().filter(move |found| found.severity == severity && item.covers(found));
+        let is_complete = own(Severity::Unchecked).next().is_none();
+        let (status, earned) = match own(Severity::Error).map(|error| error.cost).reduce(|sum, more| sum + more) {
+            None if is_complete => (Status::Passed, possible),
+            None => (Status::Unchecked, 0.0),
+            // Rounded down, so that the smallest fault still shows in the score.
+            Some(cost) if is_complete && credit == Credit::Partial => {
+                (Status::Failed, ((1.0 - cost).max(0.0) * possible * 100.0 + 1e-9).floor() / 100.0)
+            }
+            Some(_) => (Status::Failed, 0.0),
+        };
+        Grade { item, status, possible, earned }
+    }
+
     pub fn earned(&self) -> f64 {
-        if self.status == Status::Passed { self.possible } else { 0.0 }
+        self.earned
     }
 }
 
 /// All that the checker has to say about one file. Its file and prefix are safe on a terminal.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub file: String,
     /// `None` if the file holds no program.
     pub prefix: Option<String>,
     pub findings: Vec<Finding>,
     pub grades: Vec<Grade>,
+    /// What went wrong on our side, if that is why nothing was checked. The program is not to blame.
+    pub our_failure: Option<String>,
 }
 
 impl Verdict {
-    /// Grades the `items`, each of which comes with its points.
-    pub fn new(
-        path: &Path,
-        prefix: Option<&str>,
-        mut findings: Vec<Finding>,
-        items: impl Iterator<Item = (GradedItem, f64)>,
-    ) -> Verdict {
-        let within_rule = |finding: &Finding| {
-            if finding.rule == Rule::Behaviour { (finding.function, None) } else { (None, finding.line) }
+    /// Grades each item of the `config`.
+    pub fn new(path: &Path, prefix: Option<&str>, mut findings: Vec<Finding>, config: &Config) -> Verdict {
+        let within_rule = |finding: &Finding| match finding.rule {
+            Rule::Behaviour => (finding.function, None, None),
+            _ => (None, finding.helper.clone(), finding.line),
         };
         findings.sort_by_key(|finding| (finding.rule, within_rule(finding), finding.severity));
-        let grade = |(item, possible): (GradedItem, f64)| {
-            let has = |severity| findings.iter().any(|finding| finding.severity == severity && item.covers(finding));
-            let status = match (has(Severity::Error), has(Severity::Unchecked)) {
-                (true, _) => Status::Failed,
-                (false, true) => Status::Unchecked,
-                (false, false) => Status::Passed,
-            };
-            Grade { item, status, possible }
-        };
+        let grades = config.items().map(|(item, possible)| Grade::new(item, possible, &findings, config.credit()));
         let (file, prefix) = (printable(&path.to_string_lossy()), prefix.map(printable));
-        Verdict { file, prefix, grades: items.map(grade).collect(), findings }
+        Verdict { file, prefix, grades: grades.collect(), findings, our_failure: None }
+    }
+
+    /// The verdict on a file that we could not check, as when Racket is missing or a worker is killed.
+    pub fn of_our_failure(path: &Path, config: &Config, why: impl fmt::Display) -> Verdict {
+        let findings = config.items().map(|(item, _)| item.unchecked("the checker failed, and not the program"));
+        Verdict {
+            our_failure: Some(printable(&why.to_string())),
+            ..Verdict::new(path, None, findings.collect(), config)
+        }
     }
 
     pub fn score(&self) -> f64 {

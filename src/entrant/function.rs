@@ -1,10 +1,13 @@
 use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
 
 use crate::board::{Game, Notation};
 use crate::syntax::Arity;
 
 /// A function that the assignment asks for. It displays as its name without the prefix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Function {
     StartGame,
     MarkMove,
@@ -57,5 +60,18 @@ impl Function {
 impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
+    }
+}
+
+impl FromStr for Function {
+    type Err = String;
+
+    /// Takes the name in any letter case, with or without a prefix.
+    fn from_str(name: &str) -> Result<Function, String> {
+        let is_meant = |function: &Function| name.to_lowercase().ends_with(&function.to_string().to_lowercase());
+        // From the end, so that WillWinP is tried before the WinP within it.
+        let found = Function::ALL.into_iter().rfind(is_meant);
+        found
+            .ok_or_else(|| format!("expected one of {}", Function::ALL.map(|function| function.to_string()).join(", ")))
     }
 }

@@ -20,6 +20,12 @@ pub struct SourceFile {
     pub text: String,
 }
 
+impl SourceFile {
+    pub fn program(&self) -> Result<Program, Diagnostic> {
+        Program::read(&Source::file(Path::new(&self.path), self.text.clone()))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Bundle {
     /// The program's own file comes first.
@@ -58,11 +64,10 @@ impl Bundle {
 
     /// The files as a worker runs them. A program's own tests are left out, whichever runtime it has.
     pub fn files_to_run(&self) -> Vec<SourceFile> {
-        let without_tests =
-            |file: &SourceFile| match Program::read(&Source::file(Path::new(&file.path), file.text.clone())) {
-                Ok(program) => SourceFile { text: program.text_without_tests(), ..file.clone() },
-                Err(_) => file.clone(),
-            };
+        let without_tests = |file: &SourceFile| match file.program() {
+            Ok(program) => SourceFile { text: program.text_without_tests(), ..file.clone() },
+            Err(_) => file.clone(),
+        };
         self.files.iter().map(without_tests).collect()
     }
 

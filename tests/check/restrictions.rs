@@ -42,7 +42,7 @@ fn each_breach_has_its_rule_and_line() {
         ("(define (ABF x)\n\n(set! x 1))", "set error 9"),
         ("(define (ABF) (set! ABGame 1))", "set error 7"),
         ("(define (ABF) (begin 1 2))", "begin error 7"),
-        ("(define (ABF x) (cadr x))", "builtins warning 7"),
+        ("(define (ABF x) (reverse x))", "builtins warning 7"),
         ("(define (ABF x) (when x 1))", "builtins warning 7"),
         ("(define (ABF x) (ABUndefined x))", "language warning 7, builtins warning 7"),
         ("(ABStartGame)", "load warning 7"),
@@ -79,7 +79,7 @@ fn code_that_was_not_seen_is_not_passed() {
 
 #[test]
 fn settings_change_the_list_and_the_rules() {
-    let text = format!("{BASE}(define (f x) (let ((y x)) (cadr y)))\n(f '(1 2))");
+    let text = format!("{BASE}(define (f x) (let ((y x)) (reverse y)))\n(f '(1 2))");
     let config = "builtins = ['define', 'begin', 'set!', 'quote', 'display']
         [rules]\nprefix = 'off'\nvariables = 'warning'\nload = 'off'";
     assert_eq!(breaches(&text, config), ["variables warning 7", "builtins error 7"]);
@@ -88,7 +88,7 @@ fn settings_change_the_list_and_the_rules() {
 #[test]
 fn the_printed_settings_can_be_given_back_and_an_unknown_key_cannot() {
     let printed = qubic_in(".", &["check", "--print-config"]).clean_output();
-    assert_eq!(breaches(&format!("{BASE}(define (ABF x) (cadr x))"), &printed), ["builtins warning 7"]);
+    assert_eq!(breaches(&format!("{BASE}(define (ABF x) (reverse x))"), &printed), ["builtins warning 7"]);
     let files = folder(&[("entry.scm", BASE), ("course.toml", "[points]\nWinp = 3")]);
     let run = qubic_in(files, &["check", "entry.scm", "--config", "course.toml"]);
     assert!(

@@ -92,5 +92,8 @@ fn shorten(
 
 /// Two games that must end differently, each with `last_call`.
 pub fn side_by_side(driver: &Driver, pair: &BoardPair, last_call: &str, view: &'static str) -> Lookalikes {
-    Lookalikes { games: pair.clone().map(|board| (driver.calls_to(&board).then(last_call.into()), board)), view }
+    Lookalikes {
+        games: pair.clone().map(|board| (driver.calls_to(&board).then(last_call.into()), board)),
+        view: view.into(),
+    }
 }

@@ -37,27 +37,38 @@ pub use subject::Subject;
 use super::{Finding, Severity};
 use crate::entrant::Function;
 
-const ORDER: [Function; 7] = {
+pub const ORDER: [Function; 7] = {
     use Function::*;
     [StartGame, MarkMove, LegalMoveP, ShowGame, WinP, WillWinP, MakeMove]
 };
 
-/// Checks each function. After each, `on_checked` is given that function and all the findings so far.
+/// Checks the `wanted` functions, and the two that set up their positions.
+///
+/// After each that is wanted, `on_checked` is given that function and all the findings so far.
 pub fn examine(
     mut subject: Subject,
+    wanted: &[Function],
     markers: Option<&Markers>,
     mut on_checked: impl FnMut(Function, &[Finding]),
 ) -> io::Result<Vec<Finding>> {
-    for function in ORDER {
+    let sets_up = |function| matches!(function, Function::StartGame | Function::MarkMove);
+    // A fault in setting up is shown even if it was not asked about, when it is why nothing else can be checked.
+    let shown = |findings: &[Finding], broken: Option<Function>| {
+        let is_shown = |function| wanted.contains(&function) || Some(function) == broken;
+        Vec::from_iter(findings.iter().filter(|finding| finding.function.is_some_and(is_shown)).cloned())
+    };
+    for function in ORDER.into_iter().filter(|&function| sets_up(function) || wanted.contains(&function)) {
         check_signature(&mut subject, function);
         if subject.driver.can_call(function) {
             check_calls(&mut subject, function, markers).or_else(|why| explain(&mut subject, function, why))?;
-        } else if matches!(function, Function::StartGame | Function::MarkMove) {
+        } else if sets_up(function) {
             subject.facts.broken_setup.get_or_insert(function);
         }
-        on_checked(function, subject.findings.all());
+        if wanted.contains(&function) {
+            on_checked(function, &shown(subject.findings.all(), subject.facts.broken_setup));
+        }
     }
-    Ok(subject.findings.with_causes(subject.outline))
+    Ok(shown(&subject.findings.with_causes(subject.outline), subject.facts.broken_setup))
 }
 
 /// How a program that has not been examined wants WillWinP to be called.

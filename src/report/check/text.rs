@@ -22,7 +22,7 @@ pub fn write(out: &mut impl Write, verdicts: &[Verdict]) -> io::Result<()> {
     writeln!(out, "{}", summary(verdicts).trim_fmt())
 }
 
-fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
+pub fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}", verdict.file)?;
     // If there is no program, saying so for each item adds nothing.
     let shown = verdict
