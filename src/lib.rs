@@ -26,6 +26,8 @@ mod course;
 mod host;
 mod report;
 mod syntax;
+#[cfg(feature = "cli")]
+mod system;
 mod terminal;
 mod tournament;
 

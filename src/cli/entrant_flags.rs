@@ -53,7 +53,6 @@ impl LimitFlags {
             runtime,
             Limits { move_seconds: self.move_seconds, memory_mb: self.memory_mb, compilation: self.compile },
         )
-        .map_err(io::Error::other)
     }
 }
 

@@ -3,6 +3,7 @@
 mod best;
 mod check;
 mod compare;
+mod completions;
 mod console;
 mod contest;
 mod entrant_flags;
@@ -20,7 +21,6 @@ mod solve;
 mod submissions;
 mod top_level;
 mod tournament;
-mod worker;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -29,7 +29,11 @@ use std::{env, thread};
 
 use clap::{Parser, Subcommand};
 
+use crate::entrant::confined;
 use crate::host::Compilation;
+use crate::system;
+
+const STACK: usize = 8 << 20;
 
 /// Hosts the 4×4×4 tic-tac-toe assignment in Scheme. Without a command, it gives a prompt with the XXX functions.
 #[derive(Parser)]
@@ -59,8 +63,9 @@ enum Command {
     Best(best::Arguments),
     Solve(solve::Arguments),
     Prove(prove::Arguments),
+    Completions(completions::Arguments),
     #[command(hide = true)]
-    Worker(worker::Arguments),
+    Worker(system::WorkerArguments),
 }
 
 /// Why a command could not do its job.
@@ -79,7 +84,10 @@ enum Failure {
 pub fn main() -> ExitCode {
     // SAFETY: the binary calls this first, before any other thread exists.
     unsafe { ignore_steel_settings() };
-    match dispatch(Arguments::parse()) {
+    system::prepare_console();
+    // Windows leaves `*.scm` for the program to expand, and gives its first thread a small stack. Asking now also
+    // serves a worker, which cannot learn the size of its stack once it is confined.
+    match stacker::maybe_grow(STACK / 2, STACK, || dispatch(Arguments::parse_from(wild::args_os()))) {
         Ok(status) => status,
         // Whoever read our output has seen enough.
         Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -115,7 +123,8 @@ fn dispatch(Arguments { seed, compile, command }: Arguments) -> Result<ExitCode,
         Some(Command::Best(arguments)) => best::run(arguments, seed),
         Some(Command::Solve(arguments)) => solve::run(arguments),
         Some(Command::Prove(arguments)) => prove::run(arguments),
-        Some(Command::Worker(arguments)) => worker::run(arguments),
+        Some(Command::Completions(arguments)) => completions::run(arguments),
+        Some(Command::Worker(arguments)) => Ok(confined::serve(arguments).map(|()| ExitCode::SUCCESS)?),
     }
 }
 

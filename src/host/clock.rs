@@ -12,11 +12,7 @@ pub fn wall_time() -> Duration {
 }
 
 /// The CPU time of this thread.
-#[cfg(all(unix, feature = "cli"))]
-pub fn cpu_time() -> Duration {
-    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
-    Duration::try_from(time).unwrap_or_default()
-}
-
-#[cfg(not(all(unix, feature = "cli")))]
+#[cfg(feature = "cli")]
+pub use crate::system::thread_cpu_time as cpu_time;
+#[cfg(not(feature = "cli"))]
 pub use wall_time as cpu_time;

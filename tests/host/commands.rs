@@ -130,3 +130,11 @@ fn nothing_is_left_in_the_home_folder() {
     assert_eq!(Run::of(command.write_stdin("1")).clean_output(), "1\n");
     assert_eq!(home.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn each_shell_gets_completions_of_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Run::of(qubic().args(["completions", shell])).clean_output();
+        assert!(script.contains("tournament") && script.contains("move-seconds"), "{shell}");
+    }
+}

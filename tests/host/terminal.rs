@@ -126,6 +126,20 @@ fn two_open_prompts_both_keep_their_history_and_nothing_else() {
     let mut later = Screen::prompt(home.path());
     assert!(later.enter("\x1b[A\x1b[A\r").contains("222\r\n"));
     assert!(later.enter("\x1b[A\x1b[A\x1b[A\x1b[A\r").contains("111\r\n"));
+    let folder = if cfg!(target_os = "linux") { ".local/state" } else { "Library/Application Support" };
+    assert!(home.path().join(folder).join("qubic/history").is_file());
+    assert_eq!(home.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn the_first_releases_history_file_is_still_used() {
+    let home = tempdir().unwrap();
+    let file = home.path().join(".qubic_history");
+    std::fs::write(&file, "#V2\n(* 4 111)\n").unwrap();
+    let mut screen = Screen::prompt(home.path());
+    assert!(screen.enter("\x1b[A\r").contains("444\r\n"));
+    screen.enter("(* 5 111)\r");
+    assert!(std::fs::read_to_string(file).unwrap().ends_with("(* 5 111)\n"));
     assert_eq!(home.path().read_dir().unwrap().count(), 1);
 }
 

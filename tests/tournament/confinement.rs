@@ -120,8 +120,8 @@ mod linux {
                       kill -0 $PPID || echo no-signals; (echo forked)";
         class.write("secret", format!("#!{}\n{script}", shell.display()));
         fs::set_permissions(class.path("secret"), fs::Permissions::from_mode(0o755)).unwrap();
-        let mut worker = class.command(&format!("worker --host {} --memory-mb 64 --library", std::process::id()));
-        let output = worker.arg(shell).arg("--racket").arg(class.path("secret")).output().unwrap();
+        let mut worker = class.command(&format!("worker --host {} --memory-mb 64 --readable", std::process::id()));
+        let output = worker.arg(shell).arg("--").arg(class.path("secret")).output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stdout), "no-reading\nno-writing\nno-signals\n", "{output:?}");
     }
 }

@@ -18,6 +18,8 @@ mod class;
 mod confinement;
 mod entrants;
 mod faults;
+#[cfg(target_os = "linux")]
+mod installation;
 mod journal;
 mod page;
 mod results;

@@ -14,8 +14,8 @@ use super::indentation::{Indenter, PROMPT};
 use crate::cli::console::StandardConsole;
 use crate::host::Console;
 use crate::syntax::Name;
+use crate::system;
 
-const HISTORY_FILE: &str = ".qubic_history";
 const HISTORY_LENGTH: usize = 2_000;
 /// Longer output on an unfinished line is not a question.
 const QUESTION_LENGTH: usize = 500;
@@ -36,7 +36,7 @@ impl Terminal {
             Config::builder().completion_type(CompletionType::List).max_history_size(HISTORY_LENGTH).map_err(as_io)?;
         let mut editor = Editor::with_config(config.build()).map_err(as_io)?;
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::NONE), EventHandler::Conditional(Box::new(Indenter)));
-        let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
+        let history = history_file();
         // A first run has no history, and a read-only home keeps none; neither stops the prompt.
         history.iter().for_each(|path| drop(editor.load_history(path)));
         Ok(Terminal(Rc::new(RefCell::new(State { editor, history, unfinished_line: String::new() }))))
@@ -110,6 +110,16 @@ impl Console for Terminal {
     fn is_typed(&self) -> bool {
         true
     }
+}
+
+/// In the system's usual place, unless the user has the file that the first release made.
+fn history_file() -> Option<PathBuf> {
+    let in_home = std::env::home_dir().map(|home| home.join(".qubic_history"));
+    in_home.filter(|file| file.exists()).or_else(|| {
+        let folder = system::state_folder()?.join("qubic");
+        std::fs::create_dir_all(&folder).ok()?;
+        Some(folder.join("history"))
+    })
 }
 
 fn as_io(error: ReadlineError) -> io::Error {

@@ -62,7 +62,7 @@
 
   (define (fault->json failure)
     (hasheq 'cause (fault-cause failure)
-            'diagnostic (hasheq 'message (regexp-replace* #rx"/qubic-entrant-[0-9]+/" (fault-message failure) "")
+            'diagnostic (hasheq 'message (regexp-replace* #rx"(/|C:.)qubic-entrant-[0-9]+." (fault-message failure) "")
                                 'location (location (fault-position failure) (fault-span failure))
                                 'function (or (function-at (fault-position failure)) 'null)
                                 'notes '())))

@@ -44,8 +44,10 @@
 
   ;; Each load finds its files in a new imaginary folder, or modules that it requires would keep their state.
   (define loads 0)
-  (define (own-folder) (string->path (format "/qubic-entrant-~a/" loads)))
-  (define (own? path) (regexp-match? #rx"^/qubic-entrant-" (simplify-path (path->complete-path path) #f)))
+  (define root (string->path (if (eq? (system-type) 'windows) "C:\\" "/")))
+  (define (own-folder) (path->directory-path (build-path root (format "qubic-entrant-~a" loads))))
+  (define (own? path)
+    (regexp-match? #rx"^(/|.:.)qubic-entrant-" (simplify-path (path->complete-path path) #f)))
 
   (define (own-source path)
     (define wanted (simplify-path (path->complete-path path) #f))

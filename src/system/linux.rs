@@ -1,15 +1,58 @@
-//! Landlock takes away files; seccomp takes away sockets, new processes and signals.
+//! Linux. In a worker, Landlock takes away files; seccomp takes away sockets, new processes and signals.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::process::Child;
+use std::time::Duration;
+use std::{env, fs, io};
 
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, path_beneath_rules};
-use rustix::process::{Signal, set_parent_process_death_signal};
+use rustix::process::{Resource, Signal, set_parent_process_death_signal};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
 };
+
+pub use super::unix::*;
+
+pub struct OwnBinary(PathBuf);
+
+impl OwnBinary {
+    pub fn hold(path: PathBuf) -> io::Result<OwnBinary> {
+        // This link leads to the running file even after another has taken its name.
+        let running = Path::new("/proc/self/exe");
+        Ok(OwnBinary(if running.read_link().is_ok_and(|target| target == path) { running.into() } else { path }))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+pub fn state_folder() -> Option<PathBuf> {
+    let chosen = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    chosen.or_else(|| Some(env::home_dir()?.join(".local/state")))
+}
+
+pub fn application_folders() -> Vec<PathBuf> {
+    env::home_dir().into_iter().chain(["/usr", "/usr/local"].map(PathBuf::from)).collect()
+}
+
+pub fn cpu_time_of(child: &Child) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both calls only write through their last argument, which points to a live local of the right type.
+    let known = unsafe {
+        libc::clock_getcpuclockid(child.id() as libc::pid_t, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+pub fn is_runnable(child: &Child) -> Option<bool> {
+    let threads = fs::read_dir(format!("/proc/{}/task", child.id())).ok()?.flatten();
+    let mut statuses = threads.filter_map(|thread| fs::read_to_string(thread.path().join("status")).ok());
+    Some(statuses.any(|status| status.contains("\nState:\tR")))
+}
 
 /// What a dynamically linked program reads as it starts.
 const SYSTEM_LIBRARIES: [&str; 7] =
@@ -34,10 +77,12 @@ const FORBIDDEN_CALLS: &[i64] = &[
     libc::SYS_io_uring_setup,
 ];
 
-pub fn confine(racket: Option<&Path>, libraries: &[PathBuf]) -> io::Result<()> {
+pub(super) fn confine(worker: &WorkerArguments) -> io::Result<()> {
+    lower(Resource::As, super::memory_backstop(worker.memory_mb))?;
     set_parent_process_death_signal(Some(Signal::KILL))?;
-    let system = racket.into_iter().flat_map(|racket| SYSTEM_LIBRARIES.map(Path::new).into_iter().chain([racket]));
-    restrict_files(system.chain(libraries.iter().map(PathBuf::as_path))).map_err(io::Error::other)?;
+    let system = worker.racket.first().into_iter();
+    let system = system.flat_map(|racket| SYSTEM_LIBRARIES.map(Path::new).into_iter().chain([Path::new(racket)]));
+    restrict_files(system.chain(worker.readable.iter().map(PathBuf::as_path))).map_err(io::Error::other)?;
     // Like Landlock, the filter is applied wherever the kernel and the processor allow it.
     if let Ok(filter) = call_filter() {
         _ = seccompiler::apply_filter(&filter);
