@@ -10,6 +10,6 @@ macro_rules! expose {
     };
 }
 
-expose!(check, course, host, report, syntax, tournament);
+expose!(check, course, host, report, story, syntax, tournament);
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

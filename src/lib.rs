@@ -25,6 +25,7 @@ mod cli;
 mod course;
 mod host;
 mod report;
+mod story;
 mod syntax;
 #[cfg(feature = "cli")]
 mod system;

@@ -10,6 +10,13 @@ pub enum Side {
     O,
 }
 
+impl Side {
+    /// Who makes the move at this place in a game, counted from 0.
+    pub(crate) fn of_move(index: usize) -> Side {
+        if index.is_multiple_of(2) { Side::X } else { Side::O }
+    }
+}
+
 impl Not for Side {
     type Output = Side;
 

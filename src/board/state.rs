@@ -33,7 +33,7 @@ impl Board {
 
     /// The side to move.
     pub fn turn(&self) -> Side {
-        if self.moves.len().is_multiple_of(2) { Side::X } else { Side::O }
+        Side::of_move(self.moves.len())
     }
 
     /// Whose marker a cell holds.
@@ -80,6 +80,13 @@ impl Board {
         let mut next = self.clone();
         next.play(cell).expect("the move is legal");
         next
+    }
+
+    /// The empty board, and then the board after each move.
+    pub fn history(&self) -> Vec<Board> {
+        let mut boards = vec![Board::new(self.game)];
+        self.moves.iter().for_each(|&cell| boards.push(boards[boards.len() - 1].after(cell)));
+        boards
     }
 
     /// Takes back the last move and returns it.

@@ -24,7 +24,7 @@ impl Games {
     pub fn answer_each(&self, answer: impl Fn(&Position) -> Result<String, Unplayable>) -> Result<ExitCode, Failure> {
         let mut status = ExitCode::SUCCESS;
         let mut respond = |text: Result<String, String>| {
-            let game = text.and_then(|text| parse(&text));
+            let game = text.and_then(|text| unfinished(&text));
             let line = game.and_then(|game| answer(&game).map_err(|error| error.to_string())).unwrap_or_else(|error| {
                 status = ExitCode::FAILURE;
                 format!("error: {error}")
@@ -61,7 +61,7 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, Strin
 }
 
 /// The game that the text spells, if it is still going on.
-fn parse(text: &str) -> Result<Position, String> {
+pub fn unfinished(text: &str) -> Result<Position, String> {
     let mut game = Position::new(Shape::Cube);
     let mut last = String::new();
     for (index, word) in words(text).enumerate() {

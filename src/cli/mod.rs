@@ -11,6 +11,7 @@ mod games;
 mod human;
 mod match_;
 mod new;
+mod openings;
 mod parallel;
 mod play;
 mod prove;
@@ -64,6 +65,7 @@ enum Command {
     Solve(solve::Arguments),
     Prove(prove::Arguments),
     Completions(completions::Arguments),
+    Openings(openings::Arguments),
     #[command(hide = true)]
     Worker(system::WorkerArguments),
 }
@@ -125,6 +127,7 @@ fn dispatch(Arguments { seed, compile, command }: Arguments) -> Result<ExitCode,
         Some(Command::Prove(arguments)) => prove::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),
         Some(Command::Worker(arguments)) => Ok(confined::serve(arguments).map(|()| ExitCode::SUCCESS)?),
+        Some(Command::Openings(arguments)) => openings::run(arguments),
     }
 }
 

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use super::Failure;
 use super::solve::Resources;
+use super::{Failure, games};
+use crate::board::Side;
 use crate::engine::Progress;
 use crate::terminal::printable;
 
-/// Prove from nothing that the first player wins on the cube, and verify the proof
+/// Prove from nothing who wins on the cube, from the start or after some moves, and verify the proof
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Write the verified strategy to this file, as an opening book
@@ -20,25 +21,34 @@ pub struct Arguments {
 
     #[command(flatten)]
     resources: Resources,
+
+    /// A game's moves, as for `solve` [default: the empty cube]
+    #[arg(value_name = "MOVE", allow_negative_numbers = true)]
+    moves: Vec<String>,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
+    let game = games::unfinished(&arguments.moves.join(" ")).map_err(Failure::Failed)?;
     if let Some(path) = &arguments.out {
         // A bad path is reported before the search, and an old book stays whole until the new one is verified.
         File::options().append(true).create(true).open(path).map_err(|error| cannot_write(path, error))?;
     }
 
     let engine = arguments.resources.engine();
-    let (found, time) = stage("Searching for a strategy", |bar| engine.find_book(&mut |progress| show(bar, progress)))?;
-    let (book, moves) = found.ok_or_else(|| Failure::Failed("the search found no winning strategy".into()))?;
+    let (found, time) =
+        stage("Searching for a strategy", |bar| engine.find_proof(&game, &mut |progress| show(bar, progress)))?;
+    let proof = found.map_err(|error| Failure::Failed(error.to_string()))?;
+    let proof = proof.ok_or_else(|| Failure::Failed("the position is a draw, so there is no win to prove".into()))?;
+    let (book, moves) = (&proof.book, proof.moves);
+    let winner = if proof.mover_wins == (game.turn() == Side::X) { "first" } else { "second" };
     writeln!(io::stdout(), "Found {moves} moves in {time:.2} s; blocks and forcing sequences do the rest.")?;
 
-    let (verified, time) = stage("Playing it against every defence", |_| engine.verify_book(&book))?;
+    let (verified, time) = stage("Playing it against every defence", |_| engine.verify(&game, &proof))?;
     let games = verified.map_err(|refutation| Failure::Failed(refutation.to_string()))?;
-    writeln!(io::stdout(), "Won all {games} games in {time:.2} s. The first player wins.")?;
+    writeln!(io::stdout(), "Won all {games} games in {time:.2} s. The {winner} player wins.")?;
 
     if let Some(path) = &arguments.out {
-        fs::write(path, &book).map_err(|error| cannot_write(path, error))?;
+        fs::write(path, book).map_err(|error| cannot_write(path, error))?;
         writeln!(io::stdout(), "Wrote {} bytes to {}.", book.len(), printable(&path.to_string_lossy()))?;
     }
     Ok(ExitCode::SUCCESS)
@@ -62,6 +72,6 @@ fn show(bar: &ProgressBar, progress: Progress) {
     });
 }
 
-fn cannot_write(path: &Path, error: io::Error) -> Failure {
+pub fn cannot_write(path: &Path, error: io::Error) -> Failure {
     Failure::Failed(format!("cannot write {}: {error}", printable(&path.to_string_lossy())))
 }

@@ -1,14 +1,15 @@
-//! The first player's winning strategy: a move for each position in which neither a block nor a forcing sequence is due.
+//! A winning strategy: a move for each position in which neither a block nor a forcing sequence is due.
 //!
-//! The stored form is the line `qubic book 1`, then 17 bytes a position, in ascending order: X's cells and O's, each
-//! as 64 bits with the high byte first, and the index of the cell to play. Positions are in canonical orientation.
+//! The stored form is the line `qubic book 1`, then 17 bytes a position, in ascending order: the winner's cells and
+//! the loser's, each as 64 bits with the high byte first, and the index of the cell to play. Positions are in canonical
+//! orientation.
 
 use std::collections::BTreeMap;
 
 use super::cell_set::CellSet;
 use super::symmetry::canonical;
 
-/// The book that `qubic prove --threads 1 --out` wrote.
+/// The first player's book, which `qubic prove --threads 1 --out` wrote.
 pub const EMBEDDED: &[u8] = include_bytes!("book.bin");
 
 const HEADER: &[u8] = b"qubic book 1\n";
@@ -39,9 +40,11 @@ impl<'a> Book<'a> {
         HEADER.iter().copied().chain(records).collect()
     }
 
-    /// The move for a position with X to move, in any orientation.
+    /// The move for a position with the winner to move, in any orientation.
     pub fn get(&self, cells: [CellSet; 2]) -> Option<usize> {
-        if self.records.is_empty() || cells[0].len() != cells[1].len() {
+        // A book is all for one side, which an odd or even number of markers tells. This spares orienting the position.
+        let markers: u32 = self.records.first()?[..RECORD - 1].iter().map(|byte| byte.count_ones()).sum();
+        if (cells[0] | cells[1]).len() % 2 != markers % 2 {
             return None;
         }
         let (cells, symmetry) = canonical(cells);
@@ -52,6 +55,6 @@ impl<'a> Book<'a> {
     }
 }
 
-fn encode([x, o]: [CellSet; 2]) -> [u8; RECORD - 1] {
-    (u128::from(x.bits()) << 64 | u128::from(o.bits())).to_be_bytes()
+fn encode([winner, loser]: [CellSet; 2]) -> [u8; RECORD - 1] {
+    (u128::from(winner.bits()) << 64 | u128::from(loser.bits())).to_be_bytes()
 }

@@ -1,5 +1,6 @@
 //! The first look at a position: whether it is settled at once, and otherwise which moves need a search.
 
+use super::GameValue;
 use super::bitboard::Bitboard;
 use super::bounds::{mover_cannot_win, undominated_moves};
 use super::cell_set::CellSet;
@@ -22,8 +23,15 @@ impl Search<'_> {
         }
         let mut moves = undominated_moves(board);
         if has_few_markers(board) {
-            if let Some(cell) = self.book.get(board.cells()) {
+            if let Some(cell) = self.givens.book.get(board.cells()) {
                 return TableEntry::new(Effort::PROVED, CellSet::only(cell));
+            }
+            match (self.givens.opening(board), goal) {
+                (Some((GameValue::Win, Some(cell))), _) | (Some((_, Some(cell))), Goal::AvoidLoss) => {
+                    return TableEntry::new(Effort::PROVED, CellSet::only(cell));
+                }
+                (Some(_), _) => return TableEntry::new(Effort::DISPROVED, CellSet::EMPTY),
+                (None, _) => {}
             }
             moves = distinct_moves(board.cells(), moves);
         }

@@ -17,6 +17,7 @@ mod descent;
 mod expansion;
 mod forcing;
 mod geometry;
+mod openings;
 mod play;
 mod prove;
 mod ranking;
@@ -24,11 +25,13 @@ mod review;
 mod search;
 mod sequence;
 mod solve;
+mod survey;
 mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod timeline;
 mod traps;
 mod value;
 mod verify;
@@ -39,7 +42,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 pub use budget::Budget;
+pub(crate) use openings::{Knowledge, MOST_MARKERS, Opening, Openings};
 pub(crate) use prove::Progress;
+pub(crate) use timeline::{Timeline, TurningPoint};
 /// Another name for [`GameValue`].
 pub use value::GameValue as Value;
 pub use value::{Blunder, GameValue, RatedMove, Unplayable};
@@ -49,7 +54,8 @@ use bitboard::Bitboard;
 use book::Book;
 use budget::WorkMeter;
 use forcing::Forcer;
-use search::Search;
+use prove::Proof;
+use search::{Givens, Search};
 use solve::SHORTEST_STEPS;
 use symmetry::Symmetry;
 use table::ProofTable;
@@ -93,7 +99,8 @@ impl Engine {
     pub fn choose(&self, position: &Position, seed: u64, budget: Budget) -> Result<RatedMove, Unplayable> {
         let symmetry = Symmetry::selected_by(Xoshiro256PlusPlus::seed_from_u64(seed).next_u64());
         let [mover, waiter] = board_of(position)?.cells().map(|cells| symmetry.apply(cells));
-        let (cell, value) = self.run(budget, |search| search.choose(&Bitboard::new(mover, waiter)));
+        let (cell, value) =
+            self.run_with(Givens::book(), budget, |search| search.choose(&Bitboard::new(mover, waiter)));
         Ok(RatedMove { cell: Cell::from_index(symmetry.undo(cell)), value })
     }
 
@@ -135,26 +142,51 @@ impl Engine {
         Ok(self.run(budget, |search| search.first_blunder(game.moves(), side)))
     }
 
-    /// Finds the first player's strategy without the embedded book, as a stored book and its number of moves.
-    pub(crate) fn find_book(&self, report: &mut dyn FnMut(Progress)) -> Option<(Vec<u8>, usize)> {
-        self.run_with(Book::EMPTY, Budget::UNLIMITED, |search| search.find_book(report))
+    /// What can be proven about each position of a game on the cube.
+    pub(crate) fn timeline(&self, game: &Position, budget: Budget) -> Timeline {
+        self.run(budget, |search| search.timeline(game))
     }
 
-    /// Plays from a stored book against every defence, and returns the number of games if it won them all.
-    pub(crate) fn verify_book(&self, stored: &[u8]) -> Result<u64, Refutation> {
-        let book = Book::read(stored).unwrap_or(Book::EMPTY);
-        verify((0..self.threads.get()).map(|_| prove::strategy(book)))
+    /// Finds the winner's strategy with no help from the embedded book or openings. A drawn position has none.
+    pub(crate) fn find_proof(
+        &self,
+        position: &Position,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Option<Proof>, Unplayable> {
+        let board = board_of(position)?;
+        let expected = self.solve(position, Budget::work(0))?.map(|(value, _)| value);
+        Ok(self.run_with(Givens::NOTHING, Budget::UNLIMITED, |search| search.find_proof(&board, expected, report)))
+    }
+
+    /// Plays a strategy against every defence, and returns the number of games if it won them all.
+    pub(crate) fn verify(&self, position: &Position, proof: &Proof) -> Result<u64, Refutation> {
+        let winner = if proof.mover_wins { position.turn() } else { !position.turn() };
+        let cells_of = |side| position.moves().iter().filter(move |&&cell| position.marker(cell) == Some(side));
+        let start = [winner, !winner].map(|side| cells_of(side).map(|cell| 1 << cell.index()).sum());
+        let book = Book::read(&proof.book).unwrap_or(Book::EMPTY);
+        verify(start, proof.mover_wins, (0..self.threads.get()).map(|_| prove::strategy(book)))
+    }
+
+    /// The table with more of its openings of at most `markers` markers solved. `save` gets it after each step.
+    pub(crate) fn survey<E>(
+        &self,
+        table: &Openings,
+        markers: usize,
+        budget: Budget,
+        save: impl FnMut(&Openings, &Opening) -> Result<(), E>,
+    ) -> Result<Openings, E> {
+        self.run_with(Givens::book_and(table), budget, |search| search.survey(table.clone(), markers, save))
     }
 
     fn run<T>(&self, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
-        self.run_with(Book::embedded(), budget, job)
+        self.run_with(Givens::book_and(Openings::embedded()), budget, job)
     }
 
-    fn run_with<T>(&self, book: Book, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
+    fn run_with<T>(&self, givens: Givens, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
         // The allocator holds on to some of what the table gives back as it grows.
         let table = ProofTable::new(self.memory_mb.saturating_mul(1 << 20) / 3 * 2);
         let threads = if budget.counts_work() { 1 } else { self.threads.get() };
-        job(&mut Search::new(&table, book, WorkMeter::start(budget), threads))
+        job(&mut Search::new(&table, givens, WorkMeter::start(budget), threads))
     }
 }
 

@@ -8,6 +8,8 @@ use super::book::Book;
 use super::budget::{Limit, WorkMeter};
 use super::descent::oriented;
 use super::forcing::Forcer;
+use super::openings::Openings;
+use super::solve::Solution;
 use super::table::{Effort, Goal, ProofTable};
 
 /// Most questions take less work than starting threads would.
@@ -22,19 +24,43 @@ pub enum Answer {
     Unknown,
 }
 
+/// What a search takes as proven.
+#[derive(Clone, Copy)]
+pub struct Givens<'a> {
+    pub book: Book<'a>,
+    pub openings: Option<&'a Openings>,
+}
+
+impl Givens<'_> {
+    pub const NOTHING: Givens<'static> = Givens { book: Book::EMPTY, openings: None };
+
+    /// What play relies on. The table of openings is left out, so that a seed's moves stay the same as it grows.
+    pub fn book() -> Givens<'static> {
+        Givens { book: Book::embedded(), openings: None }
+    }
+
+    pub fn book_and(openings: &Openings) -> Givens<'_> {
+        Givens { openings: Some(openings), ..Givens::book() }
+    }
+
+    pub fn opening(&self, board: &Bitboard) -> Option<Solution> {
+        self.openings?.get(board)
+    }
+}
+
 pub struct Search<'a> {
     pub table: &'a ProofTable,
     pub meter: WorkMeter<'a>,
-    pub book: Book<'a>,
+    pub givens: Givens<'a>,
     forcer: Forcer,
     /// The other threads' searches, idle between questions.
     helpers: Vec<Search<'a>>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(table: &'a ProofTable, book: Book<'a>, meter: WorkMeter<'a>, threads: usize) -> Search<'a> {
-        let helpers = (1..threads).map(|_| Search::new(table, book, meter.clone(), 1)).collect();
-        Search { table, meter, book, forcer: Forcer::new(), helpers }
+    pub fn new(table: &'a ProofTable, givens: Givens<'a>, meter: WorkMeter<'a>, threads: usize) -> Search<'a> {
+        let helpers = (1..threads).map(|_| Search::new(table, givens, meter.clone(), 1)).collect();
+        Search { table, meter, givens, forcer: Forcer::new(), helpers }
     }
 
     /// Runs part of a search under a limit of its own.

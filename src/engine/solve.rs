@@ -47,7 +47,7 @@ impl Search<'_> {
     /// The move of the book or of the shortest forcing sequence.
     pub fn known_win(&mut self, board: &Bitboard) -> Option<usize> {
         // The book holds only positions that have no forcing sequence, and spares the search for one.
-        let from_book = self.book.get(board.cells());
+        let from_book = self.givens.book.get(board.cells());
         from_book.or_else(|| Some(self.force(|forcer| forcer.shortest(board, SHORTEST_STEPS))?.first_move()))
     }
 

@@ -3,10 +3,13 @@
 use std::fmt;
 use std::ops::Not;
 
+use serde::{Deserialize, Serialize};
+
 use crate::board::{Cell, Side};
 
 /// How a game ends for one side if both play perfectly, from worst to best. `!value` is the other side's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum GameValue {
     /// The other side can force a win.
     Loss,

@@ -1,4 +1,4 @@
-//! Plays a strategy for X against every defence.
+//! Plays a winning strategy against every defence.
 //!
 //! It shares nothing with the search but the symmetries, and trusts nothing that the strategy says.
 
@@ -9,30 +9,42 @@ use super::cell_set::CellSet;
 use super::symmetry::canonical;
 use crate::board::Shape;
 
-/// X's cells and O's, one bit a cell. They are plain numbers, to stay independent of the search's `CellSet`.
+/// The winner's cells and the loser's, one bit a cell. They are plain numbers, to stay independent of the search's `CellSet`.
 type Cube = [u64; 2];
 
 /// A position from which the strategy does not win.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the strategy fails with X on cells {:?} and O on cells {:?}", numbers(.0[0]), numbers(.0[1]))]
+#[error("the strategy fails with its side on cells {:?} and the other on cells {:?}", numbers(.0[0]), numbers(.0[1]))]
 pub struct Refutation(pub Cube);
 
 fn numbers(cells: u64) -> Vec<usize> {
     (0..64).filter(|index| cells >> index & 1 == 1).map(|index| index + 1).collect()
 }
 
-/// Returns X's next move, and its further moves for as long as O's replies are forced.
-pub trait StrategyForX: FnMut(Cube) -> Vec<usize> + Send {}
+/// Returns the winner's next move, and its further moves for as long as the replies are forced.
+pub trait Strategy: FnMut(Cube) -> Vec<usize> + Send {}
 
-impl<T: FnMut(Cube) -> Vec<usize> + Send> StrategyForX for T {}
+impl<T: FnMut(Cube) -> Vec<usize> + Send> Strategy for T {}
 
-/// The number of games played, if X won them all.
+/// The number of games played, if the strategy won them all from `start`.
 ///
 /// There must be a copy of the strategy for each thread. The first runs on the caller's.
-/// Play goes in rounds, each from the positions in which O has a free choice. Symmetric ones are played only once.
-pub fn verify(strategies: impl IntoIterator<Item = impl StrategyForX>) -> Result<u64, Refutation> {
+/// Play goes in rounds, each from the positions in which the loser has a free choice. Symmetric ones are played once.
+pub fn verify(
+    start: Cube,
+    winner_moves: bool,
+    strategies: impl IntoIterator<Item = impl Strategy>,
+) -> Result<u64, Refutation> {
     let mut verifiers: Vec<_> = strategies.into_iter().map(Verifier::new).collect();
-    verifiers[0].x_to_move([0, 0], &[])?;
+    let first = &mut verifiers[0];
+    if !winner_moves {
+        first.loser_to_move(start, &[])?;
+    } else if first.completing(start[0], start[1]) == 0 {
+        first.winner_to_move(start, &[])?;
+    } else {
+        // Only at the start can the winner have a line to complete: later, each of its threats is blocked at once.
+        return Ok(1);
+    }
     let mut seen = BTreeSet::new();
     loop {
         let reached = verifiers.iter_mut().flat_map(|verifier| verifier.open.drain(..));
@@ -55,44 +67,46 @@ pub fn verify(strategies: impl IntoIterator<Item = impl StrategyForX>) -> Result
 struct Verifier<S> {
     lines: Vec<u64>,
     strategy: S,
-    /// The positions reached in which O has a free choice.
+    /// The positions reached in which the loser has a free choice.
     open: Vec<Cube>,
     games_won: u64,
 }
 
-impl<S: StrategyForX> Verifier<S> {
+impl<S: Strategy> Verifier<S> {
     fn new(strategy: S) -> Verifier<S> {
         let lines = Shape::Cube.lines().all().map(|line| line.iter().map(|cell| 1 << cell.index()).sum()).collect();
         Verifier { lines, strategy, open: Vec::new(), games_won: 0 }
     }
 
     fn try_every_defence(&mut self, cubes: &[Cube]) -> Result<(), Refutation> {
-        for &[x, o] in cubes {
-            for defence in (0..64).map(|index| 1 << index).filter(|cell| (x | o) & cell == 0) {
-                self.x_to_move([x, o | defence], &[])?;
+        for &[winner, loser] in cubes {
+            for defence in (0..64).map(|index| 1 << index).filter(|cell| (winner | loser) & cell == 0) {
+                self.winner_to_move([winner, loser | defence], &[])?;
             }
         }
         Ok(())
     }
 
-    fn x_to_move(&mut self, [x, o]: Cube, plan: &[usize]) -> Result<(), Refutation> {
-        let asked = if plan.is_empty() { (self.strategy)([x, o]) } else { Vec::new() };
+    fn winner_to_move(&mut self, [winner, loser]: Cube, plan: &[usize]) -> Result<(), Refutation> {
+        let asked = if plan.is_empty() { (self.strategy)([winner, loser]) } else { Vec::new() };
         match if plan.is_empty() { &asked } else { plan } {
-            [cell @ 0..64, rest @ ..] if (x | o) >> cell & 1 == 0 => self.o_to_move([x | 1 << cell, o], rest),
-            _ => Err(Refutation([x, o])),
+            [cell @ 0..64, rest @ ..] if (winner | loser) >> cell & 1 == 0 => {
+                self.loser_to_move([winner | 1 << cell, loser], rest)
+            }
+            _ => Err(Refutation([winner, loser])),
         }
     }
 
-    fn o_to_move(&mut self, [x, o]: Cube, plan: &[usize]) -> Result<(), Refutation> {
-        if self.completing(o, x) != 0 {
-            return Err(Refutation([x, o]));
+    fn loser_to_move(&mut self, [winner, loser]: Cube, plan: &[usize]) -> Result<(), Refutation> {
+        if self.completing(loser, winner) != 0 || winner | loser == u64::MAX {
+            return Err(Refutation([winner, loser]));
         }
-        let threats = self.completing(x, o);
+        let threats = self.completing(winner, loser);
         match threats.count_ones() {
-            0 => self.open.push(canonical([x, o].map(CellSet::from_bits)).0.map(CellSet::bits)),
+            0 => self.open.push(canonical([winner, loser].map(CellSet::from_bits)).0.map(CellSet::bits)),
             // Any reply but the block loses at once.
-            1 => self.x_to_move([x, o | threats], plan)?,
-            // O can block only one.
+            1 => self.winner_to_move([winner, loser | threats], plan)?,
+            // The loser can block only one.
             2.. => self.games_won += 1,
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::tactics::{Tactics, open_lines};
+use super::tactics::{Tactics, forks, open_lines};
 use crate::board::{Board, Cell, Line, Position, Side};
 use crate::engine::{Budget, Engine, GameValue};
 
@@ -76,7 +76,7 @@ pub fn values(board: &Board, budget: Budget) -> Vec<(Cell, Option<GameValue>)> {
 pub fn forced_win(board: &Board, budget: Budget) -> Option<Vec<Cell>> {
     let (mut later, mut moves) = (board.clone(), Vec::new());
     loop {
-        if let Some(sequence) = forcing_sequence(&later) {
+        if let Some(sequence) = Tactics::default().best_forcing_sequence(&later) {
             return Some([moves, sequence].concat());
         }
         let (cell, _) = best_move(&later, 0, budget).filter(|&(_, value)| value == Some(GameValue::Win))?;
@@ -86,18 +86,11 @@ pub fn forced_win(board: &Board, budget: Budget) -> Option<Vec<Cell>> {
     }
 }
 
-fn forcing_sequence(board: &Board) -> Option<Vec<Cell>> {
-    match Position::on_cube(board) {
-        Some(cube) => Engine::new().forcing_sequence(&cube).ok()?,
-        None => Tactics::default().forcing_sequence(board),
-    }
-}
-
 fn best_move(board: &Board, seed: u64, budget: Budget) -> Option<(Cell, Option<GameValue>)> {
     if let Some(cube) = Position::on_cube(board) {
         return Engine::new().choose(&cube, seed, budget).ok().map(|chosen| (chosen.cell, chosen.value));
     }
-    if let Some(sequence) = forcing_sequence(board) {
+    if let Some(sequence) = Tactics::default().forcing_sequence(board) {
         return Some((sequence[0], Some(GameValue::Win)));
     }
     let mut rated = values(board, budget);
@@ -114,15 +107,6 @@ fn best_move(board: &Board, seed: u64, budget: Budget) -> Option<(Cell, Option<G
 fn potential(board: &Board, cell: Cell) -> u64 {
     let lines = [Side::X, Side::O].into_iter().flat_map(|side| open_lines(board, side, cell));
     lines.map(|(_, lacking)| 1 << (32 - lacking)).sum()
-}
-
-/// Whether a marker of `side` on this cell would leave it two different winning moves.
-fn forks(board: &Board, side: Side, cell: Cell) -> bool {
-    let playable =
-        |free: Cell| board.game().below(free).is_none_or(|below| below == cell || board.marker(below).is_some());
-    let threatened = open_lines(board, side, cell).filter(|&(_, lacking)| lacking == 2).flat_map(|(line, _)| line);
-    let mut wins = threatened.filter(|&&other| other != cell && board.marker(other).is_none() && playable(other));
-    wins.next().is_some_and(|first| wins.any(|second| second != first))
 }
 
 #[cfg(test)]

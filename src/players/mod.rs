@@ -1,7 +1,7 @@
 //! Our own strategies, and advice for people.
 
 pub mod advice;
-mod tactics;
+pub(crate) mod tactics;
 
 use rand::Rng;
 use rand::seq::IteratorRandom;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::board::{Board, Cell, Line, Outcome, Side};
-use crate::engine::GameValue;
+use crate::board::{Board, Cell, Line, Outcome, Position, Side};
+use crate::engine::{Engine, GameValue};
 
 /// With at most this many cells free, every continuation is searched.
 const EXACT_CELLS: usize = 10;
@@ -15,20 +15,51 @@ const WORK: usize = 3_000_000;
 /// A search with a fixed amount of work, so that its answers repeat.
 pub struct Tactics {
     work_left: usize,
+    exact_cells: usize,
     solved: HashMap<Vec<Option<Side>>, GameValue>,
 }
 
 impl Default for Tactics {
     fn default() -> Tactics {
-        Tactics { work_left: WORK, solved: HashMap::new() }
+        Tactics::with_work(WORK)
     }
 }
 
 impl Tactics {
+    pub fn with_work(work: usize) -> Tactics {
+        // The exact search cannot stop halfway, so with little work it starts later.
+        let exact_cells = (work.max(1).ilog(3) as usize).min(EXACT_CELLS);
+        Tactics { work_left: work, exact_cells, solved: HashMap::new() }
+    }
+
+    /// The value of an unfinished game for the side to move, and a move that achieves it, if that can be proven.
+    ///
+    /// Proving a loss takes a search after every move, which is done only if one is `suspected`.
+    pub fn solution(&mut self, board: &Board, suspected: bool) -> Option<(GameValue, Cell)> {
+        if let Some(moves) = self.forcing_sequence(board) {
+            return Some((GameValue::Win, moves[0]));
+        }
+        if !suspected && free_cells(board) > self.exact_cells {
+            return None;
+        }
+        let block = board.winning_moves(!board.turn()).next();
+        let moves = board.legal_moves().filter(|&cell| block.is_none_or(|block| cell == block));
+        let rated: Option<Vec<_>> = moves.map(|cell| Some((self.value_of(board, cell)?, cell))).collect();
+        rated?.into_iter().max()
+    }
+
+    /// Like `forcing_sequence`, but on the cube it asks the engine.
+    pub fn best_forcing_sequence(&mut self, board: &Board) -> Option<Vec<Cell>> {
+        match Position::on_cube(board) {
+            Some(cube) => Engine::new().forcing_sequence(&cube).ok()?,
+            None => self.forcing_sequence(board),
+        }
+    }
+
     /// The value of a legal move for the side that makes it, if that can be proven.
     pub fn value_of(&mut self, board: &Board, cell: Cell) -> Option<GameValue> {
         let next = board.after(cell);
-        if next.outcome().is_some() || free_cells(&next) <= EXACT_CELLS {
+        if next.outcome().is_some() || free_cells(&next) <= self.exact_cells {
             return Some(!self.solve(&next));
         }
         if self.forcing_sequence(&next).is_some() {
@@ -94,6 +125,15 @@ pub fn open_lines(board: &Board, side: Side, cell: Cell) -> impl Iterator<Item =
         .through(cell)
         .filter(move |line| line.iter().all(|&cell| board.marker(cell) != Some(!side)));
     open.map(|line| (line, line.iter().filter(|&&cell| board.marker(cell).is_none()).count()))
+}
+
+/// Whether a marker of `side` on this cell would leave it two different winning moves.
+pub fn forks(board: &Board, side: Side, cell: Cell) -> bool {
+    let playable =
+        |free: Cell| board.game().below(free).is_none_or(|below| below == cell || board.marker(below).is_some());
+    let threatened = open_lines(board, side, cell).filter(|&(_, lacking)| lacking == 2).flat_map(|(line, _)| line);
+    let mut wins = threatened.filter(|&&other| other != cell && board.marker(other).is_none() && playable(other));
+    wins.next().is_some_and(|first| wins.any(|second| second != first))
 }
 
 #[cfg(test)]

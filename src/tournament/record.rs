@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Game, Outcome};
 use crate::entrant::Cause;
+use crate::story::Review;
 use crate::syntax::Diagnostic;
 
 /// Why a game ended.
@@ -63,6 +64,8 @@ pub struct Record {
     pub forfeit: Option<Forfeit>,
     pub tallies: [Tally; 2],
     pub thrown_away: Option<ThrownAway>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<Review>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

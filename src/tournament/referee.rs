@@ -25,6 +25,7 @@ pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Opti
         forfeit,
         tallies: seats.each_ref().map(|seat| seat.tally()),
         thrown_away: None,
+        review: None,
     };
     watch.map_or(Ok(()), |mut watch| watch.ended(&record, game, seats))?;
     Ok(record)

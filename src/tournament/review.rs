@@ -1,27 +1,57 @@
-//! Finds the move at which a game was thrown away.
+//! The review of a recorded game, and its story.
 
+use super::Record;
 use super::record::ThrownAway;
-use super::{Reason, Record};
-use crate::board::{Game, Position, Side};
-use crate::engine::{Budget, Engine, Value};
+use crate::board::Game;
+use crate::engine::{GameValue, TurningPoint};
+use crate::story::{Review, Story};
 
-/// The work shared among all of a tournament's games: about eight seconds of one core.
-const TOTAL_WORK: u64 = 80_000_000;
+/// The most work for one game of a tournament. It depends on nothing else, so that a kept game keeps its review.
+pub const WORK: u64 = 1_000_000;
 
-/// The budget for one game. It counts work, not time, so that a resumed tournament finds the same moves.
-pub fn budget(games: usize) -> Budget<'static> {
-    Budget::work((TOTAL_WORK / games.max(1) as u64).clamp(60_000, 2_500_000))
+impl Record {
+    /// The record with what a search of this much work finds in its game.
+    pub fn reviewed(self, game: Game, work: u64) -> Record {
+        let review = self.board(game).map(|board| Review::of(&board, work));
+        let turn = review.as_ref().and_then(|review| review.turning_point).filter(|_| self.forfeit.is_none());
+        Record { thrown_away: turn.and_then(ThrownAway::at), review, ..self }
+    }
+
+    /// The game's story, unless its moves are not legal. A record that was never reviewed gets a glance.
+    pub fn story(&self, game: Game, names: [&str; 2]) -> Option<Story> {
+        let board = self.board(game)?;
+        let review = self.review.clone().filter(|review| review.fits(&board)).unwrap_or_else(|| {
+            let glance = Review::of(&board, Review::GLANCE);
+            let exact = glance.turning_point.filter(|&turn| ThrownAway::at(turn).is_some());
+            let turning_point = exact.or(self.thrown_away.map(TurningPoint::from)).or(glance.turning_point);
+            Review { turning_point, ..glance }
+        });
+        Some(if self.forfeit.is_some() {
+            // The fault decided this game, whatever the position was worth.
+            let review = Review { turning_point: None, forced_win: None, ..review };
+            Story { summary: None, ..Story::new(&board, review, names) }
+        } else {
+            Story::new(&board, review, names)
+        })
+    }
 }
 
-/// The loser's earliest proven mistake, or in a draw either side's. Forfeited games were lost in another way.
-pub fn thrown_away(record: &Record, game: Game, budget: Budget) -> Option<ThrownAway> {
-    let board = record.board(game).filter(|_| matches!(record.reason, Reason::Line | Reason::Full))?;
-    let loser = record.winning_side.map(|winner| [Side::O, Side::X][winner]);
-    let blunder = Engine::new().with_memory_mb(64).first_blunder(&Position::on_cube(&board)?, loser, budget).ok()??;
-    Some(ThrownAway {
-        index: blunder.index,
-        better_cell: blunder.better.number(),
-        had_win: blunder.before == Value::Win,
-        loses: blunder.after == Value::Loss,
-    })
+impl ThrownAway {
+    /// The turning point, if it is one move and a better one is known.
+    fn at(TurningPoint { first, last, before, after, better }: TurningPoint) -> Option<ThrownAway> {
+        let (had_win, loses) = (before == GameValue::Win, after == GameValue::Loss);
+        Some(ThrownAway { index: first, better_cell: better.filter(|_| first == last)?, had_win, loses })
+    }
+}
+
+impl From<ThrownAway> for TurningPoint {
+    fn from(ThrownAway { index, better_cell, had_win, loses }: ThrownAway) -> TurningPoint {
+        TurningPoint {
+            first: index,
+            last: index,
+            before: if had_win { GameValue::Win } else { GameValue::Draw },
+            after: if loses { GameValue::Loss } else { GameValue::Draw },
+            better: Some(better_cell),
+        }
+    }
 }

@@ -37,10 +37,9 @@ impl Tournament {
         referee::referee(fixture, self.settings.game, &mut seats, screen.map(|screen| Watch::new(screen, names)))
     }
 
-    /// The record with the move that threw the game away, if the engine finds one.
+    /// The record with what a short search finds in its game.
     pub fn reviewed(&self, record: Record) -> Record {
-        let thrown_away = review::thrown_away(&record, self.settings.game, review::budget(self.game_count()));
-        Record { thrown_away, ..record }
+        record.reviewed(self.settings.game, review::WORK)
     }
 
     pub fn add(&mut self, records: Vec<Record>) {

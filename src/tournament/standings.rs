@@ -77,7 +77,17 @@ mod tests {
         let fault = Forfeit { diagnostic: Diagnostic::new("bad"), calls: Vec::new(), output: String::new() };
         let forfeit = (reason == Reason::Error).then_some(fault);
         let tallies = Default::default();
-        Record { number: 1, players, cells: Vec::new(), winning_side, reason, forfeit, tallies, thrown_away: None }
+        Record {
+            number: 1,
+            players,
+            cells: Vec::new(),
+            winning_side,
+            reason,
+            forfeit,
+            tallies,
+            thrown_away: None,
+            review: None,
+        }
     }
 
     fn ranks(competitors: usize, records: &[Record]) -> Vec<(usize, usize, f64)> {

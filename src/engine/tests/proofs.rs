@@ -5,27 +5,32 @@ use std::collections::BTreeMap;
 use crate::board::{Cell, Position, Shape};
 use crate::engine::book::{Book, EMBEDDED};
 use crate::engine::cell_set::CellSet;
+use crate::engine::prove::Proof;
 use crate::engine::verify::{Refutation, verify};
 use crate::engine::{Budget, Engine};
+
+fn verify_book(book: &[u8]) -> Result<u64, Refutation> {
+    Engine::new().verify(&Position::new(Shape::Cube), &Proof { mover_wins: true, book: book.into(), moves: 0 })
+}
 
 #[test]
 fn the_embedded_book_is_small_and_beats_every_defence() {
     assert!(EMBEDDED.len() < 200_000);
-    assert!(Engine::new().verify_book(EMBEDDED).unwrap() > 100_000);
+    assert!(verify_book(EMBEDDED).unwrap() > 100_000);
 }
 
 #[test]
 fn a_book_that_lacks_a_move_is_refuted() {
     let only_the_opening = Book::write(&BTreeMap::from([([CellSet::EMPTY; 2], 0)]));
-    assert_eq!(Engine::new().verify_book(&only_the_opening), Err(Refutation([0b01, 0b10])));
+    assert_eq!(verify_book(&only_the_opening), Err(Refutation([0b01, 0b10])));
 }
 
 #[test]
 fn strategies_that_cheat_or_lose_are_refuted() {
-    assert_eq!(verify([|_| vec![64]]), Err(Refutation([0, 0])));
-    assert_eq!(verify([|_| vec![0]]), Err(Refutation([0b01, 0b10])));
+    assert_eq!(verify([0, 0], true, [|_| vec![64]]), Err(Refutation([0, 0])));
+    assert_eq!(verify([0, 0], true, [|_| vec![0]]), Err(Refutation([0b01, 0b10])));
     let lowest_empty = |[x, o]: [u64; 2]| vec![(x | o).trailing_ones() as usize];
-    assert!(verify([lowest_empty; 2]).is_err());
+    assert!(verify([0, 0], true, [lowest_empty; 2]).is_err());
 }
 
 #[test]
@@ -35,7 +40,7 @@ fn one_strategy_is_verified_on_the_callers_thread() {
         assert_eq!(std::thread::current().id(), caller);
         vec![(x | o).trailing_ones() as usize]
     };
-    assert!(verify([lowest_empty]).is_err());
+    assert!(verify([0, 0], true, [lowest_empty]).is_err());
 }
 
 #[test]
@@ -55,5 +60,5 @@ fn the_engines_own_choices_beat_every_defence_on_no_budget() {
         let position = Position::from_moves(Shape::Cube, moves).unwrap();
         vec![Engine::new().choose(&position, seeds.next().unwrap(), Budget::work(0)).unwrap().cell.index()]
     };
-    assert!(verify([choose.clone(), choose]).unwrap() > 100_000);
+    assert!(verify([0, 0], true, [choose.clone(), choose]).unwrap() > 100_000);
 }

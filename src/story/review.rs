@@ -1,0 +1,120 @@
+//! What searching a game finds. Journals store these types, so a new field needs a default.
+
+use serde::{Deserialize, Serialize};
+
+use super::TurningPoint;
+use crate::board::{Board, Cell, Position, Side};
+use crate::engine::{Budget, Engine, GameValue, Timeline};
+use crate::players::tactics::Tactics;
+
+/// A unit of the work of `Tactics` takes about as long as this many of the engine's.
+const TACTICS_COST: u64 = 4;
+
+/// How a game ends from some position, if both sides play perfectly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Prospect {
+    X,
+    O,
+    #[serde(rename = "draw")]
+    Draw,
+}
+
+/// A win in which every reply is forced.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ForcedWin {
+    /// The number of the game's moves that come before it.
+    pub index: usize,
+    /// Both sides' moves in turn, up to the one that completes a line.
+    pub cells: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Review {
+    pub values: Vec<Option<Prospect>>,
+    pub turning_point: Option<TurningPoint>,
+    pub forced_win: Option<ForcedWin>,
+}
+
+impl Prospect {
+    pub fn winner(self) -> Option<Side> {
+        match self {
+            Prospect::X => Some(Side::X),
+            Prospect::O => Some(Side::O),
+            Prospect::Draw => None,
+        }
+    }
+}
+
+impl Review {
+    /// Work for a review that nobody should notice.
+    pub const GLANCE: u64 = 20_000;
+    /// Work for a review that a person has asked for: a few seconds at most.
+    pub const THOROUGH: u64 = 30_000_000;
+
+    /// Searches a game, finished or not. The work is counted as in [`Budget::work`].
+    pub fn of(board: &Board, work: u64) -> Review {
+        let positions = board.history();
+        let tactics = || Tactics::with_work((work / TACTICS_COST) as usize);
+        let timeline = match Position::on_cube(board) {
+            Some(game) => Engine::new().with_memory_mb(128).timeline(&game, Budget::work(work)),
+            None => tactical_timeline(&positions, tactics()),
+        };
+        let values = Vec::from_iter((0..positions.len()).map(|index| {
+            timeline.value(index, Side::X).map(|value| match value {
+                GameValue::Win => Prospect::X,
+                GameValue::Draw => Prospect::Draw,
+                GameValue::Loss => Prospect::O,
+            })
+        }));
+        let mut tactics = tactics();
+        let mut forced_win_at = |index: usize| {
+            let cells = tactics.best_forcing_sequence(&positions[index])?;
+            Some(ForcedWin { index, cells: cells.into_iter().map(Cell::number).collect() })
+        };
+        let mut turning_point = timeline.turning_point();
+        // Of the moves that win, the start of the shortest forced win is the easiest to understand.
+        let missed =
+            turning_point.filter(|turn| turn.before == GameValue::Win).and_then(|turn| forced_win_at(turn.first));
+        if let (Some(turn), Some(missed)) = (&mut turning_point, &missed) {
+            turn.better = Some(missed.cells[0]);
+        }
+        let winner = values.last().and_then(|&value| value?.winner());
+        let after_turn = turning_point.map_or(0, |turn| turn.last + 1)..positions.len();
+        let forced_win = after_turn.filter(|&index| Some(Side::of_move(index)) == winner).find_map(forced_win_at);
+        Review { values, turning_point, forced_win: forced_win.or(missed) }
+    }
+
+    /// Whether this could be a review of the board. One that was read from a file might not be.
+    pub fn fits(&self, board: &Board) -> bool {
+        let (moves, cell) = (board.moves(), |&number: &usize| board.game().cell(number as i64));
+        let turn_fits = |turn: TurningPoint| {
+            turn.first <= turn.last
+                && turn.last < moves.len()
+                && turn.better.iter().all(|number| cell(number).is_some())
+        };
+        let win_fits = |win: &ForcedWin| {
+            let cells: Vec<Cell> = win.cells.iter().map(cell).collect::<Option<_>>()?;
+            let end = Board::from_moves(board.game(), [moves.get(..win.index)?, &cells].concat()).ok()?;
+            end.outcome().filter(|_| !cells.is_empty())
+        };
+        self.values.len() == moves.len() + 1
+            && self.turning_point.is_none_or(turn_fits)
+            && self.forced_win.as_ref().is_none_or(|win| win_fits(win).is_some())
+    }
+}
+
+/// What short searches prove, from the end of the game backwards. They suit any board.
+fn tactical_timeline(positions: &[Board], mut tactics: Tactics) -> Timeline {
+    let end = &positions[positions.len() - 1];
+    let mut timeline = Timeline::new(end.moves(), end.outcome());
+    for (index, board) in positions.iter().enumerate().rev().filter(|(_, board)| board.outcome().is_none()) {
+        let played = (index < end.moves().len()).then(|| timeline.value(index + 1, board.turn())).flatten();
+        if played == Some(GameValue::Win) {
+            continue;
+        }
+        if let Some((value, cell)) = tactics.solution(board, played == Some(GameValue::Loss)) {
+            timeline.learn(index, value, Some(cell));
+        }
+    }
+    timeline
+}

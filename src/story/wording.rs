@@ -1,0 +1,87 @@
+//! A story's sentences. They count moves from 1.
+
+use super::{ForcedWin, Miss, MissKind, Review, TurningPoint};
+use crate::board::{Board, Cell, Move, Side};
+use crate::engine::GameValue;
+
+pub struct Narrator<'a> {
+    pub board: &'a Board,
+    pub names: [&'a str; 2],
+}
+
+impl Narrator<'_> {
+    pub fn summary(&self, review: &Review) -> Option<String> {
+        if let Some(turn) = review.turning_point {
+            return Some(self.turning_point(turn));
+        }
+        let start = review.values[0].filter(|_| review.values.iter().all(|&value| value == review.values[0]))?;
+        let winner = usize::from(start.winner()? == Side::O);
+        let (winner, loser) = (self.names[winner], self.names[1 - winner]);
+        Some(format!("{loser} never had a chance: the game was lost from the start, and {winner} never let it slip."))
+    }
+
+    fn turning_point(&self, TurningPoint { first, last, before, after, better }: TurningPoint) -> String {
+        let (name, played, [from, to]) = (self.names[last % 2], self.played(last), [first + 1, last + 1]);
+        let (had, keeps) = if before == GameValue::Win { ("win", "wins") } else { ("avoid losing", "does not lose") };
+        let (left, spoils) =
+            if after == GameValue::Loss { ("was lost", "loses") } else { ("could not win", "does not win") };
+        match (before, better) {
+            (GameValue::Loss, _) if first == last => {
+                format!("Lost by move {to}: {played}, which loses. Whether any other move holds is not known.")
+            }
+            (GameValue::Loss, _) => format!(
+                "Lost by move {to}: {played}, which loses. If there was a way out, it was between moves {from} and {to}."
+            ),
+            _ if first < last => format!(
+                "Thrown away between moves {from} and {to}: {name} could {had} before the first, and {left} after the last."
+            ),
+            (_, Some(cell)) => {
+                format!(
+                    "Thrown away at move {to}: {played}, which {spoils}, where {} {keeps}.",
+                    self.listed(&[cell], "")
+                )
+            }
+            (_, None) => format!("Thrown away at move {to}: {played}, which {spoils}, where another move {keeps}."),
+        }
+    }
+
+    pub fn miss(&self, &Miss { index, kind, ref cells }: &Miss) -> String {
+        let (any, other) = (self.listed(cells, " or "), self.names[1 - index % 2]);
+        let failure = match kind {
+            MissKind::Win => format!("missed the win at {any}"),
+            MissKind::Block => format!("did not block {any}"),
+            MissKind::Support => format!("let {other} win on top of it"),
+            MissKind::Fork => format!("missed the fork at {any}"),
+            MissKind::ForkBlock => format!("let {other} fork at {any}"),
+        };
+        format!("Move {}: {}, and {failure}.", index + 1, self.played(index))
+    }
+
+    pub fn forced_win(&self, &ForcedWin { index, ref cells }: &ForcedWin) -> String {
+        let rounds = cells.chunks(2).map(|round| match round.len() {
+            2 => self.listed(round, " forces "),
+            _ => format!("{} completes a line", self.listed(round, "")),
+        });
+        format!(
+            "From move {}, {} wins by force: {}.",
+            index + 1,
+            self.names[index % 2],
+            Vec::from_iter(rounds).join(", ")
+        )
+    }
+
+    fn played(&self, index: usize) -> String {
+        format!("{} played {}", self.names[index % 2], self.spoken(self.board.moves()[index]))
+    }
+
+    fn listed(&self, numbers: &[usize], separator: &str) -> String {
+        Vec::from_iter(numbers.iter().map(|number| self.spoken(Cell::from_index(number - 1)))).join(separator)
+    }
+
+    fn spoken(&self, cell: Cell) -> String {
+        match Move::to(self.board.game(), cell) {
+            Move::Number(column) => format!("column {column}"),
+            list => list.to_string(),
+        }
+    }
+}
