@@ -1,21 +1,22 @@
 //! What `qubic match` and `qubic tournament` share.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::{self, ExitCode};
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::process::ExitCode;
 
 use super::entrant_flags::EntrantFlags;
 use super::parallel::map_in_parallel;
-use super::results_folder::ResultsFolder;
+use super::playing::{self, Playing};
+use super::results_folder::{self, ResultsFolder};
 use super::submissions::number_repeats;
+use super::watching::WatchFlags;
 use super::{Failure, all_cores, human};
 use crate::report;
+use crate::syntax::nearest;
 use crate::terminal::printable;
-use crate::tournament::{BUILT_IN, Entry, Fixture, Pool, Record, Settings, Tournament, game_count};
+use crate::tournament::journal::Leeway;
+use crate::tournament::{BUILT_IN, Entry, Settings, Tournament, game_count};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -29,7 +30,7 @@ pub struct Arguments {
 
     /// Only show the entrants, their slips and the exclusions
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
 
     /// Games to play at once [default: all cores]
     #[arg(long, value_name = "N")]
@@ -37,11 +38,26 @@ pub struct Arguments {
 
     /// Print the results as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 
     /// Keep each game in DIR, resume from there, and write standings.csv and report.html
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// After a change, keep the games in --out whose two programs are the same, and play the rest
+    #[arg(long, requires = "out")]
+    update: bool,
+
+    /// A heading for the results
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// Show the students as Entrant 1, 2 and so on, with nothing that names them; --out keeps the key in aliases.csv
+    #[arg(long, conflicts_with_all = ["watch", "pace", "step"])]
+    anonymous: bool,
+
+    #[command(flatten)]
+    watching: WatchFlags,
 }
 
 impl Arguments {
@@ -62,6 +78,11 @@ impl Arguments {
         Ok(Some((text.into(), entry)))
     }
 
+    /// Whether `--out` holds a version 1 journal, whose entrants must be found and named as they were then.
+    pub fn resumes_version_1(&self) -> bool {
+        self.out.as_deref().is_some_and(results_folder::began_as_version_1)
+    }
+
     fn jobs(&self) -> NonZeroUsize {
         self.jobs.unwrap_or_else(all_cores)
     }
@@ -71,7 +92,10 @@ pub struct Contest {
     pub entries: Vec<(String, Entry)>,
     /// For each pair.
     pub games: usize,
-    pub watch: bool,
+    /// How many go on to a playoff, or 0.
+    pub playoff: usize,
+    /// Names among the entries.
+    pub disqualified: Vec<String>,
     pub seed: Option<u64>,
     pub arguments: Arguments,
 }
@@ -79,29 +103,48 @@ pub struct Contest {
 impl Contest {
     pub fn run(mut self) -> Result<ExitCode, Failure> {
         let mut tournament = self.admit()?;
-        let enough = tournament.field.competitors.len() >= 2;
-        let plays = enough && !self.arguments.dry_run;
-        let folder = self.arguments.out.as_deref().filter(|_| plays);
-        let folder = folder.map(|path| self.open_folder(path, &mut tournament)).transpose()?;
-        if plays {
-            tournament.add(self.play(&tournament, folder.as_ref())?);
+        if self.arguments.dry_run {
+            self.print(&tournament, report::text::field)?;
+            return Ok(ExitCode::SUCCESS);
         }
+        let competitors = tournament.field.competitors.len();
+        if competitors < self.playoff.max(2) {
+            _ = self.print(&tournament, report::text::field);
+            return Err(Failure::Failed(match competitors {
+                0 | 1 => "a game needs two entrants that can play".into(),
+                _ => format!("--playoff {} needs that many entrants, and {competitors} can play", self.playoff),
+            }));
+        }
+        let folder = self.arguments.out.as_deref().map(|path| self.open_folder(path, &mut tournament)).transpose()?;
+        self.play(&mut tournament, folder.as_ref())?;
         // The files come first, as whoever reads our output may stop early.
-        let written = folder.map(|folder| folder.write_reports(&tournament).map(|()| folder.shown("report.html")));
-        let mut out = anstream::stdout().lock();
-        match (self.arguments.json, plays) {
-            (true, _) => report::json::results(&mut out, &tournament)?,
-            (false, true) => report::text::results(&mut out, &tournament)?,
-            (false, false) => report::text::field(&mut out, &tournament)?,
+        let written = folder.map(|folder| folder.write_reports(&tournament, self.arguments.anonymous)).transpose();
+        let printed = self.print(&tournament, report::text::results);
+        let report = written?;
+        if let Some(report) = &report {
+            remark(&format!("\nReplays are in {report}"));
         }
-        if let Some(report) = written.transpose()? {
-            writeln!(io::stderr(), "\nReplays are in {report}")?;
+        if !tournament.is_finished() {
+            remark(if report.is_some() {
+                "Interrupted; the same command will resume from here"
+            } else {
+                "Interrupted"
+            });
+            return Ok(ExitCode::from(playing::INTERRUPTED));
         }
-        if enough || self.arguments.dry_run {
-            Ok(ExitCode::SUCCESS)
-        } else {
-            Err(Failure::Failed("a game needs two entrants that can play".into()))
-        }
+        printed?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn print(
+        &self,
+        tournament: &Tournament,
+        as_text: fn(&mut Vec<u8>, &Tournament) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let render = if self.arguments.json { report::json::results } else { as_text };
+        let mut text = Vec::new();
+        render(&mut text, &tournament.shown(self.arguments.anonymous))?;
+        anstream::stdout().write_all(&text)
     }
 
     fn admit(&mut self) -> Result<Tournament, Failure> {
@@ -109,11 +152,15 @@ impl Contest {
             return Err(Failure::Usage(format!("that is more than the limit of {} games", Tournament::GAME_LIMIT)));
         }
         number_repeats(self.entries.iter_mut().map(|(name, _)| name));
-        let Arguments { options, strict, dry_run, out, .. } = &self.arguments;
+        self.disqualified.iter().try_for_each(|name| self.check_disqualified(name))?;
+        let Arguments { options, strict, dry_run, out, title, .. } = &self.arguments;
         let launcher = options.launcher().map_err(|error| Failure::Failed(error.to_string()))?;
-        let bar = progress_bar("Loading", self.entries.len(), 0);
+        let bar = playing::progress_bar("Loading", self.entries.len());
         let (game, with_showcases) = (options.board.game, out.is_some() && !dry_run);
-        let admit = |(name, entry): &(String, Entry)| entry.admit(name, &launcher, game, with_showcases);
+        let admit = |(name, entry): &(String, Entry)| match self.disqualified.contains(name) {
+            true => Ok(Err(entry.disqualify(name))),
+            false => entry.admit(name, &launcher, game, with_showcases),
+        };
         let admissions = map_in_parallel(&self.entries, self.arguments.jobs(), admit, |_| {
             bar.inc(1);
             Ok(())
@@ -121,46 +168,52 @@ impl Contest {
         // A drawn seed is short enough to retype.
         let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
         let settings = Settings { strict: *strict, ..Settings::new(game, &launcher, self.games, seed) };
-        Ok(Tournament::new(settings, admissions.into_iter().collect()))
+        let mut tournament = Tournament::new(settings, admissions.into_iter().collect()).with_playoff(self.playoff);
+        tournament.title = title.clone().unwrap_or(tournament.title);
+        Ok(tournament)
+    }
+
+    /// A misspelt name must not let anyone play on.
+    fn check_disqualified(&self, name: &str) -> Result<(), Failure> {
+        let names = || self.entries.iter().map(|(name, _)| name.as_str());
+        if names().any(|known| known == name) {
+            return Ok(());
+        }
+        let holding = names().find(|known| known.to_lowercase().contains(&name.to_lowercase()));
+        let advice = nearest(name, names()).or(holding).map(|known| format!("did you mean `{known}`?"));
+        let advice = advice.as_deref().unwrap_or("--dry-run lists them");
+        Err(Failure::Usage(printable(&format!("--exclude: no entrant is called `{name}`; {advice}"))))
     }
 
     fn open_folder(&self, path: &Path, tournament: &mut Tournament) -> Result<ResultsFolder, Failure> {
-        let folder = ResultsFolder::open(path, tournament, self.seed.is_some())?;
-        if !tournament.records.is_empty() {
-            writeln!(io::stderr(), "Resuming after {} of {} games", tournament.records.len(), tournament.game_count())?;
+        let leeway = Leeway { takes_seed: self.seed.is_none(), update: self.arguments.update };
+        let (folder, changes) = ResultsFolder::open(path, tournament, leeway)?;
+        let (kept, all) = (tournament.played_count(), tournament.game_count());
+        if !changes.is_empty() {
+            remark(&format!("Updating: keeping {kept} of {all} games"));
+            let named = changes.iter().filter(|_| !self.arguments.anonymous);
+            named.for_each(|change| remark(&format!("  {}", printable(change))));
+        } else if kept > 0 {
+            remark(&format!("Resuming after {kept} of {all} games"));
         }
-        // Without a handler Ctrl-C ends us just as safely, only in silence.
-        _ = ctrlc::set_handler(|| {
-            _ = writeln!(io::stderr(), "\nInterrupted; the same command will resume from here");
-            process::exit(130);
-        });
         Ok(folder)
     }
 
-    /// Plays the games that are still missing, and puts each in the folder as it ends.
-    fn play(&self, tournament: &Tournament, folder: Option<&ResultsFolder>) -> io::Result<Vec<Record>> {
-        let (fixtures, jobs) = (tournament.remaining(), self.arguments.jobs());
-        let pool = Pool::new(jobs.get());
-        let play = |fixture: &Fixture, screen: Option<&mut dyn Write>| {
-            let record = tournament.play(fixture, &pool, screen)?;
-            Ok(if folder.is_some() { tournament.reviewed(record) } else { record })
-        };
-        let keep = |record: &Record| folder.map_or(Ok(()), |folder| folder.add(record));
-        if self.watch {
-            let (mut stdout, mut stderr) = (anstream::stdout(), anstream::stderr());
-            let screen: &mut dyn Write = if self.arguments.json { &mut stderr } else { &mut stdout };
-            let watched = |fixture| play(fixture, Some(&mut *screen)).and_then(|record| keep(&record).map(|()| record));
-            return fixtures.iter().map(watched).collect();
-        }
-        let bar = progress_bar("Playing", tournament.game_count(), tournament.records.len());
-        map_in_parallel(&fixtures, jobs, |fixture| play(fixture, None), |record| keep(record).map(|()| bar.inc(1)))
+    fn play(&self, tournament: &mut Tournament, folder: Option<&ResultsFolder>) -> Result<(), Failure> {
+        let Arguments { watching, json, anonymous, .. } = &self.arguments;
+        let has_human = self.entries.iter().any(|(_, entry)| matches!(entry, Entry::Human(_)));
+        let screen = watching.screen(has_human, *json);
+        let playing = Playing { jobs: self.arguments.jobs(), screen, folder, anonymous: *anonymous };
+        playing.play(tournament).map_err(|error| match error.kind() {
+            ErrorKind::BrokenPipe if folder.is_some() => {
+                Failure::Failed("the output was closed before the games were over; the same command will resume".into())
+            }
+            _ => error.into(),
+        })
     }
 }
 
-/// A bar on standard error, if that is a terminal.
-fn progress_bar(doing: &'static str, total: usize, done: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {elapsed}").expect("a valid template");
-    let bar = ProgressBar::new(total as u64).with_style(style).with_message(doing).with_position(done as u64);
-    bar.enable_steady_tick(Duration::from_millis(250));
-    bar.with_finish(ProgressFinish::AndClear)
+/// Tells the user something on the side. The games go on even if nobody listens.
+fn remark(text: &str) {
+    _ = writeln!(io::stderr(), "{text}");
 }

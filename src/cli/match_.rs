@@ -8,7 +8,6 @@ use super::Failure;
 use super::contest::{self, Contest};
 use super::submissions::{Found, find};
 use crate::terminal::printable;
-use crate::tournament::Entry;
 
 /// Play one program against another, or against you
 #[derive(clap::Args)]
@@ -25,18 +24,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "2")]
     games: NonZeroUsize,
 
-    /// Show each move through the programs' own ShowGame
-    #[arg(long)]
-    watch: bool,
-
     #[command(flatten)]
     contest: contest::Arguments,
 }
 
-pub fn run(
-    Arguments { first, second, games, watch, contest }: Arguments,
-    seed: Option<u64>,
-) -> Result<ExitCode, Failure> {
+pub fn run(Arguments { first, second, games, contest }: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
     let (mut entries, mut paths) = (Vec::new(), Vec::new());
     for side in [first, second] {
         entries.push(match contest.entry(&side)? {
@@ -48,8 +40,7 @@ pub fn run(
     if let Ok([first, second]) = <[Found; 2]>::try_from(find(&paths)?) {
         (entries[0].0, entries[1].0) = (first.name, second.name);
     }
-    let watch = watch || entries.iter().any(|(_, entry)| matches!(entry, Entry::Human(_)));
-    Contest { entries, games: games.get(), watch, seed, arguments: contest }.run()
+    Contest { entries, games: games.get(), playoff: 0, disqualified: Vec::new(), seed, arguments: contest }.run()
 }
 
 fn only_file(path: &Path) -> Result<Found, Failure> {

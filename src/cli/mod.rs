@@ -14,6 +14,7 @@ mod new;
 mod openings;
 mod parallel;
 mod play;
+mod playing;
 mod prove;
 mod repl;
 mod results_folder;
@@ -22,6 +23,7 @@ mod solve;
 mod submissions;
 mod top_level;
 mod tournament;
+mod watching;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;

@@ -18,6 +18,14 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = even_count)]
     games: usize,
 
+    /// Follow the round robin with a seeded knockout of the best N
+    #[arg(long, value_name = "N", value_parser = playoff_size)]
+    playoff: Option<usize>,
+
+    /// Disqualify an entrant, by the name that --dry-run shows; give it once for each
+    #[arg(long, value_name = "NAME")]
+    exclude: Vec<String>,
+
     #[command(flatten)]
     contest: contest::Arguments,
 }
@@ -36,7 +44,12 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
         return Err(Failure::Usage("no .scm, .rkt or .ss file was found there".into()));
     }
     let entries = found.into_iter().map(Into::into).chain(built_ins).collect();
-    Contest { entries, games: arguments.games, watch: false, seed, arguments: arguments.contest }.run()
+    let Arguments { games, playoff, exclude, contest, .. } = arguments;
+    Contest { entries, games, playoff: playoff.unwrap_or(0), disqualified: exclude, seed, arguments: contest }.run()
+}
+
+fn playoff_size(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&size| size >= 2).ok_or("expected a number from 2")
 }
 
 fn even_count(text: &str) -> Result<usize, &'static str> {

@@ -30,7 +30,7 @@ const MODULES: [&str; 5] = [
 struct Page<'a> {
     title: String,
     summary: String,
-    headings: [&'a str; 8],
+    headings: [&'a str; 9],
     tie_break: &'a str,
     rows: Vec<Row>,
     forfeits: Vec<Forfeits<'a>>,
@@ -69,7 +69,7 @@ pub fn page(results: &Results) -> io::Result<Vec<u8>> {
     let slips_of =
         |index| tournament.slips(index).into_iter().map(move |slip| remark(tournament.name(index), slip.diagnostic));
     let page = Page {
-        title: format!("{} tournament", tournament.settings.game.title()),
+        title: printable(&tournament.title),
         summary: results.summary(),
         headings: FIGURES,
         tie_break: TIE_BREAK,
@@ -106,7 +106,7 @@ fn rows(results: &Results) -> Vec<Row> {
 /// In the order of entry, which favours nobody in the vote.
 fn exhibits(results: &Results) -> Vec<Exhibit> {
     let exhibits = results.tournament.field.competitors.iter().filter_map(|competitor| {
-        let showcase = competitor.program()?.showcase.as_ref()?;
+        let showcase = competitor.showcase()?;
         Some(Exhibit {
             name: printable(&competitor.name),
             greeting: runs(&showcase.greeting),

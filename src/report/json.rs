@@ -7,21 +7,30 @@ use serde_json::{Value, json};
 
 use super::{Results, one_line};
 use crate::board::Move;
-use crate::tournament::{Forfeit, Record, Standing, Tournament};
+use crate::tournament::{Forfeit, Playoff, Record, Round, Standing, Tie, Tournament};
 
 const VERSION: u32 = 1;
 
 pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
     let results = Results::of(tournament);
     let excluded = tournament.field.excluded.iter();
-    let excluded = excluded
-        .map(|file| json!({"name": file.name, "file": file.path.to_string_lossy(), "reason": one_line(&file.reason)}));
+    let excluded = excluded.map(|file| {
+        json!({
+            "name": file.name,
+            "file": file.path.to_string_lossy(),
+            "reason": one_line(&file.reason),
+            "disqualified": file.is_disqualified,
+        })
+    });
     let document = json!({
         "version": VERSION,
+        "title": tournament.title,
+        "finished": tournament.is_finished(),
         "settings": tournament.settings,
         "entrants": Value::from_iter((0..results.standings.len()).map(|index| entrant(tournament, index))),
         "standings": Value::from_iter(results.standings.iter().map(|row| standing(&results, row))),
         "games": Value::from_iter(tournament.records.iter().map(|record| game(&results, record))),
+        "playoff": tournament.playoff.as_ref().map(|drawn| playoff(&results, drawn)),
         "excluded": Value::from_iter(excluded),
         "times": Value::from_iter(results.standings.iter().map(|row| times(&results, row))),
     });
@@ -59,12 +68,30 @@ fn standing(results: &Results, standing: &Standing) -> Value {
         "rank": standing.rank,
         "name": results.name(standing),
         "points": standing.points(),
+        "tie_break": standing.tie_break(),
         "wins": standing.wins,
         "draws": standing.draws,
         "losses": standing.losses,
         "forfeits": standing.forfeits,
         "forfeits_received": standing.forfeits_received,
     })
+}
+
+fn playoff(results: &Results, playoff: &Playoff) -> Value {
+    let name = |competitor| results.tournament.name(competitor);
+    let tie = |tie: &Tie| {
+        let sides = tie.sides.map(|side| {
+            side.map(|side| json!({"name": name(side.competitor), "seed": side.seed, "points": tie.points(side)}))
+        });
+        json!({
+            "sides": sides,
+            "games": Value::from_iter(tie.records.iter().map(|record| game(results, record))),
+            "winner": tie.winner.map(|(winner, _)| name(winner.competitor)),
+            "decided_by": tie.winner.map(|(_, decision)| decision),
+        })
+    };
+    let round = |round: &Round| json!({"name": round.name, "ties": Value::from_iter(round.ties.iter().map(tie))});
+    json!({"rounds": Value::from_iter(playoff.rounds().iter().map(round)), "champion": playoff.champion().map(name)})
 }
 
 fn times(results: &Results, standing: &Standing) -> Value {
@@ -88,7 +115,7 @@ fn game(results: &Results, record: &Record) -> Value {
     })
 }
 
-fn fault(entrant: &str, Forfeit { diagnostic, calls, output }: &Forfeit) -> Value {
+fn fault(entrant: &str, Forfeit { diagnostic, calls, output, .. }: &Forfeit) -> Value {
     json!({
         "entrant": entrant,
         "message": diagnostic.message,

@@ -69,10 +69,11 @@ impl<'a> Results<'a> {
     /// What was played, in a line.
     fn summary(&self) -> String {
         let settings = &self.tournament.settings;
+        let (played, all) = (self.tournament.played_count(), counted(self.tournament.game_count(), "game"));
         format!(
             "{}, {} under {}{}, seed {}",
             counted(self.standings.len(), "entrant"),
-            counted(self.tournament.records.len(), "game"),
+            if self.tournament.is_finished() { all } else { format!("unfinished after {played} of {all}") },
             settings.runtime,
             if settings.strict { " (strict)" } else { "" },
             settings.seed
@@ -81,14 +82,25 @@ impl<'a> Results<'a> {
 }
 
 /// The headings of [`figures`].
-const FIGURES: [&str; 8] =
-    ["Points", "Won", "Drawn", "Lost", "Forfeits given", "Forfeits received", "Time a move", "Longest move"];
+const FIGURES: [&str; 9] = [
+    "Points",
+    "Tie break",
+    "Won",
+    "Drawn",
+    "Lost",
+    "Forfeits given",
+    "Forfeits received",
+    "Time a move",
+    "Longest move",
+];
 
 /// A competitor's row of the standings, for people.
 fn figures(standing: &Standing) -> Vec<String> {
     let counts = [standing.wins, standing.draws, standing.losses, standing.forfeits, standing.forfeits_received];
     let times = [standing.tally.mean_seconds(), standing.tally.longest_seconds].map(duration);
-    [standing.points().to_string()].into_iter().chain(counts.map(|count| count.to_string())).chain(times).collect()
+    let points = [Some(standing.points()), standing.tie_break()];
+    let points = points.map(|points| points.map_or(String::new(), |points| points.to_string()));
+    points.into_iter().chain(counts.map(|count| count.to_string())).chain(times).collect()
 }
 
 fn duration(seconds: f64) -> String {

@@ -2,6 +2,7 @@ use std::io;
 
 use super::Results;
 use crate::terminal::printable;
+use crate::tournament::Tournament;
 
 /// The standings as CSV. Times are left out, so that the same games give the same file.
 pub(super) fn standings(results: &Results) -> io::Result<Vec<u8>> {
@@ -33,6 +34,14 @@ pub(super) fn standings(results: &Results) -> io::Result<Vec<u8>> {
             file,
         ))?;
     }
+    sheet.into_inner().map_err(|error| error.into_error())
+}
+
+/// Who is who in the tournament's anonymous results, as CSV.
+pub fn aliases(tournament: &Tournament) -> io::Result<Vec<u8>> {
+    let mut sheet = csv::Writer::from_writer(Vec::new());
+    sheet.write_record(["alias", "name"])?;
+    tournament.aliases().into_iter().try_for_each(|(alias, name)| sheet.write_record([alias, text_cell(name)]))?;
     sheet.into_inner().map_err(|error| error.into_error())
 }
 

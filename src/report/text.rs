@@ -8,7 +8,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use super::forfeits::Forfeits;
 use super::{FIGURES, Played, Results, counted, figures, one_line};
 use crate::terminal::{filled, printable};
-use crate::tournament::{TIE_BREAK, Tournament};
+use crate::tournament::{PLAYOFF_RULE, Playoff, Seeded, TIE_BREAK, Tie, Tournament};
 
 const HEADING: Style = Style::new().bold();
 const WIDTH: usize = 100;
@@ -31,6 +31,9 @@ pub fn field(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
 
 pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
     let results = Results::of(tournament);
+    if tournament.title != Tournament::default_title(tournament.settings.game) {
+        writeln!(out, "{HEADING}{}{HEADING:#}\n", printable(&tournament.title))?;
+    }
     if results.standings.len() == 2 {
         games(out, &results)?;
     }
@@ -38,8 +41,20 @@ pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> 
     if results.standings.len() > 2 {
         crosstable(out, &results)?;
     }
+    tournament.playoff.iter().try_for_each(|drawn| playoff(out, tournament, drawn))?;
     forfeits(out, &results)?;
     remarks(out, tournament)
+}
+
+/// The top of the standings, for showing while the games go on.
+pub fn leaders(out: &mut impl Write, tournament: &Tournament, count: usize) -> io::Result<()> {
+    let results = Results::of(tournament);
+    writeln!(out, "{HEADING}{}{HEADING:#}", printable(&tournament.title))?;
+    let rows = results.standings.iter().take(count).map(|row| {
+        let played = row.wins + row.draws + row.losses;
+        vec![row.rank.to_string(), row.points().to_string(), played.to_string(), printable(results.name(row))]
+    });
+    write_table(out, ["Rank", "Points", "Played", "Entrant"].map(String::from).into(), rows, 3..4)
 }
 
 fn games(out: &mut impl Write, results: &Results) -> io::Result<()> {
@@ -54,7 +69,7 @@ fn games(out: &mut impl Write, results: &Results) -> io::Result<()> {
 
 fn standings(out: &mut impl Write, results: &Results) -> io::Result<()> {
     writeln!(out, "{HEADING}Standings{HEADING:#}: {}", results.summary())?;
-    // Broken before their last word, the headings fit in 80 columns.
+    // Headings are broken before their last word, to keep the table narrow.
     let broken = |heading: &&str| heading.rsplit_once(' ').map_or(format!("\n{heading}"), |(a, b)| format!("{a}\n{b}"));
     let headings = ["Rank", "Entrant"].iter().chain(&FIGURES).map(broken).collect();
     let rows = results.standings.iter().map(|standing| {
@@ -76,6 +91,26 @@ fn crosstable(out: &mut impl Write, results: &Results) -> io::Result<()> {
         [number, printable(results.name(standing))].into_iter().chain(row.into_iter().map(points)).collect()
     });
     write_table(out, ["", "Entrant"].map(String::from).into_iter().chain(numbers).collect(), rows, 1..2)
+}
+
+fn playoff(out: &mut impl Write, tournament: &Tournament, playoff: &Playoff) -> io::Result<()> {
+    writeln!(out, "\n{HEADING}Playoff{HEADING:#}")?;
+    for round in playoff.rounds() {
+        writeln!(out, "{}", round.name)?;
+        round.ties.iter().try_for_each(|tie| writeln!(out, "  {}", tie_in_words(tournament, tie)))?;
+    }
+    filled(PLAYOFF_RULE.split(' '), 80).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    let champion = playoff.champion().map(|champion| printable(tournament.name(champion)));
+    champion.map_or(Ok(()), |name| writeln!(out, "{HEADING}Champion{HEADING:#}: {name}"))
+}
+
+fn tie_in_words(tournament: &Tournament, tie: &Tie) -> String {
+    let name = |side: Seeded| format!("{} (seed {})", printable(tournament.name(side.competitor)), side.seed);
+    let Some((winner, decision)) = tie.winner else {
+        return tie.sides.map(|side| side.map_or("the winner of an earlier tie".into(), name)).join(" is to play ");
+    };
+    let loser = tie.sides.into_iter().flatten().find(|&side| side != winner).unwrap_or(winner);
+    format!("{} beats {} {}–{} {}", name(winner), name(loser), tie.points(winner), tie.points(loser), decision.phrase())
 }
 
 fn forfeits(out: &mut impl Write, results: &Results) -> io::Result<()> {

@@ -3,24 +3,56 @@
 use super::player_program::PlayerProgram;
 use super::program_seat::ProgramSeat;
 use super::seat::{Seat, StrategySeat};
-use super::{Pool, Settings};
+use super::showcase::Showcase;
+use super::{Pool, Settings, Slip};
 use crate::players::Strategy;
 
+#[derive(Clone)]
 pub struct Competitor {
     pub name: String,
     pub(super) player: Player,
 }
 
 /// What chooses a competitor's moves.
+#[derive(Clone)]
 pub(super) enum Player {
     Program(Box<PlayerProgram>),
     Strategy(Strategy),
     Human(fn() -> Box<dyn Seat>),
+    /// All that anonymous results keep of a competitor.
+    Hidden {
+        showcase: Option<Showcase>,
+        slips: Vec<Slip>,
+    },
 }
 
 impl Competitor {
     pub fn program(&self) -> Option<&PlayerProgram> {
         if let Player::Program(program) = &self.player { Some(program) } else { None }
+    }
+
+    /// What it shows for the class vote. In anonymous results the greeting is empty.
+    pub fn showcase(&self) -> Option<&Showcase> {
+        match &self.player {
+            Player::Hidden { showcase, .. } => showcase.as_ref(),
+            _ => self.program()?.showcase.as_ref(),
+        }
+    }
+
+    pub(super) fn fingerprint(&self) -> Option<String> {
+        self.program().map(|program| program.entrant.bundle.fingerprint())
+    }
+
+    /// `unmarked` tells whether it left a move unmarked in one of its games.
+    pub(super) fn slips(&self, unmarked: bool) -> Vec<Slip> {
+        match &self.player {
+            Player::Program(program) => {
+                let unmarked = (unmarked || program.unmarked).then(|| program.unmarked_slip());
+                program.slips.iter().cloned().chain(unmarked).collect()
+            }
+            Player::Hidden { slips, .. } => slips.clone(),
+            Player::Strategy(_) | Player::Human(_) => Vec::new(),
+        }
     }
 
     /// Its side of one game, whose random numbers start from `seed`.
@@ -29,6 +61,7 @@ impl Competitor {
             Player::Program(program) => Box::new(ProgramSeat::new(program, settings, seed, pool)),
             Player::Strategy(strategy) => Box::new(StrategySeat::new(*strategy, seed)),
             Player::Human(seat) => seat(),
+            Player::Hidden { .. } => unreachable!("anonymous results are only shown"),
         }
     }
 }

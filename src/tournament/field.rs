@@ -20,20 +20,35 @@ pub enum Entry {
     Human(fn() -> Box<dyn Seat>),
 }
 
-/// A file that cannot play.
+/// An entry that does not play.
+#[derive(Clone)]
 pub struct Exclusion {
     pub name: String,
     pub path: PathBuf,
     pub reason: Diagnostic,
+    /// Whether the instructor keeps it out, and no fault in its program.
+    pub is_disqualified: bool,
 }
 
-#[derive(Default)]
+impl Exclusion {
+    pub fn disqualified(name: String, path: PathBuf) -> Exclusion {
+        Exclusion { name, path, reason: Diagnostic::new("disqualified"), is_disqualified: true }
+    }
+}
+
+#[derive(Clone, Default)]
 pub struct Field {
     pub competitors: Vec<Competitor>,
     pub excluded: Vec<Exclusion>,
 }
 
 impl Entry {
+    /// Stands in for [`Entry::admit`] when the instructor keeps an entry out. Its program is never run.
+    pub fn disqualify(&self, name: &str) -> Exclusion {
+        let path = if let Entry::Program(submission) = self { submission.path.clone() } else { PathBuf::new() };
+        Exclusion::disqualified(name.into(), path)
+    }
+
     /// Loads a program and tries it. A showcase takes some more calls, so it is made only if it is wanted.
     pub fn admit(
         &self,
@@ -47,7 +62,12 @@ impl Entry {
             Entry::Human(seat) => Ok(Player::Human(*seat)),
             Entry::Program(submission) => PlayerProgram::admit(launcher, submission, game, with_showcase)?
                 .map(|program| Player::Program(Box::new(program)))
-                .map_err(|reason| Exclusion { name: name.into(), path: submission.path.clone(), reason }),
+                .map_err(|reason| Exclusion {
+                    name: name.into(),
+                    path: submission.path.clone(),
+                    reason,
+                    is_disqualified: false,
+                }),
         };
         Ok(player.map(|player| Competitor { name: name.into(), player }))
     }

@@ -1,16 +1,20 @@
 //! The format that keeps games as they end: a line of JSON that says what is being played, then one line a game.
+//!
+//! Lines are only ever added. When the tournament changes, a new header follows, and the games before it count wherever
+//! the same two programs meet under the same rules. Version 1 has a single header and no playoff.
 
 use std::collections::HashSet;
 use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Record, Settings, Tournament, schedule};
+use super::schedule::{self, GameKey};
+use super::{Fixture, Record, Settings, Tournament};
 use crate::terminal::printable;
 
 pub const FILE: &str = "journal.jsonl";
 const FORMAT: &str = "qubic-journal";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JournalError {
@@ -18,7 +22,11 @@ pub enum JournalError {
     Foreign,
     #[error("line {0} of its {FILE} is damaged; delete that line to play its game again")]
     Damaged(usize),
-    #[error("it holds another tournament, and was left as it is:{}\nuse a new folder, or undo the changes", listed(.0))]
+    #[error(
+        "it holds another tournament, and was left as it is:{}\n\
+         add --update to keep the games that these changes do not touch and play the rest, or use a new folder",
+        listed(.0)
+    )]
     Changed(Vec<String>),
 }
 
@@ -41,8 +49,34 @@ struct Identity {
     sha256: Option<String>,
 }
 
-/// The line that a new journal starts with.
-pub fn first_line(tournament: &Tournament) -> io::Result<Vec<u8>> {
+/// How a tournament may differ from the one in a journal.
+#[derive(Clone, Copy)]
+pub struct Leeway {
+    /// Whether the journal's seed replaces its own, which nobody asked for.
+    pub takes_seed: bool,
+    /// Whether entrants and settings may have changed. A disqualification is always allowed.
+    pub update: bool,
+}
+
+/// What to do to a journal before games are added to it.
+pub struct Resumption {
+    /// How many of its bytes to keep.
+    pub length: usize,
+    /// Whether to add the tournament's [`header`].
+    pub needs_header: bool,
+    /// What has changed since its last header, in words.
+    pub changes: Vec<String>,
+}
+
+/// A header with the games that follow it.
+struct Section {
+    header: Header,
+    games: Vec<(GameKey, Record)>,
+    fixtures: Vec<Fixture>,
+    seen: HashSet<GameKey>,
+}
+
+pub fn header(tournament: &Tournament) -> io::Result<Vec<u8>> {
     line(&Header::of(tournament))
 }
 
@@ -50,63 +84,108 @@ pub fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
     Ok((serde_json::to_string(value)? + "\n").into_bytes())
 }
 
-/// Gives the tournament the games of a journal, which may be empty, and returns how many of its bytes to keep.
-/// Unless the tournament's seed was asked for, the journal's seed replaces it.
-pub fn resume(bytes: &[u8], tournament: &mut Tournament, seed_is_fixed: bool) -> Result<usize, JournalError> {
+/// Whether a journal with this first line was begun when every file was an entrant, named after its path.
+pub fn began_as_version_1(first_line: &[u8]) -> bool {
+    Header::read(first_line).is_some_and(|header| header.version == 1)
+}
+
+/// Gives the tournament those games of a journal that belong to it. The journal may be empty.
+pub fn resume(bytes: &[u8], tournament: &mut Tournament, leeway: Leeway) -> Result<Resumption, JournalError> {
     // A last line without its line break was cut off as it was written.
-    let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-    let mut lines = bytes[..whole].split_inclusive(|&byte| byte == b'\n');
-    match lines.next() {
-        Some(header) => read_games(header, lines, tournament, seed_is_fixed).map(|()| whole),
-        None if starts_like_a_header(bytes) => Ok(0),
-        None => Err(JournalError::Foreign),
+    let length = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+    let sections = read_sections(&bytes[..length])?;
+    let Some(Section { header: last, .. }) = sections.last() else {
+        let is_ours =
+            format!(r#"{{"format":"{FORMAT}""#).bytes().zip(bytes).all(|(expected, &found)| expected == found);
+        return if is_ours {
+            Ok(Resumption { length, needs_header: true, changes: Vec::new() })
+        } else {
+            Err(JournalError::Foreign)
+        };
+    };
+    if leeway.takes_seed {
+        tournament.settings.seed = last.settings.seed;
     }
-}
-
-fn starts_like_a_header(bytes: &[u8]) -> bool {
-    format!(r#"{{"format":"{FORMAT}""#).bytes().zip(bytes).all(|(expected, &found)| expected == found)
-}
-
-fn read_games<'a>(
-    header: &[u8],
-    lines: impl Iterator<Item = &'a [u8]>,
-    tournament: &mut Tournament,
-    seed_is_fixed: bool,
-) -> Result<(), JournalError> {
-    let known = |header: &Header| header.format == FORMAT && header.version == VERSION;
-    let before = serde_json::from_slice(header).ok().filter(known).ok_or(JournalError::Foreign)?;
-    if !seed_is_fixed {
-        tournament.settings.seed = before.settings.seed;
-    }
-    let changes = Header::of(tournament).changes_since(&before);
-    if !changes.is_empty() {
+    let now = Header::of(tournament);
+    let changes = now.changes_since(last, tournament);
+    if !changes.is_empty() && !leeway.update {
         return Err(JournalError::Changed(changes));
     }
-    let fixtures = schedule::fixtures(before.entrants.len(), before.settings.games);
-    let (mut seen, mut records) = (HashSet::new(), Vec::new());
-    for (line, number) in lines.zip(2..) {
-        let belongs = |record: &Record| {
-            let fixture = record.number.checked_sub(1).and_then(|index| fixtures.get(index));
-            fixture.is_some_and(|fixture| fixture.players == record.players)
-                && record.is_sound(before.settings.game)
-                && seen.insert(record.number)
-        };
-        records.push(serde_json::from_slice(line).ok().filter(belongs).ok_or(JournalError::Damaged(number))?);
+    let outgrown = last.version == 1 && tournament.playoff_size > 0;
+    let needs_header = outgrown || now.settings != last.settings || now.entrants != last.entrants;
+    sections.into_iter().for_each(|section| section.hand_over(&now, tournament));
+    tournament.add(Vec::new());
+    Ok(Resumption { length, needs_header, changes })
+}
+
+fn read_sections(whole_lines: &[u8]) -> Result<Vec<Section>, JournalError> {
+    let mut sections: Vec<Section> = Vec::new();
+    for (line, number) in whole_lines.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+        match (serde_json::from_slice(line), sections.last_mut()) {
+            (Ok(record), Some(section)) => section.add(record).ok_or(JournalError::Damaged(number))?,
+            (Err(_), Some(_)) if !line.starts_with(br#"{"format""#) => return Err(JournalError::Damaged(number)),
+            _ => sections.push(Section::new(Header::read(line).ok_or(JournalError::Foreign)?)),
+        }
     }
-    tournament.add(records);
-    Ok(())
+    Ok(sections)
+}
+
+impl Section {
+    fn new(header: Header) -> Section {
+        let fixtures = schedule::fixtures(header.entrants.len(), header.settings.games);
+        Section { header, games: Vec::new(), fixtures, seen: HashSet::new() }
+    }
+
+    /// `None` if the record cannot be one of this section's games, or repeats one.
+    fn add(&mut self, record: Record) -> Option<()> {
+        let (Header { version, settings, entrants, .. }, [first, second]) = (&self.header, record.players);
+        let index = record.number.checked_sub(1)?;
+        let key = match self.fixtures.get(index) {
+            Some(fixture) => (fixture.players == record.players).then(|| fixture.key())?,
+            None if *version == 1 || first == second || first.max(second) >= entrants.len() => return None,
+            None => GameKey { players: record.players, in_playoff: true, repeat: index % settings.games / 2 },
+        };
+        (record.is_sound(settings.game) && self.seen.insert(key)).then(|| self.games.push((key, record)))
+    }
+
+    /// Gives the tournament, whose header is `now`, the games that it would play in the same way.
+    fn hand_over(self, now: &Header, tournament: &mut Tournament) {
+        // The number of games changes none of them.
+        if (Settings { games: now.settings.games, ..self.header.settings }) != now.settings {
+            return;
+        }
+        let place_now = |earlier| now.entrants.iter().position(|entrant| entrant == earlier);
+        let places = Vec::from_iter(self.header.entrants.iter().map(place_now));
+        for (key, record) in self.games {
+            let [Some(first), Some(second)] = record.players.map(|player| places[player]) else { continue };
+            let mut record = Record { players: [first, second], ..record };
+            let program = record.loser().and_then(|loser| tournament.field.competitors[loser].program());
+            if let (Some(forfeit), Some(program)) = (&mut record.forfeit, program) {
+                forfeit.move_to(&program.entrant);
+            }
+            tournament.recalled.insert(GameKey { players: record.players, ..key }, record);
+        }
+    }
 }
 
 impl Header {
     fn of(tournament: &Tournament) -> Header {
-        let entrants = tournament.field.competitors.iter().map(|competitor| Identity {
-            name: competitor.name.clone(),
-            sha256: competitor.program().map(|program| program.entrant.bundle.fingerprint()),
-        });
+        let competitors = tournament.field.competitors.iter();
+        let entrants =
+            competitors.map(|competitor| Identity { name: competitor.name.clone(), sha256: competitor.fingerprint() });
         Header { format: FORMAT.into(), version: VERSION, settings: tournament.settings, entrants: entrants.collect() }
     }
 
-    fn changes_since(&self, before: &Header) -> Vec<String> {
+    fn read(line: &[u8]) -> Option<Header> {
+        serde_json::from_slice(line).ok().filter(|header: &Header| {
+            let games = schedule::game_count(header.entrants.len(), header.settings.games);
+            header.format == FORMAT
+                && (1..=VERSION).contains(&header.version)
+                && (1..=Tournament::GAME_LIMIT).contains(&games)
+        })
+    }
+
+    fn changes_since(&self, before: &Header, tournament: &Tournament) -> Vec<String> {
         let [now, then] = [self, before].map(|header| serde_json::json!(header.settings));
         let settings = now.as_object().into_iter().flatten().filter(|(key, value)| then[key] != **value);
         let mut changes: Vec<String> = settings
@@ -119,12 +198,11 @@ impl Header {
                 Some(_) => {}
             }
         }
-        let gone =
-            before.entrants.iter().filter(|earlier| self.entrants.iter().all(|entrant| entrant.name != earlier.name));
+        let disqualified = tournament.field.excluded.iter().filter(|exclusion| exclusion.is_disqualified);
+        let mut accounted_for = HashSet::<&String>::from_iter(disqualified.map(|exclusion| &exclusion.name));
+        accounted_for.extend(self.entrants.iter().map(|entrant| &entrant.name));
+        let gone = before.entrants.iter().filter(|earlier| !accounted_for.contains(&earlier.name));
         changes.extend(gone.map(|earlier| format!("{} is gone, or can no longer play", earlier.name)));
-        if changes.is_empty() && self.entrants != before.entrants {
-            changes.push("the entrants are given in another order".into());
-        }
         changes
     }
 }

@@ -2,17 +2,20 @@
 //!
 //! Each step here does one entry or one game on the calling thread. The caller decides how many run at once.
 
+mod anonymity;
 mod built_in;
 mod competitor;
+mod event;
 mod field;
 pub mod journal;
 mod player_program;
+mod playoff;
 mod pool;
 mod program_seat;
 mod record;
+mod redaction;
 mod referee;
 mod review;
-mod round_robin;
 mod schedule;
 mod seat;
 mod settings;
@@ -23,12 +26,14 @@ mod watch;
 
 pub use built_in::BUILT_IN;
 pub use competitor::Competitor;
-pub use field::{Entry, Field};
+pub use event::Tournament;
+pub use field::{Entry, Exclusion, Field};
+pub use playoff::{Decision, PLAYOFF_RULE, Playoff, Round, Seeded, Tie};
 pub use pool::Pool;
 pub use record::{Forfeit, Reason, Record, Tally, ThrownAway};
-pub use round_robin::Tournament;
 pub use schedule::{Fixture, game_count};
 pub use seat::{Seat, Stop};
 pub use settings::Settings;
 pub use slip::Slip;
 pub use standings::{Standing, TIE_BREAK, standings};
+pub use watch::Screen;

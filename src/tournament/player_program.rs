@@ -11,10 +11,11 @@ use crate::submission::Submission;
 use crate::syntax::Diagnostic;
 
 /// An entrant that can play, with its own names for the course's functions.
+#[derive(Clone)]
 pub struct PlayerProgram {
     pub entrant: Arc<Entrant>,
     pub prefix: String,
-    pub showcase: Option<Showcase>,
+    pub(super) showcase: Option<Showcase>,
     pub(super) start_game: String,
     pub(super) mark_move: String,
     pub(super) make_move: String,

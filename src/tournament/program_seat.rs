@@ -21,6 +21,8 @@ pub struct ProgramSeat<'a> {
     calls: Vec<(&'a str, Option<WireValue>)>,
     /// A move of its own that it has marked, and so need not be told of.
     marked: Option<Cell>,
+    /// The taken cell that its move named.
+    tried: Option<usize>,
     can_show: bool,
     output: String,
     output_taken: usize,
@@ -38,6 +40,7 @@ impl<'a> ProgramSeat<'a> {
             seed,
             calls: Vec::new(),
             marked: None,
+            tried: None,
             can_show: true,
             output: String::new(),
             output_taken: 0,
@@ -61,7 +64,7 @@ impl<'a> ProgramSeat<'a> {
 
     fn forfeit(&self, reason: Reason, mut diagnostic: Diagnostic) -> Stop {
         if reason == Reason::Time && self.settings.runtime == Runtime::Steel {
-            diagnostic.notes.push("Steel is much slower than Racket; `--runtime racket` gives Racket's verdict".into());
+            diagnostic.notes.push("a search takes 2 to 4 times as long under Steel as under Racket; `--runtime racket` gives Racket's verdict".into());
         }
         if let (None, Some((function, _))) = (&diagnostic.location, self.calls.last()) {
             diagnostic.location = self.program.entrant.location_of(function).map(Box::new);
@@ -75,7 +78,10 @@ impl<'a> ProgramSeat<'a> {
         let path = WireValue::String(path);
         let mut calls = vec![format!("(random-seed {})", self.seed), call_text("load", &[path])];
         calls.extend(self.calls.iter().map(|(function, argument)| call_text(function, argument.as_slice())));
-        Stop::Forfeit(reason, Box::new(Forfeit { diagnostic, calls, output: clipped(&self.last_output, 500) }))
+        Stop::Forfeit(
+            reason,
+            Box::new(Forfeit { diagnostic, calls, output: clipped(&self.last_output, 500), tried: self.tried }),
+        )
     }
 
     fn forfeit_for(&self, slip: &Slip) -> Stop {
@@ -107,6 +113,8 @@ impl Seat for ProgramSeat<'_> {
         self.calls.push((make_move, None));
         self.tally.add_move(reply.seconds);
         let Returned { value, changed_state } = self.accept(reply)?;
+        let named = value.cell_on(&Board::new(board.game())).ok().and_then(|cell| board.game().stack(cell).last());
+        self.tried = named.filter(|&cell| board.marker(cell).is_some()).map(Cell::number);
         let refuse = |why| self.forfeit(Reason::Illegal, Diagnostic::new(format!("{make_move}'s move {why}")));
         let cell = value.cell_on(board).map_err(refuse)?;
         let unmarked = self.program.marks_show && !changed_state;

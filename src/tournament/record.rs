@@ -1,9 +1,11 @@
-//! What is kept of a game. These types are the journal's format: changing them needs a new version there.
+//! What is kept of a game. These types are the journal's format, so a new field needs a default.
+
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Game, Outcome};
-use crate::entrant::Cause;
+use crate::entrant::{Cause, Entrant, WireValue, call_text};
 use crate::story::Review;
 use crate::syntax::Diagnostic;
 
@@ -75,6 +77,28 @@ pub struct Forfeit {
     pub calls: Vec<String>,
     /// The start of what the last call printed.
     pub output: String,
+    /// The number of the taken cell that an illegal move named. Under gravity it is the top of the full column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tried: Option<usize>,
+}
+
+impl Forfeit {
+    pub fn saying(message: &str) -> Forfeit {
+        Forfeit { diagnostic: Diagnostic::new(message), calls: Vec::new(), output: String::new(), tried: None }
+    }
+
+    /// Makes its paths lead to where the same program lies now, such as in a later download.
+    pub(super) fn move_to(&mut self, entrant: &Entrant) {
+        if let Some(load) = self.calls.iter_mut().find(|call| call.starts_with("(load ")) {
+            *load = call_text("load", &[WireValue::String(entrant.path.display().to_string())]);
+        }
+        if let Some(location) = &mut self.diagnostic.location {
+            let files = entrant.bundle.files.iter().filter(|file| Path::new(&location.file).ends_with(&file.name));
+            if let Some(file) = files.max_by_key(|file| file.name.len()) {
+                location.file.clone_from(&file.path);
+            }
+        }
+    }
 }
 
 /// How one side went about a game.
@@ -156,6 +180,7 @@ impl Record {
             |thrown: ThrownAway| thrown.index < self.cells.len() && game.cell(thrown.better_cell as i64).is_some();
         result_agrees
             && self.forfeit.is_some() == board.outcome().is_none()
+            && self.forfeit.iter().flat_map(|forfeit| forfeit.tried).all(|cell| game.cell(cell as i64).is_some())
             && self.thrown_away.is_none_or(on_board)
             && self.tallies.iter().all(|tally| tally.moves <= game.cell_count())
     }
@@ -164,5 +189,25 @@ impl Record {
     pub fn board(&self, game: Game) -> Option<Board> {
         let cells: Option<Vec<_>> = self.cells.iter().map(|&number| game.cell(number as i64)).collect();
         Board::from_moves(game, cells?).ok()
+    }
+}
+
+#[cfg(test)]
+impl Record {
+    /// A result without moves.
+    pub(super) fn sample(players: [usize; 2], winning_side: Option<usize>, reason: Reason) -> Record {
+        let forfeit = (reason == Reason::Error).then(|| Forfeit::saying("bad"));
+        let tallies = Default::default();
+        Record {
+            number: 1,
+            players,
+            cells: Vec::new(),
+            winning_side,
+            reason,
+            forfeit,
+            tallies,
+            thrown_away: None,
+            review: None,
+        }
     }
 }

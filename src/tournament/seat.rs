@@ -10,7 +10,6 @@ use super::record::Tally;
 use super::{Forfeit, Reason};
 use crate::board::{Board, Cell};
 use crate::players::Strategy;
-use crate::syntax::Diagnostic;
 
 /// Why a side cannot go on.
 pub enum Stop {
@@ -21,8 +20,7 @@ pub enum Stop {
 
 impl Stop {
     pub fn forfeit(reason: Reason, message: &str) -> Stop {
-        let forfeit = Forfeit { diagnostic: Diagnostic::new(message), calls: Vec::new(), output: String::new() };
-        Stop::Forfeit(reason, Box::new(forfeit))
+        Stop::Forfeit(reason, Box::new(Forfeit::saying(message)))
     }
 }
 

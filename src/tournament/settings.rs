@@ -4,7 +4,7 @@ use crate::board::Game;
 use crate::entrant::{Launcher, Runtime};
 
 /// Everything but the competitors that decides how the games go.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub game: Game,
     pub runtime: Runtime,

@@ -13,6 +13,7 @@ const LENGTH_LIMIT: usize = 20_000;
 const CHOSEN_OPENINGS: [(Game, [i64; 7]); 2] =
     [(Game::QUBIC, [1, 22, 4, 43, 64, 27, 49]), (Game::CONNECT_FOUR, [4, 3, 11, 5, 10, 18, 12])];
 
+#[derive(Clone)]
 pub struct Showcase {
     pub greeting: String,
     /// Its picture of one position, the same for all.

@@ -18,6 +18,16 @@ impl Slip {
         Slip { kind, reason, diagnostic: Diagnostic { location, ..Diagnostic::new(says) } }
     }
 
+    /// The same kind of slip, with nothing of the program in it.
+    pub(super) fn without_details(&self) -> Slip {
+        let message = match self.kind {
+            "case" => "a function's name is in the wrong case",
+            "unmarked" => "it does not mark its move",
+            _ => "a top-level form fails",
+        };
+        Slip { diagnostic: Diagnostic::new(message), ..*self }
+    }
+
     pub(super) fn of_loading(form: &FailedForm) -> Slip {
         let message = format!("a top-level form fails: {}", form.fault.diagnostic.message);
         let diagnostic = Diagnostic { location: form.location.clone().map(Box::new), ..Diagnostic::new(message) };

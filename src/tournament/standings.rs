@@ -21,12 +21,19 @@ pub struct Standing {
     /// Games that it won by the other's fault.
     pub forfeits_received: usize,
     pub tally: Tally,
+    /// Whether another has the same points.
+    is_tied: bool,
     half_points_among_tied: usize,
 }
 
 impl Standing {
     pub fn points(&self) -> f64 {
         self.half_points() as f64 / 2.0
+    }
+
+    /// Its points against those with the same points as itself, if there are any such.
+    pub fn tie_break(&self) -> Option<f64> {
+        self.is_tied.then(|| self.half_points_among_tied as f64 / 2.0)
     }
 
     fn half_points(&self) -> usize {
@@ -63,6 +70,8 @@ pub fn standings(competitors: usize, records: &[Record]) -> Vec<Standing> {
     table.sort_by_key(Standing::order);
     for place in 0..table.len() {
         table[place].rank = 1 + table.partition_point(|other| other.order() < table[place].order());
+        table[place].is_tied =
+            table.iter().filter(|other| other.half_points() == table[place].half_points()).count() > 1;
     }
     table
 }
@@ -70,25 +79,7 @@ pub fn standings(competitors: usize, records: &[Record]) -> Vec<Standing> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::Diagnostic;
-    use crate::tournament::{Forfeit, Reason};
-
-    fn game(players: [usize; 2], winning_side: Option<usize>, reason: Reason) -> Record {
-        let fault = Forfeit { diagnostic: Diagnostic::new("bad"), calls: Vec::new(), output: String::new() };
-        let forfeit = (reason == Reason::Error).then_some(fault);
-        let tallies = Default::default();
-        Record {
-            number: 1,
-            players,
-            cells: Vec::new(),
-            winning_side,
-            reason,
-            forfeit,
-            tallies,
-            thrown_away: None,
-            review: None,
-        }
-    }
+    use crate::tournament::Reason;
 
     fn ranks(competitors: usize, records: &[Record]) -> Vec<(usize, usize, f64)> {
         standings(competitors, records).iter().map(|row| (row.rank, row.competitor, row.points())).collect()
@@ -96,20 +87,21 @@ mod tests {
 
     #[test]
     fn the_games_among_the_tied_come_before_forfeits() {
-        let win = |winner, loser, reason| game([winner, loser], Some(0), reason);
+        let win = |winner, loser, reason| Record::sample([winner, loser], Some(0), reason);
         let records =
             [win(1, 0, Reason::Line), win(0, 2, Reason::Line), win(2, 1, Reason::Error), win(2, 3, Reason::Line)];
         assert_eq!(ranks(4, &records), [(1, 2, 2.0), (2, 1, 1.0), (3, 0, 1.0), (4, 3, 0.0)]);
+        assert!(standings(4, &records).iter().map(Standing::tie_break).eq([None, Some(1.0), Some(0.0), None]));
     }
 
     #[test]
     fn fewer_forfeits_part_those_still_tied() {
-        let records = [game([0, 1], Some(1), Reason::Error), game([1, 0], Some(1), Reason::Line)];
+        let records = [Record::sample([0, 1], Some(1), Reason::Error), Record::sample([1, 0], Some(1), Reason::Line)];
         assert_eq!(ranks(2, &records), [(1, 1, 1.0), (2, 0, 1.0)]);
     }
 
     #[test]
     fn a_full_tie_shares_its_rank() {
-        assert_eq!(ranks(3, &[game([1, 2], None, Reason::Full)]), [(1, 1, 0.5), (1, 2, 0.5), (3, 0, 0.0)]);
+        assert_eq!(ranks(3, &[Record::sample([1, 2], None, Reason::Full)]), [(1, 1, 0.5), (1, 2, 0.5), (3, 0, 0.0)]);
     }
 }

@@ -7,13 +7,19 @@ use super::seat::Seats;
 use crate::board::{Board, Game, Move, Spacing};
 use crate::terminal::{colours_only, printable};
 
+/// Where a game is shown.
+pub trait Screen: Write {
+    /// Gives the audience time to take in a move.
+    fn pause(&mut self) -> io::Result<()>;
+}
+
 pub struct Watch<'a> {
-    out: &'a mut dyn Write,
+    out: &'a mut dyn Screen,
     names: [String; 2],
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(out: &'a mut dyn Write, names: [&str; 2]) -> Watch<'a> {
+    pub fn new(out: &'a mut dyn Screen, names: [&str; 2]) -> Watch<'a> {
         Watch { out, names: names.map(printable) }
     }
 
@@ -49,11 +55,14 @@ impl<'a> Watch<'a> {
         if !shown {
             writeln!(self.out, "{}", board.drawing(Spacing::Narrow))?;
         }
-        self.out.flush()
+        self.out.flush()?;
+        if board.outcome().is_some() { Ok(()) } else { self.out.pause() }
     }
 
     pub fn ended(&mut self, record: &Record, game: Game, seats: &mut Seats) -> io::Result<()> {
         self.relay(seats)?;
-        writeln!(self.out, "\n{}\n", record.verdict(game, self.names.each_ref().map(String::as_str)))
+        writeln!(self.out, "\n{}\n", record.verdict(game, self.names.each_ref().map(String::as_str)))?;
+        self.out.flush()?;
+        self.out.pause()
     }
 }

@@ -101,3 +101,16 @@ fn the_recorded_calls_lead_to_the_fault_at_the_prompt() {
     let output = assert_cmd::Command::from_std(class.command("")).write_stdin(calls.join(" ")).output().unwrap();
     assert_has(&String::from_utf8_lossy(&output.stderr), fault["message"].as_str().unwrap());
 }
+
+#[test]
+fn like_forfeits_are_grouped_and_unlike_ones_are_not() {
+    let ping_pong = "(define (ABPing n) (ABPong (+ n 1)))\n(define (ABPong n) (ABPing (+ n 1)))\n";
+    let slow = player("(if (= (random 2) 0) (ABPing 0) (let spin () (spin)))") + ping_pong;
+    let wild = player("(list 1 (if (= (random 2) 0) (+ 5 (random 9)) 'x) 1)");
+    let class = Class::of(&[("slow.scm", slow), ("wild.scm", wild)]);
+    let groups = |name| {
+        let text = class.text(&format!("match {name}.scm builtin:random --games 8 --seed 1 --move-seconds 0.02"));
+        text.matches(&format!("{name} forfeited")).count()
+    };
+    assert_eq!((groups("slow"), groups("wild")), (1, 2));
+}

@@ -39,7 +39,12 @@ fn a_killed_or_interrupted_run_resumes_with_its_own_seed() {
         let class = class();
         class.write("in/slow.scm", player("(sleep 0.01) (ABMarkMove (+ 1 (random 7)))"));
         let play = "tournament in --game connect4 --games 4";
-        let mut host = class.command(&format!("{play} --out out --jobs 1")).stderr(Stdio::null()).spawn().unwrap();
+        let mut host = class
+            .command(&format!("{play} --out out --jobs 1"))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         eventually(|| fs::read_to_string(class.path(JOURNAL)).ok().filter(|text| text.lines().count() > 3));
         kill_process(Pid::from_child(&host), signal).unwrap();
         assert!(!host.wait().unwrap().success());
@@ -69,9 +74,15 @@ fn changes_are_named_and_nothing_is_overwritten() {
     class.write("in/a.scm", steady());
     fs::rename(class.path("in/b.scm"), class.path("in/d.scm")).unwrap();
     let mut refusal = class.run("tournament in --game connect4 --seed 8 --move-seconds 5 --out out").code(1);
-    for change in
-        ["a has changed", "b is gone", "d is new", "--games was 4 and is now 2", "--seed was 9", "--move-seconds"]
-    {
+    for change in [
+        "a has changed",
+        "b is gone",
+        "d is new",
+        "--games was 4 and is now 2",
+        "--seed was 9",
+        "--move-seconds",
+        "--update",
+    ] {
         refusal = refusal.stderr(contains(change));
     }
     assert_eq!(files(), before);
@@ -84,7 +95,7 @@ fn files_that_are_not_ours_or_are_damaged_are_left_alone() {
     let whole = class.read(JOURNAL);
     for (text, complaint) in [
         ("my notes".into(), "not a journal"),
-        (whole.replace("\"version\":1", "\"version\":2"), "not a journal"),
+        (whole.replace("\"version\":2", "\"version\":3"), "not a journal"),
         (whole.replacen("\"cells\":[", "\"cells\":[99,", 1), "line 2 of its journal.jsonl is damaged"),
         (format!("{whole}{}\n", whole.lines().last().unwrap()), "line 14"),
     ] {
@@ -103,4 +114,31 @@ fn two_runs_cannot_share_a_folder() {
     let held = fs::File::open(class.path(JOURNAL)).unwrap();
     held.lock().unwrap();
     class.run("match a.scm a.scm --out out").code(1).stderr(contains("another qubic"));
+}
+
+#[test]
+fn ctrl_c_in_a_long_move_leaves_the_results_so_far() {
+    let class = class();
+    class.write("in/stuck.scm", player("(if (< (length ABGame) 2) (sleep 100) 0) (ABMarkMove 1)"));
+    let mut command = class.command("tournament in --game connect4 --seed 9 --out out --jobs 1 --json");
+    let host = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually(|| fs::read_to_string(class.path(JOURNAL)).ok().filter(|text| text.lines().count() == 7));
+    kill_process(Pid::from_child(&host), Signal::INT).unwrap();
+    let stopped = host.wait_with_output().unwrap().assert().code(130).stderr(contains("will resume"));
+    let results: serde_json::Value = serde_json::from_slice(&stopped.get_output().stdout).unwrap();
+    assert_eq!((results["finished"].as_bool(), results["games"].as_array().unwrap().len()), (Some(false), 6));
+    assert!(class.read("out/report.html").contains("unfinished after 6 of 12 games"));
+    assert_eq!(class.read("out/standings.csv").lines().count(), 5);
+}
+
+#[test]
+fn a_report_that_is_not_written_is_an_error_even_if_nobody_reads_the_output() {
+    let class = class();
+    class.text(&format!("{PLAY} --out out"));
+    fs::remove_file(class.path("out/report.html")).unwrap();
+    class.write("out/report.html/in-the-way", "");
+    for (arguments, complaint) in [("--out out", "cannot use out"), ("--out new --watch", "output was closed")] {
+        let (_, unread) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
+        class.command(&format!("{PLAY} {arguments}")).stdout(unread).assert().code(1).stderr(contains(complaint));
+    }
 }

@@ -12,8 +12,10 @@ macro_rules! under_both_runtimes {
     };
 }
 
+mod anonymity;
 mod boards;
 mod browser;
+mod changes;
 mod class;
 mod confinement;
 mod entrants;
@@ -22,5 +24,6 @@ mod faults;
 mod installation;
 mod journal;
 mod page;
+mod playoff;
 mod results;
 mod watching;

@@ -55,7 +55,7 @@ fn the_text_has_standings_a_crosstable_and_grouped_forfeits() {
         text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect::<String>();
     for part in [
         "3 entrants, 6 games under Steel, seed 1",
-        "Rank Entrant Points Won Drawn Lost given received move move\n1 a 3 3 0 1 0 2 ",
+        "Rank Entrant Points break Won Drawn Lost given received move move\n1 a 3 1 3 0 1 0 2 ",
         "\n3 broken 0 0 0 4 4 0 ",
         "Ties are broken by",
         "1 a · 1 2\n2 b 1 · 2\n3 broken 0 0 ·\n",

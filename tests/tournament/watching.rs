@@ -40,3 +40,13 @@ fn a_person_is_asked_again_after_a_bad_move_and_resigns_by_leaving() {
         .stdout(contains("human beats a with four in a line"))
         .stdout(contains("a wins: human forfeits by exiting"));
 }
+
+#[test]
+fn each_step_takes_a_line_of_input_and_changes_no_game() {
+    let class = Class::of(&[("a.scm", steady())]);
+    let play = "match a.scm a.scm --games 1 --seed 1";
+    let moves = |text: &str| text.split("\nGames").next().unwrap().to_owned();
+    let stepped = assert_cmd::Command::from_std(class.command(&format!("{play} --step"))).write_stdin("\nc\n").unwrap();
+    assert_eq!(moves(&String::from_utf8_lossy(&stepped.stdout)), moves(&class.text(&format!("{play} --pace 0.001"))));
+    class.run(&format!("{play} --pace -1")).code(2);
+}
