@@ -96,7 +96,7 @@ pub fn compare(
         }
     };
     let entrants = sessions.each_ref().map(|session| session.entrant().clone());
-    let names = Names::closest(&entrants[0].globals, &submission.path).unwrap_or_default();
+    let names = Names::closest(&entrants[0]).unwrap_or_default();
     let outline = Outline::read(entrants[0].bundle.main()).unwrap_or_default();
     let driver = |session| Driver::new(session, suite.game, &names, &outline, CHECK_SECONDS);
     let convention = convention(Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite), markers)?;

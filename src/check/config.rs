@@ -9,6 +9,7 @@ use toml::Spanned;
 use super::finding::listed;
 use super::{GradedItem, Rule, Severity};
 use crate::entrant::Function;
+use crate::submission::Choices;
 use crate::syntax::{Diagnostic, Source, Span, nearest};
 
 const MOST_POINTS: f64 = 1e6;
@@ -22,6 +23,7 @@ pub struct Config {
     levels: BTreeMap<Rule, RuleLevel>,
     points: BTreeMap<GradedItem, f64>,
     credit: Credit,
+    pub students: Choices,
 }
 
 /// What a function with an error earns.
@@ -48,6 +50,7 @@ enum RuleLevel {
 #[serde(default, deny_unknown_fields)]
 struct ConfigFile {
     credit: Option<Credit>,
+    students: Choices,
     builtins: Option<Vec<Spanned<String>>>,
     rules: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
     points: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
@@ -100,6 +103,7 @@ impl Config {
     fn changed_by(mut self, source: &Rc<Source>) -> Result<Config, Diagnostic> {
         let settings: ConfigFile = toml::from_str(source.text())
             .map_err(|error| Span::new(source, error.span().unwrap_or_default()).says(error.message()))?;
+        self.students = settings.students;
         self.credit = settings.credit.unwrap_or(self.credit);
         if let Some(names) = settings.builtins {
             let builtins: BTreeSet<_> = names.iter().map(|name| builtin(source, name)).collect::<Result<_, _>>()?;
@@ -127,8 +131,8 @@ impl Config {
 
 impl Default for Config {
     fn default() -> Config {
-        let (builtins, levels, points, credit) = Default::default();
-        let blank = Config { builtins, levels, points, credit };
+        let (builtins, levels, points, credit, students) = Default::default();
+        let blank = Config { builtins, levels, points, credit, students };
         blank.changed_by(&Source::library(Config::DEFAULT_TEXT)).expect("the default settings are valid")
     }
 }

@@ -55,7 +55,7 @@ impl Checker {
         let outline = Outline::read(entrant.bundle.main());
         let mut findings = self.loading(&entrant, outline.as_ref().map_or(&[], |outline| &outline.commands));
         findings.extend(self.language(&entrant));
-        let Some(names) = Names::closest(&entrant.globals, &entrant.path) else {
+        let Some(names) = Names::closest(&entrant) else {
             let summary = "the file defines none of the assignment's functions, such as XXXStartGame";
             findings.push(Finding::new(Rule::Load, Severity::Error, summary));
             return Ok(self.rejection(submission, findings));

@@ -35,10 +35,10 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     if file.is_dir() {
         return Err(usage("compare takes one file, not a folder"));
     }
-    submissions::find(std::slice::from_ref(&file))?;
+    let (submission, _) = submissions::only(&file)?.read();
     let [steel, racket] = [Runtime::Steel, Runtime::Racket].map(|runtime| limits.launcher(runtime).map_err(usage));
     let (launchers, suite) = ([&steel?, &racket?], Suite::new(game, seed.unwrap_or(0)));
-    let comparison = compare(&submissions::read(&file), launchers, &suite, games, markers.as_ref())?;
+    let comparison = compare(&submission, launchers, &suite, games, markers.as_ref())?;
     writeln!(anstream::stdout(), "{comparison}")?;
     Ok(if matches!(comparison, Comparison::Same { .. }) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand, each of which parses, calls and prints.
 
+mod autograder;
 mod best;
 mod check;
 mod compare;
@@ -61,6 +62,7 @@ enum Command {
     Play(play::Arguments),
     Check(check::Arguments),
     Compare(compare::Arguments),
+    Autograder(autograder::Arguments),
     Match(match_::Arguments),
     Tournament(tournament::Arguments),
     Best(best::Arguments),
@@ -122,6 +124,7 @@ fn dispatch(Arguments { seed, compile, command }: Arguments) -> Result<ExitCode,
         Some(Command::Play(arguments)) => play::run(arguments, flags),
         Some(Command::Check(arguments)) => check::run(arguments, seed),
         Some(Command::Compare(arguments)) => compare::run(arguments, seed),
+        Some(Command::Autograder(arguments)) => autograder::run(arguments, seed),
         Some(Command::Match(arguments)) => match_::run(arguments, seed),
         Some(Command::Tournament(arguments)) => tournament::run(arguments, seed),
         Some(Command::Best(arguments)) => best::run(arguments, seed),

@@ -33,7 +33,7 @@ pub fn map_in_parallel<T: Sync, R: Send>(
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 
-fn with_retries<R>(work: impl Fn() -> io::Result<R>) -> io::Result<R> {
+pub fn with_retries<R>(work: impl Fn() -> io::Result<R>) -> io::Result<R> {
     for _ in 1..ATTEMPTS {
         match work() {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}

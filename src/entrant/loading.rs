@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::protocol::{Form, Global, Reply, Request, Step, keep_output};
 use super::transport::Connection;
 use super::{Fault, Launcher};
-use crate::submission::{Bundle, Submission};
+use crate::submission::{Bundle, Student, Submission};
 use crate::syntax::{Diagnostic, Location};
 
 /// CPU time for a top-level form that defines nothing, such as a test game.
@@ -19,6 +19,7 @@ const RUNAWAY_LIMIT: usize = 3;
 /// A program that has been loaded once, with what that showed.
 pub struct Entrant {
     pub path: PathBuf,
+    pub student: Option<Student>,
     /// The top-level forms that failed. Later loads leave them out, unless that would lose definitions.
     pub failed_forms: Vec<FailedForm>,
     /// What loading printed.
@@ -51,6 +52,7 @@ impl Entrant {
         };
         let mut entrant = Entrant {
             path: submission.path.clone(),
+            student: submission.student.clone(),
             failed_forms: Vec::new(),
             output: String::new(),
             globals: Vec::new(),
@@ -64,10 +66,28 @@ impl Entrant {
             (_, Err(fault)) => return Ok(Err(fault.diagnostic)),
         };
         let worker = entrant.find_globals(worker)?;
+        entrant.explain_absences();
         Ok(Ok((entrant, worker)))
     }
 
-    /// What the reader had to repair, such as curly quotes.
+    /// A worker cannot know why it lacks a file, so its refusal gives way to the reason.
+    fn explain_absences(&mut self) {
+        let Bundle { absent, warnings, choices, .. } = &mut self.bundle;
+        warnings.extend(choices.iter().cloned());
+        for (name, reason) in absent.iter() {
+            let asks_for_it = |form: &&mut FailedForm| {
+                let message = &form.fault.diagnostic.message;
+                let is_same_line = form.location.as_ref().map(|location| location.line) == reason.line();
+                message.contains("an entrant may") && (message.contains(name) || is_same_line)
+            };
+            match self.failed_forms.iter_mut().find(asks_for_it) {
+                Some(form) => form.fault.diagnostic = reason.clone(),
+                None => warnings.push(reason.clone()),
+            }
+        }
+    }
+
+    /// What the reader had to repair, which file or player was taken, and helpers that are missing.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.bundle.warnings
     }

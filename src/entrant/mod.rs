@@ -6,7 +6,6 @@
 #[cfg(feature = "cli")]
 pub mod confined;
 mod fault;
-mod function;
 mod launcher;
 mod limits;
 mod loading;
@@ -18,7 +17,6 @@ mod wire_value;
 mod worker;
 
 pub use fault::{Cause, Fault};
-pub use function::Function;
 pub use launcher::Launcher;
 pub use limits::{Limits, Runtime};
 pub use loading::{Entrant, FailedForm};
@@ -26,3 +24,5 @@ pub use names::Names;
 pub use protocol::{BatchedCall, Global, Reply, Returned, State, keep_output};
 pub use session::{IdleSession, Session};
 pub use wire_value::{WireValue, call_text};
+
+pub use crate::submission::Function;

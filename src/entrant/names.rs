@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{Function, Global};
+use super::{Entrant, Function, Global};
 use crate::board::Game;
 
 /// What a program calls the things that the assignment asks for.
@@ -16,11 +16,23 @@ pub struct Names {
 
 impl Names {
     /// The names of a program that has all of [`Function::TO_PLAY`], or why it can't play. Only letter case may differ.
-    ///
-    /// Of several players in one file, the one whose prefix starts the file's name is taken.
-    pub fn of_player(globals: &[Global], file: &Path) -> Result<Names, String> {
+    pub fn of_player(entrant: &Entrant) -> Result<Names, String> {
+        Names::complete(&entrant.globals, &entrant.path, entrant.bundle.player.as_deref())
+    }
+
+    /// Like [`Names::of_player`], for a program that may lack functions or misspell them. It is `None` if it has none.
+    pub fn closest(entrant: &Entrant) -> Option<Names> {
+        let (globals, chosen) = (&entrant.globals, entrant.bundle.player.as_deref());
+        let player = Names::of_player(entrant).ok();
+        let names = player.or_else(|| Some(Names::under(globals, chosen.or_else(|| commonest_prefix(globals))?)))?;
+        Some(names.with_near_names(globals))
+    }
+
+    /// Of several players, the `chosen` one is taken, or else the one whose prefix starts the file's name.
+    fn complete(globals: &[Global], file: &Path, chosen: Option<&str>) -> Result<Names, String> {
         let prefixes_of = |function| globals.iter().filter_map(move |global| prefix_before(global, function));
-        let prefixes: BTreeSet<&str> = Function::TO_PLAY.into_iter().flat_map(prefixes_of).collect();
+        let mut prefixes: BTreeSet<&str> = Function::TO_PLAY.into_iter().flat_map(prefixes_of).chain(chosen).collect();
+        prefixes.retain(|prefix| chosen.is_none_or(|chosen| chosen.to_lowercase() == prefix.to_lowercase()));
         let missing = |prefix: &str| {
             let absent = Function::TO_PLAY.into_iter().filter(|&function| find(globals, prefix, function).is_none());
             Vec::from_iter(absent.map(|function| format!("{prefix}{function}")))
@@ -44,18 +56,15 @@ impl Names {
         }
     }
 
-    /// Like [`Names::of_player`], for a program that may lack functions or misspell them. It is `None` if it has none.
-    pub fn closest(globals: &[Global], file: &Path) -> Option<Names> {
-        let player = Names::of_player(globals, file).ok();
-        let mut names = player.or_else(|| Some(Names::under(globals, commonest_prefix(globals)?)))?;
+    fn with_near_names(mut self, globals: &[Global]) -> Names {
         for function in Function::ALL {
-            let unclaimed = globals.iter().filter(|global| names.function_named(&global.name).is_none());
-            let near = unclaimed.filter_map(|global| Some((typos(function, &names.prefix, global)?, global)));
+            let unclaimed = globals.iter().filter(|global| self.function_named(&global.name).is_none());
+            let near = unclaimed.filter_map(|global| Some((typos(function, &self.prefix, global)?, global)));
             if let Some((_, global)) = near.min_by_key(|&(typos, _)| typos) {
-                names.functions.entry(function).or_insert_with(|| global.clone());
+                self.functions.entry(function).or_insert_with(|| global.clone());
             }
         }
-        Some(names)
+        self
     }
 
     fn under(globals: &[Global], prefix: &str) -> Names {
@@ -104,9 +113,7 @@ fn find<'a>(globals: &'a [Global], prefix: &str, function: Function) -> Option<&
 
 /// What stands before a function's name, in any letter case, if the global is a function that ends in it.
 fn prefix_before(global: &Global, function: Function) -> Option<&str> {
-    let ending = function.to_string();
-    let (prefix, rest) = global.name.split_at_checked(global.name.len().checked_sub(ending.len())?)?;
-    (global.arity.is_some() && rest.eq_ignore_ascii_case(&ending)).then_some(prefix)
+    global.arity.and(function.prefix_in(&global.name))
 }
 
 fn commonest_prefix(globals: &[Global]) -> Option<&str> {
@@ -146,11 +153,12 @@ mod tests {
     }
 
     fn prefix_among(names: &str, file: &str) -> Result<String, String> {
-        Names::of_player(&globals(names), Path::new(file)).map(|names| names.prefix)
+        Names::complete(&globals(names), Path::new(file), None).map(|names| names.prefix)
     }
 
     fn closest(names: &str) -> Names {
-        Names::closest(&globals(names), Path::new("file")).unwrap()
+        let globals = globals(names);
+        Names::under(&globals, commonest_prefix(&globals).unwrap()).with_near_names(&globals)
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::check::json::student;
 use super::{Results, one_line};
 use crate::board::Move;
 use crate::tournament::{Forfeit, Playoff, Record, Round, Standing, Tie, Tournament};
@@ -20,6 +21,7 @@ pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> 
             "file": file.path.to_string_lossy(),
             "reason": one_line(&file.reason),
             "disqualified": file.is_disqualified,
+        "student": student(file.student.as_ref()),
         })
     });
     let document = json!({
@@ -60,6 +62,7 @@ fn entrant(tournament: &Tournament, index: usize) -> Value {
         "file": program.map(|program| program.entrant.path.to_string_lossy()),
         "prefix": program.map(|program| &program.prefix),
         "slips": Value::from_iter(slips),
+    "student": student(program.and_then(|program| program.entrant.student.as_ref())),
     })
 }
 

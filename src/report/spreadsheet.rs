@@ -1,6 +1,7 @@
 use std::io;
 
 use super::Results;
+use crate::submission::Student;
 use crate::terminal::printable;
 use crate::tournament::Tournament;
 
@@ -17,6 +18,9 @@ pub(super) fn standings(results: &Results) -> io::Result<Vec<u8>> {
         "forfeits",
         "forfeits_received",
         "file",
+        "student_name",
+        "id",
+        "late",
     ])?;
     for row in &results.standings {
         let name = text_cell(results.name(row));
@@ -32,6 +36,7 @@ pub(super) fn standings(results: &Results) -> io::Result<Vec<u8>> {
             row.forfeits,
             row.forfeits_received,
             file,
+            student_cells(program.and_then(|program| program.entrant.student.as_ref())),
         ))?;
     }
     sheet.into_inner().map_err(|error| error.into_error())
@@ -49,4 +54,11 @@ pub fn aliases(tournament: &Tournament) -> io::Result<Vec<u8>> {
 pub fn text_cell(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// A student's name and id, and whether they were late. They are blank for a file that entered by itself.
+pub fn student_cells(student: Option<&Student>) -> [String; 3] {
+    student.map_or(Default::default(), |student| {
+        [text_cell(&student.name), text_cell(&student.id), student.late.to_string()]
+    })
 }

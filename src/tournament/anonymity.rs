@@ -28,7 +28,13 @@ impl Tournament {
             let (name, path) = (alias(number), PathBuf::new());
             match exclusion.is_disqualified {
                 true => Exclusion::disqualified(name, path),
-                false => Exclusion { name, path, reason: Diagnostic::new("cannot play"), is_disqualified: false },
+                false => Exclusion {
+                    name,
+                    path,
+                    student: None,
+                    reason: Diagnostic::new("cannot play"),
+                    is_disqualified: false,
+                },
             }
         });
         let playoff = self.playoff.as_ref().map(|playoff| Playoff {

@@ -9,7 +9,7 @@ use super::{Competitor, Seat};
 use crate::board::Game;
 use crate::entrant::Launcher;
 use crate::players::Strategy;
-use crate::submission::Submission;
+use crate::submission::{Student, Submission};
 use crate::syntax::Diagnostic;
 
 /// Someone who is put forward to play.
@@ -25,6 +25,7 @@ pub enum Entry {
 pub struct Exclusion {
     pub name: String,
     pub path: PathBuf,
+    pub student: Option<Student>,
     pub reason: Diagnostic,
     /// Whether the instructor keeps it out, and no fault in its program.
     pub is_disqualified: bool,
@@ -32,7 +33,7 @@ pub struct Exclusion {
 
 impl Exclusion {
     pub fn disqualified(name: String, path: PathBuf) -> Exclusion {
-        Exclusion { name, path, reason: Diagnostic::new("disqualified"), is_disqualified: true }
+        Exclusion { name, path, student: None, reason: Diagnostic::new("disqualified"), is_disqualified: true }
     }
 }
 
@@ -45,8 +46,10 @@ pub struct Field {
 impl Entry {
     /// Stands in for [`Entry::admit`] when the instructor keeps an entry out. Its program is never run.
     pub fn disqualify(&self, name: &str) -> Exclusion {
-        let path = if let Entry::Program(submission) = self { submission.path.clone() } else { PathBuf::new() };
-        Exclusion::disqualified(name.into(), path)
+        let Entry::Program(Submission { path, student, .. }) = self else {
+            return Exclusion::disqualified(name.into(), PathBuf::new());
+        };
+        Exclusion { student: student.clone(), ..Exclusion::disqualified(name.into(), path.clone()) }
     }
 
     /// Loads a program and tries it. A showcase takes some more calls, so it is made only if it is wanted.
@@ -65,6 +68,7 @@ impl Entry {
                 .map_err(|reason| Exclusion {
                     name: name.into(),
                     path: submission.path.clone(),
+                    student: submission.student.clone(),
                     reason,
                     is_disqualified: false,
                 }),

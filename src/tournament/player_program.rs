@@ -50,7 +50,7 @@ impl PlayerProgram {
     }
 
     fn identify(entrant: Arc<Entrant>) -> Result<PlayerProgram, Diagnostic> {
-        let names = Names::of_player(&entrant.globals, &entrant.path).map_err(|why| explained(why, &entrant))?;
+        let names = Names::of_player(&entrant).map_err(|why| explained(why, &entrant))?;
         let spellings = Function::TO_PLAY.map(|function| (names.of(function), names.proper(function)));
         let misspelt = spellings.iter().filter(|(name, proper)| name != proper).map(|(name, proper)| {
             Slip::in_function("case", Reason::Error, &entrant, name, format!("{name} should be spelt {proper}"))

@@ -6,28 +6,34 @@ use serde_json::{Value, json};
 use super::text;
 use crate::check::{Finding, Grade, Rule, Status, Verdict};
 
-/// A submission has one grade, so of several files the best counts. With none it scores 0.
-pub fn results(verdicts: &[Verdict], elapsed: Duration) -> Value {
-    let best = verdicts.iter().rev().max_by(|a, b| a.score().total_cmp(&b.score()));
-    let output =
-        best.map_or("The submission has no .scm, .rkt or .ss file.".into(), |best| overview(best, verdicts.len()));
-    let tests = best
-        .iter()
-        .flat_map(|&best| best.grades.iter().enumerate().map(move |(index, grade)| test(best, index, grade)));
+/// The results of one submission.
+pub fn results(verdict: &Verdict, elapsed: Duration) -> Value {
+    if let Some(why) = &verdict.our_failure {
+        return of_our_failure(why, elapsed);
+    }
+    let loading = explained(verdict, |finding| matches!(finding.rule, Rule::Language | Rule::Load));
+    let tests = verdict.grades.iter().enumerate().map(|(index, grade)| test(verdict, index, grade));
+    document(verdict.score(), format!("Checked {}.\n\n{loading}", verdict.file).trim_end(), tests.collect(), elapsed)
+}
+
+/// Gradescope takes no results without a score, so these have 0, and say that it is no grade.
+pub fn of_our_failure(why: &str, elapsed: Duration) -> Value {
+    let output = format!(
+        "The autograder could not check this submission. This is not your program's fault, and the 0 is not a grade. \
+         Please show your instructor this message.\n\n{why}"
+    );
+    document(0.0, &output, Vec::new(), elapsed)
+}
+
+fn document(score: f64, output: &str, tests: Vec<Value>, elapsed: Duration) -> Value {
     json!({
-        "score": best.map_or(0.0, Verdict::score),
+        "score": score,
         "execution_time": elapsed.as_secs(),
         "output": output,
         "output_format": "text",
         "visibility": "visible",
-        "tests": Value::from_iter(tests),
+        "tests": tests,
     })
-}
-
-fn overview(verdict: &Verdict, files: usize) -> String {
-    let among = if files > 1 { format!(", the best of {files} files") } else { String::new() };
-    let loading = explained(verdict, |finding| matches!(finding.rule, Rule::Language | Rule::Load));
-    format!("Checked {}{among}.\n\n{loading}", verdict.file).trim_end().into()
 }
 
 fn test(verdict: &Verdict, index: usize, grade: &Grade) -> Value {

@@ -1,7 +1,6 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use comfy_table::{Table, presets};
 use indexmap::IndexMap;
 
 use crate::check::{Detail, Finding, Rule, Severity, Status, Verdict, listed};
@@ -11,17 +10,6 @@ const BOLD: Style = Style::new().bold();
 const MOST_LINES: usize = 12;
 
 /// The text has colours, for the writer to strip if they are not wanted.
-pub fn write(out: &mut impl Write, verdicts: &[Verdict]) -> io::Result<()> {
-    if let [only] = verdicts {
-        return write_verdict(out, only);
-    }
-    for verdict in verdicts {
-        write_verdict(out, verdict)?;
-        writeln!(out)?;
-    }
-    writeln!(out, "{}", summary(verdicts).trim_fmt())
-}
-
 pub fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}", verdict.file)?;
     // If there is no program, saying so for each item adds nothing.
@@ -46,7 +34,7 @@ pub fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> 
     writeln!(out, "{BOLD}{} of {} points{BOLD:#}, {errors}, {warnings}", verdict.score(), verdict.possible())
 }
 
-fn items(verdict: &Verdict, status: Status) -> String {
+pub(super) fn items(verdict: &Verdict, status: Status) -> String {
     Vec::from_iter(verdict.grades.iter().filter(|grade| grade.status == status).map(|grade| grade.item.to_string()))
         .join(" ")
 }
@@ -84,25 +72,4 @@ fn paragraph(finding: &Finding, lines: &[usize], style: Style) -> String {
     let heading = format!("{style}{}{style:#} [{}]{place}: {}", finding.severity, finding.rule, finding.summary);
     let details = Vec::from_iter(finding.details.iter().map(Detail::to_string));
     details.iter().flat_map(|detail| detail.lines()).fold(heading, |text, line| format!("{text}\n    {line}"))
-}
-
-fn summary(verdicts: &[Verdict]) -> Table {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header([
-        "File",
-        "Prefix",
-        "Score",
-        "Errors",
-        "Warnings",
-        "Unchecked",
-        "Failed",
-    ]);
-    for verdict in verdicts {
-        let start = [verdict.file.clone(), verdict.prefix.clone().unwrap_or_default(), verdict.score().to_string()];
-        let counts = Severity::ALL.map(|severity| verdict.count(severity).to_string());
-        let failed = if verdict.prefix.is_some() { items(verdict, Status::Failed) } else { Rule::Load.to_string() };
-        table.add_row(Vec::from_iter(start.into_iter().chain(counts).chain([failed])));
-    }
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-    table
 }

@@ -41,6 +41,13 @@ impl Function {
         self.arities().iter().any(|&count| arity.accepts(count))
     }
 
+    /// What stands before its name, in any letter case, in a name that ends in it.
+    pub fn prefix_in(self, name: &str) -> Option<&str> {
+        let ending = self.to_string();
+        let (prefix, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        rest.eq_ignore_ascii_case(&ending).then_some(prefix)
+    }
+
     /// Its arguments in words.
     pub fn parameters(self) -> &'static str {
         match self.arities() {

@@ -1,0 +1,105 @@
+//! What `check` prints while it works, and at the end.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::entrant::Function;
+use crate::report::check::{Graded, class, gradescope, json, sheet};
+use crate::terminal::printable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Each finding with calls that show it, and a summary table for several programs
+    Text,
+    /// The same findings for a program to read
+    Json,
+    /// A grade sheet with a row for each program
+    Csv,
+    /// The results.json of one submission
+    Gradescope,
+}
+
+pub struct Output {
+    format: Format,
+    count: usize,
+    start: Instant,
+    /// On standard error, if that is a terminal.
+    progress: ProgressBar,
+    queue: Mutex<Queue>,
+}
+
+/// Results that wait for an earlier one, so that a file or a pipe gets the same text for any `--jobs`.
+#[derive(Default)]
+struct Queue {
+    next: usize,
+    waiting: BTreeMap<usize, Vec<u8>>,
+}
+
+impl Output {
+    pub fn new(format: Format, count: usize, start: Instant) -> Output {
+        let template = if count > 1 { "{pos}/{len} done, {elapsed}; {wide_msg}" } else { "{elapsed}; {wide_msg}" };
+        let style = ProgressStyle::with_template(template).expect("a valid template");
+        let progress = ProgressBar::new(count as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+        progress.enable_steady_tick(Duration::from_millis(250));
+        Output { format, count, start, progress, queue: Mutex::default() }
+    }
+
+    pub fn now_checking(&self, name: &str, function: Option<Function>) {
+        let function = function.map_or(String::new(), |function| format!(": {function}"));
+        self.progress.set_message(format!("checking {}{function}", printable(name)));
+    }
+
+    /// Prints the result with this index in full as soon as its turn comes, and in a line at once.
+    pub fn show(&self, index: usize, graded: &Graded, was_kept: bool) -> io::Result<()> {
+        let text = self.in_full(index, graded)?;
+        let is_read_live = self.format == Format::Text && io::stdout().is_terminal();
+        let Queue { next, waiting } = &mut *self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        waiting.insert(if is_read_live { *next } else { index }, text);
+        self.progress.inc(1);
+        self.progress.suspend(|| {
+            if self.count > 1 && !is_read_live {
+                _ = writeln!(io::stderr(), "{}{}", class::brief(graded), if was_kept { " (unchanged)" } else { "" });
+            }
+            let mut out = anstream::stdout().lock();
+            while let Some(text) = waiting.remove(next) {
+                *next += 1;
+                out.write_all(&text)?;
+            }
+            out.flush()
+        })
+    }
+
+    fn in_full(&self, index: usize, graded: &Graded) -> io::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        match self.format {
+            Format::Text => {
+                class::write_one(&mut text, graded)?;
+                text.extend((self.count > 1).then_some(b'\n'));
+            }
+            Format::Json => {
+                let entry = format!("\n{:#}", json::entry(graded)).replace('\n', "\n  ");
+                write!(text, "{}{entry}", if index == 0 { '[' } else { ',' })?;
+            }
+            Format::Csv => {}
+            Format::Gradescope => writeln!(text, "{:#}", gradescope::results(&graded.verdict, self.start.elapsed()))?,
+        }
+        Ok(text)
+    }
+
+    pub fn finish(self, all: &[Graded]) -> io::Result<()> {
+        self.progress.finish_and_clear();
+        let (mut out, copies) = (io::stdout().lock(), class::copies(all));
+        match self.format {
+            Format::Text if self.count > 1 => writeln!(out, "{}", class::summary(all))?,
+            Format::Json => writeln!(out, "\n]")?,
+            Format::Csv => out.write_all(&sheet::plain(all)?)?,
+            Format::Text | Format::Gradescope => {}
+        }
+        let remarks: &mut dyn Write = if self.format == Format::Text { &mut out } else { &mut io::stderr() };
+        if copies.is_empty() { Ok(()) } else { writeln!(remarks, "\n{}", copies.join("\n")) }
+    }
+}

@@ -1,0 +1,255 @@
+//! From the paths that a user names to whose work there is.
+
+use std::collections::{BTreeSet, HashSet};
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::archive::{self, Allowance};
+use super::choices::Choice;
+use super::hand_in::{Chosen, HandIn};
+use super::loose::{self, counts, number_repeats};
+use super::sites::{Claim, Download};
+use super::store::{HandedFile, Node, Tree, has_extension, is_backup, is_hidden, is_scheme};
+use super::{Choices, Site, Skip, Skipped, Student, Submission, roster};
+use crate::syntax::Diagnostic;
+
+const DOWNLOAD_ALLOWANCE: Allowance = Allowance { files: 100_000, bytes: 16 << 30 };
+
+/// Whose a file is, when its name is not a course site's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grouping {
+    /// Nobody's: it enters by itself.
+    ByFile,
+    /// Each folder is one student's.
+    ByFolder,
+    /// All the files are one student's, whatever their names.
+    AsOne,
+}
+
+#[derive(Default)]
+pub struct Class {
+    /// The students by name, then the files that enter by themselves.
+    pub works: Vec<Work>,
+    pub sites: BTreeSet<Site>,
+    /// The files that are nobody's. Reading a [`Work`] accounts for its own.
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+}
+
+/// One student's files, or one file that enters by itself. It has not been read yet.
+pub struct Work {
+    /// No other in the class has it.
+    pub name: String,
+    pub student: Option<Student>,
+    files: WorkFiles,
+    choice: Choice,
+}
+
+enum WorkFiles {
+    /// With the resolved paths of the class's programs, which it may not load.
+    Loose(HandedFile, Arc<HashSet<PathBuf>>),
+    HandedIn(Belongings),
+}
+
+#[derive(Default)]
+struct Belongings {
+    student: Student,
+    home: PathBuf,
+    files: Vec<(HandedFile, Claim)>,
+}
+
+impl Class {
+    /// Fails if a zip that was named cannot be read, or if a choice is of something that is not there.
+    pub fn of(trees: Vec<Tree>, grouping: Grouping, choices: &Choices) -> Result<Class, String> {
+        let trees = trees.into_iter().map(|tree| unzipped(tree, grouping)).collect::<Result<Vec<_>, _>>()?;
+        let visible =
+            trees.iter().flat_map(|tree| tree.files.iter().filter(|file| !tree.below(file).iter().any(is_hidden)));
+        let mut download = Download::survey(visible);
+        let mut class = Class { warnings: mem::take(&mut download.warnings), ..Class::default() };
+        let folders_are_named = are_students_folders(&trees);
+        let (mut students, mut loose, mut strays) = (IndexMap::<_, Belongings>::new(), Vec::new(), Vec::new());
+        let mut seen = HashSet::new();
+        for (tree, file) in trees.iter().flat_map(|tree| tree.files.iter().map(move |file| (tree, file))) {
+            let below = tree.below(file);
+            let claim = match grouping {
+                Grouping::ByFile => download.claim(file, true),
+                Grouping::ByFolder => (download.claim(file, false))
+                    .or_else(|| by_folder(tree, file, folders_are_named))
+                    .or_else(|| download.claim(file, true)),
+                Grouping::AsOne => Some(as_one(tree, file)),
+            };
+            let mut skip = |why| class.skipped.push(Skipped::new(&file.path, why));
+            match claim {
+                _ if !seen.insert(file.place()) => {}
+                _ if below.iter().any(is_hidden) => skip(Skip::Litter),
+                Some(claim) => {
+                    class.sites.extend(claim.student.site);
+                    let belongings = students.entry(key(&claim, grouping)).or_insert_with(|| Belongings::of(&claim));
+                    belongings.student.late |= claim.student.late;
+                    belongings.files.push((file.clone(), claim));
+                }
+                None if file.node == Node::Folder => {}
+                None if file.path.ends_with(roster::FILE) => skip(Skip::Receipt),
+                None if below.iter().any(is_backup) => skip(Skip::Litter),
+                None if file.path == tree.root || is_scheme(&file.path) || file.node != Node::File => {
+                    loose.push(file.clone())
+                }
+                None => strays.push(file.clone()),
+            }
+        }
+        if grouping != Grouping::AsOne {
+            for (home, student) in download.gradescope_students {
+                let claim = Claim { home, ..Claim::new(Site::Gradescope, student, "") };
+                students.entry(key(&claim, grouping)).or_insert_with(|| Belongings::of(&claim));
+            }
+        }
+        let programs = loose::programs(loose, &strays, &mut class.skipped);
+        class.enrol(students.into_values().collect(), programs, grouping);
+        class.apply(choices)?;
+        Ok(class)
+    }
+
+    fn enrol(&mut self, mut students: Vec<Belongings>, programs: Vec<HandedFile>, grouping: Grouping) {
+        let handed_in = students.iter().flat_map(|belongings| &belongings.files).map(|(file, _)| file);
+        let others = handed_in.chain(&programs).filter_map(|file| file.store.resolve(&file.path));
+        let others = Arc::new(if programs.is_empty() { HashSet::new() } else { others.collect() });
+        students.sort_by_cached_key(|Belongings { student, .. }| (student.name.to_lowercase(), student.id.clone()));
+        let namesakes = counts(students.iter().map(|belongings| belongings.student.name.clone()));
+        for belongings in students {
+            let Student { name, id, .. } = &belongings.student;
+            let name = if namesakes[name] > 1 && name != id { format!("{name} ({id})") } else { name.clone() };
+            let student = (grouping != Grouping::AsOne).then(|| belongings.student.clone());
+            self.works.push(Work { name, student, files: WorkFiles::HandedIn(belongings), choice: Choice::default() });
+        }
+        for (name, file) in loose::names(&programs).into_iter().zip(programs) {
+            let files = WorkFiles::Loose(file, others.clone());
+            self.works.push(Work { name, student: None, files, choice: Choice::default() });
+        }
+        number_repeats(self.works.iter_mut().map(|work| &mut work.name));
+    }
+
+    fn apply(&mut self, Choices(choices): &Choices) -> Result<(), String> {
+        for (who, choice) in choices {
+            let is_meant =
+                |work: &&mut Work| work.name == *who || work.student.as_ref().is_some_and(|student| student.id == *who);
+            let Some(work) = self.works.iter_mut().find(is_meant) else {
+                self.warnings.push(format!("the config has a choice for {who}, but nobody here has that name or id"));
+                continue;
+            };
+            work.choice = choice.clone();
+            work.try_to_read().map_err(|why| format!("the config's choice for {who} cannot be followed: {why}"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Work {
+    /// The program, and the account of the student's other files.
+    pub fn read(&self) -> (Submission, Vec<Skipped>) {
+        // Each choice has been tried, so this fails only if a file has changed since.
+        self.try_to_read().unwrap_or_else(|why| {
+            let (path, student) = (self.name.clone().into(), self.student.clone());
+            (Submission { path, bundle: Err(Diagnostic::new(why)), student }, Vec::new())
+        })
+    }
+
+    fn try_to_read(&self) -> Result<(Submission, Vec<Skipped>), String> {
+        let Choice { file, prefix } = &self.choice;
+        let (path, own_name, mut bundle, skipped) = match &self.files {
+            WorkFiles::Loose(..) if file.is_some() => return Err("it is one file, and no student".into()),
+            WorkFiles::Loose(file, programs) => (
+                file.path.clone(),
+                file.path.clone(),
+                loose::gather(file, |place| !programs.contains(place)),
+                Vec::new(),
+            ),
+            WorkFiles::HandedIn(Belongings { home, files, .. }) => {
+                let Chosen { path, own_name, bundle, skipped } =
+                    HandIn::open(files).choose(file.as_deref(), prefix.as_deref())?;
+                (path.unwrap_or_else(|| home.clone()), own_name, bundle, skipped)
+            }
+        };
+        match (&mut bundle, prefix) {
+            (Ok(bundle), Some(prefix)) => bundle.insist_on_player(prefix)?,
+            (Ok(bundle), None) => bundle.choose_player(&own_name),
+            (Err(_), _) => {}
+        }
+        Ok((Submission { path, bundle, student: self.student.clone() }, skipped))
+    }
+}
+
+impl Belongings {
+    fn of(claim: &Claim) -> Belongings {
+        Belongings { student: claim.student.clone(), home: claim.home.clone(), files: Vec::new() }
+    }
+}
+
+/// What is the same for all of one student's files.
+fn key(claim: &Claim, grouping: Grouping) -> (Option<Site>, PathBuf) {
+    match claim.student.site {
+        _ if grouping == Grouping::AsOne => (None, PathBuf::new()),
+        None | Some(Site::Gradescope) => (claim.student.site, claim.home.clone()),
+        site => (site, claim.student.id.clone().into()),
+    }
+}
+
+/// A zip that was named counts as a folder, unless it is one student's.
+fn unzipped(tree: Tree, grouping: Grouping) -> Result<Tree, String> {
+    let [file] = &tree.files[..] else { return Ok(tree) };
+    let is_named = file.path == tree.root && grouping != Grouping::AsOne;
+    let Some(listing) = is_named.then(|| archive::list(file, &mut { DOWNLOAD_ALLOWANCE })).flatten() else {
+        return Ok(tree);
+    };
+    let has_student = |files: &[HandedFile], root: &Path| {
+        let inside = |file: &HandedFile| HandedFile {
+            path: file.path.strip_prefix(root).unwrap_or(&file.path).into(),
+            ..file.clone()
+        };
+        let files = Vec::from_iter(files.iter().map(inside));
+        let download = Download::survey(files.iter());
+        files.iter().any(|file| download.claim(file, true).is_some())
+    };
+    if has_student(&tree.files, Path::new("")) && !listing.as_ref().is_ok_and(|files| has_student(files, &tree.root)) {
+        return Ok(tree);
+    }
+    let files = listing.map_err(|why| format!("cannot read {}: {why}", tree.root.display()))?;
+    let zip = Tree { root: tree.root, files };
+    // Zipping a folder of students' folders puts that one folder at the top.
+    let paths = Vec::from_iter(zip.files.iter().map(|file| zip.below(file)).filter(|path| !path.iter().any(is_hidden)));
+    let tops: HashSet<_> = paths.iter().filter_map(|path| path.iter().next()).collect();
+    let is_wrapped = tops.len() == 1 && paths.iter().any(|path| path.iter().count() > 1);
+    let root = tops.iter().filter(|_| is_wrapped).fold(zip.root.clone(), |root, top| root.join(top));
+    Ok(Tree { root, ..zip })
+}
+
+/// Whether the paths are students' own folders, as in `class/*`, and not folders of those.
+fn are_students_folders(trees: &[Tree]) -> bool {
+    fn depths(tree: &Tree) -> impl Iterator<Item = (usize, &HandedFile)> {
+        let visible = tree.files.iter().filter(|file| !tree.below(file).iter().any(is_hidden));
+        visible.map(|file| (tree.below(file).iter().count(), file))
+    }
+    let has_own_program = |tree| depths(tree).any(|(depth, file)| depth == 1 && is_scheme(&file.path));
+    let has_folder = |tree| depths(tree).any(|(depth, file)| depth > 1 || depth == 1 && file.node != Node::File);
+    trees.iter().any(|tree| has_own_program(tree) && (trees.len() > 1 || !has_folder(tree)))
+}
+
+fn by_folder(tree: &Tree, file: &HandedFile, is_root_a_students: bool) -> Option<Claim> {
+    let depth = tree.below(file).iter().count();
+    let home = file.path.ancestors().nth(depth.checked_sub(usize::from(!is_root_a_students))?)?;
+    let is_zip = has_extension(home, &["zip"]);
+    if home == file.path && file.node == Node::File && !is_zip {
+        return None;
+    }
+    let place = if home.file_name().is_some() { home.into() } else { file.store.resolve(home)? };
+    let name = if is_zip { place.file_stem() } else { place.file_name() }?.to_string_lossy();
+    let own_name = file.path.strip_prefix(home).ok()?.into();
+    Some(Claim { student: Student::new(&name, &name), own_name, home: home.into(), ..Claim::default() })
+}
+
+fn as_one(tree: &Tree, file: &HandedFile) -> Claim {
+    let home = if file.path == tree.root { file.folder() } else { &tree.root };
+    Claim { own_name: file.path.strip_prefix(home).unwrap_or(&file.path).into(), home: home.into(), ..Claim::default() }
+}

@@ -1,0 +1,250 @@
+//! How each course site says, in a file's path, whose file it is.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::store::{HandedFile, Node};
+use super::{Student, roster};
+use crate::syntax::{decode, decode_line};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Site {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Gradescope,
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// Whose a file is, and what they called it.
+#[derive(Clone, Default)]
+pub(super) struct Claim {
+    pub student: Student,
+    /// Its path among the student's files. It is empty for the student's folder itself, and for a receipt.
+    pub own_name: PathBuf,
+    /// The student's folder, or else the one that all the class's files share.
+    pub home: PathBuf,
+    /// Blackboard's time of the attempt. Only the latest attempt counts.
+    pub attempt: String,
+    /// Canvas's number for the file, which is higher for a later upload.
+    pub upload: u64,
+}
+
+/// What some files of a download say about the others.
+#[derive(Default)]
+pub(super) struct Download {
+    canvas_folders: HashSet<PathBuf>,
+    /// By `ASSIGNMENT_USERNAME`.
+    blackboard_students: HashMap<String, Student>,
+    /// By the folder of their submission.
+    pub gradescope_students: BTreeMap<PathBuf, Student>,
+    gradescope_folders: HashSet<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl Download {
+    pub fn survey<'a>(files: impl Iterator<Item = &'a HandedFile>) -> Download {
+        let (mut download, mut receipts) = (Download::default(), HashMap::new());
+        for file in files.filter(|file| file.node == Node::File) {
+            let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+            if let Some((head, _, own_name)) = blackboard(&name) {
+                let known: &mut Option<Student> = receipts.entry(head.to_owned()).or_default();
+                if own_name.is_empty() && known.is_none() {
+                    *known = receipt(file);
+                }
+            } else if name == roster::FILE {
+                download.read_roster(file);
+            } else if canvas(&name).is_some() {
+                download.canvas_folders.insert(file.folder().into());
+            }
+        }
+        let assignment = assignment(&receipts);
+        for (head, student) in receipts {
+            let username = assignment.as_ref().and_then(|assignment| head.strip_prefix(assignment));
+            let username = username.or(head.rsplit('_').next()).unwrap_or(&head);
+            let student = student.unwrap_or_else(|| Student::new(username, username));
+            download.blackboard_students.insert(head, student);
+        }
+        download
+    }
+
+    fn read_roster(&mut self, file: &HandedFile) {
+        self.gradescope_folders.insert(file.folder().into());
+        let students = match file.read(roster::BYTE_LIMIT) {
+            Ok(bytes) if bytes.len() > roster::BYTE_LIMIT => {
+                Err(format!("it is over the limit of {} MB", roster::BYTE_LIMIT >> 20))
+            }
+            Ok(bytes) => roster::read(&decode(&bytes).unwrap_or_else(|_| decode_line(&bytes))),
+            Err(error) => Err(error.to_string()),
+        };
+        match students {
+            Ok(students) => {
+                let placed = students.into_iter().map(|(folder, student)| (file.folder().join(folder), student));
+                self.gradescope_students.extend(placed);
+            }
+            Err(why) => self
+                .warnings
+                .push(format!("cannot read {}: {why}; students are named after their folders", file.path.display())),
+        }
+    }
+
+    /// Goes by the first part of the path that a site has written. Canvas is tried last, and only if `or_canvas`, as
+    /// its names are the easiest to write by chance.
+    pub fn claim(&self, file: &HandedFile, or_canvas: bool) -> Option<Claim> {
+        let mut parts = Vec::from_iter(file.path.ancestors());
+        parts.reverse();
+        let first = |read: &dyn Fn(&Path, &str) -> Option<Claim>| {
+            parts.iter().find_map(|part| {
+                let claim = read(part, &part.file_name()?.to_string_lossy())?;
+                let own_name = claim.own_name.iter().chain(file.path.strip_prefix(part).ok()?).collect();
+                let home = if claim.own_name.as_os_str().is_empty() { part } else { part.parent()? };
+                Some(Claim { own_name, home: home.into(), ..claim })
+            })
+        };
+        let on_canvas = |part: &Path, name: &str| {
+            canvas(name)
+                .filter(|_| or_canvas && part.parent().is_some_and(|folder| self.canvas_folders.contains(folder)))
+        };
+        first(&|part, name| moodle(name).or_else(|| self.blackboard(name)).or_else(|| self.gradescope(part, name)))
+            .or_else(|| first(&on_canvas))
+    }
+
+    fn blackboard(&self, name: &str) -> Option<Claim> {
+        let (head, attempt, own_name) = blackboard(name)?;
+        let student = self.blackboard_students.get(head)?.clone();
+        Some(Claim { attempt: attempt.into(), ..Claim::new(Site::Blackboard, student, own_name) })
+    }
+
+    /// `submission_ID`
+    fn gradescope(&self, folder: &Path, name: &str) -> Option<Claim> {
+        let export = folder.parent()?;
+        let is_export = self.gradescope_folders.contains(export) || export.to_string_lossy().ends_with("_export");
+        name.strip_prefix("submission_").filter(|id| is_number(id) && is_export)?;
+        let student = self.gradescope_students.get(folder).cloned().unwrap_or_else(|| Student::new(name, name));
+        Some(Claim::new(Site::Gradescope, student, ""))
+    }
+}
+
+impl Claim {
+    pub fn new(site: Site, student: Student, own_name: &str) -> Claim {
+        Claim { student: Student { site: Some(site), ..student }, own_name: own_name.into(), ..Claim::default() }
+    }
+}
+
+impl Student {
+    pub(super) fn new(name: &str, id: &str) -> Student {
+        Student { name: name.into(), id: id.into(), ..Student::default() }
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `lastfirst_USERID_FILEID_FILE` or `anon_TOKEN_FILEID_FILE`, with `LATE_` before the id if it was late.
+fn canvas(name: &str) -> Option<Claim> {
+    let parts = Vec::from_iter(name.split('_'));
+    (1..parts.len()).find_map(|at| {
+        let (id, person) = (parts[at], Vec::from_iter(parts[..at].iter().copied().filter(|&part| part != "LATE")));
+        let is_anonymous = person == ["anon"] && id != "LATE";
+        let (upload, own_name) = match &parts[at + 1..] {
+            _ if person.is_empty() || !(is_number(id) || is_anonymous) => return None,
+            [entry @ ("text.html" | "link.html")] => (0, entry.to_string()),
+            // `game_2024_10_05.scm` has a date, and no ids.
+            [month, day, ..]
+                if id.len() == 4 && id.starts_with("20") && month.len() <= 2 && day.starts_with(char::is_numeric) =>
+            {
+                return None;
+            }
+            [upload, own_name @ ..] if is_number(upload) && !own_name.is_empty() => {
+                (upload.parse().ok()?, own_name.join("_"))
+            }
+            _ => return None,
+        };
+        let name = if is_anonymous { format!("anon_{id}") } else { person.join("_") };
+        let student = Student { late: person.len() < at, ..Student::new(&name, id) };
+        Some(Claim { upload, ..Claim::new(Site::Canvas, student, &own_name) })
+    })
+}
+
+/// `Full Name_ID_assignsubmission_file_`, as a folder or before the file's own name.
+fn moodle(name: &str) -> Option<Claim> {
+    let (head, tail) = name.split_once("_assignsubmission_")?;
+    let (person, id) = head.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    let person = if person == "Participant" { &format!("Participant {id}") } else { person };
+    Some(Claim::new(Site::Moodle, Student::new(person, id), tail.split_once('_').map_or("", |(_, own_name)| own_name)))
+}
+
+/// The three parts of `ASSIGNMENT_USERNAME_attempt_YYYY-MM-DD-HH-MM-SS_FILE`. A receipt has `.txt` in place of `_FILE`.
+fn blackboard(name: &str) -> Option<(&str, &str, &str)> {
+    name.match_indices("_attempt_").find_map(|(at, word)| {
+        let (time, rest) = name[at + word.len()..].split_at_checked("YYYY-MM-DD-HH-MM-SS".len())?;
+        let own_name = if rest == ".txt" { "" } else { rest.strip_prefix('_')? };
+        (time.split('-').filter(|part| is_number(part)).count() == 6).then_some((&name[..at], time, own_name))
+    })
+}
+
+/// Its first line is `Name: Full Name (USERNAME)`.
+fn receipt(file: &HandedFile) -> Option<Student> {
+    let text = decode(&file.source().ok()?).ok()?;
+    let (_, person) = text.trim_start().lines().next()?.split_once(':')?;
+    let (name, username) = person.trim().strip_suffix(')')?.rsplit_once('(')?;
+    Some(Student::new(name.trim(), username.trim()))
+}
+
+/// The `ASSIGNMENT_` of Blackboard's names. Both it and a username may have underscores, so one name cannot show it.
+fn assignment(heads: &HashMap<String, Option<Student>>) -> Option<String> {
+    let from_receipt = heads.iter().filter_map(|(head, student)| head.strip_suffix(&student.as_ref()?.id)).min();
+    let shared = || {
+        let first = heads.keys().min()?;
+        let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
+        starts.find(|start| heads.keys().all(|head| head.starts_with(start)))
+    };
+    from_receipt.or_else(shared).map(String::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parts(claim: Option<Claim>) -> Option<String> {
+        claim.map(|Claim { student, own_name, .. }| {
+            format!("{}|{}|{}|{}", student.name, student.id, student.late, own_name.display())
+        })
+    }
+
+    #[test]
+    fn canvas_names_are_taken_apart() {
+        for (name, expected) in [
+            ("doejane_12_345_my_game_1_2_3.scm", Some("doejane|12|false|my_game_1_2_3.scm")),
+            ("de_la cruzjosé_LATE_12_345_a", Some("de_la cruzjosé|12|true|a")),
+            ("anon_x7Kq_345_a.scm", Some("anon_x7Kq|x7Kq|false|a.scm")),
+            ("anon_LATE_x7Kq_345_a.scm", Some("anon_x7Kq|x7Kq|true|a.scm")),
+            ("doejane_12_link.html", Some("doejane|12|false|link.html")),
+            ("doejane_12_345_text.html", Some("doejane|12|false|text.html")),
+            ("game_2024_10_05.scm", None),
+            ("hw_3_2.scm", None),
+        ] {
+            assert_eq!(parts(canvas(name)).as_deref(), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn moodle_names_are_taken_apart() {
+        for (name, expected) in [
+            ("Zoë O_Neil_77_assignsubmission_file_", "Zoë O_Neil|77|false|"),
+            ("Jo_77_assignsubmission_file", "Jo|77|false|"),
+            ("Participant_77_assignsubmission_file_a_b.scm", "Participant 77|77|false|a_b.scm"),
+        ] {
+            assert_eq!(parts(moodle(name)).as_deref(), Some(expected));
+        }
+    }
+}

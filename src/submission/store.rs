@@ -1,0 +1,138 @@
+//! Files by name, wherever their bytes lie. None is read before it is needed, so a large class takes little memory.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::io::{self, Cursor, ErrorKind, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::syntax::SOURCE_LIMIT;
+
+const SCHEME_EXTENSIONS: [&str; 3] = ["scm", "rkt", "ss"];
+
+pub trait Seekable: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Seekable for T {}
+
+/// The disk, an archive or memory.
+pub trait Store: Send + Sync {
+    /// Opens a file. The store may leave out whatever follows its first `most` bytes.
+    fn open(&self, path: &Path, most: u64) -> io::Result<Box<dyn Seekable>>;
+
+    /// Where a path leads once its links are followed, or `None` if it leads nowhere.
+    fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        Some(path.into())
+    }
+}
+
+/// What a path names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Node {
+    File,
+    Folder,
+    /// A folder or an archive that could not be listed, with the reason.
+    Unlisted(String),
+}
+
+#[derive(Clone)]
+pub struct HandedFile {
+    pub path: PathBuf,
+    pub node: Node,
+    pub store: Arc<dyn Store>,
+}
+
+/// A path that the user named. Its files are that one file, or all that is in that folder at any depth.
+pub struct Tree {
+    pub root: PathBuf,
+    pub files: Vec<HandedFile>,
+}
+
+impl HandedFile {
+    /// Stops just past the limit, which is enough for the file to be refused.
+    pub(super) fn read(&self, limit: usize) -> io::Result<Vec<u8>> {
+        if let Node::Unlisted(why) = &self.node {
+            return Err(io::Error::other(why.clone()));
+        }
+        let (mut bytes, most) = (Vec::new(), limit as u64 + 1);
+        self.store.open(&self.path, most)?.take(most).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Its bytes as a program, or the reason why there are none.
+    pub(super) fn source(&self) -> Result<Vec<u8>, String> {
+        self.read(SOURCE_LIMIT).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => "there is no such file".into(),
+            _ => error.to_string(),
+        })
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// A path that is the same however the file was named. A link to a file keeps its own name.
+    pub(super) fn place(&self) -> PathBuf {
+        let folder = self.store.resolve(self.folder()).unwrap_or_else(|| self.folder().into());
+        folder.join(self.path.file_name().unwrap_or_default())
+    }
+
+    /// Whether a link takes it out of this folder.
+    pub(super) fn leaves(&self, folder: &Path) -> bool {
+        let places = self.store.resolve(&self.path).zip(self.store.resolve(folder));
+        places.is_some_and(|(file, folder)| !file.starts_with(folder))
+    }
+}
+
+impl Tree {
+    /// Files in memory, as if the user had named each file or folder at their top level.
+    pub fn in_memory(files: Vec<(PathBuf, Vec<u8>)>) -> Vec<Tree> {
+        let contents: BTreeMap<PathBuf, Arc<[u8]>> =
+            files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+        let paths = Vec::from_iter(contents.keys().cloned());
+        let store: Arc<dyn Store> = Arc::new(contents);
+        let tree = |paths: &[PathBuf]| Tree {
+            root: paths[0].iter().take(1).collect(),
+            files: paths
+                .iter()
+                .map(|path| HandedFile { path: path.clone(), node: Node::File, store: store.clone() })
+                .collect(),
+        };
+        paths.chunk_by(|a, b| a.iter().next() == b.iter().next()).map(tree).collect()
+    }
+
+    /// The part of a file's path that the user did not type.
+    pub(super) fn below<'a>(&self, file: &'a HandedFile) -> &'a Path {
+        file.path.strip_prefix(&self.root).unwrap_or(&file.path)
+    }
+}
+
+impl Store for BTreeMap<PathBuf, Arc<[u8]>> {
+    fn open(&self, path: &Path, _: u64) -> io::Result<Box<dyn Seekable>> {
+        Ok(Box::new(Cursor::new(self.get(path).ok_or(ErrorKind::NotFound)?.clone())))
+    }
+}
+
+pub(super) fn is_scheme(path: &Path) -> bool {
+    has_extension(path, &SCHEME_EXTENSIONS)
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Whether a file or folder is one that its owner does not see.
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+        || ["__MACOSX", "Thumbs.db", "desktop.ini"].iter().any(|known| name == *known)
+}
+
+/// Whether an editor made it.
+pub(super) fn is_backup(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with(['#', '~']) || name.ends_with('~') || name.ends_with(".bak") || name.contains(".bak.")
+}
+
+/// The path with `/` between its parts, on every system.
+pub(super) fn with_slashes(path: &Path) -> String {
+    Vec::from_iter(path.iter().map(OsStr::to_string_lossy)).join("/")
+}
