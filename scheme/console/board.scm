@@ -6,6 +6,7 @@
 (struct board (size marks last line))
 
 (define (cell-count size) (if (eq? size 'cube) 64 (* size size)))
+(define (cube? board) (eq? (board-size board) 'cube))
 (define (mark-at board cell) (vector-ref (board-marks board) (- cell 1)))
 (define (free-cells board) (for/list ([mark (board-marks board)] [cell (in-naturals 1)] #:unless mark) cell))
 (define (full? board) (not (vector-memq #f (board-marks board))))
@@ -63,29 +64,39 @@
 ;;; Drawing
 
 ;; Row 1 is on top, and the cube is four tables side by side.
-(define (displayBoard board)
-  (let* ([size (board-size (checked-board 'displayBoard board))]
-         [side (if (eq? size 'cube) 4 size)]
-         [tables (range (if (eq? size 'cube) 4 1))]
-         [width (string-length (~a (cell-count size)))]
+(define (displayBoard board) (draw-board (checked-board 'displayBoard board) values))
+
+;; `label` gives what stands in a free cell.
+(define (draw-board board label)
+  (let* ([side (if (cube? board) 4 (board-size board))]
+         [tables (range (if (cube? board) 4 1))]
+         [width (string-length (~a (cell-count (board-size board))))]
          [rule (string-join (make-list side (make-string width #\-)) "-+-")])
     (for ([row side])
-      (when (and (> row 0) (ruled? side)) (show-tables (map (const rule) tables)))
-      (show-tables (for/list ([table tables]) (row-text board (+ (* table side side) (* row side) 1) side width))))))
+      (when (and (> row 0) (ruled? side)) (printf " ~a~n" (string-join (map (const rule) tables) "   ")))
+      (show-row (for/list ([table tables]) (row-text board label (+ (* table side side) (* row side) 1) side width))))))
 
 ;; A larger board with rules would not fit in 80 columns.
 (define (ruled? side) (<= side 13))
 
-(define (show-tables parts) (printf " ~a~n" (string-join parts "   ")))
+(define (show-row parts) (displayln (without-last-space (string-join parts " "))))
 
-(define (row-text board start side width)
-  (string-join (for/list ([cell (in-range start (+ start side))]) (cell-text board cell width)) (if (ruled? side) " | " " ")))
+(define (without-last-space text)
+  (if (string-suffix? text " ") (substring text 0 (- (string-length text) 1)) text))
 
-(define (cell-text board cell width)
-  (let* ([label (format "~a" (or (mark-at board cell) cell))]
-         [style (cond [(memv cell (or (board-line board) '())) "1;7;32"]
-                      [(eqv? cell (board-last board)) "1;7;33"]
-                      [(mark-at board cell) "1"]
-                      [else #f])])
-    (string-append (make-string (- width (string-length label)) #\space)
-                   (if (and style (%colour?)) (format "\e[~am~a\e[0m" style label) label))))
+;; Each cell brings the space on its left, and between rules the one on its right too.
+(define (row-text board label start side width)
+  (string-join (for/list ([cell (in-range start (+ start side))])
+                 (let ([text (cell-text board label cell width)])
+                   (if (ruled? side) text (without-last-space text))))
+               (if (ruled? side) "|" "")))
+
+;; Colour marks the last move and the winning line. On the cube, brackets do so too.
+(define (cell-text board label cell width)
+  (let* ([symbol (format "~a" (or (mark-at board cell) (label cell)))]
+         [last? (eqv? cell (board-last board))]
+         [winning? (memv cell (or (board-line board) '()))]
+         [style (cond [winning? "1;7;32"] [last? "1;7;33"] [(mark-at board cell) "1"] [else #f])]
+         [coloured (if (and style (%colour?)) (format "\e[~am~a\e[0m" style symbol) symbol)])
+    (string-append (make-string (- width (string-length symbol)) #\space)
+                   (%marked coloured (and (cube? board) last?) (and (cube? board) winning?)))))

@@ -48,7 +48,7 @@
   (let ([ours (chances board marker)] [theirs (chances board (opponent marker))])
     (or (completing-cell ours)
         (completing-cell theirs)
-        (and (eq? (board-size board) 'cube) (engine-move board marker))
+        (and (cube? board) (engine-move board marker))
         (let ([cells (most-urgent-first board ours theirs)])
           (or (and (eqv? (board-size board) 3) (findf (lambda (cell) (holds? board cell marker)) cells))
               (car cells))))))
@@ -74,11 +74,14 @@
   (let ([forced (or (completing-cell (chances board marker)) (completing-cell (chances board (opponent marker))))])
     (if forced (list forced) (free-cells board))))
 
-;; The engine takes a game, so the marks are dealt into one. A board made by hand may be the end of none.
+;; A board made by hand may be the end of no game.
 (define (engine-move board marker)
+  (let ([game (and (not (winner board)) (as-game board marker))])
+    (and game (move->cell (choose-move game)))))
+
+;; The marks on the cube, dealt into a game in which `marker` is to move, or #f if their numbers don't allow that.
+(define (as-game board marker)
   (define (moves-of side) (for/list ([cell (in-range 1 65)] #:when (eq? (mark-at board cell) side)) (cell->move cell)))
   (define (in-turn latest earlier) (if (null? latest) '() (cons (car latest) (in-turn earlier (cdr latest)))))
   (let ([ours (moves-of marker)] [theirs (moves-of (opponent marker))])
-    (and (not (winner board))
-         (<= 0 (- (length theirs) (length ours)) 1)
-         (move->cell (choose-move (in-turn theirs ours))))))
+    (and (<= 0 (- (length theirs) (length ours)) 1) (in-turn theirs ours))))

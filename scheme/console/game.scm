@@ -25,16 +25,19 @@
   (displayln "The board is numbered as follows:")
   (displayBoard board)
   (printf "You are X and the computer is O. ~a in a straight line wins.~n" (length (car (board-lines (board-size board)))))
-  (displayln "On your turn you will enter the number of a cell, or hint, undo or quit."))
+  (displayln (if (cube? board)
+                 (format "Each table is a plane, with row 1 on top, so cell 23 is (2 3 2).~n~a" (%instructions))
+                 "On your turn you will enter the number of a cell, or hint, undo or quit.")))
 
 ;; `earlier` has the boards at the player's previous turns, the latest first.
 (define (player-turn board earlier computer ask)
   (let ([choice (ask "Which cell would you like to occupy:" (lambda (answer) (read-choice answer board earlier)))])
-    (if (eq? choice 'undo)
-        (player-turn (shown (car earlier)) (cdr earlier) computer ask)
-        (let* ([marked (markCell board choice 'X)]
-               [next (if (or (winner marked) (full? marked)) (shown marked) (reply marked computer))])
-          (unless (checkWinner next) (player-turn next (cons board earlier) computer ask))))))
+    (case choice
+      [(quit) (displayln "Goodbye.")]
+      [(undo) (player-turn (shown (car earlier)) (cdr earlier) computer ask)]
+      [else (let* ([marked (markCell board choice 'X)]
+                   [next (if (or (winner marked) (full? marked)) (shown marked) (reply marked computer))])
+              (unless (checkWinner next) (player-turn next (cons board earlier) computer ask)))])))
 
 (define (reply board computer)
   (let ([cell (computer board)])
@@ -74,6 +77,16 @@
                   [else size]))]))
 
 (define (read-choice answer board earlier)
+  (if (cube? board) (read-cube-choice answer board) (read-flat-choice answer board earlier)))
+
+;; The cube has the commands of `qubic match human`, which src/players/person.rs carries out.
+(define (read-cube-choice answer board)
+  (let ([response (%respond (as-game board 'X) answer)])
+    (cond [(string? response) (say response)]
+          [(pair? response) (draw-board board (lambda (cell) (analysis-sign response cell))) (say (car response))]
+          [else response])))
+
+(define (read-flat-choice answer board earlier)
   (case answer
     [("") (say "Nothing was entered: enter the number of a cell.")]
     [("hint") (say (format "Try cell ~a." (strong-move board 'X)))]

@@ -30,27 +30,8 @@
     (car game)))
 
 (define (analyze [initials (current-player)])
-  (let* ([game (game-of 'analyze initials)] [ratings (rate-moves game)])
-    (draw-cube (lambda (move) (format " ~a " (or (marker-at game move) (value-sign (cadr (assoc move ratings)))))))
-    (printf "For ~a to move: + wins, = draws, - loses, ? was not decided.~n" (side-to-move game))
-    (displayln (prospects game (map cadr ratings)))))
+  (let* ([game (game-of 'analyze initials)] [analysis (%analysis game)])
+    (draw-cube (lambda (move) (format " ~a " (or (marker-at game move) (analysis-sign analysis (move->cell move))))))
+    (displayln (car analysis))))
 
-(define (value-sign value)
-  (case value [(win) "+"] [(draw) "="] [(loss) "-"] [else "?"]))
-
-;; A win that does not start with a threat has many branches, so one stands for all.
-(define (prospects game values)
-  (define side (side-to-move game))
-  (cond [(forcing-sequence game) => (lambda (moves) (format "~a wins by force:~a" side (spell-out side moves)))]
-        [(memq 'win values)
-         (let ([moves (%forced-win game)])
-           (format "~a wins against every defence.~a" side (if moves (format " Against the engine's:~a" (spell-out side moves)) "")))]
-        [(memq 'unknown values) (format "No win for ~a was found." side)]
-        [(memq 'draw values) (format "~a can hold a draw." side)]
-        [else (format "~a loses against best play." side)]))
-
-;; A win's moves, a round on each line.
-(define (spell-out side moves)
-  (if (null? (cdr moves))
-      (format "~n  ~a ~a completes a line." side (car moves))
-      (format "~n  ~a ~a, ~a ~a~a" side (car moves) (opponent side) (cadr moves) (spell-out side (cddr moves)))))
+(define (analysis-sign analysis cell) (list-ref (cdr analysis) (- cell 1)))

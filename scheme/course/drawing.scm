@@ -20,12 +20,10 @@
 (define (across separator part)
   (string-append (part 1) separator (part 2) separator (part 3) separator (part 4)))
 
-;; The winning line is in square brackets, and the last move in round ones.
 (define (cell-picture game line move)
-  (format (cond [(%member move line) "[~a]"]
-                [(and (pair? game) (equal? move (car game))) "(~a)"]
-                [else " ~a "])
-          (or (marker-at game move) ".")))
+  (%marked (format "~a" (or (marker-at game move) "."))
+           (and (pair? game) (equal? move (car game)))
+           (%member move line)))
 
 (define (game-status game line)
   (string-append

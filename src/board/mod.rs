@@ -27,7 +27,7 @@ mod side;
 mod state;
 
 pub use cell::{Cell, Coordinates};
-pub(crate) use drawing::Spacing;
+pub(crate) use drawing::{Spacing, marked};
 pub(crate) use game::Game;
 pub use illegal_move::IllegalMove;
 pub use lines::{Line, LineTable};

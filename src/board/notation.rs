@@ -116,6 +116,14 @@ impl Game {
         }
     }
 
+    /// A move in each notation that a person may use, the number first.
+    pub fn spell(self, cell: Cell) -> String {
+        match Move::to(self, cell) {
+            Move::Number(column) => column.to_string(),
+            list => format!("{cell} {list}"),
+        }
+    }
+
     /// The cell that a move takes on the empty board.
     pub fn target(self, written: &Move) -> Result<Cell, BadMove> {
         let at = self.notation().read(written).ok_or(BadMove::Malformed(self.notation()))?;
@@ -124,6 +132,16 @@ impl Game {
 }
 
 impl Board {
+    /// Like `cell_of`, for a person, who may also give a cell's number where a move is a list.
+    pub fn cell_meant_by(&self, written: &Move) -> Result<Cell, BadMove> {
+        match *written {
+            Move::Number(number) if self.game().notation() != Notation::Column => {
+                self.cell_of(&Move::to(self.game(), self.game().cell(number).ok_or(BadMove::OffBoard)?))
+            }
+            _ => self.cell_of(written),
+        }
+    }
+
     /// The free cell that a move takes, whether or not the game is over.
     pub fn cell_of(&self, written: &Move) -> Result<Cell, BadMove> {
         let game = self.game();

@@ -1,8 +1,9 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::games::{Games, spell};
+use super::games::Games;
 use super::{Failure, all_cores};
+use crate::board::Game;
 use crate::engine::{Budget, Engine};
 
 /// Print the engine's move for a game on the cube
@@ -22,6 +23,6 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     arguments.games.answer_each(|game| {
         let chosen = engine.choose(game, seed.unwrap_or_else(rand::random), budget)?;
         let value = chosen.value.map_or("unknown".to_owned(), |value| value.to_string());
-        Ok(format!("{} {value}", spell(chosen.cell)))
+        Ok(format!("{} {value}", Game::QUBIC.spell(chosen.cell)))
     })
 }

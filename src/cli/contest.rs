@@ -11,7 +11,7 @@ use super::playing::{self, Playing};
 use super::results_folder::{self, ResultsFolder};
 use super::submissions::number_repeats;
 use super::watching::WatchFlags;
-use super::{Failure, all_cores, human};
+use super::{Failure, all_cores, human, review};
 use crate::report;
 use crate::syntax::nearest;
 use crate::terminal::printable;
@@ -96,6 +96,8 @@ pub struct Contest {
     pub playoff: usize,
     /// Names among the entries.
     pub disqualified: Vec<String>,
+    /// Whether to end with the story of each lost game.
+    pub review: bool,
     pub seed: Option<u64>,
     pub arguments: Arguments,
 }
@@ -133,6 +135,10 @@ impl Contest {
             return Ok(ExitCode::from(playing::INTERRUPTED));
         }
         printed?;
+        if self.review {
+            let out: &mut dyn Write = if self.arguments.json { &mut io::stderr() } else { &mut io::stdout() };
+            review::losses(out, &tournament.shown(self.arguments.anonymous), self.arguments.jobs())?;
+        }
         Ok(ExitCode::SUCCESS)
     }
 

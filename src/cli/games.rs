@@ -1,10 +1,10 @@
-//! Reads games on the cube from arguments or standard input, and answers each with one line.
+//! Reads games from arguments or standard input, and answers each.
 
 use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
 
 use super::Failure;
-use crate::board::{BadMove, Cell, Game, Move, Outcome, Position, Shape};
+use crate::board::{BadMove, Board, Cell, Game, Move, Notation, Outcome, Position};
 use crate::engine::Unplayable;
 use crate::terminal::{clipped, printable};
 
@@ -20,12 +20,21 @@ pub struct Games {
 }
 
 impl Games {
-    /// Prints the answer to each game, or its error. Fails, after the last game, if any had an error.
+    /// Prints the answer to each unfinished game on the cube, or its error.
     pub fn answer_each(&self, answer: impl Fn(&Position) -> Result<String, Unplayable>) -> Result<ExitCode, Failure> {
+        self.answer_each_text(|text| answer(&unfinished(text)?).map_err(|error| error.to_string()))
+    }
+
+    /// The same for games on any board, finished or not.
+    pub fn answer_each_on(&self, game: Game, answer: impl Fn(&Board) -> String) -> Result<ExitCode, Failure> {
+        self.answer_each_text(|text| Ok(answer(&parse(game, text)?)))
+    }
+
+    /// Fails, after the last game, if any had an error.
+    fn answer_each_text(&self, answer: impl Fn(&str) -> Result<String, String>) -> Result<ExitCode, Failure> {
         let mut status = ExitCode::SUCCESS;
         let mut respond = |text: Result<String, String>| {
-            let game = text.and_then(|text| unfinished(&text));
-            let line = game.and_then(|game| answer(&game).map_err(|error| error.to_string())).unwrap_or_else(|error| {
+            let line = text.and_then(|text| answer(&text)).unwrap_or_else(|error| {
                 status = ExitCode::FAILURE;
                 format!("error: {error}")
             });
@@ -42,11 +51,6 @@ impl Games {
     }
 }
 
-/// A cell in both notations, the number first.
-pub fn spell(cell: Cell) -> String {
-    format!("{cell} {}", Move::to(Game::QUBIC, cell))
-}
-
 /// The next line, or why it was skipped.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, String>>> {
     let mut line = Vec::new();
@@ -60,20 +64,29 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, Strin
     Ok(Some(Ok(String::from_utf8_lossy(&line).into_owned())))
 }
 
-/// The game that the text spells, if it is still going on.
+/// The game on the cube that the text spells, if it is still going on.
 pub fn unfinished(text: &str) -> Result<Position, String> {
-    let mut game = Position::new(Shape::Cube);
-    let mut last = String::new();
+    let board = parse(Game::QUBIC, text)?;
+    let last = || words(text).enumerate().last().map(place).unwrap_or_default();
+    match board.outcome().map(Outcome::winner) {
+        None => Ok(Position::on_cube(&board).expect("the game is Qubic")),
+        Some(Some(side)) => Err(format!("{}: the game is over, {side} has won", last())),
+        Some(None) => Err(format!("{}: the game is over, the cube is full", last())),
+    }
+}
+
+fn parse(game: Game, text: &str) -> Result<Board, String> {
+    let mut board = Board::new(game);
     for (index, word) in words(text).enumerate() {
-        last = format!("move {}, `{}`", index + 1, printable(&clipped(word, QUOTED_CHARACTERS)));
-        let cell = parse_move(word).map_err(|cause| format!("{last}: {cause}"))?;
-        game.play(cell).map_err(|cause| format!("{last}: {cause}"))?;
+        let played = parse_move(&board, word).and_then(|cell| board.play(cell).map_err(|why| why.to_string()));
+        played.map_err(|why| format!("{}: {why}", place((index, word))))?;
     }
-    match game.outcome().map(Outcome::winner) {
-        None => Ok(game),
-        Some(Some(side)) => Err(format!("{last}: the game is over, {side} has won")),
-        Some(None) => Err(format!("{last}: the game is over, the cube is full")),
-    }
+    Ok(board)
+}
+
+/// How an error names a word of a game.
+fn place((index, word): (usize, &str)) -> String {
+    format!("move {}, `{}`", index + 1, printable(&clipped(word, QUOTED_CHARACTERS)))
 }
 
 fn separates(character: char) -> bool {
@@ -95,18 +108,28 @@ fn words(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn parse_move(word: &str) -> Result<Cell, &'static str> {
-    const EXPECTED: &str = "a move is a cell number from 1 to 64, or (row column plane)";
+/// The cell that a word names. It may be taken: playing it then says by whom.
+fn parse_move(board: &Board, word: &str) -> Result<Cell, String> {
+    let game = board.game();
+    let expected = || match game.notation() {
+        Notation::Column => format!("a move is a column from 1 to {}", game.columns()),
+        list => format!("a move is a cell number from 1 to {}, or ({})", game.cell_count(), list.parts().join(" ")),
+    };
     if word.starts_with('(') && !word.ends_with(')') {
-        return Err("the list is not closed");
+        return Err("the list is not closed".into());
     }
-    match Move::typed(word).ok_or(EXPECTED)? {
-        Move::Number(number) if word.parse() == Ok(number) => {
-            Game::QUBIC.cell(number).ok_or("off the board, cells run from 1 to 64")
+    let written = Move::typed(word).ok_or_else(expected)?;
+    let cell = match written {
+        Move::Number(number) if word.parse() != Ok(number) => return Err(expected()),
+        Move::Number(number) if game.notation() != Notation::Column => {
+            return game.cell(number).ok_or(format!("off the board, cells run from 1 to {}", game.cell_count()));
         }
-        list => Game::QUBIC.target(&list).map_err(|why| match why {
-            BadMove::OffBoard => "off the board, coordinates run from 1 to 4",
-            _ => EXPECTED,
-        }),
-    }
+        _ if game.has_gravity() => board.cell_of(&written),
+        _ => game.target(&written),
+    };
+    cell.map_err(|why| match why {
+        BadMove::OffBoard if game == Game::QUBIC => "off the board, coordinates run from 1 to 4".into(),
+        BadMove::Malformed(_) => expected(),
+        _ => format!("it {why}"),
+    })
 }

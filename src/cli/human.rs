@@ -3,9 +3,9 @@
 use std::io::{self, BufRead, Read, Write};
 use std::time::Instant;
 
-use crate::board::{Board, Cell, Move};
-use crate::entrant::WireValue;
-use crate::terminal::printable;
+use crate::board::{Board, Cell};
+use crate::players::advice::PATIENT;
+use crate::players::person::{Response, Turn, instructions};
 use crate::tournament::{Reason, Seat, Stop, Tally};
 
 const LINE_LIMIT: u64 = 1_000;
@@ -13,6 +13,7 @@ const LINE_LIMIT: u64 = 1_000;
 #[derive(Default)]
 struct HumanSeat {
     tally: Tally,
+    is_instructed: bool,
 }
 
 pub fn seat() -> Box<dyn Seat> {
@@ -21,17 +22,29 @@ pub fn seat() -> Box<dyn Seat> {
 
 impl Seat for HumanSeat {
     fn make_move(&mut self, board: &Board) -> Result<Cell, Stop> {
-        let start = Instant::now();
-        while let Some(line) = ask(board)?.filter(|line| !["resign", "quit"].contains(&line.as_str())) {
-            match Move::typed(&line).map_or(WireValue::String(line), WireValue::from).cell_on(board) {
-                Ok(cell) => {
+        let (start, turn) = (Instant::now(), Turn { board, marker: board.turn() });
+        if !std::mem::replace(&mut self.is_instructed, true) {
+            writeln!(io::stderr(), "{}", instructions(board.game()))?;
+        }
+        loop {
+            // The same position gets the same hint.
+            match ask(board)?.map_or(Response::Quit, |line| turn.respond(&line, PATIENT, || 0)) {
+                Response::Play(cell) => {
                     self.tally.add_move(start.elapsed().as_secs_f64());
                     return Ok(cell);
                 }
-                Err(refusal) => writeln!(io::stderr(), "{}.", printable(&refusal))?,
+                Response::Undo => return Err(Stop::Undo),
+                Response::Quit => return Err(Stop::forfeit(Reason::Exit, "resigned")),
+                Response::Show(analysis) => {
+                    writeln!(io::stderr(), "{}\n{}", board.marked_drawing(|cell| analysis.sign(cell)), analysis.text)?;
+                }
+                Response::Say(text) => writeln!(io::stderr(), "{text}")?,
             }
         }
-        Err(Stop::forfeit(Reason::Exit, "resigned"))
+    }
+
+    fn is_person(&self) -> bool {
+        true
     }
 
     fn tally(&self) -> Tally {
@@ -39,11 +52,13 @@ impl Seat for HumanSeat {
     }
 }
 
-/// The next line, or `None` at the end of the input.
+/// The next line, or `None` at the end of the input. Of a long line, only the start is kept.
 fn ask(board: &Board) -> io::Result<Option<String>> {
-    let wanted = board.game().notation().parts().join(" ");
-    write!(io::stderr(), "Your move as {} ({wanted}, or resign): ", board.turn())?;
-    let mut line = Vec::new();
-    let length = io::stdin().lock().take(LINE_LIMIT).read_until(b'\n', &mut line)?;
-    Ok((length > 0).then(|| String::from_utf8_lossy(&line).trim().into()))
+    write!(io::stderr(), "Your move as {}: ", board.turn())?;
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    let length = input.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut line)?;
+    if length as u64 == LINE_LIMIT && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok((length > 0).then(|| String::from_utf8_lossy(&line).into()))
 }

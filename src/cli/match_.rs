@@ -24,11 +24,18 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "2")]
     games: NonZeroUsize,
 
+    /// End with the story of each lost game, as `qubic review` tells it
+    #[arg(long)]
+    review: bool,
+
     #[command(flatten)]
     contest: contest::Arguments,
 }
 
-pub fn run(Arguments { first, second, games, contest }: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
+pub fn run(
+    Arguments { first, second, games, review, contest }: Arguments,
+    seed: Option<u64>,
+) -> Result<ExitCode, Failure> {
     let (mut entries, mut paths) = (Vec::new(), Vec::new());
     for side in [first, second] {
         entries.push(match contest.entry(&side)? {
@@ -40,7 +47,8 @@ pub fn run(Arguments { first, second, games, contest }: Arguments, seed: Option<
     if let Ok([first, second]) = <[Found; 2]>::try_from(find(&paths)?) {
         (entries[0].0, entries[1].0) = (first.name, second.name);
     }
-    Contest { entries, games: games.get(), playoff: 0, disqualified: Vec::new(), seed, arguments: contest }.run()
+    Contest { entries, games: games.get(), playoff: 0, disqualified: Vec::new(), review, seed, arguments: contest }
+        .run()
 }
 
 fn only_file(path: &Path) -> Result<Found, Failure> {

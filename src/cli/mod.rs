@@ -19,6 +19,7 @@ mod playing;
 mod prove;
 mod repl;
 mod results_folder;
+mod review;
 mod run;
 mod solve;
 mod submissions;
@@ -65,6 +66,7 @@ enum Command {
     Autograder(autograder::Arguments),
     Match(match_::Arguments),
     Tournament(tournament::Arguments),
+    Review(review::Arguments),
     Best(best::Arguments),
     Solve(solve::Arguments),
     Prove(prove::Arguments),
@@ -127,6 +129,7 @@ fn dispatch(Arguments { seed, compile, command }: Arguments) -> Result<ExitCode,
         Some(Command::Autograder(arguments)) => autograder::run(arguments, seed),
         Some(Command::Match(arguments)) => match_::run(arguments, seed),
         Some(Command::Tournament(arguments)) => tournament::run(arguments, seed),
+        Some(Command::Review(arguments)) => review::run(arguments),
         Some(Command::Best(arguments)) => best::run(arguments, seed),
         Some(Command::Solve(arguments)) => solve::run(arguments),
         Some(Command::Prove(arguments)) => prove::run(arguments),

@@ -2,8 +2,9 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::games::{Games, spell};
+use super::games::Games;
 use super::{Failure, all_cores};
+use crate::board::Game;
 use crate::engine::{Budget, Engine};
 
 /// Print the exact value of a game on the cube for the side to move, and a move that achieves it
@@ -44,6 +45,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     let budget = Budget::time(Duration::from_millis(arguments.time_ms));
     arguments.games.answer_each(|game| {
         let solution = engine.solve(game, budget)?;
-        Ok(solution.map_or("unknown".to_owned(), |(value, cell)| format!("{value} {}", spell(cell))))
+        Ok(solution.map_or("unknown".to_owned(), |(value, cell)| format!("{value} {}", Game::QUBIC.spell(cell))))
     })
 }

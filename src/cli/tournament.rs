@@ -45,7 +45,16 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     }
     let entries = found.into_iter().map(Into::into).chain(built_ins).collect();
     let Arguments { games, playoff, exclude, contest, .. } = arguments;
-    Contest { entries, games, playoff: playoff.unwrap_or(0), disqualified: exclude, seed, arguments: contest }.run()
+    Contest {
+        entries,
+        games,
+        playoff: playoff.unwrap_or(0),
+        disqualified: exclude,
+        review: false,
+        seed,
+        arguments: contest,
+    }
+    .run()
 }
 
 fn playoff_size(text: &str) -> Result<usize, &'static str> {

@@ -2,13 +2,12 @@
 
 use super::moves::{CubeMove, MoveList, moves};
 use super::{PLACEHOLDER, PRELUDE, following};
-use crate::board::{Game, Line, Position, Shape, Side, SquareSize};
+use crate::board::{Game, Line, Move, Position, Shape, Side, SquareSize, marked};
 use crate::engine::{self, Budget, Engine, Unplayable};
 use crate::host::{self, Exception, Fallible, FromValue, Native, Symbol, Value, natives};
-use crate::players::advice;
-
-/// The work of about five seconds, for what a person has asked for and can interrupt.
-const PATIENT: Budget = Budget::work(60_000_000);
+use crate::players::advice::{self, PATIENT};
+use crate::players::analysis::Analysis;
+use crate::players::person::{self, Response, Turn};
 
 pub const NATIVES: &[Native] = natives! {
     "cube-move?"(value: &Value) => value.is::<CubeMove>();
@@ -46,7 +45,24 @@ pub const NATIVES: &[Native] = natives! {
         let hint = search(&game, Budget::MOVE, |_, budget| advice::hint(game.board(), seed, budget).ok_or(Unplayable::GameOver))?;
         Value::cons(CubeMove(hint.cell).into(), Value::string(&hint.purpose.to_string()))
     };
-    "%forced-win"(game: MoveList) => search(&game, PATIENT, |_, budget| Ok(advice::forced_win(game.board(), budget)))?.map(moves);
+    "%analysis"(game: MoveList) => {
+        let spell = |cell| Move::to(Game::QUBIC, cell).to_string();
+        analysis(&search(&game, PATIENT, |_, budget| Ok(Analysis::of(game.board(), game.turn(), budget, spell)))?)
+    };
+    "%respond"(game: MoveList, line: String) => {
+        let turn = Turn { board: game.board(), marker: Side::X };
+        match search(&game, PATIENT, |_, budget| Ok(turn.respond(&line, budget, || host::random_below(u64::MAX))))? {
+            Response::Play(cell) => cell.number().into(),
+            Response::Undo => Value::symbol("undo"),
+            Response::Quit => Value::symbol("quit"),
+            Response::Show(shown) => analysis(&shown),
+            Response::Say(text) => Value::string(&text),
+        }
+    };
+    "%instructions"() => Value::string(&person::instructions(Game::QUBIC));
+    "%marked"(symbol: String, is_last: &Value, is_winning: &Value) => {
+        Value::string(&marked(&symbol, is_last.is_true(), is_winning.is_true()))
+    };
     "%legal-moves"(given: &Value) => moves(following::replay(Game::QUBIC, given).moves().iter().rev().copied());
     "%file-to-reload"() => host::file_to_reload().map(|path| Value::string(&path));
     "%game?"(value: &Value) => value.is::<MoveList>();
@@ -78,6 +94,12 @@ fn lines(shape: Shape, through: Option<crate::board::Cell>, convert: impl Fn(&Li
         Some(cell) => shape.lines().through(cell).map(convert).collect::<Vec<_>>(),
         None => shape.lines().all().map(convert).collect(),
     })
+}
+
+/// A pair of the text and a list with each cell's sign, or `#f` for a cell that is taken.
+fn analysis(analysis: &Analysis) -> Value {
+    let signs = Game::QUBIC.cells().map(|cell| analysis.sign(cell).map(|sign| Value::string(&sign.to_string())));
+    Value::cons(Value::string(&analysis.text), Value::list(Vec::from_iter(signs)))
 }
 
 fn verdict(value: Option<engine::Value>) -> Value {

@@ -6,6 +6,9 @@ use super::tactics::{Tactics, forks, open_lines};
 use crate::board::{Board, Cell, Line, Position, Side};
 use crate::engine::{Budget, Engine, GameValue};
 
+/// The work of about five seconds, for what a person has asked for.
+pub const PATIENT: Budget = Budget::work(60_000_000);
+
 pub struct Hint {
     pub cell: Cell,
     pub purpose: Purpose,
@@ -24,6 +27,18 @@ pub enum Purpose {
     HoldsDraw,
     Resists,
     Develops,
+}
+
+impl Purpose {
+    /// The same purpose, with another name for the opponent.
+    pub fn against(self, other: Side) -> Purpose {
+        match self {
+            Purpose::Blocks(_) => Purpose::Blocks(other),
+            Purpose::Forks(_) => Purpose::Forks(other),
+            Purpose::BlocksFork(_) => Purpose::BlocksFork(other),
+            unnamed => unnamed,
+        }
+    }
 }
 
 impl fmt::Display for Purpose {

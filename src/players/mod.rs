@@ -1,6 +1,8 @@
 //! Our own strategies, and advice for people.
 
 pub mod advice;
+pub(crate) mod analysis;
+pub(crate) mod person;
 pub(crate) mod tactics;
 
 use rand::Rng;

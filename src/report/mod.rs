@@ -7,6 +7,7 @@ mod html;
 pub mod json;
 pub mod replay;
 pub mod spreadsheet;
+pub mod story;
 pub mod text;
 
 use std::io;

@@ -48,8 +48,8 @@ impl Prospect {
 impl Review {
     /// Work for a review that nobody should notice.
     pub const GLANCE: u64 = 20_000;
-    /// Work for a review that a person has asked for: a few seconds at most.
-    pub const THOROUGH: u64 = 30_000_000;
+    /// Work for a review that a person has asked for: a second or two at most.
+    pub const THOROUGH: u64 = 12_000_000;
 
     /// Searches a game, finished or not. The work is counted as in [`Budget::work`].
     pub fn of(board: &Board, work: u64) -> Review {

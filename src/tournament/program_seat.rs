@@ -102,6 +102,7 @@ impl Seat for ProgramSeat<'_> {
         if let Some(slip) = self.program.slips.first().filter(|_| self.settings.strict) {
             return Err(self.forfeit_for(slip));
         }
+        self.calls.clear();
         let loaded = self.session.reset(self.seed)?;
         self.accept(loaded)?;
         self.call(&self.program.start_game, None)

@@ -5,7 +5,7 @@ use std::io;
 use super::schedule::Fixture;
 use super::seat::{Seats, Stop};
 use super::watch::Watch;
-use super::{Reason, Record};
+use super::{Reason, Record, Tally};
 use crate::board::{Board, Game, Outcome, Side};
 
 pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Option<Watch>) -> io::Result<Record> {
@@ -15,6 +15,7 @@ pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Opti
         Ok(Outcome::Draw) => (None, Reason::Full, None),
         Err((side, Stop::Forfeit(reason, forfeit))) => (Some(1 - side), reason, Some(*forfeit)),
         Err((_, Stop::Io(error))) => return Err(error),
+        Err((_, Stop::Undo)) => unreachable!("play goes on after an undo"),
     };
     let record = Record {
         number: fixture.number,
@@ -23,7 +24,10 @@ pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Opti
         winning_side,
         reason,
         forfeit,
-        tallies: seats.each_ref().map(|seat| seat.tally()),
+        // Moves that were taken back count too, and a journal allows no more than there are cells.
+        tallies: seats
+            .each_ref()
+            .map(|seat| Tally { moves: seat.tally().moves.min(game.cell_count()), ..seat.tally() }),
         thrown_away: None,
         review: None,
     };
@@ -44,10 +48,17 @@ fn play(
     for (side, seat) in seats.iter_mut().enumerate() {
         seat.start().map_err(blame(side))?;
     }
-    watch.as_mut().map_or(Ok(()), |watch| watch.relay(seats)).map_err(ours)?;
+    watch.as_mut().map_or(Ok(()), |watch| watch.position(board, seats)).map_err(ours)?;
     loop {
         let mover = index_of(board.turn());
-        let cell = seats[mover].make_move(board).map_err(blame(mover))?;
+        let cell = match seats[mover].make_move(board) {
+            Err(Stop::Undo) => {
+                undo_round(board, seats)?;
+                watch.as_mut().map_or(Ok(()), |watch| watch.position(board, seats)).map_err(ours)?;
+                continue;
+            }
+            moved => moved.map_err(blame(mover))?,
+        };
         board.play(cell).map_err(|illegal| (mover, Stop::forfeit(Reason::Illegal, &illegal.to_string())))?;
         let notified =
             [mover, 1 - mover].into_iter().try_for_each(|side| seats[side].notify(cell).map_err(blame(side)));
@@ -58,6 +69,18 @@ fn play(
             None => notified?,
         }
     }
+}
+
+/// Takes back a move of each side. A program has no way to do that, so it starts again and is told the other moves.
+fn undo_round(board: &mut Board, seats: &mut Seats) -> Result<(), (usize, Stop)> {
+    board.undo();
+    board.undo();
+    for (side, seat) in seats.iter_mut().enumerate() {
+        let told = seat.start().and_then(|()| board.moves().iter().try_for_each(|&cell| seat.notify(cell)));
+        told.map_err(|stop| (side, stop))?;
+        seat.take_output();
+    }
+    Ok(())
 }
 
 fn index_of(side: Side) -> usize {

@@ -1,10 +1,12 @@
 //! The review of a recorded game, and its story.
 
-use super::Record;
 use super::record::ThrownAway;
+use super::{BUILT_IN, Record, Tournament};
 use crate::board::Game;
 use crate::engine::{GameValue, TurningPoint};
+use crate::entrant::{WireValue, call_text};
 use crate::story::{Review, Story};
+use crate::terminal::printable;
 
 /// The most work for one game of a tournament. It depends on nothing else, so that a kept game keeps its review.
 pub const WORK: u64 = 1_000_000;
@@ -33,6 +35,27 @@ impl Record {
         } else {
             Story::new(&board, review, names)
         })
+    }
+}
+
+impl Tournament {
+    /// A lost game's story after a thorough search, with calls that are meant for the loser.
+    pub fn lesson(&self, record: &Record) -> Option<Story> {
+        let (game, loser) = (self.settings.game, &self.field.competitors[record.loser()?]);
+        let names = record.players.map(|player| printable(self.name(player)));
+        let mut story = record.clone().reviewed(game, Review::THOROUGH).story(game, [&names[0], &names[1]])?;
+        let own_program =
+            loser.program().filter(|program| !program.entrant.path.to_string_lossy().starts_with(BUILT_IN));
+        match (&record.forfeit, own_program) {
+            (Some(forfeit), Some(_)) => story.calls.clone_from(&forfeit.calls),
+            (None, Some(program)) => {
+                let load = call_text("load", &[WireValue::String(program.entrant.path.display().to_string())]);
+                let calls = story.calls_to(&record.board(game)?, &program.start_game, &program.mark_move);
+                story.calls = [vec![load], calls].concat();
+            }
+            (_, None) => {}
+        }
+        Some(story)
     }
 }
 

@@ -16,6 +16,8 @@ pub enum Stop {
     Forfeit(Reason, Box<Forfeit>),
     /// Trouble of ours, for which nobody loses.
     Io(io::Error),
+    /// A person takes back their last move and the reply to it.
+    Undo,
 }
 
 impl Stop {
@@ -49,6 +51,10 @@ pub trait Seat {
     /// Prints its own picture of the game, if it can, and says whether it did.
     fn show(&mut self) -> io::Result<bool> {
         Ok(false)
+    }
+
+    fn is_person(&self) -> bool {
+        false
     }
 
     /// What it has printed since this was last called.

@@ -28,12 +28,21 @@ impl<'a> Watch<'a> {
     }
 
     /// Passes on what the two sides have printed.
-    pub fn relay(&mut self, seats: &mut Seats) -> io::Result<()> {
+    fn relay(&mut self, seats: &mut Seats) -> io::Result<()> {
         for seat in seats {
             let output = colours_only(&seat.take_output());
             if !output.is_empty() {
                 writeln!(self.out, "{}", output.trim_end_matches('\n'))?;
             }
+        }
+        self.out.flush()
+    }
+
+    /// Passes on what was printed. A person who plays gets our own drawing too, with its marks.
+    pub fn position(&mut self, board: &Board, seats: &mut Seats) -> io::Result<()> {
+        self.relay(seats)?;
+        if has_person(seats) {
+            writeln!(self.out, "{}", board.marked_drawing(|_| None))?;
         }
         self.out.flush()
     }
@@ -50,8 +59,8 @@ impl<'a> Watch<'a> {
             )?;
         }
         self.relay(seats)?;
-        let shown = seats[mover].show()? || seats[1 - mover].show()?;
-        self.relay(seats)?;
+        let shown = seats[mover].show()? || has_person(seats) || seats[1 - mover].show()?;
+        self.position(board, seats)?;
         if !shown {
             writeln!(self.out, "{}", board.drawing(Spacing::Narrow))?;
         }
@@ -65,4 +74,8 @@ impl<'a> Watch<'a> {
         self.out.flush()?;
         self.out.pause()
     }
+}
+
+fn has_person(seats: &Seats) -> bool {
+    seats.iter().any(|seat| seat.is_person())
 }

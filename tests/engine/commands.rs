@@ -1,14 +1,9 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use assert_cmd::Command;
 use predicates::str::{contains, starts_with};
 
-fn qubic(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_qubic"));
-    command.args(arguments);
-    command
-}
+use crate::qubic;
 
 #[test]
 fn both_notations_give_the_same_answer() {
@@ -84,4 +79,39 @@ fn prove_refuses_a_path_that_it_cannot_write_before_it_searches() {
         .code(1)
         .stdout("")
         .stderr(starts_with("error: cannot write"));
+}
+
+#[test]
+fn review_tells_a_finished_game_on_any_board() {
+    let story = "\
+1. (1 1)  2. (2 1)  3. (1 2)  4. (3 3)  5. (1 3)  X wins.
+
+Who wins with best play (= is a draw, ? was not decided):
+after move  0  1  2  3  4  5
+winner      =  =  X  X  X  X
+                  ^
+
+Thrown away at move 2: O played (2 1), which loses, where (2 2) does not lose.
+
+After move 2, with * on the better cell:
+row 3   .  .  .
+row 2  (O) *  .
+row 1   X  .  .
+column  1  2  3
+
+Move 4: O played (3 3), and did not block (1 3).
+";
+    qubic(&["review", "--game", "3x3", "1 4 (1 2) 9 3"]).assert().success().stdout(starts_with(story));
+    qubic(&["review", "--game", "connect4", "--json", "1 1 8"])
+        .assert()
+        .code(1)
+        .stdout("error: move 3, `8`: it is off the board\n");
+}
+
+#[test]
+fn the_calls_that_end_a_review_open_the_position() {
+    let output = qubic(&["review", "1 17 2 18 3 19 64 20"]).output().unwrap();
+    let story = String::from_utf8(output.stdout).unwrap();
+    let calls = story.split_once("run qubic and paste:").unwrap().1;
+    qubic(&[]).write_stdin(calls).assert().success().stdout(contains("X (1 4 1) completes a line."));
 }

@@ -1,11 +1,19 @@
 //! The engine through its public interface and its commands.
 
 mod commands;
+mod openings;
 mod play;
 mod review;
 mod values;
 
+use assert_cmd::Command;
 use qubic::board::{Position, Shape};
+
+fn qubic(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_qubic"));
+    command.args(arguments);
+    command
+}
 
 /// The game that these cell numbers spell.
 fn game(moves: &str) -> Position {

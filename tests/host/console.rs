@@ -71,6 +71,15 @@ fn the_computer_can_start_and_the_engine_then_wins_the_cube() {
 }
 
 #[test]
+fn the_cube_has_the_commands_and_marks_of_a_match() {
+    let transcript = play(&["--cube", "--level", "random"], "y\n9\nundo\n1\n(1 2 1)\n2\n1,3,1\nanalyze\nhint\n4\n");
+    for shown in ["(O)", "2 is taken.", "  X |  X |  X |  + ", "Try cell 4 (1 4 1), which wins", " [X]| [X]| [X]| [X]"]
+    {
+        assert!(transcript.contains(shown), "no {shown} in {transcript}");
+    }
+}
+
+#[test]
 fn columns_stay_aligned_at_every_size() {
     let output =
         evaluate("(for ([n (in-range 3 31)]) (displayBoard (markCell (makeBoard n) 2 'X)) (newline))").clean_output();

@@ -50,3 +50,27 @@ fn each_step_takes_a_line_of_input_and_changes_no_game() {
     assert_eq!(moves(&String::from_utf8_lossy(&stepped.stdout)), moves(&class.text(&format!("{play} --pace 0.001"))));
     class.run(&format!("{play} --pace -1")).code(2);
 }
+
+#[test]
+fn a_person_can_ask_for_advice_and_take_a_move_back() {
+    let class = Class::of(&[("a.scm", steady())]);
+    assert_cmd::Command::from_std(class.command("match human a.scm --games 1 --out out"))
+        .write_stdin("undo\n64\n30\nundo\n63\n62\nhint\n61\n")
+        .assert()
+        .success()
+        .stderr(contains("There is no move to undo."))
+        .stderr(contains("Try cell 61 (4 1 4), which wins"))
+        // The program has forgotten both moves, so it makes its own again.
+        .stdout(contains("4. a plays (1 2 1)\nAB sees 4\n").count(2))
+        .stdout(contains("row 1   O (O) .  ."))
+        .stdout(contains("[X][X][X][X]"));
+}
+
+#[test]
+fn a_reviewed_loss_ends_with_calls_to_the_losers_own_program() {
+    let class = Class::of(&[("a.scm", steady())]);
+    let text = class.text("match a.scm builtin:perfect --games 1 --seed 1 --review");
+    assert_has(&text, "Game 1, with a as X: builtin:perfect beats a with four in a line.");
+    assert_has(&text, "builtin:perfect wins by force");
+    assert_has(&text, "paste:\n  (load \"a.scm\")\n  (ABStartGame)\n  (for-each ABMarkMove '((1 1 1) ");
+}

@@ -117,6 +117,7 @@ fn entrant_move(entrant: &Entrant, board: &Board, seed: u64) -> Answer {
         Ok(cell) => Ok(cell.number().into()),
         Err(Stop::Forfeit(_, forfeit)) => Err(Refusal(forfeit.diagnostic)),
         Err(Stop::Io(error)) => Err(error.into()),
+        Err(Stop::Undo) => unreachable!("only a person takes a move back"),
     }
 }
 

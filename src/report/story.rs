@@ -1,0 +1,84 @@
+//! A game's story as text.
+
+use crate::board::{Board, Move, Outcome};
+use crate::story::{Prospect, Story};
+use crate::terminal::{filled, printable};
+use crate::tournament::{Record, Tournament};
+
+const WIDTH: usize = 100;
+/// Each move takes this many columns of the strip.
+const MOVE_WIDTH: usize = 3;
+const MOVES_A_LINE: usize = 30;
+
+/// A lost game's result and its story, unless nobody lost it.
+pub fn lesson(tournament: &Tournament, record: &Record) -> Option<String> {
+    let (game, names) = (tournament.settings.game, record.players.map(|player| tournament.name(player)));
+    let heading = format!("Game {}, with {} as X: {}", record.number, names[0], record.verdict(game, names));
+    Some(format!("{}\n\n{}", printable(&heading), text(&record.board(game)?, &tournament.lesson(record)?)))
+}
+
+/// The story in paragraphs, with no line break after the last. It ends with the story's calls, if it has any.
+pub fn text(board: &Board, story: &Story) -> String {
+    let wrapped = |sentence: &str| filled(sentence.split(' '), WIDTH).join("\n");
+    let paragraphs = [
+        Some(moves(board)),
+        Some(strip(story)),
+        story.summary.as_deref().map(wrapped),
+        Some(key_move(board, story)),
+        Some(Vec::from_iter(story.misses.iter().map(|miss| wrapped(&miss.text))).join("\n")),
+        story.forced_win.as_ref().map(|win| wrapped(&win.text)),
+        (!story.calls.is_empty()).then(|| {
+            let (number, calls) =
+                (story.key_position + 1, Vec::from_iter(story.calls.iter().map(|call| printable(call))).join("\n  "));
+            format!("To look at the position before move {number}, run qubic and paste:\n  {calls}")
+        }),
+    ];
+    Vec::from_iter(paragraphs.into_iter().flatten().filter(|paragraph| !paragraph.is_empty())).join("\n\n")
+}
+
+fn moves(board: &Board) -> String {
+    let numbered = |(cell, number)| format!("{number}. {} ", Move::to(board.game(), cell));
+    let ending = match board.outcome() {
+        Some(Outcome::Win { side, .. }) => format!("{side} wins."),
+        Some(Outcome::Draw) => "A draw.".into(),
+        None => format!("{} to move.", board.turn()),
+    };
+    let words = Vec::from_iter(board.moves().iter().copied().zip(1..).map(numbered).chain([ending]));
+    Vec::from_iter(filled(words.iter().map(String::as_str), WIDTH).iter().map(|line| line.trim_end())).join("\n")
+}
+
+/// A letter for each position, with carets under the turning point.
+fn strip(story: &Story) -> String {
+    let letter = |number: usize| match story.values[number] {
+        Some(Prospect::X) => "X",
+        Some(Prospect::O) => "O",
+        Some(Prospect::Draw) => "=",
+        None => "?",
+    };
+    let turns_at = |number: usize| {
+        story.turning_point.is_some_and(|turn| (turn.first + 1..=turn.last + 1).step_by(2).any(|own| own == number))
+    };
+    let mut lines = vec!["Who wins with best play (= is a draw, ? was not decided):".to_owned()];
+    for numbers in Vec::from_iter(0..story.values.len()).chunks(MOVES_A_LINE) {
+        let line = |label: &str, field: &dyn Fn(usize) -> String| {
+            let fields = String::from_iter(numbers.iter().map(|&number| format!("{:>MOVE_WIDTH$}", field(number))));
+            format!("{label:10}{fields}").trim_end().to_owned()
+        };
+        // From 100 on a number would touch the one before it, so only its last two digits are shown.
+        lines.push(line("after move", &|number| {
+            if number < 100 { number.to_string() } else { format!("{:02}", number % 100) }
+        }));
+        lines.push(line("winner", &|number| letter(number).into()));
+        lines.push(line("", &|number| if turns_at(number) { "^" } else { "" }.into()));
+    }
+    lines.retain(|line| !line.is_empty());
+    lines.join("\n")
+}
+
+/// The board just after the move that the story is about.
+fn key_move(board: &Board, story: &Story) -> String {
+    let number = board.moves().len().min(story.key_position + 1);
+    let better = story.turning_point.filter(|turn| turn.first == turn.last).and_then(|turn| turn.better);
+    let drawing = board.history()[number].marked_drawing(|cell| (Some(cell.number()) == better).then_some('*'));
+    format!("After move {number}{}:\n{drawing}", if better.is_some() { ", with * on the better cell" } else { "" })
+}
