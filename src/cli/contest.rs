@@ -9,10 +9,10 @@ use super::entrant_flags::EntrantFlags;
 use super::parallel::map_in_parallel;
 use super::playing::{self, Playing};
 use super::results_folder::{self, ResultsFolder};
-use super::submissions::number_repeats;
 use super::watching::WatchFlags;
 use super::{Failure, all_cores, human, review};
 use crate::report;
+use crate::submission::number_repeats;
 use crate::syntax::nearest;
 use crate::terminal::printable;
 use crate::tournament::journal::Leeway;
@@ -42,7 +42,7 @@ pub struct Arguments {
 
     /// Keep each game in DIR, resume from there, and write standings.csv and report.html
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
 
     /// After a change, keep the games in --out whose two programs are the same, and play the rest
     #[arg(long, requires = "out")]
@@ -54,7 +54,7 @@ pub struct Arguments {
 
     /// Show the students as Entrant 1, 2 and so on, with nothing that names them; --out keeps the key in aliases.csv
     #[arg(long, conflicts_with_all = ["watch", "pace", "step"])]
-    anonymous: bool,
+    pub anonymous: bool,
 
     #[command(flatten)]
     watching: WatchFlags,

@@ -1,13 +1,14 @@
 //! `qubic match`
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::slice;
 
 use super::Failure;
 use super::contest::{self, Contest};
-use super::submissions::{Found, find};
-use crate::terminal::printable;
+use super::submissions::{self, ClassFlags};
+use crate::tournament::Entry;
 
 /// Play one program against another, or against you
 #[derive(clap::Args)]
@@ -36,28 +37,29 @@ pub fn run(
     Arguments { first, second, games, review, contest }: Arguments,
     seed: Option<u64>,
 ) -> Result<ExitCode, Failure> {
+    let find = |paths: &[PathBuf]| submissions::entrants(paths, &ClassFlags::default(), &contest);
     let (mut entries, mut paths) = (Vec::new(), Vec::new());
     for side in [first, second] {
-        entries.push(match contest.entry(&side)? {
-            Some(entry) => entry,
-            None => only_file(&side).inspect(|found| paths.push(found.path.clone()))?.into(),
-        });
+        if let Some(entry) = contest.entry(&side)? {
+            entries.push(entry);
+            continue;
+        }
+        let (found, account) = find(slice::from_ref(&side))?;
+        if !contest.anonymous {
+            submissions::warn(account.overlooked().into_iter().chain(account.choices))?;
+        }
+        let [(name, program)] = <[_; 1]>::try_from(found).map_err(|all| submissions::not_one(&side, all.len()))?;
+        entries.push((name, Entry::Program(program)));
+        paths.push(side);
     }
-    // Found together, two files with one stem get their folders' names.
-    if let Ok([first, second]) = <[Found; 2]>::try_from(find(&paths)?) {
-        (entries[0].0, entries[1].0) = (first.name, second.name);
+    // Found together, two files with one stem get their folders' names, and neither can load the other.
+    for (name, program) in Some(find(&paths)?.0).filter(|both| both.len() == 2).into_iter().flatten() {
+        let is_its =
+            |(_, entry): &&mut (String, Entry)| matches!(entry, Entry::Program(own) if own.path == program.path);
+        if let Some(side) = entries.iter_mut().find(is_its) {
+            *side = (name, Entry::Program(program));
+        }
     }
     Contest { entries, games: games.get(), playoff: 0, disqualified: Vec::new(), review, seed, arguments: contest }
         .run()
-}
-
-fn only_file(path: &Path) -> Result<Found, Failure> {
-    let [found] = <[Found; 1]>::try_from(find(&[path.into()])?).map_err(|all| {
-        Failure::Usage(format!(
-            "{} holds {} programs, and a side needs one",
-            printable(&path.to_string_lossy()),
-            all.len()
-        ))
-    })?;
-    Ok(found)
 }

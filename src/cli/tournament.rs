@@ -1,5 +1,6 @@
 //! `qubic tournament`
 
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -10,7 +11,7 @@ use crate::tournament::Entry;
 /// Play a round robin among students' programs
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, folders to search for .scm, .rkt and .ss, or builtin:random, builtin:blocker, builtin:reference, builtin:perfect
+    /// Files, folders to search for .scm, .rkt and .ss, a course site's download, or builtin:random, builtin:blocker, builtin:reference, builtin:perfect
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -27,6 +28,9 @@ pub struct Arguments {
     exclude: Vec<String>,
 
     #[command(flatten)]
+    class: submissions::ClassFlags,
+
+    #[command(flatten)]
     contest: contest::Arguments,
 }
 
@@ -39,13 +43,18 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
             Some(built_in) => built_ins.push(built_in),
         }
     }
-    let found = submissions::find(&paths)?;
+    let (found, account) = submissions::entrants(&paths, &arguments.class, &arguments.contest)?;
+    let contest::Arguments { dry_run, json, anonymous, .. } = arguments.contest;
+    // The account names students, so an anonymous run has none.
+    if !dry_run && !anonymous || found.is_empty() {
+        submissions::warn(account.overlooked().into_iter().chain(account.choices.clone()))?;
+    }
     if found.is_empty() && !paths.is_empty() {
         return Err(Failure::Usage("no .scm, .rkt or .ss file was found there".into()));
     }
-    let entries = found.into_iter().map(Into::into).chain(built_ins).collect();
+    let entries = found.into_iter().map(|(name, program)| (name, Entry::Program(program))).chain(built_ins).collect();
     let Arguments { games, playoff, exclude, contest, .. } = arguments;
-    Contest {
+    let status = Contest {
         entries,
         games,
         playoff: playoff.unwrap_or(0),
@@ -54,7 +63,11 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
         seed,
         arguments: contest,
     }
-    .run()
+    .run()?;
+    if dry_run && !anonymous {
+        if json { account.write_remarks(&mut io::stderr()) } else { account.write_remarks(&mut io::stdout()) }?;
+    }
+    Ok(status)
 }
 
 fn playoff_size(text: &str) -> Result<usize, &'static str> {

@@ -12,7 +12,6 @@ use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ReaderAt, ZipArchive, Z
 use rawzip::{ZipArchiveWriter, ZipLocator};
 
 use super::store::{HandedFile, Node, Seekable, Store};
-use crate::syntax::decode_line;
 
 /// What an archive may hold.
 #[derive(Clone, Copy)]
@@ -83,7 +82,7 @@ impl Archive {
             left.files = left.files.checked_sub(1).ok_or_else(|| too_much(format!("{} files", allowance.files)))?;
             let bytes = left.bytes.checked_sub(entry.uncompressed_size_hint());
             left.bytes = bytes.ok_or_else(|| too_much(format!("{} MB", allowance.bytes >> 20)))?;
-            let name = decode_line(entry.file_path().as_bytes());
+            let name = decode_name(entry.file_path().as_bytes());
             let member = Member {
                 position: entry.wayfinder(),
                 method: entry.compression_method(),
@@ -96,6 +95,16 @@ impl Archive {
         *allowance = left;
         Ok(Archive { zip, members })
     }
+}
+
+/// Most programs write names in UTF-8. Windows' Explorer keeps to the format's own code page, 437.
+fn decode_name(bytes: &[u8]) -> String {
+    const LETTERS_FROM_128: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑ";
+    let character = |&byte: &u8| match byte.checked_sub(128) {
+        None => char::from(byte),
+        Some(index) => LETTERS_FROM_128.chars().nth(index.into()).unwrap_or(char::REPLACEMENT_CHARACTER),
+    };
+    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(character).collect(), String::from)
 }
 
 /// A member's path, which stays below the archive's whatever its name says.
@@ -148,4 +157,14 @@ pub fn zip(files: &[(String, Vec<u8>)]) -> io::Result<Vec<u8>> {
         entry.finish(sizes).map_err(io::Error::other)?;
     }
     zip.finish().map_err(io::Error::other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_in_utf_8_or_in_code_page_437() {
+        assert_eq!([decode_name("Zoë Peña".as_bytes()), decode_name(b"Zo\x89 Pe\xa4a")], ["Zoë Peña"; 2]);
+    }
 }

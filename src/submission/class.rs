@@ -46,11 +46,12 @@ pub struct Work {
     pub student: Option<Student>,
     files: WorkFiles,
     choice: Choice,
+    /// The resolved paths of the class's work, which its program may not load unless they are its own.
+    off_limits: Arc<HashSet<PathBuf>>,
 }
 
 enum WorkFiles {
-    /// With the resolved paths of the class's programs, which it may not load.
-    Loose(HandedFile, Arc<HashSet<PathBuf>>),
+    Loose(HandedFile),
     HandedIn(Belongings),
 }
 
@@ -114,19 +115,25 @@ impl Class {
 
     fn enrol(&mut self, mut students: Vec<Belongings>, programs: Vec<HandedFile>, grouping: Grouping) {
         let handed_in = students.iter().flat_map(|belongings| &belongings.files).map(|(file, _)| file);
-        let others = handed_in.chain(&programs).filter_map(|file| file.store.resolve(&file.path));
-        let others = Arc::new(if programs.is_empty() { HashSet::new() } else { others.collect() });
+        let players = programs.iter().filter(|file| loose::has_player(file));
+        let off_limits = Arc::new(handed_in.chain(players).filter_map(|file| file.store.resolve(&file.path)).collect());
+        let work = |name, student, files| Work {
+            name,
+            student,
+            files,
+            choice: Choice::default(),
+            off_limits: Arc::clone(&off_limits),
+        };
         students.sort_by_cached_key(|Belongings { student, .. }| (student.name.to_lowercase(), student.id.clone()));
         let namesakes = counts(students.iter().map(|belongings| belongings.student.name.clone()));
         for belongings in students {
             let Student { name, id, .. } = &belongings.student;
             let name = if namesakes[name] > 1 && name != id { format!("{name} ({id})") } else { name.clone() };
             let student = (grouping != Grouping::AsOne).then(|| belongings.student.clone());
-            self.works.push(Work { name, student, files: WorkFiles::HandedIn(belongings), choice: Choice::default() });
+            self.works.push(work(name, student, WorkFiles::HandedIn(belongings)));
         }
         for (name, file) in loose::names(&programs).into_iter().zip(programs) {
-            let files = WorkFiles::Loose(file, others.clone());
-            self.works.push(Work { name, student: None, files, choice: Choice::default() });
+            self.works.push(work(name, None, WorkFiles::Loose(file)));
         }
         number_repeats(self.works.iter_mut().map(|work| &mut work.name));
     }
@@ -160,15 +167,15 @@ impl Work {
         let Choice { file, prefix } = &self.choice;
         let (path, own_name, mut bundle, skipped) = match &self.files {
             WorkFiles::Loose(..) if file.is_some() => return Err("it is one file, and no student".into()),
-            WorkFiles::Loose(file, programs) => (
+            WorkFiles::Loose(file) => (
                 file.path.clone(),
                 file.path.clone(),
-                loose::gather(file, |place| !programs.contains(place)),
+                loose::gather(file, |place| !self.off_limits.contains(place)),
                 Vec::new(),
             ),
             WorkFiles::HandedIn(Belongings { home, files, .. }) => {
                 let Chosen { path, own_name, bundle, skipped } =
-                    HandIn::open(files).choose(file.as_deref(), prefix.as_deref())?;
+                    HandIn::open(files, self.off_limits.clone()).choose(file.as_deref(), prefix.as_deref())?;
                 (path.unwrap_or_else(|| home.clone()), own_name, bundle, skipped)
             }
         };

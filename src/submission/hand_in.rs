@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::archive::{self, Allowance};
-use super::bundle::{MISSING, cannot_load};
+use super::bundle::cannot_load;
+use super::loose::beside;
 use super::players::{Contender, ranked};
 use super::roles::{FileRole, roles};
 use super::sites::Claim;
@@ -31,6 +33,8 @@ pub(super) struct HandIn {
     /// The names by which the files ask for each other.
     asked_for: HashSet<String>,
     skipped: Vec<Skipped>,
+    /// The resolved paths of the class's work.
+    off_limits: Arc<HashSet<PathBuf>>,
 }
 
 struct OwnFile {
@@ -70,8 +74,8 @@ enum Standing {
 }
 
 impl HandIn {
-    pub fn open(files: &[(HandedFile, Claim)]) -> HandIn {
-        let (mut hand_in, mut allowance) = (HandIn::default(), ZIP_ALLOWANCE);
+    pub fn open(files: &[(HandedFile, Claim)], off_limits: Arc<HashSet<PathBuf>>) -> HandIn {
+        let (mut hand_in, mut allowance) = (HandIn { off_limits, ..HandIn::default() }, ZIP_ALLOWANCE);
         let latest = files.iter().map(|(_, claim)| &claim.attempt).max();
         for (file, claim) in files.iter().filter(|(file, _)| file.node != Node::Folder) {
             if claim.own_name.as_os_str().is_empty() && !claim.attempt.is_empty() {
@@ -212,7 +216,9 @@ impl HandIn {
     fn gather(&self, index: usize) -> (Result<Bundle, Diagnostic>, Vec<usize>) {
         let (OwnFile { file, name, .. }, mut loaded) = (&self.files[index], Vec::new());
         let helper = |asked: &Path| {
-            let found = self.find(&name.with_file_name(asked)).filter(|&found| found != index).ok_or(MISSING)?;
+            let Some(found) = self.find(&name.with_file_name(asked)).filter(|&found| found != index) else {
+                return beside(file, asked, |place| !self.off_limits.contains(place));
+            };
             loaded.push(found);
             self.files[found].file.source()
         };

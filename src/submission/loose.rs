@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::path::{Component, Path, PathBuf};
 
 use super::bundle::{MISSING, cannot_load};
+use super::players::{Contender, contenders};
 use super::roles::{FileRole, roles};
 use super::store::{HandedFile, Node, Tree, is_backup, is_hidden, is_scheme};
 use super::{Bundle, Skip, Skipped, Submission};
@@ -12,18 +13,30 @@ use crate::syntax::Diagnostic;
 
 /// The texts of a file and of those that it loads. `is_allowed` is asked about each of those, by its resolved path.
 pub(super) fn gather(file: &HandedFile, mut is_allowed: impl FnMut(&Path) -> bool) -> Result<Bundle, Diagnostic> {
-    let helper = |name: &Path| {
-        let helper = HandedFile { path: file.folder().join(name), ..file.clone() };
-        let place = file.store.resolve(&helper.path).ok_or(MISSING)?;
-        if helper.leaves(file.folder()) {
-            return Err("it is a link that leads out of the program's folder".into());
-        }
-        if !is_allowed(&place) {
-            return Err("it is another entrant's program".into());
-        }
-        helper.source().map_err(|_| MISSING.into())
-    };
+    let helper = |name: &Path| beside(file, name, &mut is_allowed);
     Bundle::gather(&file.path, &file.source().map_err(|why| cannot_load(&file.path, why))?, helper)
+}
+
+/// The bytes at a path from a file's folder.
+pub(super) fn beside(
+    file: &HandedFile,
+    name: &Path,
+    is_allowed: impl FnOnce(&Path) -> bool,
+) -> Result<Vec<u8>, String> {
+    let helper = HandedFile { path: file.folder().join(name), ..file.clone() };
+    let place = file.store.resolve(&helper.path).ok_or(MISSING)?;
+    if helper.leaves(file.folder()) {
+        return Err("it is a link that leads out of the program's folder".into());
+    }
+    if !is_allowed(&place) {
+        return Err("it is another entrant's program".into());
+    }
+    helper.source().map_err(|_| MISSING.into())
+}
+
+/// Whether a file has a player in it. One without may be a library that the instructor put there for everyone.
+pub(super) fn has_player(file: &HandedFile) -> bool {
+    gather(file, |_| false).is_ok_and(|bundle| contenders(&bundle.files).iter().any(Contender::is_player))
 }
 
 /// The files that are programs. The others, and the `strays` that lay among them, go to `skipped`.

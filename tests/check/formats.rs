@@ -30,9 +30,9 @@ fn a_class_gets_a_report_for_each_file_and_a_table() {
 fn the_grade_sheet_leaves_unchecked_points_blank_and_holds_no_formula() {
     let flags = ["check", "=good.scm", "c.scm", "--game", "connect4", "--config", "course.toml", "--format", "csv"];
     let sheet = "file,prefix,score,possible,errors,warnings,unchecked,\
-        StartGame,MarkMove,ShowGame,MakeMove,LegalMoveP,WinP,WillWinP,rule_prefix,rule_variables,rule_set,rule_begin\n\
-        '=good.scm,CF,82.5,82.5,0,0,0,10,15,10,15,10,0.5,10,3,3,3,3\n\
-        c.scm,,0,82.5,1,0,11,,,,,,,,,,,\n";
+        StartGame,MarkMove,ShowGame,MakeMove,LegalMoveP,WinP,WillWinP,rule_prefix,rule_variables,rule_set,rule_begin,name,id,late\n\
+        '=good.scm,CF,82.5,82.5,0,0,0,10,15,10,15,10,0.5,10,3,3,3,3,,,\n\
+        c.scm,,0,82.5,1,0,11,,,,,,,,,,,,,,\n";
     assert_eq!(qubic_in(class(), &flags).output, sheet);
 }
 
@@ -60,11 +60,11 @@ fn gradescope_gets_results_whatever_is_handed_in() {
     let good = program("connect4.scm");
     let endless = "(define (ABStartGame) (ABStartGame)) (define (ABMarkMove move) move)";
     for (files, score, words) in [
-        (&[("a.scm", "(define (helper) 1)"), ("b.scm", &*good)][..], 100.0, "b.scm, the best of 2 files"),
+        (&[("a.scm", "(define (helper) 1)"), ("b.scm", &*good)][..], 100.0, "b.scm."),
         (&[("a.scm", "(define (ABStartGame")], 0.0, "never closed"),
         (&[("a.scm", endless)], 15.0, "does not return in time"),
         (&[("a.scm", "")], 0.0, "defines none of the assignment's functions"),
-        (&[("essay.pdf", "")], 0.0, "has no .scm"),
+        (&[("essay.pdf", "")], 0.0, "no program was found"),
     ] {
         let results = gradescope(files);
         assert!(results["score"] == score && results.to_string().contains(words), "{results:#}");

@@ -73,9 +73,9 @@ fn names_stay_text_in_a_terminal_and_a_spreadsheet() {
     let class = Class::of(&[("=1+1,\"x\".scm", columns.clone()), ("\x1b[2J.scm", columns)]);
     let output = class.command("tournament . --out out").env("CLICOLOR_FORCE", "1").output().unwrap();
     assert!(output.status.success() && !String::from_utf8_lossy(&output.stdout).contains("\x1b[2J"));
-    let sheet = "rank,name,points,wins,draws,losses,forfeits,forfeits_received,file\n\
-                 1,\\u{1b}[2J,1.0,1,0,1,1,1,./\\u{1b}[2J.scm\n\
-                 1,\"'=1+1,\"\"x\"\"\",1.0,1,0,1,1,1,\"./=1+1,\"\"x\"\".scm\"\n";
+    let sheet = "rank,name,points,wins,draws,losses,forfeits,forfeits_received,file,student_name,id,late\n\
+                 1,\\u{1b}[2J,1.0,1,0,1,1,1,./\\u{1b}[2J.scm,,,\n\
+                 1,\"'=1+1,\"\"x\"\"\",1.0,1,0,1,1,1,\"./=1+1,\"\"x\"\".scm\",,,\n";
     assert_eq!(class.read("out/standings.csv"), sheet);
 }
 

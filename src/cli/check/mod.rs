@@ -136,7 +136,7 @@ impl Arguments {
     fn prepare(&self, seed: u64) -> Result<Grading, Failure> {
         let mut config = self.class.config()?.only(&self.only);
         let class = self.class(&mem::take(&mut config.students))?;
-        submissions::warn_of_skipped(&class)?;
+        submissions::warn(Account::of(&class).overlooked())?;
         if class.works.is_empty() {
             return Err(usage("there is no .scm, .rkt or .ss file to check"));
         }

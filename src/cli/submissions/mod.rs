@@ -5,16 +5,14 @@ mod disk;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::Failure;
 use super::check::usage;
+use super::{Failure, contest};
 use crate::check::Config;
+use crate::report::check::account::Account;
 use crate::report::check::hand_back::FEEDBACK;
-use crate::submission::{Choices, Class, Grouping, Skip, Skipped, Tree, Work};
+use crate::submission::{Choices, Class, Grouping, Submission, Tree, Work, file_by_file};
 use crate::syntax::Files;
 use crate::terminal::printable;
-
-/// What a program gets when it is saved or handed in the wrong way.
-const STRAY_EXTENSIONS: [&str; 10] = ["txt", "scheme", "sch", "lisp", "pdf", "doc", "docx", "rtf", "odt", "zip"];
 
 /// The flags that decide whose program is which.
 #[derive(Default, clap::Args)]
@@ -25,7 +23,7 @@ pub struct ClassFlags {
 
     /// A TOML file with the rules and points of `check`, and any choice among a student's programs
     #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
+    config: Option<PathBuf>,
 }
 
 impl ClassFlags {
@@ -47,56 +45,37 @@ pub(super) fn trees(paths: &[PathBuf], out: Option<&Path>) -> Result<Vec<Tree>, 
 
 pub(super) fn class(trees: Vec<Tree>, grouping: Grouping, choices: &Choices) -> Result<Class, Failure> {
     let class = Class::of(trees, grouping, choices).map_err(|why| usage(printable(&why)))?;
-    class.warnings.iter().try_for_each(|warning| writeln!(io::stderr(), "warning: {}", printable(warning)))?;
+    warn(class.warnings.clone())?;
     Ok(class)
 }
 
-/// Names the skipped files that may be somebody's program, so that no student's work vanishes unseen.
-pub(super) fn warn_of_skipped(class: &Class) -> io::Result<()> {
-    for Skipped { path, why } in &class.skipped {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if matches!(why, Skip::DriverOf(_))
-            || *why == Skip::Stray && STRAY_EXTENSIONS.iter().any(|known| extension == *known)
-        {
-            writeln!(io::stderr(), "warning: {}", printable(&format!("skipped {}; {why}", path.display())))?;
-        }
-    }
-    Ok(())
-}
-
-/// The programs at these paths, for a command that has none of the [`ClassFlags`].
-pub(super) fn works(paths: &[PathBuf]) -> Result<Vec<Work>, Failure> {
-    Ok(class(trees(paths, None)?, Grouping::ByFile, &Choices::default())?.works)
+pub(super) fn warn(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
+    lines.into_iter().try_for_each(|line| writeln!(io::stderr(), "warning: {}", printable(&line)))
 }
 
 /// The one program at a path.
 pub(super) fn only(path: &Path) -> Result<Work, Failure> {
     let class = class(trees(&[path.into()], None)?, Grouping::ByFile, &Choices::default())?;
-    warn_of_skipped(&class)?;
-    let [work] = <[Work; 1]>::try_from(class.works).map_err(|all| {
-        usage(format!("{} holds {} programs, and one is needed", printable(&path.to_string_lossy()), all.len()))
-    })?;
+    warn(Account::of(&class).overlooked())?;
+    let [work] = <[Work; 1]>::try_from(class.works).map_err(|all| not_one(path, all.len()))?;
     Ok(work)
 }
 
-pub struct Found {
-    pub name: String,
-    pub path: PathBuf,
-    submission: crate::submission::Submission,
+pub(super) fn not_one(path: &Path, count: usize) -> Failure {
+    usage(format!("{} holds {count} programs, and one is needed", printable(&path.to_string_lossy())))
 }
 
-pub use crate::submission::number_repeats;
-
-pub(super) fn find(paths: &[PathBuf]) -> Result<Vec<Found>, Failure> {
-    let found = |work: Work| {
-        let (submission, _) = work.read();
-        Found { name: work.name, path: submission.path.clone(), submission }
-    };
-    Ok(works(paths)?.into_iter().map(found).collect())
-}
-
-impl From<Found> for (String, crate::tournament::Entry) {
-    fn from(Found { name, submission, .. }: Found) -> Self {
-        (name, crate::tournament::Entry::Program(submission))
+/// The entrants at these paths under their names, and the account of their files.
+pub(super) fn entrants(
+    paths: &[PathBuf],
+    flags: &ClassFlags,
+    contest: &contest::Arguments,
+) -> Result<(Vec<(String, Submission)>, Account), Failure> {
+    let (choices, trees) = (flags.config()?.students, trees(paths, contest.out.as_deref())?);
+    if contest.resumes_version_1() {
+        return Ok((file_by_file(&trees), Account::default()));
     }
+    let class = class(trees, flags.grouping(), &choices)?;
+    let mut account = Account::of(&class);
+    Ok((class.works.iter().map(|work| (work.name.clone(), account.read(work))).collect(), account))
 }

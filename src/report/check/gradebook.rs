@@ -109,6 +109,7 @@ impl Gradebook {
                 "Given 0, with no program to check",
                 those(&|one, found| found && one.score().and(one.obstacle()).is_some()),
             ),
+            ("Given 0 for points that could not be checked", those(&|one, found| found && one.has_unchecked_points())),
             ("Replaced", replaced),
         ];
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());

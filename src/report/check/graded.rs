@@ -1,7 +1,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Severity, Verdict};
+use crate::check::{Severity, Status, Verdict};
 use crate::submission::{Bundle, Student, Submission};
 use crate::terminal::printable;
 
@@ -40,6 +40,11 @@ impl Graded {
             .as_ref()
             .map(|why| format!("the checker failed: {why}"))
             .or(error.map(|error| error.summary.clone()))
+    }
+
+    /// Whether there is a program, and some of its points are neither earned nor lost.
+    pub fn has_unchecked_points(&self) -> bool {
+        self.verdict.prefix.is_some() && self.verdict.grades.iter().any(|grade| grade.status == Status::Unchecked)
     }
 
     /// Keeps only what a table of the class needs, so that a large class takes little memory.

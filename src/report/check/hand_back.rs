@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 
-use super::{Graded, class, sheet};
+use super::{Graded, class};
 use crate::submission::Student;
 
 pub const GRADES: &str = "grades.csv";
@@ -13,8 +13,9 @@ pub const FEEDBACK: &str = "feedback";
 const NAME_BYTES: usize = 120;
 
 /// Each file's path, with `/` in it, and its bytes.
+#[cfg(feature = "page")]
 pub fn files(class: &[Graded]) -> io::Result<Vec<(String, Vec<u8>)>> {
-    let mut files = vec![(GRADES.into(), sheet::annotated(class)?)];
+    let mut files = vec![(GRADES.into(), super::sheet::annotated(class)?)];
     let paths = feedback_paths(class.iter().map(|graded| (&*graded.name, graded.student.as_ref())));
     for (path, graded) in paths.into_iter().zip(class) {
         files.push((path, feedback(graded)?.into()));

@@ -1,0 +1,8 @@
+(define ABGame '())
+(define (ABStartGame) (set! ABGame '()) (display "Hello from AB!") (newline) #t)
+(define (ABMarkMove move) (set! ABGame (cons move ABGame)) move)
+(define (ABShowGame) (display "AB sees ") (display (length ABGame)) (newline) #t)
+(define (ABCell n) (list (+ 1 (remainder (quotient n 4) 4)) (+ 1 (remainder n 4)) (+ 1 (quotient n 16))))
+(define (ABFreeFrom n) (if (member (ABCell n) ABGame) (ABFreeFrom (remainder (+ n 1) 64)) (ABCell n)))
+(define (ABPlay n) (ABMarkMove (ABFreeFrom n)))
+(define (ABMakeMove) (ABPlay (random 64)))

@@ -1,0 +1,1 @@
+(load "doejane_11_501_game.scm")

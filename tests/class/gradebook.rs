@@ -1,0 +1,67 @@
+//! `check --gradebook`
+
+use std::fs;
+
+use super::*;
+
+/// The filled copy, and what was said about it. StartGame is worth 7.5 points.
+#[track_caller]
+fn filled(students: &[&str], gradebook: impl AsRef<[u8]>, column: &str) -> (Vec<u8>, String) {
+    let programs = Vec::from_iter(students.iter().map(|&name| (name, player("AB"))));
+    let (config, gradebook) = ("points.StartGame = 7.5".into(), gradebook.as_ref().to_vec());
+    let class = folder(&[("all.zip", zip(&programs)), ("course.toml", config), ("book.csv", gradebook.clone())]);
+    let flags = "check all.zip --only StartGame --config course.toml --gradebook book.csv --column".split(' ');
+    let run = qubic_in(&class, &Vec::from_iter(flags.chain([column])));
+    assert_eq!(fs::read(class.path().join("book.csv")).unwrap(), gradebook);
+    (fs::read(class.path().join("book-filled.csv")).unwrap_or_default(), run.errors)
+}
+
+#[test]
+fn canvas_keeps_every_other_byte_and_lists_who_did_not_match() {
+    let book = |jane: &str, zoe: &str| {
+        format!(
+            "\u{feff}Student,ID,SIS User ID,Qubic (55),Qubic 2 (56)\r\n    Points Possible,,,100.00,\"5\"\r\n\
+             \"Doe, \"\"J\"\"\nJane\",11,12,{jane},=1\r\n\r\n\"Roy, Zoë\",012{zoe}\r\n\"Out, Al\",13,11,3,\r\n"
+        )
+    };
+    let students = ["doejane_11_100_a.scm", "royzoë_12_100_a.scm", "newcomer_14_100_a.scm"];
+    let (bytes, said) = filled(&students, book("\"2\"", ""), "qubic");
+    assert_eq!(String::from_utf8(bytes).unwrap(), book("\"7.5\"", ",,7.5"));
+    let lists =
+        ["Not in the gradebook: newcomer\n", "no submission: Out, Al (13)\n", "doejane had 2", "out of 100 points"];
+    assert_has(said, &lists);
+}
+
+#[test]
+fn moodle_may_be_in_another_code_page_with_semicolons_and_decimal_commas() {
+    let book = |grade: &str| {
+        [&b"Identifier;Full name;Grade;Maximum Grade\nParticipant 7;Zo\xeb;"[..], grade.as_bytes(), b";7,50\n"].concat()
+    };
+    let (bytes, said) = filled(&["Zoë_7_assignsubmission_file_/a.scm"], book(""), "Grade");
+    assert_eq!((bytes, said.trim()), (book("7,5"), "Grades put in book-filled.csv: 1"));
+}
+
+#[test]
+fn blackboard_stays_in_utf_16_with_tabs() {
+    let book = |grade: &str| {
+        let text = format!(
+            "\u{feff}\"Last Name\"\t\"Username\"\t\"HW [Total Pts: 7.5 Score] |9\"\n\"Müller\"\t\"ZM\"\t\"{grade}\""
+        );
+        Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))
+    };
+    assert_eq!(filled(&["HW_zm_attempt_2025-01-02-09-00-00_a.scm"], book(""), "HW").0, book("7.5"));
+}
+
+#[test]
+fn a_gradebook_that_cannot_be_filled_is_refused_before_any_check() {
+    for (book, column, words) in [
+        ("Student,ID,HW (1),HW (2)", "HW", "could be any of its columns `HW (1)` and `HW (2)`"),
+        ("Student,ID,HW", "Lab", "no column `Lab`; its columns are `Student`, `ID` and `HW`"),
+        ("Student,ID,HW", "ID", "is not for grades"),
+        ("Student,HW", "HW", "no column that identifies students"),
+        ("PK\x03\x04\0", "HW", "not CSV"),
+    ] {
+        let (bytes, said) = filled(&["a_1_100_a.scm", "b_2_100_a.scm"], book, column);
+        assert!(bytes.is_empty() && said.starts_with("error: cannot use book.csv") && said.contains(words), "{said}");
+    }
+}
