@@ -18,24 +18,20 @@ pub const NATIVES: &[Native] = natives! {
     "%sequence"(value: &Value) => sequence(value)?;
     "%start"(sequence: &Value) => match sequence.as_object() {
         Some(Object::Sequence(range)) => range.start.clone(),
-        _ if is_list(sequence) => sequence.clone(),
+        _ if sequence.starts_as_list() => sequence.clone(),
         _ => 0.into(),
     };
     "%more?"(sequence: &Value, position: &Value) => current(sequence, position)?.is_some();
     "%current"(sequence: &Value, position: &Value) => current(sequence, position)?;
     "%advance"(sequence: &Value, position: &Value) => match sequence.as_object() {
         Some(Object::Sequence(range)) => add(&position.get()?, &range.step.get()?)?.into(),
-        _ if is_list(sequence) => Value::from(position.tails().nth(1)),
+        _ if sequence.starts_as_list() => Value::from(position.tails().nth(1)),
         _ => add(&position.get()?, &Small(1))?.into(),
     };
 };
 
 fn range(start: Number, end: Number, step: Number) -> Value {
     Object::Sequence(Sequence { start: start.into(), end: end.into(), step: step.into() }).into()
-}
-
-fn is_list(sequence: &Value) -> bool {
-    sequence.is_null() || sequence.as_pair().is_some()
 }
 
 fn sequence(value: &Value) -> Fallible {
@@ -55,9 +51,8 @@ fn current(sequence: &Value, position: &Value) -> Fallible<Option<Value>> {
         // It is read afresh at each step, since the loop may change it.
         Some(Object::Vector(vector)) => return Ok(vector.items.borrow().get(position.get::<usize>()?).cloned()),
         Some(Object::Sequence(range)) => (range.end.get()?, range.step.get()?),
-        _ if !is_list(sequence) => (sequence.get()?, Small(1)),
-        _ if is_list(position) => return Ok(position.items().next().cloned()),
-        _ => return Err(Exception::expected("the rest of a list", position).by("for")),
+        _ if sequence.starts_as_list() => return Ok(position.items().next().cloned()),
+        _ => (sequence.get()?, Small(1)),
     };
     let going_on = if sign(&step) == Some(Ordering::Less) { Ordering::Greater } else { Ordering::Less };
     Ok((compare(&position.get()?, &end) == Some(going_on)).then(|| position.clone()))

@@ -8,6 +8,7 @@ mod code;
 mod fiber;
 mod layout;
 mod run;
+mod slow_paths;
 mod translate;
 
 use std::cell::{Cell, RefCell};

@@ -5,29 +5,20 @@ use std::sync::atomic::{Ordering, compiler_fence};
 
 use steel::SteelVal::{self, Boxed, IntV};
 
-use super::code::{ArgumentCount, Fallback, Instruction, Op, Operand};
+use super::code::{ArgumentCount, Fallback, Instruction, Op};
+use super::entry_point;
 use super::fiber::{Address, Fiber, Suspension};
-use super::{EntryPoint, entry_point};
-use crate::host::context::{self, Context};
-use crate::host::frames::CallerKind;
+use super::slow_paths::{Callee, call_native, call_value, compile_callee, fail, fall_back, poll};
+use crate::host::context::Context;
 use crate::host::ir::Prototype;
-use crate::host::machine::check_callable;
-use crate::host::unchecked::{Register, Slot, Window};
-use crate::host::value::{Closure, Procedure, Sequence};
-use crate::host::{ErrorKind, Exception, Fallible, Native, Object, Value, limits};
+use crate::host::unchecked::{Slot, Window};
+use crate::host::value::{Closure, Sequence};
+use crate::host::{Exception, Fallible, Object, Value, limits};
 
 pub enum Exit {
     Result(Value),
     /// Steel is to make this call. If the fiber has a `stop`, it waits for the result.
     Call(Value, Vec<Value>),
-}
-
-/// What the call of a value came to.
-enum Callee {
-    /// Compiled code, whose parameters and closure are in the registers up to this one.
-    Code(EntryPoint, Register),
-    Result(Slot),
-    Steel(Exit),
 }
 
 /// Runs until the outermost frame returns, or a call needs Steel. After an error, the fiber's `stop` is where it arose.
@@ -269,7 +260,7 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
                 )
             }
             Op::Start => match window.get(*a) {
-                list if is_list(list) => give!(Slot::of(list)),
+                list if Value::starts_as_list(list) => give!(Slot::of(list)),
                 sequence if let Some(Object::Sequence(range)) = sequence.as_object() => give!(Slot::of(&range.start)),
                 _ => give!(Slot::immediate(IntV(0))),
             },
@@ -321,7 +312,7 @@ pub fn run(fiber: &mut Fiber, context: &Context, mut next: Address, mut window: 
             },
             Op::HasMoreThenCurrent if let Some(item) = car(window.get(*b)) => give_for_next!(item),
             Op::HasMore | Op::HasMoreThenCurrent => match window.get(*b) {
-                position if is_list(position) => branch!(!position.is_null()),
+                position if Value::starts_as_list(position) => branch!(!position.is_null()),
                 Value(IntV(position @ ..isize::MAX)) if let Some((end, step)) = counter(window.get(*a)) => {
                     branch!(if step < 0 { *position > end } else { *position < end })
                 }
@@ -449,15 +440,9 @@ fn tail(mut list: &Value, steps: usize) -> Option<&Value> {
     Some(list)
 }
 
-/// Whether it starts as a list does.
-#[inline(always)]
-fn is_list(value: &Value) -> bool {
-    matches!(value.0, SteelVal::Pair(_) | SteelVal::Void)
-}
-
 #[inline(always)]
 fn is_list_pair(value: &Value) -> bool {
-    cdr(value).is_some_and(is_list)
+    cdr(value).is_some_and(Value::starts_as_list)
 }
 
 /// The end and the step of a sequence whose positions are small integers.
@@ -482,136 +467,4 @@ fn closure_in(value: &Value) -> &Closure {
 #[inline(always)]
 fn takes_just(prototype: &Prototype, count: usize) -> bool {
     !prototype.has_rest && prototype.parameters.len() == count
-}
-
-#[cold]
-fn compile_callee(context: &Context, call: &Instruction) -> EntryPoint {
-    let Fallback::Function(group, index) = &call.place().fallback else {
-        unreachable!("a direct call names its callee")
-    };
-    entry_point(context, group, *index)
-}
-
-#[cold]
-fn fail(fiber: &mut Fiber, at: Address, window: Window, exception: Exception) -> Exception {
-    fiber.stop = Some(Suspension { at, base: fiber.registers.base_of(window), is_calling: false });
-    exception.at(&at.get().place().site)
-}
-
-#[cold]
-fn poll(fiber: &mut Fiber, context: &Context, at: Address, window: Window, top: Register) -> Fallible<()> {
-    if limits::is_short_of(0) {
-        fiber.collect(window, top);
-        limits::free_room(0)?;
-    }
-    context.limits.check()?;
-    context.profile.sample(|| {
-        fiber.stop = Some(Suspension { at, base: fiber.registers.base_of(window), is_calling: false });
-        let owner = fiber.callers(|| CallerKind::Other).find_map(|caller| caller.owner).map(Into::into);
-        fiber.stop = None;
-        owner.or_else(|| context.frames.borrow().waiting_owner())
-    });
-    Ok(())
-}
-
-/// `top` gives the end of the registers that are in use.
-#[inline(always)]
-fn call_native(
-    fiber: &mut Fiber,
-    native: &Native,
-    window: Window,
-    [first, end]: [Register; 2],
-    top: impl FnOnce() -> Register,
-) -> Fallible {
-    match (native.function)(window.arguments(first, end)) {
-        Ok(result) => Ok(Value(result)),
-        Err(_) => retry(fiber, native, window, [first, end], top()),
-    }
-}
-
-/// A native that lacked memory has done nothing yet, and may fit once the frames hold only what they need.
-#[cold]
-fn retry(fiber: &mut Fiber, native: &Native, window: Window, [first, end]: [Register; 2], top: Register) -> Fallible {
-    let thrown = || context::take_thrown().unwrap_or_else(Exception::internal);
-    let exception = thrown();
-    if exception.0.error.kind != ErrorKind::Memory {
-        return Err(exception);
-    }
-    fiber.collect(window, top);
-    (native.function)(window.arguments(first, end)).map(Value).map_err(|_| thrown())
-}
-
-/// Does an instruction's unusual case, and gives where to go on.
-#[cold]
-#[inline(never)]
-fn fall_back(fiber: &mut Fiber, context: &Context, at: Address, window: Window) -> Fallible<(Address, Window)> {
-    let (instruction, place) = (at.get(), at.get().place());
-    let (native, operands, is_negated) = match &place.fallback {
-        Fallback::Native { native, operands, is_negated } => (native, operands, *is_negated),
-        Fallback::Global(used) => return Err(fail(fiber, at, window, context.undefined_global(used))),
-        _ => unreachable!("only those two fall back"),
-    };
-    let window = fiber.registers.reserve(window, place.top.index() + operands.len());
-    for (index, operand) in operands.iter().enumerate() {
-        let value = match operand {
-            Operand::Register(register) => window.get(*register),
-            Operand::Constant(value) => value,
-        };
-        window.set(place.top.plus(index), Slot::of(value));
-    }
-    let result = call_native(fiber, native, window, [place.top, place.top.plus(operands.len())], || place.top);
-    let result = result.map_err(|exception| fail(fiber, at, window, exception))?;
-    match instruction.op {
-        _ if instruction.op.is_test() => {
-            let jumps = (result.is_true() != is_negated) == instruction.when;
-            return Ok((at.moved(if jumps { instruction.to } else { 1 }), window));
-        }
-        Op::VectorSet | Op::Store => {}
-        _ => window.set(instruction.d, fiber.hold(result)),
-    }
-    Ok((at.moved(1), window))
-}
-
-/// Any call of a value but the usual one. There are registers for `count` arguments and two more.
-#[inline(never)]
-fn call_value(
-    fiber: &mut Fiber,
-    context: &Context,
-    at: Address,
-    window: Window,
-    arguments: ArgumentCount,
-    count: usize,
-) -> Fallible<Callee> {
-    let instruction = at.get();
-    let (first, end, function) = (instruction.a, instruction.a.plus(count), window.get(instruction.b));
-    let name = if let Fallback::Name(name) = &instruction.place().fallback { Some(&**name) } else { None };
-    let procedure = check_callable(function, count, name);
-    let procedure =
-        procedure.map_err(|exception| context.refused_call(exception, function, &instruction.place().site))?;
-    if instruction.when && !function.as_closure().is_some_and(|closure| closure.prototype().is_users) {
-        fiber.noted = Some(at);
-    }
-    if let ArgumentCount::Listed = arguments
-        && let Some((item, others)) = window.get(first).as_pair()
-    {
-        let items = [item].into_iter().chain(others.items());
-        items.enumerate().for_each(|(index, item)| window.set(first.plus(index), Slot::of(item)));
-    }
-    let result = match procedure {
-        Procedure::Closure(closure) if !closure.prototype().is_top_level => {
-            let prototype = closure.prototype();
-            context.check_home(prototype)?;
-            let after = first.plus(prototype.parameters.len());
-            if prototype.has_rest {
-                let rest = first.plus(prototype.parameters.len() - 1);
-                window.set(rest, fiber.hold(Value::list(window.row(rest, end))));
-            }
-            window.set(after, Slot::of(function));
-            return Ok(Callee::Code(entry_point(context, &closure.environment.group, closure.index), after.plus(1)));
-        }
-        Procedure::Native(native) => call_native(fiber, native, window, [first, end], || end)?,
-        Procedure::Primitive(primitive) => (primitive.function)(window.row(first, end))?,
-        _ => return Ok(Callee::Steel(Exit::Call(function.clone(), window.row(first, end).to_vec()))),
-    };
-    Ok(Callee::Result(fiber.hold(result)))
 }

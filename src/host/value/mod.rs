@@ -185,6 +185,11 @@ impl Value {
         matches!(self.0, SteelVal::Void)
     }
 
+    #[inline(always)]
+    pub fn starts_as_list(&self) -> bool {
+        matches!(self.0, SteelVal::Pair(_) | SteelVal::Void)
+    }
+
     /// Whether it is anything but `#f`.
     #[inline]
     pub fn is_true(&self) -> bool {
