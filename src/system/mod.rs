@@ -40,6 +40,7 @@ pub struct WorkerPlan {
     /// What runs in place of the built-in Scheme.
     pub racket: Option<Command>,
     /// What Racket may read.
+    #[cfg_attr(windows, expect(dead_code, reason = "a job object does not limit files"))]
     pub readable: Vec<PathBuf>,
     pub memory_mb: u32,
 }

@@ -54,7 +54,7 @@ fn class() -> TempDir {
         ("the class/helped/lib/pick.txt", "(define (pick) (random 64))".into()),
         ("the class/errs.scm", faulty("(car '())")),
         ("the class/exits.scm", faulty("(exit 0)")),
-        ("the class/hoards.scm", faulty("(let deepen () (+ 1 (deepen)))")),
+        ("the class/hoards.scm", faulty("(make-vector 100000000 0)")),
         ("the class/spins.scm", faulty("(let spin () (spin))")),
         ("the class/unbalanced.scm", "(define (ABMakeMove)".into()),
     ])

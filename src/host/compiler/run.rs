@@ -5,15 +5,15 @@ use std::sync::atomic::{Ordering, compiler_fence};
 
 use steel::SteelVal::{self, Boxed, IntV};
 
-use super::code::{ArgumentCount, Fallback, Instruction, Op};
-use super::entry_point;
+use super::EntryPoint;
+use super::code::{ArgumentCount, Instruction, Op};
 use super::fiber::{Address, Fiber, Suspension};
 use super::slow_paths::{Callee, call_native, call_value, compile_callee, fail, fall_back, poll};
 use crate::host::context::Context;
 use crate::host::ir::Prototype;
-use crate::host::unchecked::{Slot, Window};
-use crate::host::value::{Closure, Sequence};
-use crate::host::{Exception, Fallible, Object, Value, limits};
+use crate::host::unchecked::{Register, Slot, Window};
+use crate::host::value::{Closure, Procedure, Sequence};
+use crate::host::{Fallible, Object, Value, limits};
 
 pub enum Exit {
     Result(Value),

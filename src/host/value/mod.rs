@@ -186,7 +186,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub fn starts_as_list(&self) -> bool {
+    pub(crate) fn starts_as_list(&self) -> bool {
         matches!(self.0, SteelVal::Pair(_) | SteelVal::Void)
     }
 
