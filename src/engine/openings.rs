@@ -112,8 +112,8 @@ impl Openings {
 
     /// The table that a text holds. Nothing is known of the classes after its last line.
     pub fn read(text: &str) -> Result<Openings, BadLine> {
-        let mut lines = text.trim_end().lines();
-        if lines.next() != Some(HEADER) {
+        let mut lines = text.trim_start_matches('\u{feff}').trim_end().lines();
+        if lines.next().is_some_and(|first| first.trim_end() != HEADER) {
             return Err(BadLine(1));
         }
         let mut table = Openings::unsolved();

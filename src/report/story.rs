@@ -19,7 +19,7 @@ pub fn lesson(tournament: &Tournament, record: &Record) -> Option<String> {
 
 /// The story in paragraphs, with no line break after the last. It ends with the story's calls, if it has any.
 pub fn text(board: &Board, story: &Story) -> String {
-    let wrapped = |sentence: &str| filled(sentence.split(' '), WIDTH).join("\n");
+    let wrapped = |sentence: &str| filled(words(sentence), WIDTH).join("\n");
     let paragraphs = [
         Some(moves(board)),
         Some(strip(story)),
@@ -34,6 +34,15 @@ pub fn text(board: &Board, story: &Story) -> String {
         }),
     ];
     Vec::from_iter(paragraphs.into_iter().flatten().filter(|paragraph| !paragraph.is_empty())).join("\n\n")
+}
+
+/// The words of a sentence, with a move such as `(1 2 3)` as one.
+fn words(sentence: &str) -> impl Iterator<Item = &str> {
+    let mut in_list = false;
+    sentence.split(move |character| {
+        in_list = character == '(' || in_list && character != ')';
+        character == ' ' && !in_list
+    })
 }
 
 fn moves(board: &Board) -> String {
