@@ -9,6 +9,7 @@ mod console;
 mod contest;
 mod entrant_flags;
 mod games;
+mod help;
 mod human;
 mod match_;
 mod new;
@@ -32,7 +33,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::{env, thread};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::entrant::confined;
 use crate::host::Compilation;
@@ -93,9 +94,9 @@ pub fn main() -> ExitCode {
     // SAFETY: the binary calls this first, before any other thread exists.
     unsafe { ignore_steel_settings() };
     system::prepare_console();
-    // Windows leaves `*.scm` for the program to expand, and gives its first thread a small stack. Asking now also
-    // serves a worker, which cannot learn the size of its stack once it is confined.
-    match stacker::maybe_grow(STACK / 2, STACK, || dispatch(Arguments::parse_from(wild::args_os()))) {
+    // Windows gives its first thread a small stack. Asking now also serves a worker, which cannot learn the size of its
+    // stack once it is confined.
+    match stacker::maybe_grow(STACK / 2, STACK, || dispatch(arguments())) {
         Ok(status) => status,
         // Whoever read our output has seen enough.
         Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -104,6 +105,12 @@ pub fn main() -> ExitCode {
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }
+}
+
+fn arguments() -> Arguments {
+    // Windows's shells leave `*.scm` for the program to expand.
+    let matches = help::grouped(Arguments::command()).get_matches_from(wild::args_os());
+    Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
 /// Keeps Steel from compiling as the user's own Steel is set up to.
