@@ -1,9 +1,8 @@
 //! The transcripts in the README and the manual. They work in any folder.
 
-use assert_cmd::Command;
 use tempfile::tempdir;
 
-use crate::common::{Run, qubic};
+use crate::common::{Run, qubic, qubic_in};
 
 const PAGES: [&str; 3] =
     [include_str!("../../README.md"), include_str!("../../docs/console.md"), include_str!("../../docs/engine.md")];
@@ -36,9 +35,9 @@ fn the_commands_transcripts_are_real() {
     assert!(!examples.is_empty());
     for example in examples {
         let (command, shown) = example.split_once('\n').unwrap();
-        let script = format!("\"$0\" {command}");
         let output =
-            Run::of(Command::new("sh").current_dir(&elsewhere).args(["-c", &script]).arg(qubic().get_program())).output;
+            qubic_in(&elsewhere, &Vec::from_iter(shlex::split(command).unwrap().iter().map(String::as_str))).output;
+        let output = output.replace('\\', "/");
         match shown.split_once("...\n") {
             Some((start, end)) => assert!(output.starts_with(start) && output.ends_with(end), "{output}"),
             None => assert_eq!(output, shown),
