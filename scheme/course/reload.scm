@@ -1,6 +1,6 @@
-;;; (reload)
+;;; (reload) and (load-entrant "file.scm")
 
-(provide reload)
+(provide reload load-entrant)
 
 ;; The file is read first, so that one with a syntax error changes nothing.
 (define (reload)
@@ -14,3 +14,12 @@
 (define (trace-again name)
   (with-handlers ([exn:fail? void])
     (eval `(trace ,name))))
+
+;; Loads a file as the referee does: with no other definitions, no tests and no input, and on past a form that fails.
+;; Each of `left-out` is the (line column) of a form to skip.
+(define (load-entrant path . left-out)
+  (define (report failure)
+    (eprintf "skipped a form that fails: ~a~n" (if (exn? failure) (exn-message failure) failure)))
+  (parameterize ([current-input-port (open-input-string "")])
+    (for ([placed (%read-entrant path)] #:unless (member (car placed) left-out))
+      (with-handlers ([(const #t) report]) (eval (cdr placed))))))

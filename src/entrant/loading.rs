@@ -3,14 +3,18 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::protocol::{Form, Global, Reply, Request, Step, keep_output};
+use super::protocol::{Form, Global, LoadReport, Reply, Request, Step, keep_output};
 use super::transport::Connection;
-use super::{Fault, Launcher};
+use super::{Cause, Fault, Launcher};
 use crate::submission::{Bundle, Student, Submission};
 use crate::syntax::{Diagnostic, Location};
 
-/// CPU time for a top-level form that defines nothing, such as a test game.
+/// The least CPU time for a top-level form.
 const FORM_SECONDS: f64 = 2.0;
+/// A form that defines nothing is usually a test game, so it gets only a part of a move's time.
+const FORMS_A_MOVE: f64 = 30.0;
+/// How many other seeds a form is tried with if it fails after random numbers have been drawn.
+const TRIAL_SEEDS: u64 = 16;
 /// CPU time for our own work in a worker, such as starting Racket.
 pub const HOUSEKEEPING_SECONDS: f64 = 20.0;
 /// After this many forms have passed a limit, the remaining ones that define nothing are not tried.
@@ -20,13 +24,14 @@ const RUNAWAY_LIMIT: usize = 3;
 pub struct Entrant {
     pub path: PathBuf,
     pub student: Option<Student>,
-    /// The top-level forms that failed. Later loads leave them out, unless that would lose definitions.
+    /// The top-level forms that failed. Later loads leave them out, unless they work with another seed or make definitions.
     pub failed_forms: Vec<FailedForm>,
     /// What loading printed.
     pub output: String,
     pub globals: Vec<Global>,
     pub bundle: Bundle,
     launcher: Launcher,
+    forms: Vec<Form>,
     steps: Vec<Step>,
     load_seconds: f64,
 }
@@ -37,6 +42,8 @@ pub struct FailedForm {
     pub location: Option<Location>,
     pub definition: bool,
     pub fault: Fault,
+    /// Whether it works with some other seed.
+    pub was_unlucky: bool,
     step: Step,
 }
 
@@ -58,6 +65,7 @@ impl Entrant {
             globals: Vec::new(),
             launcher: launcher.clone(),
             bundle,
+            forms: Vec::new(),
             steps: Vec::new(),
             load_seconds: 0.0,
         };
@@ -103,6 +111,12 @@ impl Entrant {
         })
     }
 
+    /// Where the top-level forms start that no load evaluates.
+    pub fn left_out(&self) -> impl Iterator<Item = &Location> {
+        let is_left_out = |&(index, _): &(usize, _)| self.steps.binary_search_by_key(&index, |step| step.form).is_err();
+        self.forms.iter().enumerate().filter(is_left_out).filter_map(|(_, form)| form.location.as_ref())
+    }
+
     pub fn launcher(&self) -> &Launcher {
         &self.launcher
     }
@@ -121,7 +135,31 @@ impl Entrant {
     }
 
     /// Loads the forms that are known to work, in this worker if it still lives.
-    pub(super) fn load(&self, worker: Option<Connection>, seed: u64) -> io::Result<(Connection, Reply<()>)> {
+    pub(super) fn load(
+        &self,
+        worker: Option<Connection>,
+        seed: u64,
+    ) -> io::Result<(Connection, Reply<Vec<FailedForm>>)> {
+        let (worker, reply) = self.take_steps(worker, seed, &self.steps)?;
+        let describe = |(form, fault): (usize, Fault)| {
+            let step = *self.steps.iter().find(|step| step.form == form)?;
+            Some(self.failed_form(step, fault))
+        };
+        Ok((worker, reply.map(|report| report.failures.into_iter().filter_map(describe).collect())))
+    }
+
+    fn failed_form(&self, step: Step, fault: Fault) -> FailedForm {
+        let Form { definition, location } = &self.forms[step.form];
+        FailedForm { location: location.clone(), definition: *definition, fault, was_unlucky: false, step }
+    }
+
+    fn take_steps(
+        &self,
+        worker: Option<Connection>,
+        seed: u64,
+        steps: &[Step],
+    ) -> io::Result<(Connection, Reply<LoadReport>)> {
+        let is_used = worker.is_some();
         let mut worker = match worker {
             Some(worker) => worker,
             None => match self.launch()? {
@@ -130,19 +168,25 @@ impl Entrant {
             },
         };
         let state = self.globals.iter().filter(|global| global.assigned).map(|global| global.name.clone()).collect();
-        let request = Request::Load { seed, steps: self.steps.clone(), state };
-        let reply = worker.ask(request, HOUSEKEEPING_SECONDS + 3.0 * self.load_seconds)?;
+        let request = Request::Load { seed, steps: steps.into(), state };
+        let reply: Reply<LoadReport> = worker.ask(request, HOUSEKEEPING_SECONDS + 3.0 * self.load_seconds)?;
+        if is_used && reply.result.as_ref().is_ok_and(|report| report.is_worn) {
+            drop(worker);
+            return self.take_steps(None, seed, steps);
+        }
         Ok((worker, reply))
     }
 
     /// Tries each form in turn, to learn which of them work.
     fn examine(&mut self, mut worker: Connection, forms: Vec<Form>) -> io::Result<Connection> {
         (worker, _) = self.load(Some(worker), 0)?;
-        for (form, Form { definition, location }) in forms.into_iter().enumerate() {
+        self.forms = forms;
+        for form in 0..self.forms.len() {
+            let definition = self.forms[form].definition;
             if !definition && self.failed_forms.iter().filter(|form| form.fault.is_runaway()).count() >= RUNAWAY_LIMIT {
                 continue;
             }
-            let seconds = if definition { self.launcher.move_seconds().max(FORM_SECONDS) } else { FORM_SECONDS };
+            let seconds = FORM_SECONDS.max(self.launcher.move_seconds() / if definition { 1.0 } else { FORMS_A_MOVE });
             let reply = worker.ask(Request::Evaluate { form }, seconds)?;
             keep_output(&mut self.output, &reply.output);
             match reply.result {
@@ -151,9 +195,15 @@ impl Entrant {
                     self.steps.push(Step { form, seconds: seconds + 2.0 * reply.seconds });
                     self.load_seconds += reply.seconds;
                 }
-                Err(fault) => {
+                Err(mut fault) => {
                     let spent = worker.is_spent_by(&fault);
-                    self.failed_forms.push(FailedForm { location, definition, fault, step: Step { form, seconds } });
+                    if fault.cause == Cause::Time {
+                        fault.diagnostic.notes.push(advice_on_time(definition));
+                    } else if !fault.is_runaway() {
+                        // It may be tried again in later loads.
+                        self.load_seconds += reply.seconds;
+                    }
+                    self.failed_forms.push(self.failed_form(Step { form, seconds }, fault));
                     if spent {
                         (worker, _) = self.load(None, 0)?;
                     }
@@ -165,23 +215,68 @@ impl Entrant {
 
     fn find_globals(&mut self, mut worker: Connection) -> io::Result<Connection> {
         self.list_globals(&mut worker)?;
-        let at_first = self.globals.len();
-        if !self.failed_forms.is_empty() {
-            (worker, _) = self.load(Some(worker), 0)?;
-            self.list_globals(&mut worker)?;
+        if self.failed_forms.is_empty() {
+            return Ok(worker);
         }
+        let at_first = self.globals.len();
+        let (mut worker, best_seed) = self.try_other_seeds(worker)?;
+        self.steps = self.steps_and(|form| form.was_unlucky);
+        (worker, _) = self.load(Some(worker), best_seed)?;
+        self.list_globals(&mut worker)?;
         // A form can make definitions before it fails, as a `load` of a file that ends in a test does.
         if self.globals.len() < at_first {
-            self.steps.extend(self.failed_forms.iter().filter(|form| !form.fault.is_runaway()).map(|form| form.step));
-            self.steps.sort_by_key(|step| step.form);
-            (worker, _) = self.load(Some(worker), 0)?;
+            self.steps = self.steps_and(|form| !form.fault.is_runaway() && !form.was_unlucky);
+            (worker, _) = self.load(Some(worker), best_seed)?;
             self.list_globals(&mut worker)?;
         }
         Ok(worker)
+    }
+
+    /// Finds the forms that failed only by chance, and a seed with which the fewest fail.
+    fn try_other_seeds(&mut self, mut worker: Connection) -> io::Result<(Connection, u64)> {
+        let is_in_doubt = |form: &FailedForm| !form.fault.is_runaway() && !form.was_unlucky;
+        let steps = self.steps_and(is_in_doubt);
+        let (mut best_seed, mut fewest) = (0, steps.len() - self.steps.len());
+        for seed in 1..=TRIAL_SEEDS {
+            if !self.failed_forms.iter().any(is_in_doubt) {
+                break;
+            }
+            let reply;
+            (worker, reply) = self.take_steps(Some(worker), seed, &steps)?;
+            let Ok(LoadReport { failures, has_drawn, .. }) = reply.result else {
+                return Ok((self.load(None, 0)?.0, 0));
+            };
+            if !has_drawn {
+                break;
+            }
+            for form in self.failed_forms.iter_mut().filter(|form| is_in_doubt(form)) {
+                form.was_unlucky = failures.iter().all(|&(failed, _)| failed != form.step.form);
+            }
+            (fewest, best_seed) = (fewest, best_seed).min((failures.len(), seed));
+        }
+        Ok((worker, best_seed))
+    }
+
+    /// The steps, with some of the failed forms in their places.
+    fn steps_and(&self, is_wanted: impl Fn(&FailedForm) -> bool) -> Vec<Step> {
+        let more = self.failed_forms.iter().filter(|form| is_wanted(form)).map(|form| form.step);
+        let mut steps = Vec::from_iter(self.steps.iter().copied().chain(more));
+        steps.sort_by_key(|step| step.form);
+        steps
     }
 
     fn list_globals(&mut self, worker: &mut Connection) -> io::Result<()> {
         self.globals = worker.ask(Request::Globals, HOUSEKEEPING_SECONDS)?.result.unwrap_or_default();
         Ok(())
     }
+}
+
+fn advice_on_time(definition: bool) -> String {
+    if definition {
+        return "a definition has the time of a move, which --move-seconds sets".into();
+    }
+    format!(
+        "a form that defines nothing has 1/{FORMS_A_MOVE} of --move-seconds, and at least {FORM_SECONDS} s; \
+         raise that, or do the work in a definition"
+    )
 }

@@ -39,6 +39,7 @@ pub enum Request {
         compilation: Compilation,
     },
     /// Forgets everything, then takes these steps whether they fail or not. `state` names the globals to watch.
+    /// Gives a [`LoadReport`].
     Load {
         seed: u64,
         steps: Vec<Step>,
@@ -83,6 +84,18 @@ pub struct BatchedCall {
 pub struct Step {
     pub form: usize,
     pub seconds: f64,
+}
+
+/// What happened in a load.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LoadReport {
+    /// The steps that failed, each with its form's index.
+    pub failures: Vec<(usize, Fault)>,
+    /// Whether random numbers were drawn, so that it might go otherwise with another seed.
+    pub has_drawn: bool,
+    /// Earlier loads have left memory behind, so nothing was loaded and another worker must take over.
+    pub is_worn: bool,
 }
 
 /// How a request went.

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::loading::HOUSEKEEPING_SECONDS;
 use super::protocol::{BatchedCall, Reply, Request, Returned, State};
 use super::transport::{Connection, Transport};
-use super::{Entrant, Fault, Launcher, WireValue};
+use super::{Entrant, FailedForm, Fault, Launcher, WireValue};
 use crate::submission::Submission;
 use crate::syntax::Diagnostic;
 
@@ -25,6 +25,7 @@ pub struct Session {
     entrant: Arc<Entrant>,
     worker: Option<Connection>,
     seed: u64,
+    load_failures: Vec<FailedForm>,
     loads_left: usize,
 }
 
@@ -56,7 +57,7 @@ impl Session {
 
     /// Another copy. Its worker starts when it is first needed.
     pub fn new(entrant: Arc<Entrant>) -> Session {
-        Session { entrant, worker: None, seed: 0, loads_left: 0 }
+        Session { entrant, worker: None, seed: 0, load_failures: Vec::new(), loads_left: 0 }
     }
 
     /// `None` if there is no worker to keep, or it belongs to this thread.
@@ -76,7 +77,12 @@ impl Session {
         self.loads_left = if reusable { self.loads_left - 1 } else { LOADS_A_WORKER };
         let (worker, reply) = self.entrant.load(worker, seed)?;
         self.worker = Some(worker).filter(|_| reply.result.is_ok());
-        Ok(reply)
+        Ok(reply.map(|failures| self.load_failures = failures))
+    }
+
+    /// The top-level forms that were tried in the last [`Session::reset`], and failed.
+    pub fn load_failures(&self) -> &[FailedForm] {
+        &self.load_failures
     }
 
     /// Calls a function, which has the time of a move.

@@ -6,7 +6,7 @@ use std::ptr;
 
 /// What the running interpreter has used. The interpreters of one thread take turns at its meter.
 pub struct Meter {
-    /// Bytes allocated, less bytes freed.
+    /// The [`footprint`] of what was allocated, less that of what was freed.
     pub live: Cell<isize>,
     pub ceiling: Cell<isize>,
     /// How many more calls may be made before the limits are checked.
@@ -32,6 +32,12 @@ thread_local! {
 /// The system's allocator, counting what each interpreter holds. Memory limits work only where it is the
 /// `#[global_allocator]`.
 pub struct CountingAllocator;
+
+/// What a block takes of the process's memory. A usual `malloc` adds a word and rounds up, which for a pair is a third more.
+#[inline(always)]
+fn footprint(size: usize) -> isize {
+    ((size + WORD + 15) & !15).max(4 * WORD) as isize
+}
 
 #[inline]
 fn count(bytes: isize) {
@@ -77,21 +83,21 @@ pub fn empty_pools() {
 unsafe impl GlobalAlloc for CountingAllocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
+        count(footprint(layout.size()));
         // SAFETY: the caller keeps `alloc`'s contract.
         with_pool(layout, FreeList::take).unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
+        count(footprint(layout.size()));
         // SAFETY: the caller keeps `alloc_zeroed`'s contract.
         unsafe { System.alloc_zeroed(layout) }
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size as isize - layout.size() as isize);
+        count(footprint(size) - footprint(layout.size()));
         // SAFETY: the caller keeps `realloc`'s contract, and the block came from `System`.
         unsafe { System.realloc(block, layout, size) }
     }
@@ -99,7 +105,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         let is_running = METER.with(|meter| {
-            meter.live.set(meter.live.get().wrapping_sub(layout.size() as isize));
+            meter.live.set(meter.live.get().wrapping_sub(footprint(layout.size())));
             meter.ceiling.get() != isize::MAX
         });
         let keep = |pool: &FreeList| {

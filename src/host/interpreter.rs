@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use steel::SteelVal;
 
-use super::allocator::empty_pools;
+use super::allocator::{empty_pools, metered};
 use super::builtins::{CONTROL, Extension, ON_STEEL, new_expander};
 use super::compiler::Compiler;
 use super::context::Context;
@@ -104,6 +104,19 @@ impl Interpreter {
 
     pub fn reseed(&self, seed: u64) {
         self.context.random_state.set(seed);
+    }
+
+    /// Whether `random` has been used since it was given this seed.
+    pub fn has_drawn_since(&self, seed: u64) -> bool {
+        self.context.random_state.get() != seed
+    }
+
+    /// Drops it, and tells about how many of the program's bytes are never freed, such as those in cycles.
+    pub fn release(self) -> usize {
+        let context = self.context.clone();
+        drop(self);
+        let ((), left) = metered(context.limits.used.get(), isize::MAX, || drop(context));
+        left.max(0) as usize
     }
 
     pub fn set_console(&self, console: Box<dyn Console>) {

@@ -115,7 +115,7 @@ impl Registers {
     #[cold]
     fn grow(&mut self, base: usize, count: usize) -> Window {
         // Growing by little lets a recursion use most of the memory limit.
-        let length = (base + count) * 5 / 4 + 64;
+        let length = (base + count) * 17 / 16 + 256;
         self.0.reserve_exact(length - self.0.len());
         self.0.resize(length, Slot::immediate(SteelVal::Void));
         self.window(base)

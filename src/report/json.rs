@@ -61,6 +61,7 @@ fn entrant(tournament: &Tournament, index: usize) -> Value {
         "name": tournament.name(index),
         "file": program.map(|program| program.entrant.path.to_string_lossy()),
         "prefix": program.map(|program| &program.prefix),
+        "warning": program.and_then(|program| program.warning.as_ref()).map(one_line),
         "slips": Value::from_iter(slips),
     "student": student(program.and_then(|program| program.entrant.student.as_ref())),
     })

@@ -7,6 +7,7 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::forfeits::Forfeits;
 use super::{FIGURES, Played, Results, counted, figures, one_line};
+use crate::syntax::Diagnostic;
 use crate::terminal::{filled, printable};
 use crate::tournament::{PLAYOFF_RULE, Playoff, Seeded, TIE_BREAK, Tie, Tournament};
 
@@ -26,6 +27,10 @@ pub fn field(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
         None => vec![printable(&competitor.name)],
     });
     write_table(out, ["Entrant", "Prefix", "File"].map(String::from).into(), rows, 0..3)?;
+    let warnings = competitors
+        .iter()
+        .filter_map(|competitor| Some((competitor.name.as_str(), competitor.program()?.warning.clone()?)));
+    section(out, "Warnings: likely to forfeit", warnings.collect())?;
     remarks(out, tournament)
 }
 
@@ -138,13 +143,18 @@ fn remarks(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
     let slips = (0..tournament.field.competitors.len()).flat_map(slips_of).collect();
     let excluded = tournament.field.excluded.iter().map(|file| (file.name.as_str(), file.reason.clone())).collect();
     let slips_heading = if tournament.settings.strict { "Slips, which forfeit" } else { "Slips, tolerated" };
-    let sections: [(_, Vec<_>); 2] = [(slips_heading, slips), ("Excluded", excluded)];
-    for (heading, remarks) in sections.iter().filter(|(_, remarks)| !remarks.is_empty()) {
+    section(out, slips_heading, slips)?;
+    section(out, "Excluded", excluded)
+}
+
+/// Remarks on entrants under a heading, if there are any.
+fn section(out: &mut impl Write, heading: &str, remarks: Vec<(&str, Diagnostic)>) -> io::Result<()> {
+    if !remarks.is_empty() {
         writeln!(out, "\n{HEADING}{heading}{HEADING:#}")?;
-        for (name, diagnostic) in remarks {
-            writeln!(out, "{}: {}", printable(name), printable(&one_line(diagnostic)))?;
-            diagnostic.notes.iter().try_for_each(|note| writeln!(out, "  {}", printable(note)))?;
-        }
+    }
+    for (name, diagnostic) in remarks {
+        writeln!(out, "{}: {}", printable(name), printable(&one_line(&diagnostic)))?;
+        diagnostic.notes.iter().try_for_each(|note| writeln!(out, "  {}", printable(note)))?;
     }
     Ok(())
 }

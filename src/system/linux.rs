@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, path_beneath_rules};
-use rustix::process::{Resource, Signal, set_parent_process_death_signal};
+use rustix::process::{Pid, Resource, Rlimit, Signal, prlimit, set_parent_process_death_signal};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
@@ -46,6 +46,15 @@ pub fn cpu_time_of(child: &Child) -> Option<Duration> {
             && libc::clock_gettime(clock, &mut time) == 0
     };
     known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+pub fn cap_growth(child: &Child, bytes: u64) {
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    let size = status.lines().find_map(|line| line.strip_prefix("VmData:")?.strip_suffix("kB")?.trim().parse().ok());
+    if let Some(cap) = size.map(|kilobytes: u64| Some(kilobytes * 1024 + bytes)) {
+        // If this is refused, the limit on its address space still holds.
+        _ = prlimit(Some(Pid::from_child(child)), Resource::Data, Rlimit { current: cap, maximum: cap });
+    }
 }
 
 pub fn is_runnable(child: &Child) -> Option<bool> {

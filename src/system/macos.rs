@@ -36,6 +36,8 @@ pub fn application_folders() -> Vec<PathBuf> {
     env::home_dir().into_iter().chain(["/".into()]).map(|folder| folder.join("Applications")).collect()
 }
 
+pub fn cap_growth(_: &Child, _: u64) {}
+
 pub fn cpu_time_of(_: &Child) -> Option<Duration> {
     None
 }

@@ -16,6 +16,8 @@ pub use current::OwnBinary;
 pub use current::WorkerArguments;
 /// The folders in which Racket's installer makes its own.
 pub use current::application_folders;
+/// Lets a child grow by only so many more bytes, where the system can.
+pub use current::cap_growth;
 /// The CPU time of a child, where the system tells.
 pub use current::cpu_time_of;
 /// In a worker: finishes its confinement, and gives the way to the host, which is then no longer standard output.

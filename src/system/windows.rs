@@ -106,6 +106,8 @@ pub fn is_runnable(_: &Child) -> Option<bool> {
     None
 }
 
+pub fn cap_growth(_: &Child, _: u64) {}
+
 pub fn cpu_time_of(child: &Child) -> Option<Duration> {
     cpu_time(GetProcessTimes, child.as_raw_handle())
 }

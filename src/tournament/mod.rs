@@ -15,6 +15,7 @@ mod program_seat;
 mod record;
 mod redaction;
 mod referee;
+mod reproduction;
 mod review;
 mod schedule;
 mod seat;

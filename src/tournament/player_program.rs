@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use super::showcase::{self, Showcase, sample_opening, trial_seconds};
 use super::{Reason, Slip};
-use crate::board::Game;
-use crate::entrant::{Entrant, FailedForm, Function, Launcher, Names, Session, WireValue};
+use crate::board::{Board, Cell, Game};
+use crate::entrant::{Cause, Entrant, FailedForm, Fault, Function, Launcher, Names, Session, WireValue};
 use crate::submission::Submission;
 use crate::syntax::Diagnostic;
+
+const QUICK_TRIAL_SECONDS: f64 = 0.25;
 
 /// An entrant that can play, with its own names for the course's functions.
 #[derive(Clone)]
@@ -20,6 +22,8 @@ pub struct PlayerProgram {
     pub(super) mark_move: String,
     pub(super) make_move: String,
     pub(super) show_game: Option<String>,
+    /// What went wrong in a trial before the games, and is likely to forfeit them.
+    pub warning: Option<Diagnostic>,
     /// The slips that are there before any move.
     pub(super) slips: Vec<Slip>,
     /// Whether a marked move shows in its state. If not, we cannot tell that one is unmarked.
@@ -41,7 +45,13 @@ impl PlayerProgram {
             Ok(identified) => identified,
             Err(reason) => return Ok(Err(reason)),
         };
-        program.try_marking(&mut session, game)?;
+        let second_move =
+            program.try_move(&mut session, game, &sample_opening(game)[..1], trial_seconds(&program.entrant))?;
+        // A program that is slow to answer has been waited for once already.
+        program.warning = match second_move {
+            None => session.reset(0).and_then(|_| program.try_move(&mut session, game, &[], QUICK_TRIAL_SECONDS))?,
+            warning => warning,
+        };
         if with_showcase {
             let (start_game, mark_move, show_game) = (&program.start_game, &program.mark_move, &program.show_game);
             program.showcase = Some(showcase::make(&mut session, game, start_game, mark_move, show_game.as_deref())?);
@@ -63,6 +73,7 @@ impl PlayerProgram {
             entrant,
             prefix: names.prefix,
             showcase,
+            warning: None,
             start_game,
             mark_move,
             make_move,
@@ -73,18 +84,39 @@ impl PlayerProgram {
         })
     }
 
-    /// Learns whether MakeMove marks its move. Faults are left for the games, where each is recorded with its calls.
-    fn try_marking(&mut self, session: &mut Session, game: Game) -> io::Result<()> {
-        if session.call(&self.start_game, &[])?.result.is_ok() {
-            let first_move = WireValue::move_to(game, sample_opening(game)[0]);
-            let marked = session.call_watching(&self.mark_move, &[first_move])?.result;
-            self.marks_show = marked.is_ok_and(|returned| returned.changed_state);
+    /// Asks for a move after this opening, and tells what went wrong. After an opening it learns whether moves are marked.
+    fn try_move(
+        &mut self,
+        session: &mut Session,
+        game: Game,
+        opening: &[Cell],
+        seconds: f64,
+    ) -> io::Result<Option<Diagnostic>> {
+        let failed = |Fault { cause, diagnostic }| {
+            let message = format!("a trial game fails: {}", diagnostic.message);
+            // The games allow more time than the trial.
+            Ok((cause != Cause::Time).then_some(Diagnostic { message, ..diagnostic }))
+        };
+        if let Err(fault) = session.call(&self.start_game, &[])?.result {
+            return failed(fault);
         }
-        if self.marks_show {
-            let made = session.call_watching_within(trial_seconds(session), &self.make_move, &[])?.result;
-            self.unmarked = made.is_ok_and(|returned| !returned.changed_state);
+        let mut board = Board::new(game);
+        for &cell in opening {
+            board = board.after(cell);
+            match session.call_watching(&self.mark_move, &[WireValue::move_to(game, cell)])?.result {
+                Ok(returned) => self.marks_show = returned.changed_state,
+                Err(fault) => return failed(fault),
+            }
         }
-        Ok(())
+        let returned = match session.call_watching_within(seconds, &self.make_move, &[])?.result {
+            Ok(returned) => returned,
+            Err(fault) => return failed(fault),
+        };
+        self.unmarked |= self.marks_show && !opening.is_empty() && !returned.changed_state;
+        Ok(returned.value.cell_on(&board).err().map(|why| Diagnostic {
+            location: self.entrant.location_of(&self.make_move).map(Box::new),
+            ..Diagnostic::new(format!("in a trial, {}'s first move {why}", self.make_move))
+        }))
     }
 
     pub(super) fn unmarked_slip(&self) -> Slip {

@@ -5,6 +5,7 @@ use std::io;
 use super::player_program::PlayerProgram;
 use super::pool::Pool;
 use super::record::Tally;
+use super::reproduction::{load_call, loads_plainly, notes_on_loading};
 use super::seat::{Seat, Stop};
 use super::{BUILT_IN, Forfeit, Reason, Settings, Slip};
 use crate::board::{Board, Cell};
@@ -70,13 +71,18 @@ impl<'a> ProgramSeat<'a> {
             diagnostic.location = self.program.entrant.location_of(function).map(Box::new);
             diagnostic.function = Some(function.to_string());
         }
-        let path = self.program.entrant.path.display().to_string();
+        let (entrant, load_failures) = (&self.program.entrant, self.session.load_failures());
         // The reference is a solution to the assignment, so none of its text is shown.
-        if path.starts_with(BUILT_IN) {
+        if entrant.path.to_string_lossy().starts_with(BUILT_IN) {
             return Stop::forfeit(reason, &diagnostic.message);
         }
-        let path = WireValue::String(path);
-        let mut calls = vec![format!("(random-seed {})", self.seed), call_text("load", &[path])];
+        // Under `--strict` a form that fails is itself the fault, and a plain `load` shows it.
+        let is_plain =
+            (self.settings.strict && self.calls.is_empty()) || loads_plainly(entrant, load_failures, &diagnostic);
+        if !self.settings.strict {
+            diagnostic.notes.extend(notes_on_loading(entrant, load_failures));
+        }
+        let mut calls = vec![format!("(random-seed {})", self.seed), load_call(entrant, is_plain)];
         calls.extend(self.calls.iter().map(|(function, argument)| call_text(function, argument.as_slice())));
         Stop::Forfeit(
             reason,
@@ -99,12 +105,15 @@ impl<'a> ProgramSeat<'a> {
 
 impl Seat for ProgramSeat<'_> {
     fn start(&mut self) -> Result<(), Stop> {
-        if let Some(slip) = self.program.slips.first().filter(|_| self.settings.strict) {
+        if let Some(slip) = self.program.slips.iter().find(|slip| self.settings.strict && slip.is_certain) {
             return Err(self.forfeit_for(slip));
         }
         self.calls.clear();
         let loaded = self.session.reset(self.seed)?;
         self.accept(loaded)?;
+        if let Some(form) = self.session.load_failures().first().filter(|_| self.settings.strict) {
+            return Err(self.forfeit_for(&Slip::of_loading(form)));
+        }
         self.call(&self.program.start_game, None)
     }
 
@@ -136,7 +145,11 @@ impl Seat for ProgramSeat<'_> {
         let Some(show_game) = self.program.show_game.as_deref().filter(|_| self.can_show) else { return Ok(false) };
         let reply = self.session.call(show_game, &[])?;
         let shown = !keep_output(&mut self.output, &reply.output).is_empty();
-        let Err(fault) = reply.result else { return Ok(shown) };
+        let Err(fault) = reply.result else {
+            // It may have drawn random numbers or changed the program's state.
+            self.calls.push((show_game, None));
+            return Ok(shown);
+        };
         self.can_show = false;
         keep_output(&mut self.output, &format!("\n{show_game} failed, which forfeits nothing: {fault}\n"));
         self.catch_up()?;

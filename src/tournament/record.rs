@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::reproduction::load_call;
 use crate::board::{Board, Game, Outcome};
-use crate::entrant::{Cause, Entrant, WireValue, call_text};
+use crate::entrant::{Cause, Entrant};
 use crate::story::Review;
 use crate::syntax::Diagnostic;
 
@@ -89,8 +90,8 @@ impl Forfeit {
 
     /// Makes its paths lead to where the same program lies now, such as in a later download.
     pub(super) fn move_to(&mut self, entrant: &Entrant) {
-        if let Some(load) = self.calls.iter_mut().find(|call| call.starts_with("(load ")) {
-            *load = call_text("load", &[WireValue::String(entrant.path.display().to_string())]);
+        if let Some(load) = self.calls.get_mut(1) {
+            *load = load_call(entrant, load.starts_with("(load "));
         }
         if let Some(location) = &mut self.diagnostic.location {
             let files = entrant.bundle.files.iter().filter(|file| Path::new(&location.file).ends_with(&file.name));

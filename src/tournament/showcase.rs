@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::board::{Board, Cell, Game};
-use crate::entrant::{Session, WireValue};
+use crate::entrant::{Entrant, Session, WireValue};
 use crate::terminal::clipped;
 
 /// The most characters of a greeting or a picture.
@@ -21,8 +21,8 @@ pub struct Showcase {
 }
 
 /// CPU time for a call that no game depends on.
-pub fn trial_seconds(session: &Session) -> f64 {
-    session.entrant().launcher().move_seconds().min(5.0)
+pub fn trial_seconds(entrant: &Entrant) -> f64 {
+    entrant.launcher().move_seconds().min(5.0)
 }
 
 /// A few moves that put both markers on several rows, columns and planes, and win nothing.
@@ -50,7 +50,7 @@ pub fn make(
 ) -> io::Result<Showcase> {
     session.reset(0)?;
     let mut printed = |function: &str, arguments: &[_]| {
-        let reply = session.call_within(trial_seconds(session), function, arguments)?;
+        let reply = session.call_within(trial_seconds(session.entrant()), function, arguments)?;
         let output = clipped(&reply.output, LENGTH_LIMIT);
         io::Result::Ok(reply.result.map(|_| output.clone()).map_err(|fault| {
             format!("{output}\n[{function} failed: {}]", fault.diagnostic.message).trim_start().to_owned()

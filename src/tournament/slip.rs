@@ -10,12 +10,14 @@ pub struct Slip {
     pub diagnostic: Diagnostic,
     /// What it counts as under `--strict`.
     pub(super) reason: Reason,
+    /// Whether it is there in every game.
+    pub(super) is_certain: bool,
 }
 
 impl Slip {
     pub(super) fn in_function(kind: &'static str, reason: Reason, entrant: &Entrant, name: &str, says: String) -> Slip {
         let location = entrant.location_of(name).map(Box::new);
-        Slip { kind, reason, diagnostic: Diagnostic { location, ..Diagnostic::new(says) } }
+        Slip { kind, reason, is_certain: true, diagnostic: Diagnostic { location, ..Diagnostic::new(says) } }
     }
 
     /// The same kind of slip, with nothing of the program in it.
@@ -29,8 +31,10 @@ impl Slip {
     }
 
     pub(super) fn of_loading(form: &FailedForm) -> Slip {
-        let message = format!("a top-level form fails: {}", form.fault.diagnostic.message);
-        let diagnostic = Diagnostic { location: form.location.clone().map(Box::new), ..Diagnostic::new(message) };
-        Slip { kind: "load", reason: form.fault.cause.into(), diagnostic }
+        let when = if form.was_unlucky { " with some seeds" } else { "" };
+        let message = format!("a top-level form fails{when}: {}", form.fault.diagnostic.message);
+        let (location, notes) = (form.location.clone().map(Box::new), form.fault.diagnostic.notes.clone());
+        let diagnostic = Diagnostic { location, notes, ..Diagnostic::new(message) };
+        Slip { kind: "load", reason: form.fault.cause.into(), is_certain: !form.was_unlucky, diagnostic }
     }
 }

@@ -19,6 +19,7 @@ mod changes;
 mod class;
 mod confinement;
 mod entrants;
+mod fairness;
 mod faults;
 #[cfg(target_os = "linux")]
 mod installation;

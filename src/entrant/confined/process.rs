@@ -5,13 +5,15 @@ use std::process::{ChildStdin, ChildStdout};
 
 use super::READY;
 use super::watchdog::{Timeout, Watchdog};
-use crate::entrant::protocol::Order;
+use crate::entrant::protocol::{Order, Request};
 use crate::entrant::transport::{NoReply, Transport};
 use crate::entrant::{Cause, Fault};
 use crate::system::{self, WorkerPlan};
 use crate::terminal::clipped;
 
 const REPLY_LIMIT: u64 = 64 << 20;
+/// The room that Racket's collector may need for Racket's own data.
+const COLLECTOR_BYTES: u64 = 128 << 20;
 const START_SECONDS: f64 = 60.0;
 
 pub struct Process {
@@ -19,17 +21,18 @@ pub struct Process {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     memory_mb: u32,
+    is_racket: bool,
 }
 
 impl Process {
     /// Sends the preamble and waits until the worker is ready. No entrant is to blame for what happens before that.
     pub fn start(plan: WorkerPlan, preamble: &[u8]) -> io::Result<Process> {
         let failure = |why: String| io::Error::other(format!("cannot start a worker: {why}"));
-        let memory_mb = plan.memory_mb;
+        let (memory_mb, is_racket) = (plan.memory_mb, plan.racket.is_some());
         let watchdog = Watchdog::start(plan).map_err(|error| failure(error.to_string()))?;
         let input = watchdog.lock().child.stdin.take().expect("it is a pipe");
         let output = watchdog.lock().child.stdout.take().expect("it is a pipe");
-        let mut process = Process { watchdog, input, output: BufReader::new(output), memory_mb };
+        let mut process = Process { watchdog, input, output: BufReader::new(output), memory_mb, is_racket };
         match process.send_and_receive(preamble, START_SECONDS)? {
             Ok(line) if line == READY.as_bytes() => Ok(process),
             Ok(line) => Err(failure(format!("it said {:?}", clipped(&String::from_utf8_lossy(&line), 300)))),
@@ -81,7 +84,12 @@ impl Transport for Process {
     fn exchange(&mut self, order: Order) -> io::Result<Result<Vec<u8>, NoReply>> {
         let mut line = serde_json::to_vec(&order)?;
         line.push(b'\n');
-        self.send_and_receive(&line, order.seconds)
+        let reply = self.send_and_receive(&line, order.seconds)?;
+        // Racket looks at its memory only between calls, and one call can take any amount. By now it has its language.
+        if let (Request::Open { memory_limit, .. }, true, true) = (order.request, self.is_racket, reply.is_ok()) {
+            system::cap_growth(&self.watchdog.lock().child, (memory_limit as u64 / 4 * 5).max(COLLECTOR_BYTES));
+        }
+        Ok(reply)
     }
 
     fn is_alive(&mut self) -> bool {

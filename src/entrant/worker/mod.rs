@@ -13,7 +13,7 @@ use serde::Serialize;
 use values::{export, import};
 use web_time::Instant;
 
-use super::protocol::{BatchedCall, Form, Global, Order, Reply, Request, Returned, State, Step};
+use super::protocol::{BatchedCall, Form, Global, LoadReport, Order, Reply, Request, Returned, State, Step};
 use super::transport::{NoReply, Transport};
 use super::{Cause, Fault, WireValue, keep_output};
 use crate::host::{self, Compilation, Console, ErrorKind, Interpreter, cpu_time};
@@ -38,6 +38,8 @@ pub struct Worker {
     main_file: PathBuf,
     texts: BTreeMap<PathBuf, String>,
     loaded: Option<Loaded>,
+    /// The bytes that earlier loads left behind in cycles, which reference counts never free.
+    leaked: usize,
 }
 
 /// A program at some stage of its life.
@@ -111,9 +113,12 @@ impl Worker {
         Ok(forms.iter().map(describe).collect())
     }
 
-    fn load(&mut self, seed: u64, steps: &[Step], state_names: Vec<String>) -> Result<(), Fault> {
+    fn load(&mut self, seed: u64, steps: &[Step], state_names: Vec<String>) -> Result<LoadReport, Fault> {
         // The new interpreter takes over the machine of the old one, with what that has compiled.
-        self.loaded = None;
+        self.leaked += self.loaded.take().map_or(0, |loaded| loaded.interpreter.release());
+        if self.leaked > self.memory_limit / 16 {
+            return Ok(LoadReport { is_worn: true, ..LoadReport::default() });
+        }
         let mut interpreter = Interpreter::new(host::Options {
             console: Box::new(self.output.clone()),
             files: Files::Only(self.texts.clone()),
@@ -127,8 +132,8 @@ impl Worker {
         // Those were our warnings, not the program's output.
         self.output.0.take();
         let loaded = self.loaded.insert(Loaded { interpreter, forms, state_names });
-        steps.iter().for_each(|&step| _ = loaded.evaluate(step));
-        Ok(())
+        let failures = steps.iter().filter_map(|&step| Some((step.form, loaded.evaluate(step).err()?))).collect();
+        Ok(LoadReport { failures, has_drawn: loaded.interpreter.has_drawn_since(seed), is_worn: false })
     }
 }
 

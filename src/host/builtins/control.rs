@@ -28,6 +28,7 @@ pub const ON_STEEL: &[Native] = natives! {
         }
         Value::list(context.prepare(&source)?.forms_with_tests_last().into_iter().map(Object::Form))
     };
+    "%read-entrant"(name: String) => crate::host::reload::entrant_forms(&name)?;
 };
 
 pub const NATIVES: &[Native] = natives! {

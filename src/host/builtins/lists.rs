@@ -5,7 +5,7 @@ use crate::host::value::{List, Pair};
 use crate::host::{Exception, Fallible, FromValue, Native, Value, context, limits, natives};
 
 /// What a pair takes on the heap.
-pub const PAIR_SIZE: usize = 48;
+pub const PAIR_SIZE: usize = 64;
 
 pub const NATIVES: &[Native] = natives! {
     "cons"(car: Value, cdr: Value) => Value::cons(car, cdr);

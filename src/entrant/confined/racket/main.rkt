@@ -1,7 +1,7 @@
 ;; Answers the requests of `entrant::protocol`, one line of JSON each.
 (module qubic-main racket/base
-  (require json (only-in 'qubic-random reseed!) (only-in 'qubic-sites mark-site!)
-           'qubic-program 'qubic-sandbox 'qubic-sources 'qubic-values)
+  (require json (only-in 'qubic-random drawn-since? reseed!) (only-in 'qubic-sites mark-site!)
+           'qubic-memory 'qubic-program 'qubic-sandbox 'qubic-sources 'qubic-values)
   (provide (protect-out serve))
 
   (define-namespace-anchor anchor)
@@ -19,11 +19,16 @@
             (set-memory-limit! (hash-ref request 'memory_limit))))
 
   (define (load-afresh request seconds)
+    (define seed (hash-ref request 'seed))
     (renew-namespace!)
-    (define started (confined seconds (lambda () (reseed! (hash-ref request 'seed)) (start!) 'null)))
-    (for ([step (hash-ref request 'steps)])
-      (evaluate step (hash-ref step 'seconds)))
-    started)
+    (cond [(worn?) (hasheq 'is_worn #t)]
+          [(confined seconds (lambda () (reseed! seed) (start!) #f))]
+          [else (define failures (take-steps (hash-ref request 'steps)))
+                (hasheq 'failures failures 'has_drawn (drawn-since? seed))]))
+
+  (define (take-steps steps)
+    (for*/list ([step steps] [result (in-value (evaluate step (hash-ref step 'seconds)))] #:when (fault? result))
+      (list (hash-ref step 'form) (fault->json result))))
 
   (define (evaluate step seconds)
     (confined seconds (lambda () (evaluate! (hash-ref step 'form)) 'null)))

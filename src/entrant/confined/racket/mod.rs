@@ -13,11 +13,13 @@ use crate::system;
 use crate::terminal::printable_lines;
 
 /// The worker's modules, each after those that it requires.
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 9] = [
     include_str!("random.rkt"),
     include_str!("sites.rkt"),
     include_str!("values.rkt"),
     include_str!("sources.rkt"),
+    include_str!("modules.rkt"),
+    include_str!("memory.rkt"),
     include_str!("sandbox.rkt"),
     include_str!("program.rkt"),
     include_str!("main.rkt"),

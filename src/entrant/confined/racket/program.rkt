@@ -1,15 +1,12 @@
 ;; The entrant's main file, loaded form by form into a namespace. Everything here runs confined.
 (module qubic-program racket/base
-  (require (for-syntax racket/base) (only-in 'qubic-sites mark-site!) 'qubic-sources 'qubic-values)
+  (require (for-syntax racket/base) (only-in 'qubic-sites mark-site!) 'qubic-modules 'qubic-sources 'qubic-values)
   (provide (protect-out read-program! start! evaluate! function-at globals state look-up))
 
   (define language 'lang/plt-pretty-big-text)
   (define module? #f)
   (define forms (vector))
   (define assigned '())
-
-  (define (head-of form)
-    (syntax-case form () [(head . _) (syntax-e #'head)] [_ #f]))
 
   ;; Returns the JSON of `protocol::Form` for each form.
   (define (read-program!)
@@ -18,7 +15,7 @@
     (set! assigned (assigned-names (map (lambda (file) (map syntax->datum file)) files)))
     ;; The first use of a language is slow, which no form should be charged for.
     (start!)
-    (eval '(lambda (x) (cond [x (list x)] [else x])))
+    (unless module? (eval '(lambda (x) (cond [x (list x)] [else x]))))
     (for/list ([form forms])
       (hasheq 'definition (definition? form)
               'location (location (or (syntax-position form) 0) (or (syntax-span form) 1)))))
@@ -27,11 +24,10 @@
     (syntax-case file ()
       [((head _ name body ...))
        (eq? (syntax-e #'head) 'module)
-       (begin (set! module? #t)
-              (set! language (if (eq? (syntax-e #'name) 'racket/load) 'racket (syntax->datum #'name)))
-              (for*/list ([outer (syntax->list #'(body ...))]
-                          [form (if (eq? (head-of outer) '#%module-begin) (cdr (syntax->list outer)) (list outer))]
-                          #:unless (memq (head-of form) '(provide provide/contract #%provide module+ module*)))
+       (begin (set! module? (not (eq? (syntax-e #'name) 'racket/load)))
+              (set! language (if module? (syntax->datum #'name) 'racket))
+              (for/list ([form (module-body (car file))]
+                         #:unless (memq (head-of form) '(provide provide/contract #%provide module+ module*)))
                 form))]
       [_ file]))
 
@@ -39,14 +35,6 @@
     (define head (head-of form))
     (cond [(eq? head 'begin) (ormap definition? (or (syntax->list form) '()))]
           [else (and (symbol? head) (regexp-match? #rx"^(define|struct$|require$|load$)" (symbol->string head)))]))
-
-  (define (defined-name form)
-    (syntax-case form ()
-      [(_ target . _)
-       (eq? (head-of form) 'define)
-       (let loop ([target (syntax->datum #'target)])
-         (if (pair? target) (loop (car target)) (and (symbol? target) target)))]
-      [_ #f]))
 
   (define (assigned-names datum)
     (cond [(or (not (list? datum)) (null? datum) (eq? (car datum) 'quote)) '()]
@@ -56,14 +44,17 @@
           [else (apply append (map assigned-names datum))]))
 
   (define (start!)
-    (namespace-require language)
-    (namespace-require `(rename ,language #%language-app #%app))
-    (namespace-require '(only 'qubic-sites #%app))
-    (override!)
-    ;; In a module, a definition hides a built-in even from the forms above it.
-    (when module?
-      (for ([name (in-list (filter values (map defined-name (vector->list forms))))] #:when (imported? name))
-        (eval-syntax #`(define-syntaxes (#,(namespace-symbol->identifier name)) (values))))))
+    (cond [module? (declare-in-steps (compiled-module))]
+          [else (namespace-require language)
+                (namespace-require `(rename ,language #%language-app #%app))
+                (namespace-require '(only 'qubic-sites #%app))
+                (override!)]))
+
+  (define (compiled-module)
+    (define (make) (compile-in-steps language (vector->list forms)))
+    (if (has-helpers?) (make) (hash-ref! compiled 'module make)))
+
+  (define (has-helpers?) (pair? (cdr (all-sources))))
 
   (define (imported? name)
     (pair? (identifier-binding (namespace-symbol->identifier name))))
@@ -80,7 +71,7 @@
   ;; copies of its strings, where programs rely on `(eq? "X" "X")`.
   (define compiled (make-hasheq))
   (define (reusable? form)
-    (and (defined-name form) (null? (cdr (all-sources))) (survives-copying? (syntax->datum form))))
+    (and (defined-name form) (not (has-helpers?)) (survives-copying? (syntax->datum form))))
 
   (define (survives-copying? datum)
     (if (pair? datum)
@@ -90,8 +81,9 @@
   (define (evaluate! index)
     (define form (vector-ref forms index))
     (mark-site! (or (syntax-position form) 0) (or (syntax-span form) 1))
-    (eval (if (reusable? form) (hash-ref! compiled form (lambda () (compile form))) form))
-    (when (eq? (head-of form) 'require) (override!)))
+    (cond [module? (run-steps index)]
+          [else (eval (if (reusable? form) (hash-ref! compiled form (lambda () (compile form))) form))
+                (when (eq? (head-of form) 'require) (override!))]))
 
   (define (function-at position)
     (for/first ([form forms]
@@ -113,6 +105,7 @@
     (define defining
       (for/hasheq ([form forms] #:when (defined-name form)) (values (defined-name form) (syntax-line form))))
     (for*/list ([name (sort (namespace-mapped-symbols) symbol<?)]
+                #:when (symbol-interned? name)
                 [value (in-value (value-of name))]
                 #:unless (eq? value absent))
       (hasheq 'name (symbol->string name)

@@ -2,7 +2,7 @@
 ;; Its words are kept as two halves: bignums would slow down a program that plays out random games.
 (module qubic-random racket/base
   (require racket/fixnum (rename-in racket/base [random racket-random] [random-seed racket-random-seed]))
-  (provide random random-seed shuffle reseed!)
+  (provide random random-seed shuffle reseed! drawn-since?)
 
   (define state (fxvector 0 0))
 
@@ -65,6 +65,9 @@
   (define (reseed! seed)
     (racket-random-seed (modulo seed (expt 2 31)))
     (set-state! seed))
+
+  (define (drawn-since? seed)
+    (not (= seed (+ (* (fxvector-ref state 0) (expt 2 32)) (fxvector-ref state 1)))))
 
   (define (shuffle items)
     (unless (list? items) (raise-argument-error 'shuffle "list?" items))

@@ -1,7 +1,7 @@
 ;; Runs an entrant's code with no access to the outside, within its time and memory.
 (module qubic-sandbox racket/base
-  (require (only-in 'qubic-sites last-site) 'qubic-sources 'qubic-values)
-  (provide (protect-out (struct-out fault) set-libraries! set-memory-limit! renew! confined take-output!))
+  (require (only-in 'qubic-sites last-site) 'qubic-memory 'qubic-modules 'qubic-sources 'qubic-values)
+  (provide (protect-out (struct-out fault) set-libraries! renew! confined take-output!))
 
   (struct fault (cause message position span))
 
@@ -82,17 +82,7 @@
 
   (define (declare-module file forms)
     (syntax-case (and (= (length forms) 1) (car forms)) ()
-      [(head name language body ...)
-       (eq? (syntax-e #'head) 'module)
-       (let ([declare (lambda (body) (eval #`(module name language #,@body)))]
-             [overrides (datum->syntax #f `(#%require (rename ,#'language #%language-app #%app)
-                                                      (only 'qubic-sites #%app)
-                                                      (only 'qubic-random random random-seed)))])
-         ;; The overrides clash with a module that requires the originals by name.
-         (with-handlers ([exn:fail:syntax? (lambda (_) (declare #'(body ...)))])
-           (declare (cons overrides (syntax-case #'(body ...) ()
-                                      [((begin form ...)) (eq? (syntax-e #'begin) '#%module-begin) #'(form ...)]
-                                      [forms #'forms])))))]
+      [(head . _) (eq? (syntax-e #'head) 'module) (declare-helper (car forms))]
       [_ (error 'require "~a has no #lang line; use `load` for it" (source-path file))]))
 
   (define code-inspector (make-inspector (current-code-inspector)))
@@ -135,21 +125,6 @@
            => (lambda (place) (fault "error" message (srcloc-position place) (or (srcloc-span place) 1)))]
           [else (fault-here "error" message)]))
 
-  (define memory-ceiling +inf.0)
-  (define next-collection +inf.0)
-
-  ;; The limit is on top of what is in use now.
-  (define (set-memory-limit! limit)
-    (set! memory-ceiling (+ (current-memory-use) limit))
-    (set! next-collection memory-ceiling))
-
-  ;; Garbage does not count. Collections are spaced out, or a program near its limit would spend its time on them.
-  (define (over-memory?)
-    (and (> (current-memory-use) next-collection)
-         (begin (collect-garbage)
-                (set! next-collection (max memory-ceiling (* 1.25 (current-memory-use))))
-                (> (current-memory-use) memory-ceiling))))
-
   ;; The result of `job`, or a fault. No thread that it starts runs on afterwards.
   (define (confined seconds job)
     (define custodian (make-custodian))
@@ -170,7 +145,7 @@
                         [exit-handler (lambda (_) (finish! (fault-here "exit" "called exit")))])
            (thread run)))))
     (begin0 (let watch ()
-              (define ended? (sync/timeout 0.02 runner))
+              (define ended? (sync/timeout 0.005 runner))
               (cond [(over-memory?) (out-of-memory)]
                     [result (unbox result)]
                     [ended? (fault-here "exit" "ended without a result")]

@@ -1,7 +1,8 @@
 ;; The entrant's files, which exist here only as texts, and places in them.
 (module qubic-sources racket/base
   (require 'qubic-values)
-  (provide (protect-out (struct-out source) set-sources! all-sources read-source location))
+  (provide (protect-out (struct-out source) set-sources! all-sources read-source location
+                        module-body top-level-forms head-of defined-name))
 
   ;; Each file's positions start at its own `base`, so that one number names a place in any of them.
   (struct source (name path text base))
@@ -21,6 +22,28 @@
        (and (eq? (syntax-e #'head) 'module)
             (for/and ([form (syntax->datum #'(later ...))]) (equal? form `(require ',(syntax-e #'name)))))
        (list #`(head name #,(without-graphics #'language) body ...))]
+      [(form ...) (syntax->list #'(form ...))]))
+
+  (define (head-of form)
+    (syntax-case form () [(head . _) (syntax-e #'head)] [_ #f]))
+
+  (define (defined-name form)
+    (syntax-case form ()
+      [(_ target . _)
+       (eq? (head-of form) 'define)
+       (let loop ([target (syntax->datum #'target)])
+         (if (pair? target) (loop (car target)) (and (symbol? target) target)))]
+      [_ #f]))
+
+  (define (module-body form)
+    (for*/list ([outer (cdddr (syntax->list form))]
+                [inner (if (eq? (head-of outer) '#%module-begin) (cdr (syntax->list outer)) (list outer))])
+      inner))
+
+  ;; The forms of a file, or of the module that it is.
+  (define (top-level-forms file)
+    (syntax-case (read-source file) ()
+      [((head name language body ...)) (eq? (syntax-e #'head) 'module) (module-body #'(head name language body ...))]
       [(form ...) (syntax->list #'(form ...))]))
 
   (define (without-graphics language)

@@ -1,0 +1,39 @@
+//! How to load an entrant at the prompt as the referee did, and what to say of the forms that it then lacked.
+
+use crate::entrant::{Entrant, FailedForm, WireValue, call_text};
+use crate::syntax::Diagnostic;
+
+/// Whether a plain `load`, which DrRacket has too, leads to the same fault.
+pub fn loads_plainly(entrant: &Entrant, load_failures: &[FailedForm], fault: &Diagnostic) -> bool {
+    let main = &entrant.bundle.main().text;
+    let has_tests = entrant.bundle.files_to_run().first().is_some_and(|file| file.text != *main);
+    // It would read the calls that are pasted after it.
+    let may_read_input = main.contains("(read");
+    // The prompt has the prelude's functions, and an entrant does not.
+    let lacks_prelude = fault.message.starts_with("XXX") && fault.message.contains("not defined");
+    let lacks_forms = !load_failures.is_empty() || entrant.left_out().next().is_some();
+    !(has_tests || may_read_input || lacks_prelude || lacks_forms)
+}
+
+pub fn load_call(entrant: &Entrant, is_plain: bool) -> String {
+    let mut arguments = vec![WireValue::String(entrant.path.display().to_string())];
+    if is_plain {
+        return call_text("load", &arguments);
+    }
+    let place = |numbers: [usize; 2]| WireValue::List(numbers.map(|number| WireValue::Integer(number as i64)).into());
+    arguments.extend(entrant.left_out().map(|location| place([location.line, location.column])));
+    call_text("load-entrant", &arguments)
+}
+
+/// A missing form is often the real cause of a fault. Only the first few are named.
+pub fn notes_on_loading(entrant: &Entrant, load_failures: &[FailedForm]) -> Vec<String> {
+    let is_left_out = |form: &&FailedForm| entrant.left_out().any(|location| Some(location) == form.location.as_ref());
+    let left_out = entrant.failed_forms.iter().filter(is_left_out).map(|form| (form, "was left out"));
+    let forms = load_failures.iter().map(|form| (form, "failed in this game")).chain(left_out).take(3);
+    let notes = forms.flat_map(|(FailedForm { location, fault, .. }, what)| {
+        let line = location.as_ref().map_or(0, |location| location.line);
+        let why = fault.diagnostic.message.lines().next().unwrap_or_default();
+        [format!("the form on line {line} {what}: {why}")].into_iter().chain(fault.diagnostic.notes.clone())
+    });
+    notes.collect()
+}
