@@ -9,7 +9,7 @@ use rand::{Rng, RngExt};
 use super::behaviour::{self, Convention, Driver, Interruption, Question, Subject, off_board};
 use super::example::{Calls, seeding};
 use super::suite::{Ending, every_move};
-use super::{CHECK_SECONDS, Markers, Outline, Suite};
+use super::{CHECK_SECONDS, Markers, Outline, Reading, Suite};
 use crate::board::{Board, Cell, Move, Side};
 use crate::entrant::{Entrant, Fault, Function, Launcher, Names, Reply, Session, State, WireValue};
 use crate::submission::Submission;
@@ -97,7 +97,7 @@ pub fn compare(
     };
     let entrants = sessions.each_ref().map(|session| session.entrant().clone());
     let names = Names::closest(&entrants[0]).unwrap_or_default();
-    let outline = Outline::read(entrants[0].bundle.main()).unwrap_or_default();
+    let outline = Reading::of(&entrants[0].bundle).map(|reading| Outline::of(&reading)).unwrap_or_default();
     let driver = |session| Driver::new(session, suite.game, &names, &outline, CHECK_SECONDS);
     let convention = convention(Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite), markers)?;
     let drivers = sessions.map(driver);
@@ -117,7 +117,7 @@ fn convention(subject: Subject, markers: Option<&Markers>) -> io::Result<Convent
     match behaviour::learn_convention(subject, markers) {
         Ok(convention) => Ok(convention),
         Err(Interruption::Io(error)) => Err(error),
-        Err(_) => Ok(Convention::MarkerLast(markers.cloned().unwrap_or_default())),
+        Err(_) => Ok(Convention::usual(markers.cloned().unwrap_or_default())),
     }
 }
 

@@ -1,14 +1,16 @@
 use std::fmt;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Example, Lookalikes};
 use crate::entrant::Function;
-use crate::syntax::Diagnostic;
+use crate::submission::SourceFile;
+use crate::syntax::{Diagnostic, Location};
 use crate::terminal::{printable, printable_lines};
 
 /// The part of the assignment that a finding is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Rule {
     Language,
     Load,
@@ -93,7 +95,25 @@ impl Finding {
         let text = diagnostic.to_string();
         let (summary, excerpt) = text.split_once('\n').unwrap_or((&text, ""));
         let details = Vec::from_iter((!excerpt.is_empty()).then(|| Detail::Text(excerpt.into())));
-        Finding { line: diagnostic.line(), details, ..Finding::new(Rule::Load, severity, summary) }
+        Finding { details, ..Finding::new(Rule::Load, severity, summary).at(diagnostic.location.as_deref()) }
+    }
+
+    /// The same finding at a place, if one is known. Until [`Finding::name_helper`], `helper` is that file's path.
+    pub(super) fn at(mut self, location: Option<&Location>) -> Finding {
+        self.move_to(location);
+        self
+    }
+
+    pub(super) fn move_to(&mut self, location: Option<&Location>) {
+        if let Some(Location { file, line, .. }) = location {
+            (self.helper, self.line) = (Some(file.clone()), Some(*line));
+        }
+    }
+
+    /// Replaces the path of its file with the name by which the program loads that, or with nothing if it is no helper.
+    pub(super) fn name_helper(&mut self, helpers: &[SourceFile]) {
+        let helper = helpers.iter().find(|file| Some(&file.path) == self.helper.as_ref());
+        self.helper = helper.map(|file| printable(&file.name));
     }
 
     pub fn add_text(&mut self, text: impl Into<String>) {
@@ -116,4 +136,35 @@ pub fn listed(items: &[String]) -> String {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// Like [`listed`], with a count in place of all after the first few.
+pub fn first_few(items: impl IntoIterator<Item = impl ToString>, most: usize) -> String {
+    let mut items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
+    if items.len() > most {
+        let more = items.drain(most..).count();
+        items.push(format!("{more} more"));
+    }
+    listed(&items)
+}
+
+/// Makes one finding of those about a built-in, or about code that runs at load, that differ only in their line.
+/// There can be dozens, which would bury the rest.
+pub(super) fn merge_repeats(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut groups: IndexMap<_, (Finding, Vec<usize>)> = IndexMap::new();
+    for (index, finding) in findings.into_iter().enumerate() {
+        let stays_apart = (!matches!(finding.rule, Rule::Builtins | Rule::Load)).then_some(index);
+        let (key, line) = ((stays_apart, finding.rule, finding.helper.clone(), finding.message()), finding.line);
+        groups.entry(key).and_modify(|(_, later)| later.extend(line)).or_insert((finding, Vec::new()));
+    }
+    let merged = |(mut finding, mut later): (Finding, Vec<usize>)| {
+        later.retain(|&line| Some(line) != finding.line);
+        later.dedup();
+        let plural = if later.len() == 1 { "" } else { "s" };
+        finding
+            .summary
+            .extend((!later.is_empty()).then(|| format!(" (also on line{plural} {})", first_few(later, 10))));
+        finding
+    };
+    groups.into_values().map(merged).collect()
 }

@@ -7,6 +7,7 @@ mod example;
 mod finding;
 mod language;
 mod outline;
+mod reading;
 mod restrictions;
 mod suite;
 mod verdict;
@@ -17,15 +18,16 @@ pub use behaviour::Markers;
 use behaviour::{Driver, Subject};
 pub use config::Config;
 pub use example::{Example, Lookalikes};
-pub use finding::{Detail, Finding, Rule, Severity, listed};
+pub use finding::{Detail, Finding, Rule, Severity, first_few, listed};
 use outline::Outline;
+use reading::Reading;
 use restrictions::Restrictions;
 pub use suite::Suite;
 pub use verdict::{Grade, GradedItem, Status, Verdict};
 
-use crate::entrant::{Entrant, Function, Launcher, Names, Session};
+use crate::entrant::{Entrant, FailedForm, Function, Launcher, Names, Session};
 use crate::submission::Submission;
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Location};
 
 /// The default CPU time for checking one function. All seven then fit in Gradescope's ten minutes.
 pub const CHECK_SECONDS: u32 = 40;
@@ -52,9 +54,10 @@ impl Checker {
             Err(refusal) => return Ok(self.rejection(submission, vec![Finding::of_loading(Severity::Error, &refusal)])),
         };
         let entrant = session.entrant().clone();
-        let outline = Outline::read(entrant.bundle.main());
-        let mut findings = self.loading(&entrant, outline.as_ref().map_or(&[], |outline| &outline.commands));
-        findings.extend(self.language(&entrant));
+        let reading = Reading::of(&entrant.bundle);
+        let mut findings = self.loading(&entrant, reading.as_ref().map_or(&[], |reading| &reading.commands));
+        findings.extend(reading.iter().flat_map(|reading| self.language(reading, &entrant)));
+        let outline = reading.map(|reading| Outline::of(&reading));
         let Some(names) = Names::closest(&entrant) else {
             let summary = "the file defines none of the assignment's functions, such as XXXStartGame";
             findings.push(Finding::new(Rule::Load, Severity::Error, summary));
@@ -72,7 +75,7 @@ impl Checker {
 
         let verdict = |behaviour: &[Finding], checked: &[GradedItem]| {
             let findings = [&findings, behaviour].concat();
-            let mut verdict = Verdict::new(&submission.path, Some(&names.prefix), findings, &self.config);
+            let mut verdict = self.verdict(submission, Some(&names.prefix), findings);
             verdict.grades.retain(|grade| checked.contains(&grade.item));
             verdict
         };
@@ -101,38 +104,38 @@ impl Checker {
     }
 
     /// What DrRacket would refuse.
-    fn language(&self, entrant: &Entrant) -> Vec<Finding> {
+    fn language(&self, reading: &Reading, entrant: &Entrant) -> Vec<Finding> {
         let Some(severity) = self.config.severity(Rule::Language) else { return Vec::new() };
-        let finding = |complaint: Diagnostic| {
-            let (line, details) = (complaint.line(), complaint.notes.into_iter().map(Detail::Text).collect());
-            Finding { line, details, ..Finding::new(Rule::Language, severity, &complaint.message) }
+        let finding = |Diagnostic { message, location, notes, .. }| Finding {
+            details: notes.into_iter().map(Detail::Text).collect(),
+            ..Finding::new(Rule::Language, severity, &message).at(location.as_deref())
         };
-        language::complaints(entrant.bundle.main(), &entrant.globals).into_iter().map(finding).collect()
+        language::complaints(reading, &entrant.globals).into_iter().map(finding).collect()
     }
 
     /// Faulty definitions, repaired characters, and the `commands` that run when the file is loaded.
-    fn loading(&self, entrant: &Entrant, commands: &[usize]) -> Vec<Finding> {
+    fn loading(&self, entrant: &Entrant, commands: &[Location]) -> Vec<Finding> {
         let repairs = entrant.warnings().iter().map(|warning| Finding::of_loading(Severity::Warning, warning));
-        let (mut findings, mut commands) = (Vec::from_iter(repairs), commands.to_vec());
-        for form in &entrant.failed_forms {
-            let line = form.location.as_ref().map(|location| location.line);
-            commands.retain(|&command| Some(command) != line);
-            if form.definition {
-                let finding = Finding::of_loading(Severity::Error, &form.fault.diagnostic);
-                findings.push(Finding { line: finding.line.or(line), ..finding });
-            } else {
-                // With the rule off, a form that stops DrRacket from loading the rest is still worth a warning.
-                let severity = self.config.severity(Rule::Load).unwrap_or(Severity::Warning);
+        let (mut findings, mut commands) = (Vec::from_iter(repairs), Vec::from_iter(commands));
+        // With the rule off, a form that stops DrRacket from loading the rest is still worth a warning.
+        let severity = self.config.severity(Rule::Load).unwrap_or(Severity::Warning);
+        for FailedForm { location, definition, fault, .. } in &entrant.failed_forms {
+            let is_here = |command: &mut &Location| {
+                location.as_ref().is_some_and(|form| (&form.file, form.line) == (&command.file, command.line))
+            };
+            if commands.extract_if(.., is_here).count() > 0 && !definition {
                 let summary = "this code runs when the file is loaded, and fails; remove it before you hand in";
-                let details = vec![Detail::Text(form.fault.to_string())];
-                findings.push(Finding { line, details, ..Finding::new(Rule::Load, severity, summary) });
+                let details = vec![Detail::Text(fault.to_string())];
+                findings.push(Finding { details, ..Finding::new(Rule::Load, severity, summary).at(location.as_ref()) });
+            } else {
+                let finding =
+                    Finding::of_loading(if *definition { Severity::Error } else { severity }, &fault.diagnostic);
+                findings.push(finding.at(location.as_ref().filter(|_| fault.diagnostic.location.is_none())));
             }
         }
-        if let Some(severity) = self.config.severity(Rule::Load) {
+        if self.config.severity(Rule::Load).is_some() {
             let summary = "this code runs when the file is loaded; remove it before you hand in";
-            commands.dedup();
-            let finding = |line| Finding { line: Some(line), ..Finding::new(Rule::Load, severity, summary) };
-            findings.extend(commands.into_iter().map(finding));
+            findings.extend(commands.into_iter().map(|at| Finding::new(Rule::Load, severity, summary).at(Some(at))));
         }
         findings
     }
@@ -140,7 +143,13 @@ impl Checker {
     /// The verdict on a file of which nothing can be checked.
     fn rejection(&self, submission: &Submission, mut findings: Vec<Finding>) -> Verdict {
         findings.extend(self.config.items().map(|(item, _)| item.unchecked("there is no program to check")));
-        Verdict::new(&submission.path, None, findings, &self.config)
+        self.verdict(submission, None, findings)
+    }
+
+    fn verdict(&self, submission: &Submission, prefix: Option<&str>, mut findings: Vec<Finding>) -> Verdict {
+        let helpers = submission.bundle.as_ref().map_or(&[][..], |bundle| &bundle.files[1..]);
+        findings.iter_mut().for_each(|finding| finding.name_helper(helpers));
+        Verdict::new(&submission.path, prefix, findings, &self.config)
     }
 }
 

@@ -1,12 +1,10 @@
 //! What a program's text says, without running it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
+use super::reading::Reading;
 use crate::entrant::WireValue;
-use crate::host;
-use crate::submission::SourceFile;
-use crate::syntax::{Datum, Diagnostic, Files, Kind, Program, Role, Source, Survey, Target, Use, with_stack};
+use crate::syntax::{Datum, Kind, Location, Role, Target, Use, with_stack};
 
 /// One written use of a name.
 #[derive(Clone, Debug)]
@@ -16,7 +14,9 @@ pub struct Mention {
     pub target: Target,
     /// The top-level definition that it stands in.
     pub within: Option<String>,
-    pub line: usize,
+    pub location: Location,
+    /// Whether a form made it up from a name that was written, as `struct` makes `struct:point` from `point`.
+    pub is_derived: bool,
 }
 
 impl Mention {
@@ -28,52 +28,37 @@ impl Mention {
 #[derive(Debug, Default)]
 pub struct Outline {
     pub mentions: Vec<Mention>,
-    /// The lines of the top-level forms that do more than define names.
-    pub commands: Vec<usize>,
-    /// The lines of the forms that could not be looked into: faulty ones, and those that bring in other files.
-    pub gaps: Vec<usize>,
+    /// The forms that could not be looked into.
+    pub gaps: Vec<Location>,
     /// The constants that could be markers, in order of appearance.
     pub constants: Vec<WireValue>,
 }
 
 impl Outline {
-    /// Reads this file alone, and none that it loads.
-    pub fn read(file: &SourceFile) -> Result<Outline, Diagnostic> {
-        Ok(Outline::of(&Program::read(&Source::file(Path::new(&file.path), file.text.clone()))?))
-    }
-
-    fn of(program: &Program) -> Outline {
-        let forms = program.forms_without_tests();
-        let mut expander = host::built_in_names(Files::Only(BTreeMap::new()));
-        let Survey { uses, errors, .. } = expander.survey(&forms);
-        let mut outline = Outline { gaps: errors.iter().filter_map(Diagnostic::line).collect(), ..Outline::default() };
-        outline.mentions.extend(uses.iter().filter(|used| !used.span.is_library()).map(mention));
-        for form in &forms {
-            match form.as_form() {
-                Some(("load" | "load-relative", _)) => outline.gaps.push(form.span.line()),
-                // A library that only Racket has hides none of the program's own code.
-                Some(("require", _)) if !form.to_string().contains('"') => {
-                    outline.gaps.retain(|&line| line != form.span.line())
-                }
-                _ if !form.children().is_empty() && !expander.is_definition(form) => {
-                    outline.commands.push(form.span.line())
-                }
-                _ => {}
-            }
-            outline.collect_constants(form, false);
+    pub fn of(reading: &Reading) -> Outline {
+        let mentions = reading.survey.uses.iter().filter_map(mention).collect();
+        let mut outline = Outline { mentions, gaps: reading.gaps.clone(), constants: Vec::new() };
+        for form in reading.programs().flat_map(|program| program.forms_without_tests()) {
+            outline.collect_constants(&form, false);
         }
         outline
     }
 
+    /// Where a global is last defined.
+    pub fn definition(&self, name: &str) -> Option<&Location> {
+        let found = self.mentions.iter().rfind(|mention| mention.defines_global() && mention.name == name);
+        found.map(|mention| &mention.location)
+    }
+
     fn collect_constants(&mut self, datum: &Datum, quoted: bool) {
         const MOST: usize = 200;
-        let constant = match &datum.kind {
-            Kind::Character(character) => Some(WireValue::Character(*character)),
-            Kind::Number(number) => number.to_string().parse().ok().map(WireValue::Integer),
-            Kind::String(text) if text.chars().count() <= 12 => Some(WireValue::String(text.to_string())),
-            Kind::Symbol(identifier) if quoted => Some(WireValue::Symbol(identifier.name.to_string())),
-            _ => None,
+        let is_short = |constant: &WireValue| match constant {
+            WireValue::String(text) => text.chars().count() <= 24,
+            WireValue::List(items) => quoted && items.len() == 1,
+            WireValue::Symbol(_) => quoted,
+            _ => true,
         };
+        let constant = (datum.children().len() < 2).then(|| constant(datum)).flatten().filter(is_short);
         if self.constants.len() < MOST {
             self.constants.extend(constant.filter(|constant| !self.constants.contains(constant)));
         }
@@ -84,14 +69,18 @@ impl Outline {
         with_stack(|| parts.iter().for_each(|part| self.collect_constants(part, quoted)));
     }
 
-    /// Whether a function might call `random`, for all that this text shows.
+    /// Whether a function might call `random`, for all that the text shows.
     pub fn may_use_random(&self, function: &str) -> bool {
+        self.may_use(function, |name| matches!(name, "random" | "shuffle"))
+    }
+
+    /// Whether a function, or a definition that it relies on, might use a built-in of some kind.
+    pub fn may_use(&self, function: &str, is_of_kind: impl Fn(&str) -> bool) -> bool {
         let used = self.reachable([function.into()], None);
-        let is_random = |mention: &Mention| {
-            matches!(&*mention.name, "random" | "shuffle")
-                && mention.within.as_ref().is_none_or(|owner| used.contains(owner))
+        let is_use = |mention: &Mention| {
+            is_of_kind(&mention.name) && mention.within.as_ref().is_none_or(|owner| used.contains(owner))
         };
-        self.mentions.is_empty() || !self.gaps.is_empty() || self.mentions.iter().any(is_random)
+        self.mentions.is_empty() || !self.gaps.is_empty() || self.mentions.iter().any(is_use)
     }
 
     /// The roots, and the globals that they use directly or through others. `barrier` is not looked into.
@@ -111,7 +100,25 @@ impl Outline {
     }
 }
 
-fn mention(used: &Use) -> Mention {
-    let within = used.within.as_deref().map(String::from);
-    Mention { name: used.name.to_string(), role: used.role, target: used.target, within, line: used.span.line() }
+fn mention(used: &Use) -> Option<Mention> {
+    let (name, written) = (used.name.to_string(), &used.span.source().text()[used.span.bytes()]);
+    let is_derived = name != written && name.contains(written);
+    let (within, location) = (used.within.as_deref().map(String::from), used.span.location()?);
+    Some(Mention { name, role: used.role, target: used.target, within, location, is_derived })
+}
+
+/// The value of a datum, with or without its quotation mark.
+pub fn constant(datum: &Datum) -> Option<WireValue> {
+    if let Some(("quote", [quoted])) = datum.as_form() {
+        return with_stack(|| constant(quoted));
+    }
+    match &datum.kind {
+        Kind::Boolean(truth) => Some(WireValue::Boolean(*truth)),
+        Kind::Number(number) => number.to_string().parse().ok().map(WireValue::Integer),
+        Kind::Character(character) => Some(WireValue::Character(*character)),
+        Kind::String(text) => Some(WireValue::String(text.to_string())),
+        Kind::Symbol(identifier) => Some(WireValue::Symbol(identifier.name.to_string())),
+        Kind::List(items) => with_stack(|| items.iter().map(constant).collect::<Option<_>>().map(WireValue::List)),
+        _ => None,
+    }
 }

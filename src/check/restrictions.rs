@@ -45,23 +45,22 @@ impl<'a> Restrictions<'a> {
         for (rule, breaches) in rules {
             let Some(severity) = self.config.severity(rule) else { continue };
             let mut seen = BTreeSet::new();
-            for (mention, summary) in
-                breaches.into_iter().filter(|(mention, text)| seen.insert((mention.line, text.clone())))
-            {
-                let owner = mention.within.as_ref().unwrap_or(&mention.name);
-                let (function, line) = (self.names.function_named(owner), Some(mention.line));
-                findings.push(Finding { function, line, ..Finding::new(rule, severity, &summary) });
+            for (Mention { name, within, location, .. }, summary) in breaches {
+                if seen.insert((&location.file, location.line, summary.clone())) {
+                    let function = self.names.function_named(within.as_ref().unwrap_or(name));
+                    findings.push(Finding { function, ..Finding::new(rule, severity, &summary).at(Some(location)) });
+                }
             }
-            if let Some(&line) = self.outline.gaps.first() {
-                let summary = "not checked in full: this form is faulty, or brings in code from elsewhere";
-                findings.push(Finding { line: Some(line), ..Finding::new(rule, Severity::Unchecked, summary) });
+            if let Some(gap) = self.outline.gaps.first() {
+                let summary = "not checked in full: this form is faulty, or loads a file that we could not read";
+                findings.push(Finding::new(rule, Severity::Unchecked, summary).at(Some(gap)));
             }
         }
         findings
     }
 
     fn mentions(&self) -> impl Iterator<Item = &'a Mention> + use<'a> {
-        self.outline.mentions.iter()
+        self.outline.mentions.iter().filter(|mention| !mention.is_derived)
     }
 
     fn forms(&self, names: &'a [&str]) -> impl Iterator<Item = &'a Mention> + use<'a> {
@@ -144,7 +143,8 @@ impl<'a> Restrictions<'a> {
     }
 
     fn builtins(&self) -> Vec<Breach<'a>> {
-        let written = self.mentions().filter(|mention| mention.defines_global()).map(|mention| &mention.name);
+        let written =
+            self.outline.mentions.iter().filter(|mention| mention.defines_global()).map(|mention| &mention.name);
         let defined: BTreeSet<_> = written.chain(self.globals.iter().map(|global| &global.name)).collect();
         let reported = |name: &str| BINDING_FORMS.contains(&name) && self.config.severity(Rule::Variables).is_some();
         let fault = |mention: &'a Mention| match (mention.target, mention.role) {
@@ -152,7 +152,7 @@ impl<'a> Restrictions<'a> {
             _ if self.config.allows(&mention.name) || reported(&mention.name) || mention.name == "provide" => None,
             (Target::BuiltIn, _) => Some((mention, format!("{} is not among the allowed built-ins", mention.name))),
             (Target::Global, Role::Reference) if !defined.contains(&mention.name) && self.outline.gaps.is_empty() => {
-                Some((mention, format!("{} is neither defined in this file nor an allowed built-in", mention.name)))
+                Some((mention, format!("{} is neither defined in the program nor an allowed built-in", mention.name)))
             }
             _ => None,
         };

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::config::Credit;
+use super::finding::merge_repeats;
 use super::{Config, Finding, Rule, Severity};
 use crate::entrant::Function;
 use crate::terminal::printable;
@@ -103,6 +104,7 @@ impl Verdict {
             _ => (None, finding.helper.clone(), finding.line),
         };
         findings.sort_by_key(|finding| (finding.rule, within_rule(finding), finding.severity));
+        let findings = merge_repeats(findings);
         let grades = config.items().map(|(item, possible)| Grade::new(item, possible, &findings, config.credit()));
         let (file, prefix) = (printable(&path.to_string_lossy()), prefix.map(printable));
         Verdict { file, prefix, grades: grades.collect(), findings, our_failure: None }

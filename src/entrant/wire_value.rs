@@ -59,7 +59,7 @@ impl WireValue {
             .map_err(|why| format!("{} {why}", clipped(&self.to_string(), 80)))
     }
 
-    fn as_move(&self) -> Option<Move> {
+    pub fn as_move(&self) -> Option<Move> {
         let integer = |value: &WireValue| if let WireValue::Integer(number) = value { Some(*number) } else { None };
         match self {
             WireValue::List(items) => items.iter().map(integer).collect::<Option<_>>().map(Move::List),

@@ -57,9 +57,7 @@ impl Example {
 
 fn paste(program: &str, calls: &[String], endless: bool) -> Run {
     let (last, earlier) = calls.split_last().unwrap();
-    // The checker restarts `random` before it asks for a drawing. Only MakeMove's examples give a seed of their own.
-    let seed = if earlier.concat().contains("random-seed") { "" } else { "(random-seed 0)" };
-    let setup = format!("(void {} {seed})", earlier.join(" "));
+    let setup = format!("(void {})", earlier.join(" "));
     let script = format!("{program}\n{setup}\n(display {BEFORE:?})\n(printf \"{AFTER}~s\" {last})");
     let folder = folder(&[("entry.scm", script)]);
     let patience = Duration::from_secs(if endless { 3 } else { 600 });
@@ -87,7 +85,14 @@ fn an_example_that_is_untrue_is_not_reproduced() {
         let message = format!("f is wrong\n{}", evidence.replace("->", "\nexpected: 0\nactual:   "));
         is_reproduced(
             program,
-            &Finding { rule: "behaviour".into(), severity: "error".into(), function: None, line: None, message },
+            &Finding {
+                rule: "behaviour".into(),
+                severity: "error".into(),
+                function: None,
+                helper: None,
+                line: None,
+                message,
+            },
         )
     };
     for evidence in ["(f)->7", "(f)->drawn", "(h)->no output", "(g)->car: ", "(f)\nrow 1\n(f)->the same state twice"] {

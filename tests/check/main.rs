@@ -7,11 +7,15 @@ mod common;
 mod boards;
 mod compare;
 mod correct;
+mod credit;
 mod examples;
 mod formats;
 mod language;
+mod mutants;
+mod mutation;
 mod planted;
 mod restrictions;
+mod slowness;
 
 use std::fs;
 use std::path::Path;
@@ -36,6 +40,7 @@ struct Finding {
     rule: String,
     severity: String,
     function: Option<String>,
+    helper: Option<String>,
     line: Option<usize>,
     message: String,
 }

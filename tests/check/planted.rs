@@ -10,6 +10,7 @@ struct Case {
     text: String,
     /// A function, a severity and words of the message.
     expected: Vec<[&'static str; 3]>,
+    unsaid: Vec<&'static str>,
     /// The functions that the fault may spoil as well.
     spoilt: Vec<&'static str>,
 }
@@ -25,6 +26,7 @@ fn cases() -> Vec<Case> {
                 cases.push(Case { title: rest, game: game_of(name), text: program(name), ..Case::default() });
             }
             ("?", Some(case)) => case.spoilt.push(rest),
+            ("~", Some(case)) => case.unsaid.push(rest),
             ("-", _) => old = rest,
             ("+", Some(case)) => case.text = edited(&case.text, old, rest),
             ("!", Some(case)) => case.expected.push(Vec::from_iter(rest.splitn(3, ' ')).try_into().unwrap()),
@@ -50,7 +52,8 @@ fn is_met(case: &Case, findings: &[&Finding]) -> bool {
             || case.expected.iter().any(is_named)
             || case.spoilt.contains(&finding.function.as_deref().unwrap())
     };
-    case.expected.iter().all(is_found) && findings.iter().all(is_fair)
+    let is_said = |words: &&str| findings.iter().any(|finding| finding.message.contains(words));
+    case.expected.iter().all(is_found) && !case.unsaid.iter().any(is_said) && findings.iter().all(is_fair)
 }
 
 fn check_those(wanted: impl Fn(usize, &Case) -> bool) {

@@ -13,11 +13,21 @@ const BASE: &str = "(define ABGame '())
 
 /// Each finding that is not about behaviour, as its rule, severity and line.
 fn breaches(text: &str, config: &str) -> Vec<String> {
-    let files = folder(&[("entry.scm", text), ("course.toml", config), ("more.scm", "(define (ABMore) 1)")]);
+    breaches_with(text, config, "(define (ABMore) 1)")
+}
+
+fn breaches_with(text: &str, config: &str, helper: &str) -> Vec<String> {
+    let files = folder(&[("entry.scm", text), ("course.toml", config), ("more.scm", helper)]);
     let run = qubic_in(files, &["check", "entry.scm", "--format", "json", "--config", "course.toml"]);
     let [verdict]: [Verdict; 1] = serde_json::from_str(&run.output).unwrap();
-    let others = verdict.findings.iter().filter(|finding| finding.rule != "behaviour");
-    others.map(|finding| format!("{} {} {}", finding.rule, finding.severity, finding.line.unwrap_or(0))).collect()
+    let described = |Finding { rule, severity, line, helper, .. }: &Finding| {
+        format!(
+            "{rule} {severity} {}{}",
+            helper.as_ref().map_or(String::new(), |name| format!("{name}:")),
+            line.unwrap_or(0)
+        )
+    };
+    verdict.findings.iter().filter(|finding| finding.rule != "behaviour").map(described).collect()
 }
 
 #[test]
@@ -72,9 +82,50 @@ fn a_misnamed_global_or_a_missing_prefix_is_one_finding() {
 #[test]
 fn code_that_was_not_seen_is_not_passed() {
     let unchecked = ["prefix", "variables", "set", "begin", "builtins"].map(|rule| format!("{rule} unchecked 7"));
-    assert_eq!(breaches(&format!("{BASE}(load \"more.scm\")"), "rules.builtins = 'off'"), unchecked[..4]);
+    assert_eq!(
+        breaches(&format!("{BASE}(load (car '(\"more.scm\")))"), "rules = {builtins = 'off', load = 'off'}"),
+        unchecked[..4]
+    );
     assert_eq!(breaches(&format!("{BASE}(define (ABF) (if))"), "")[0], "load error 7");
     assert_eq!(breaches(&format!("{BASE}(define (ABF) (if))"), "")[1..], unchecked);
+}
+
+#[test]
+fn a_helper_is_read_wherever_its_load_stands() {
+    let (config, faulty) = ("rules.builtins = 'off'", "(define (more)\n(let ((x (ABNoSuch))) x))");
+    let expected = ["language warning more.scm:2", "prefix error more.scm:1", "variables error more.scm:2"];
+    for load in ["(load \"more.scm\")", "(define (ABSetUp) (load \"more.scm\"))", "(include \"more.scm\")"] {
+        let text = format!("{BASE}{load} (define (ABF) (ABMore))");
+        assert_eq!(breaches(&text, config), [""; 0], "{load}");
+        assert_eq!(breaches_with(&text.replace("ABMore", "more"), config, faulty), expected, "{load}");
+    }
+}
+
+#[test]
+fn a_required_module_is_held_to_its_own_language() {
+    let helper = "#lang racket\n(provide ABMore)\n(define (ABMore) (ABOwn (range 3)))\n(define (ABOwn x) (set! x ()))";
+    let found = breaches_with(&format!("(require \"more.scm\") {BASE}"), "rules.builtins = 'off'", helper);
+    assert_eq!(found, ["language warning more.scm:4", "set error more.scm:4"]);
+}
+
+#[test]
+fn a_module_cannot_use_what_it_loads() {
+    let text = format!("#lang racket\n(define (ABF) (load \"more.scm\") (ABMore)) {BASE}");
+    assert_eq!(breaches(&text, "rules.builtins = 'off'"), ["language warning 2"]);
+}
+
+#[test]
+fn the_names_that_a_struct_makes_up_are_no_breach() {
+    assert_eq!(breaches(&format!("{BASE}(define-struct ABpos (x))"), "rules.builtins = 'off'"), [""; 0]);
+}
+
+#[test]
+fn the_counts_are_those_of_the_printed_findings() {
+    let text = format!("{BASE}(define (ABF x) (let () (reverse x)))\n(define (ABG x) (let () (reverse (cadr x))))");
+    let output = run_on(&text, "check", &[]).output;
+    let [errors, warnings] = ["\nerror [", "\nwarning ["].map(|start| output.matches(start).count());
+    assert!(output.ends_with(&format!(", {errors} errors, 1 warning\n")) && warnings == 1, "{output}");
+    assert!(output.contains("line 7: reverse is not among the allowed built-ins (also on line 8)"), "{output}");
 }
 
 #[test]

@@ -90,10 +90,11 @@ fn shorten(
     Ok(after(&head).unwrap_or(pair))
 }
 
-/// Two games that must end differently, each with `last_call`.
-pub fn side_by_side(driver: &Driver, pair: &BoardPair, last_call: &str, view: &'static str) -> Lookalikes {
-    Lookalikes {
-        games: pair.clone().map(|board| (driver.calls_to(&board).then(last_call.into()), board)),
-        view: view.into(),
-    }
+/// Two games that must end differently, in the global that holds the board or else in their drawings.
+pub fn side_by_side(driver: &Driver, pair: &BoardPair, global: Option<&String>) -> Lookalikes {
+    let calls = |board: &Board| {
+        global.map_or_else(|| driver.calls_to_draw(board), |name| driver.calls_to(board).then(name.clone()))
+    };
+    let view = if global.is_some() { "state" } else { "drawing" }.into();
+    Lookalikes { games: pair.clone().map(|board| (calls(&board), board)), view }
 }

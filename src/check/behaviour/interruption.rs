@@ -39,3 +39,18 @@ impl From<SetupFailure> for Interruption {
         Interruption::SetupFailed(Box::new(failure))
     }
 }
+
+/// The results of `attempt` for as many items as there is time for, and whether that was all of them.
+pub fn while_time_lasts<I, T>(items: I, mut attempt: impl FnMut(I::Item) -> Attempt<T>) -> Attempt<(Vec<T>, Attempt)>
+where
+    I: IntoIterator,
+{
+    let mut results = Vec::new();
+    for item in items {
+        match attempt(item) {
+            Err(Interruption::OutOfTime) if !results.is_empty() => return Ok((results, Err(Interruption::OutOfTime))),
+            result => results.push(result?),
+        }
+    }
+    Ok((results, Ok(())))
+}

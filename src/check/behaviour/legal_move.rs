@@ -1,16 +1,16 @@
 //! LegalMoveP on every cell, empty and filled, and off each side of the board.
 
-use std::collections::HashSet;
+use indexmap::IndexSet;
 
 use super::mark_move::claims_win;
-use super::predicate::{Answered, Trial, demonstrate_wrong, report_bad_replies, run_trials};
+use super::predicate::{Answered, Trial, cost_of, demonstrate_wrong, report_bad_replies, run_trials, shortest};
 use super::{Attempt, Interruption, Question, Subject, layout};
-use crate::board::{Board, Coordinates, Game, Move, Notation};
-use crate::check::Suite;
+use crate::board::{Board, Coordinates, Game, Move, Notation, Outcome};
 use crate::check::suite::{Family, every_move, opening};
+use crate::check::{Suite, first_few};
 use crate::entrant::Function::{LegalMoveP, MarkMove};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Place {
     OnBoard,
     OffBoard,
@@ -18,7 +18,10 @@ enum Place {
 
 pub fn check(subject: &mut Subject) -> Attempt {
     let game = subject.suite.game;
-    let (answers, outcome) = run_trials(subject, trials(subject.suite));
+    let (answers, outcome) = {
+        let in_games = subject.suite.whole_games.iter().flat_map(|played| trials_along(played, None));
+        run_trials(subject, trials(subject.suite), in_games)
+    };
     let (full, free) = match (game.has_gravity(), game.is_flat()) {
         (false, _) => ("a filled cell", "an empty cell"),
         (true, true) => ("a full column", "a column with room"),
@@ -31,9 +34,12 @@ pub fn check(subject: &mut Subject) -> Attempt {
     ];
     let mut errors = Vec::new();
     for (place, expected, fault) in kinds {
-        let is_of_kind = |answer: &&Answered<Place>| (answer.trial.tag, answer.trial.expected) == (place, expected);
-        let wrong = Vec::from_iter(answers.iter().filter(is_of_kind).filter(|answer| answer.is_wrong()));
-        let Some(example) = demonstrate_wrong(subject, &wrong)? else { continue };
+        let is_of_kind = |answer: &Answered<Place>| {
+            (answer.trial.tag, answer.trial.expected) == (place, expected) && answer.is_wrong()
+        };
+        let wrong = answers.iter().filter(|answer| is_of_kind(answer));
+        let Some(first) = shortest(wrong.clone()) else { continue };
+        let Some(example) = demonstrate_wrong(subject, first)? else { continue };
         if place == Place::OnBoard
             && let Some(fault) = fault_of_marking(subject, &example.position)?
         {
@@ -41,10 +47,10 @@ pub fn check(subject: &mut Subject) -> Attempt {
             subject.facts.broken_setup = Some(MarkMove);
             return Err(Interruption::Blocked(MarkMove));
         }
-        errors.push((format!("{fault}: {}", first_moves(&wrong)), example));
+        errors.push((format!("{fault}: {}", which_moves(game, place, wrong)), example, cost_of(&answers, is_of_kind)));
     }
-    for (fault, example) in errors {
-        subject.findings.add_error(LegalMoveP, fault, example);
+    for (fault, example, cost) in errors {
+        subject.findings.add_error(LegalMoveP, fault, example).cost = cost;
     }
     report_bad_replies(subject, &answers, |&place| {
         if place == Place::OffBoard { "off the board, where it must return #f" } else { "" }
@@ -52,7 +58,7 @@ pub fn check(subject: &mut Subject) -> Attempt {
     outcome
 }
 
-/// Each cell just before and just after it is filled, now and then every move, and the moves off the board.
+/// The moves off the board, and the questions along games that fill it.
 fn trials(suite: &Suite) -> Vec<Trial<'static, Place>> {
     let game = suite.game;
     // Under gravity there are few moves, and each is illegal only late in a game. So more games are swept, more often.
@@ -60,24 +66,27 @@ fn trials(suite: &Suite) -> Vec<Trial<'static, Place>> {
         true => (&suite.long_games[..], game.cells_a_level() / 2),
         false => (&suite.long_games[..2], game.cell_count() / 3),
     };
-    let mut trials = Vec::new();
-    let mut add = |position: Board, moves: Vec<Move>, place| {
-        let trial = |written| Trial::new(position.clone(), Question::IsLegal(written), place);
-        trials.extend(moves.into_iter().filter_map(trial));
-    };
-    for played in games {
-        let moves = played.moves();
-        for length in 0..=moves.len() {
-            let near = moves[length.saturating_sub(1)..moves.len().min(length + 1)].iter();
-            let asked = match length < 2 || length % sweep_every == 0 || length == moves.len() {
-                true => every_move(game).collect(),
-                false => near.map(|&cell| Move::to(game, cell)).collect(),
-            };
-            add(opening(played, length), asked, Place::OnBoard);
-        }
-    }
+    let mut trials = Vec::from_iter(games.iter().flat_map(|played| trials_along(played, Some(sweep_every))));
     for length in [0, 20.min(game.cell_count() / 2)] {
-        add(opening(&games[0], length), off_board(game), Place::OffBoard);
+        let trial = |written| Trial::new(opening(&games[0], length), Question::IsLegal(written), Place::OffBoard);
+        trials.extend(off_board(game).into_iter().filter_map(trial));
+    }
+    trials
+}
+
+/// Each cell of a game just before and just after it is filled. Every move is asked about now and then, and at the end.
+fn trials_along(played: &Board, sweep_every: Option<usize>) -> Vec<Trial<'static, Place>> {
+    let (game, moves, mut trials) = (played.game(), played.moves(), Vec::new());
+    let end = moves.len() - usize::from(played.outcome().and_then(Outcome::winner).is_some());
+    for length in 0..=end {
+        let near = moves[length.saturating_sub(1)..moves.len().min(length + 1)].iter();
+        let asked: Vec<_> = match length == end || sweep_every.is_some_and(|every| length == 1 || length % every == 0) {
+            true => every_move(game).collect(),
+            false => near.map(|&cell| Move::to(game, cell)).collect(),
+        };
+        let position = opening(played, length);
+        let trial = |written| Trial::new(position.clone(), Question::IsLegal(written), Place::OnBoard);
+        trials.extend(asked.into_iter().filter_map(trial));
     }
     trials
 }
@@ -102,17 +111,23 @@ pub fn off_board(game: Game) -> Vec<Move> {
     moves
 }
 
-/// The first few of the moves that were judged wrongly.
-fn first_moves(wrong: &[&Answered<Place>]) -> String {
-    const SHOWN: usize = 4;
-    let mut seen = HashSet::new();
-    let asked = wrong.iter().filter_map(|answer| match &answer.trial.question {
-        Question::IsLegal(written) => Some(written.to_string()),
+/// The moves that were judged wrongly: all there are, or the first few.
+fn which_moves<'t>(game: Game, place: Place, wrong: impl Iterator<Item = &'t Answered<'t, Place>>) -> String {
+    let asked = wrong.filter_map(|answer| match &answer.trial.question {
+        Question::IsLegal(written) => Some(written),
         _ => None,
     });
-    let moves = Vec::from_iter(asked.filter(|text| seen.insert(text.clone())));
-    let more = if moves.len() > SHOWN { format!(" and {} more", moves.len() - SHOWN) } else { String::new() };
-    format!("{}{more}", moves[..moves.len().min(SHOWN)].join(", "))
+    let mut moves = Vec::from_iter(asked);
+    if place == Place::OnBoard {
+        moves.sort_by(|a, b| a.numbers().cmp(b.numbers()));
+    }
+    let moves = IndexSet::<_>::from_iter(moves.into_iter().map(Move::to_string));
+    match (place == Place::OnBoard && moves.len() == game.cells_a_level(), game.notation()) {
+        (true, Notation::Column) => "every column".into(),
+        (true, _) => "every one".into(),
+        (false, Notation::Column) => first_few(moves, 8),
+        (false, _) => first_few(moves, 4),
+    }
 }
 
 /// LegalMoveP is wrong about this position. Is that because its last move was marked wrongly?

@@ -6,27 +6,24 @@ use std::collections::HashSet;
 use std::io;
 
 use super::confusion::{self, Among, BoardPair, Difference, side_by_side};
+use super::interruption::while_time_lasts;
 use super::shrink::shrink;
 use super::snapshot::Snapshot;
-use super::{Attempt, Driver, Interruption, SetupFailure, Subject};
+use super::{Attempt, Driver, Interruption, SetupFailure, Subject, cost};
 use crate::board::{Board, Move};
 use crate::check::example::Example;
 use crate::check::suite::{before_last, opening};
-use crate::entrant::Function::{MarkMove, ShowGame, WinP};
+use crate::entrant::Function::{MarkMove, WinP};
 use crate::entrant::WireValue;
 
 pub fn check(subject: &mut Subject) -> Attempt {
     check_whole_games(subject)?;
-    let mut snapshots = Vec::new();
-    for sibling in &subject.suite.siblings {
+    let (snapshots, outcome) = while_time_lasts(&subject.suite.siblings, |sibling| {
         subject.driver.reach(&sibling.position)?;
         let board = subject.board()?;
-        snapshots.push(if board.is_some() {
-            Snapshot { board, ..Snapshot::default() }
-        } else {
-            subject.quick_snapshot()?
-        });
-    }
+        Ok(if board.is_some() { Snapshot { board, ..Snapshot::default() } } else { subject.quick_snapshot()? })
+    })?;
+    subject.driver.time.top_up();
     if snapshots.iter().all(|snapshot| *snapshot == Snapshot::default()) {
         return Err(Interruption::Unchecked("was not checked in full: nothing shows what it does to the board".into()));
     }
@@ -39,7 +36,7 @@ pub fn check(subject: &mut Subject) -> Attempt {
         // The other views tell apart what these globals don't, so the board is not all in them.
         subject.facts.board_globals.clear();
     }
-    Ok(())
+    outcome
 }
 
 fn check_whole_games(Subject { suite, driver, findings, .. }: &mut Subject) -> Attempt {
@@ -53,11 +50,8 @@ fn check_whole_games(Subject { suite, driver, findings, .. }: &mut Subject) -> A
                 Err(fault) => return Err(SetupFailure { function: MarkMove, position, fault }.into()),
                 Ok(value) if returns_move && value != Move::to(suite.game, cell).into() => {
                     returns_move = false;
-                    findings.add_error(
-                        MarkMove,
-                        "must return the move",
-                        last_call(driver, position, value.to_string()),
-                    );
+                    let example = last_call(driver, position, value.to_string());
+                    findings.add_error(MarkMove, "must return the move", example).cost = cost::SLIP;
                 }
                 Ok(_) => {}
             }
@@ -94,11 +88,7 @@ pub fn report_setup_failure(subject: &mut Subject, mut shortest: SetupFailure) -
 }
 
 fn report_confusion(Subject { driver, facts, findings, .. }: &mut Subject, predicate: &str, pair: &BoardPair) {
-    let evidence = match facts.board_globals.first() {
-        Some(name) => side_by_side(driver, pair, name, "state"),
-        None => side_by_side(driver, pair, &driver.call_text(ShowGame, &[]), "drawing"),
-    };
-    findings.add_confusion(MarkMove, predicate, evidence);
+    findings.add_confusion(MarkMove, predicate, side_by_side(driver, pair, facts.board_globals.first()));
 }
 
 fn is_alike_in_every_view(subject: &mut Subject, pair: &BoardPair) -> Attempt<bool> {

@@ -2,8 +2,12 @@
 //!
 //! StartGame and MarkMove come first, since every other check sets up its positions with them.
 
+mod blame;
+mod caller;
 mod check_time;
 mod confusion;
+mod convention;
+mod cost;
 mod driver;
 mod findings;
 mod interruption;
@@ -20,18 +24,18 @@ mod snapshot;
 mod start_game;
 mod subject;
 mod win;
+mod win_words;
 
 use std::io;
 
+pub use convention::{Convention, Markers};
 pub use driver::Driver;
 use driver::Restart;
 use findings::Findings;
 pub use interruption::Interruption;
 use interruption::{Attempt, SetupFailure};
 pub use legal_move::off_board;
-pub use markers::Markers;
-use markers::convention;
-pub use question::{Convention, Question};
+pub use question::Question;
 pub use subject::Subject;
 
 use super::{Finding, Severity};
@@ -42,6 +46,9 @@ pub const ORDER: [Function; 7] = {
     [StartGame, MarkMove, LegalMoveP, ShowGame, WinP, WillWinP, MakeMove]
 };
 
+/// The functions with which positions are set up.
+const SETUP: [Function; 2] = [Function::StartGame, Function::MarkMove];
+
 /// Checks the `wanted` functions, and the two that set up their positions.
 ///
 /// After each that is wanted, `on_checked` is given that function and all the findings so far.
@@ -51,31 +58,30 @@ pub fn examine(
     markers: Option<&Markers>,
     mut on_checked: impl FnMut(Function, &[Finding]),
 ) -> io::Result<Vec<Finding>> {
-    let sets_up = |function| matches!(function, Function::StartGame | Function::MarkMove);
     // A fault in setting up is shown even if it was not asked about, when it is why nothing else can be checked.
     let shown = |findings: &[Finding], broken: Option<Function>| {
         let is_shown = |function| wanted.contains(&function) || Some(function) == broken;
         Vec::from_iter(findings.iter().filter(|finding| finding.function.is_some_and(is_shown)).cloned())
     };
-    for function in ORDER.into_iter().filter(|&function| sets_up(function) || wanted.contains(&function)) {
+    for function in ORDER.into_iter().filter(|function| SETUP.contains(function) || wanted.contains(function)) {
         check_signature(&mut subject, function);
         if subject.driver.can_call(function) {
             check_calls(&mut subject, function, markers).or_else(|why| explain(&mut subject, function, why))?;
-        } else if sets_up(function) {
+        } else if SETUP.contains(&function) {
             subject.facts.broken_setup.get_or_insert(function);
         }
         if wanted.contains(&function) {
             on_checked(function, &shown(subject.findings.all(), subject.facts.broken_setup));
         }
     }
-    Ok(shown(&subject.findings.with_causes(subject.outline), subject.facts.broken_setup))
+    Ok(shown(subject.findings.all(), subject.facts.broken_setup))
 }
 
 /// How a program that has not been examined wants WillWinP to be called.
 pub fn learn_convention(mut subject: Subject, markers: Option<&Markers>) -> Attempt<Convention> {
     subject.driver.restart = Restart::StartGame;
     layout::find_board_globals(&mut subject)?;
-    convention(&mut subject, markers)
+    markers::convention(&mut subject, markers)
 }
 
 fn check_signature(Subject { driver, findings, .. }: &mut Subject, function: Function) {
@@ -89,9 +95,12 @@ fn check_signature(Subject { driver, findings, .. }: &mut Subject, function: Fun
     if !driver.names.is_proper(function, driver.game) {
         let finding = findings.add(function, Severity::Error, format!("must be named {proper}"));
         finding.add_text("It is checked under the name that it has.");
+        finding.cost = cost::SLIP;
     }
     if let Some(arity) = global.arity.filter(|&arity| !function.can_have(arity)) {
-        findings.add(function, Severity::Error, format!("takes {arity}; it must take {}", function.parameters()));
+        let fault = format!("takes {arity}; it must take {}", function.parameters());
+        findings.add(function, Severity::Error, fault).cost =
+            if driver.can_call(function) { cost::SLIP } else { cost::ALL };
     }
 }
 
@@ -99,7 +108,7 @@ fn check_calls(subject: &mut Subject, function: Function, markers: Option<&Marke
     if let Some(broken) = subject.facts.broken_setup {
         return Err(Interruption::Blocked(broken));
     }
-    subject.driver.begin_check();
+    subject.driver.begin_check(function);
     match function {
         Function::StartGame => start_game::check(subject),
         Function::MarkMove => mark_move::check(subject),
@@ -119,6 +128,11 @@ fn explain(subject: &mut Subject, function: Function, interruption: Interruption
         Interruption::Blocked(broken) => format!("was not checked: that needs a working {}", names.of(broken)),
         Interruption::Unchecked(why) => why,
         Interruption::Runaway => "was not checked further, since a call ran out of time or memory".into(),
+        Interruption::OutOfTime if let Some(slow) = subject.driver.time.slow_setup() => {
+            let fault = format!("is so slow that {} was checked on a sample only", names.of(function));
+            subject.findings.add(slow, Severity::Warning, fault);
+            return Ok(());
+        }
         Interruption::OutOfTime => {
             let seconds = subject.driver.time.granted();
             format!("was not checked in full: its {seconds} s ran out (see --check-seconds and --runtime)")

@@ -1,10 +1,10 @@
 //! Puts questions to a predicate, and turns its wrong answers into short, confirmed examples.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::shrink::shrink;
 use super::snapshot::means_yes;
-use super::{Attempt, Driver, Interruption, Question, Subject};
+use super::{Attempt, Driver, Interruption, Question, Subject, cost};
 use crate::board::Board;
 use crate::check::Severity;
 use crate::check::example::Example;
@@ -45,30 +45,66 @@ impl<T> Answered<'_, T> {
 }
 
 /// The answers as far as they could be had, and why there are no more if some are missing.
-pub fn run_trials<'c, T>(subject: &mut Subject, trials: Vec<Trial<'c, T>>) -> (Vec<Answered<'c, T>>, Attempt) {
-    let mut answers = Vec::new();
-    let (mut asked_by_answer, mut is_pure) = ([0, 0], true);
-    let outcome = trials.into_iter().try_for_each(|trial| {
-        let (function, arguments) =
-            (trial.question.function(), trial.question.arguments(&subject.driver, &trial.position));
-        let reply = if is_pure {
-            subject.driver.reach(&trial.position)?;
-            subject.driver.query(function, &arguments)?.result
+///
+/// The `extra` trials come last, and only while there is time.
+pub fn run_trials<'c, T>(
+    subject: &mut Subject,
+    mut trials: Vec<Trial<'c, T>>,
+    extra: impl Iterator<Item = Trial<'c, T>>,
+) -> (Vec<Answered<'c, T>>, Attempt) {
+    let (required, mut replies) = (trials.len(), Vec::new());
+    trials.extend(extra);
+    let outcome = match collect_replies(subject, &trials, &mut replies) {
+        Err(Interruption::OutOfTime) if replies.len() >= required => Ok(()),
+        outcome => outcome,
+    };
+    (trials.into_iter().zip(replies).map(|(trial, reply)| Answered { trial, reply }).collect(), outcome)
+}
+
+fn collect_replies<T>(subject: &mut Subject, trials: &[Trial<T>], replies: &mut Vec<CallResult>) -> Attempt {
+    let function = trials[0].question.function();
+    let is_pure = is_pure(subject, trials)?;
+    let (spreads, driver) = (subject.driver.spreads_move(function), &mut subject.driver);
+    while let rest @ [next, ..] = &trials[replies.len()..] {
+        if is_pure {
+            let questions = rest.iter().map(|trial| (&trial.position, trial.question.spelt(&trial.position, spreads)));
+            replies.extend(driver.ask_each(function, questions)?.into_iter().map(|reply| reply.result));
         } else {
-            ask_in_new_game(&mut subject.driver, &trial.position, &trial.question)?
-        };
-        if reply.as_ref().is_err_and(Fault::is_runaway) {
-            answers.push(Answered { trial, reply });
+            replies.push(ask_in_new_game(driver, &next.position, &next.question)?);
+        }
+        if replies.last().is_some_and(|reply| reply.as_ref().is_err_and(Fault::is_runaway)) {
             return Err(Interruption::Runaway);
         }
-        asked_by_answer[usize::from(trial.expected)] += 1;
-        if is_pure && asked_by_answer[usize::from(trial.expected)] <= WATCHED {
-            is_pure = subject.check_is_pure(&trial.position, function, &arguments)?;
+    }
+    Ok(())
+}
+
+/// Watches the first few questions of each answer for side effects, and reports any.
+fn is_pure<T>(subject: &mut Subject, trials: &[Trial<T>]) -> Attempt<bool> {
+    let count = subject.driver.time.games_for(WATCHED);
+    let watched = |answer| trials.iter().filter(move |trial| trial.expected == answer).take(count);
+    for Trial { position, question, .. } in watched(true).chain(watched(false)) {
+        let (function, arguments) = (question.function(), question.arguments(&subject.driver, position));
+        if !subject.driver.has_run_away(function) && !subject.check_is_pure(position, function, &arguments)? {
+            return Ok(false);
         }
-        answers.push(Answered { trial, reply });
-        Ok(())
-    });
-    (answers, outcome)
+    }
+    Ok(true)
+}
+
+/// What the answers that `count` cost: their share of those that should be yes, plus their share of those that should be no.
+///
+/// So a constant answer costs everything. Each kind of trial weighs the same, however many there are of it.
+pub fn cost_of<T: Ord>(answers: &[Answered<T>], counts: impl Fn(&Answered<T>) -> bool) -> f64 {
+    let share = |expected: bool| {
+        let mut kinds: BTreeMap<&T, (f64, f64)> = BTreeMap::new();
+        for answer in answers.iter().filter(|answer| answer.trial.expected == expected) {
+            let (counted, all) = kinds.entry(&answer.trial.tag).or_default();
+            (*counted, *all) = (*counted + f64::from(counts(answer)), *all + 1.0);
+        }
+        kinds.values().map(|(counted, all)| counted / all).sum::<f64>() / kinds.len().max(1) as f64
+    };
+    share(true) + share(false)
 }
 
 fn ask_in_new_game(driver: &mut Driver, position: &Board, question: &Question) -> Attempt<CallResult> {
@@ -77,7 +113,7 @@ fn ask_in_new_game(driver: &mut Driver, position: &Board, question: &Question) -
 }
 
 /// Reports errors, and answers that are neither #t nor #f. `when` describes the trials on which errors arose.
-pub fn report_bad_replies<T>(
+pub fn report_bad_replies<T: Ord>(
     subject: &mut Subject,
     answers: &[Answered<T>],
     when: impl Fn(&T) -> &'static str,
@@ -90,41 +126,54 @@ pub fn report_bad_replies<T>(
         let when = when(&answer.trial.tag);
         shown.insert((when, when.is_empty().then(|| fault.diagnostic.line())))
     });
+    let mut cost = cost_of(answers, |answer| answer.reply.is_err());
     for (answer, fault) in faults.into_iter().take(MOST_FAULTS) {
         let Trial { position, question, tag, .. } = &answer.trial;
         let example = match fault.is_runaway() {
             true => Some(example(&subject.driver, position, &answer.trial, &answer.reply)),
-            false => demonstrate(subject, [answer], |reply| {
-                reply.as_ref().is_err_and(|again| again.diagnostic.line() == fault.diagnostic.line())
-            })?,
+            false => demonstrate(
+                subject,
+                answer,
+                |_| true,
+                |reply| reply.as_ref().is_err_and(|again| again.diagnostic.line() == fault.diagnostic.line()),
+            )?,
         };
         if let Some(example) = example {
-            subject.findings.add_fault(question.function(), when(tag), fault, example);
+            subject.findings.add_fault(question.function(), when(tag), fault, example).cost = std::mem::take(&mut cost);
         }
     }
     let is_odd = |reply: &CallResult| reply.as_ref().is_ok_and(|value| !matches!(value, WireValue::Boolean(_)));
-    if let Some(example) = demonstrate(subject, answers.iter().filter(|answer| is_odd(&answer.reply)), is_odd)? {
-        subject.findings.add_error(answers[0].trial.question.function(), "must return #t or #f", example);
+    if let Some(odd) = shortest(answers.iter().filter(|answer| is_odd(&answer.reply)))
+        && let Some(example) = demonstrate(subject, odd, |_| true, is_odd)?
+    {
+        subject.findings.add_error(odd.trial.question.function(), "must return #t or #f", example).cost = cost::SLIP;
     }
     Ok(())
 }
 
-/// The shortest example of a wrong answer like these, all of which expect the same.
-pub fn demonstrate_wrong<T>(subject: &mut Subject, wrong: &[&Answered<T>]) -> Attempt<Option<Example>> {
-    let expected = wrong.first().is_some_and(|answer| answer.trial.expected);
-    demonstrate(subject, wrong.iter().copied(), |reply| reply.as_ref().is_ok_and(|value| means_yes(value) != expected))
+pub fn shortest<'t, 'c, T>(cases: impl Iterator<Item = &'t Answered<'c, T>>) -> Option<&'t Answered<'c, T>> {
+    cases.min_by_key(|case| case.trial.position.moves().len())
+}
+
+/// The shortest example of a wrong answer like this one. A win keeps its shape and side, so that it shows what the summary says.
+pub fn demonstrate_wrong<T>(subject: &mut Subject, wrong: &Answered<T>) -> Attempt<Option<Example>> {
+    let Trial { position, question, expected, .. } = &wrong.trial;
+    let kind = |position: &Board| question.shape(position).zip(question.win(position).map(|(side, _)| side));
+    let is_alike = |shorter: &Board| kind(shorter) == kind(position);
+    demonstrate(subject, wrong, is_alike, |reply| reply.as_ref().is_ok_and(|value| means_yes(value) != *expected))
 }
 
 /// A short example of a reply that `is_bad`, which a freshly loaded program gives again.
-fn demonstrate<'t, 'c: 't, T: 't>(
+fn demonstrate<T>(
     subject: &mut Subject,
-    cases: impl IntoIterator<Item = &'t Answered<'c, T>>,
+    case: &Answered<T>,
+    is_alike: impl Fn(&Board) -> bool,
     is_bad: impl Fn(&CallResult) -> bool,
 ) -> Attempt<Option<Example>> {
-    let Some(case) = cases.into_iter().min_by_key(|case| case.trial.position.moves().len()) else { return Ok(None) };
     let Trial { position, question, expected, .. } = &case.trial;
     let shortest = shrink(subject, position.clone(), |subject, position| {
         Ok(question.answer(position) == Some(*expected)
+            && is_alike(position)
             && is_bad(&ask_in_new_game(&mut subject.driver, position, question)?))
     })?;
     let driver = &mut subject.driver;

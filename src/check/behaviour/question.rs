@@ -1,16 +1,17 @@
 //! What a predicate is asked, and the right answer.
 
-use super::{Driver, Markers};
-use crate::board::{Board, Line, Move, Outcome, Side};
+use super::{Convention, Driver};
+use crate::board::{Board, Cell, Line, Move, Outcome, Side};
 use crate::entrant::{Function, WireValue};
 
-/// How WillWinP takes its arguments.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Convention {
-    /// It answers for the side to move.
-    MoveAlone,
-    MarkerLast(Markers),
-    MarkerFirst(Markers),
+/// How a move wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WinShape {
+    OneLine,
+    /// A run that is longer than the line.
+    LongRun,
+    /// Lines in different directions.
+    Crossing,
 }
 
 #[derive(Clone, Debug)]
@@ -46,26 +47,56 @@ impl Question<'_> {
 
     /// The winner and the line, if the answer is a win.
     pub fn win(&self, position: &Board) -> Option<(Side, &'static Line)> {
-        match (self, position.outcome()) {
-            (Question::HasWon, Some(Outcome::Win { side, line })) => Some((side, line)),
-            (Question::WouldWin(written, side, _), None) => {
-                Some((*side, position.line_completed_by(*side, position.cell_of(written).ok()?)?))
-            }
-            _ => None,
+        let (side, cell) = self.placement(position)?;
+        Some((side, position.line_completed_by(side, cell)?))
+    }
+
+    /// `None` unless the answer is a win.
+    pub fn shape(&self, position: &Board) -> Option<WinShape> {
+        let (side, cell) = self.placement(position)?;
+        let is_held = |line: &&Line| line.iter().all(|&other| other == cell || position.marker(other) == Some(side));
+        let step = |line: &Line| line[1].index() - line[0].index();
+        let steps = Vec::from_iter(position.game().lines().through(cell).filter(is_held).map(step));
+        let is_long = |step: &usize| steps.iter().filter(|&other| other == step).count() > 1;
+        match steps.len() {
+            0 => None,
+            1 => Some(WinShape::OneLine),
+            _ if steps.iter().all(is_long) => Some(WinShape::LongRun),
+            _ => Some(WinShape::Crossing),
         }
     }
 
-    pub fn arguments(&self, driver: &Driver, position: &Board) -> Vec<WireValue> {
+    /// Whose marker on which cell is asked about, if the question is whether that wins.
+    pub fn placement(&self, position: &Board) -> Option<(Side, Cell)> {
+        match self {
+            Question::IsLegal(_) => None,
+            Question::HasWon => Some((!position.turn(), *position.moves().last()?)),
+            Question::WouldWin(written, side, _) => Some((*side, position.cell_of(written).ok()?)),
+        }
+    }
+
+    /// The arguments, for a function that takes each number of a move apart if `spreads`.
+    pub fn spelt(&self, position: &Board, spreads: bool) -> Vec<WireValue> {
         let written = match self {
             Question::IsLegal(written) | Question::WouldWin(written, ..) => Some(written.clone()),
             Question::HasWon => position.moves().last().map(|&cell| Move::to(position.game(), cell)),
         };
-        let mut arguments = written.map(|written| driver.arguments(self.function(), &written)).unwrap_or_default();
-        match self {
-            Question::WouldWin(_, side, Convention::MarkerLast(markers)) => arguments.push(markers.of(*side)),
-            Question::WouldWin(_, side, Convention::MarkerFirst(markers)) => arguments.insert(0, markers.of(*side)),
-            _ => {}
+        let mut arguments = written.map(|written| move_arguments(&written, spreads)).unwrap_or_default();
+        if let Question::WouldWin(_, side, convention) = self {
+            convention.add_marker(&mut arguments, *side, position.turn());
         }
         arguments
+    }
+
+    pub fn arguments(&self, driver: &Driver, position: &Board) -> Vec<WireValue> {
+        self.spelt(position, driver.spreads_move(self.function()))
+    }
+}
+
+/// A move as one argument, or with each of its numbers apart.
+pub fn move_arguments(written: &Move, spreads: bool) -> Vec<WireValue> {
+    match spreads {
+        true => written.numbers().iter().map(|&number| WireValue::Integer(number)).collect(),
+        false => vec![written.clone().into()],
     }
 }

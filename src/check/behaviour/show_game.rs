@@ -1,9 +1,10 @@
 //! ShowGame returns #t, leaves the game alone, and draws different boards differently.
 
-use std::mem;
+use std::collections::BTreeSet;
 
 use super::confusion::{self, Among, BoardPair, Difference, side_by_side};
-use super::{Attempt, Driver, Interruption, Restart, Subject};
+use super::interruption::while_time_lasts;
+use super::{Attempt, Driver, Interruption, Restart, Subject, cost};
 use crate::board::{Board, Coordinates};
 use crate::check::Severity;
 use crate::check::example::Example;
@@ -13,7 +14,7 @@ use crate::entrant::{Reply, WireValue};
 
 pub fn check(subject: &mut Subject) -> Attempt {
     let usual = subject.driver.restart;
-    if !subject.can_rely_on(ShowGame) {
+    if subject.facts.unreliable.contains(&ShowGame) {
         // A drawing that counts the games would differ from the last whatever else it showed.
         subject.driver.restart = Restart::Reload;
     }
@@ -25,32 +26,34 @@ pub fn check(subject: &mut Subject) -> Attempt {
 fn check_drawings(subject: &mut Subject) -> Attempt {
     let suite = subject.suite;
     let samples = [suite.empty(), opening(&suite.long_games[0], 1), suite.wins()[0].end(), suite.long_games[0].clone()];
-    let mut returns_true = true;
-    let mut drawings = Vec::new();
-    for position in samples.iter().chain(suite.siblings.iter().map(|sibling| &sibling.position)) {
-        let reply = draw(subject, position)?;
-        match reply.result {
-            Ok(WireValue::Boolean(true)) => {}
-            Ok(value) if mem::take(&mut returns_true) => {
-                let example = example(&subject.driver, position, "#t", value.to_string());
-                subject.findings.add_error(ShowGame, "must return #t", example);
-            }
-            Ok(_) => {}
-            Err(fault) => {
-                let example = example(&subject.driver, position, "#t", fault.to_string());
-                subject.findings.add_fault(ShowGame, "", &fault, example);
-                subject.facts.unreliable.insert(ShowGame);
-                return if fault.is_runaway() { Err(Interruption::Runaway) } else { Ok(()) };
-            }
-        }
-        drawings.push(reply.output);
+    let positions = Vec::from_iter(samples.iter().chain(suite.siblings.iter().map(|sibling| &sibling.position)));
+    let mut has_failed = false;
+    let (replies, outcome) = while_time_lasts(&positions, |position| match has_failed {
+        true => Ok(None),
+        false => draw(subject, position).inspect(|reply| has_failed = reply.result.is_err()).map(Some),
+    })?;
+    let replies = Vec::from_iter(replies.into_iter().flatten());
+    let results = || positions.iter().zip(&replies).map(|(position, reply)| (position, reply.result.as_ref()));
+    let odd = |value: &&WireValue| **value != WireValue::Boolean(true);
+    if let Some((position, value)) = results().find_map(|(position, result)| Some((position, result.ok().filter(odd)?)))
+    {
+        let example = example(&subject.driver, position, "#t", value.to_string());
+        subject.findings.add_error(ShowGame, "must return #t", example).cost = cost::SLIP;
     }
-    if drawings.iter().all(|drawing| drawing.trim().is_empty()) {
+    if let Some((position, Err(fault))) = results().next_back() {
+        subject.findings.add_fault(ShowGame, "", fault, example(&subject.driver, position, "#t", fault.to_string()));
+        subject.facts.unreliable.insert(ShowGame);
+        return if fault.is_runaway() { Err(Interruption::Runaway) } else { Ok(()) };
+    }
+    let drawings = Vec::from_iter(replies.into_iter().map(|reply| reply.output));
+    subject.driver.time.top_up();
+    if drawings.len() > 1 && drawings.iter().all(|drawing| drawing.trim().is_empty()) {
         let example = example(&subject.driver, &samples[1], "a drawing", "no output".into());
         subject.findings.add_error(ShowGame, "displays nothing", example);
-    } else {
-        check_likeness(subject, &drawings[samples.len()..])?;
+    } else if let Some(drawings @ [_, _, ..]) = drawings.get(samples.len()..) {
+        check_likeness(subject, drawings)?;
     }
+    outcome?;
     for position in &samples {
         if !subject.check_is_pure(position, ShowGame, &[])? {
             break;
@@ -65,19 +68,21 @@ fn draw(subject: &mut Subject, position: &Board) -> Attempt<Reply> {
 }
 
 fn example(driver: &Driver, position: &Board, expected: &str, actual: String) -> Example {
-    let calls = driver.calls_to(position).then(driver.call_text(ShowGame, &[]));
-    Example { calls, expected: expected.into(), actual, position: position.clone() }
+    Example { calls: driver.calls_to_draw(position), expected: expected.into(), actual, position: position.clone() }
 }
 
 /// `drawings` are those of the suite's siblings.
 fn check_likeness(subject: &mut Subject, drawings: &[String]) -> Attempt {
     if let Some((pair, fault)) = first_confusion(subject, drawings)? {
-        let evidence = side_by_side(&subject.driver, &pair, &subject.driver.call_text(ShowGame, &[]), "drawing");
-        subject.findings.add_confusion(ShowGame, fault, evidence);
+        let evidence = side_by_side(&subject.driver, &pair, None);
+        // One drawing for every board costs everything.
+        let told_apart = (BTreeSet::from_iter(drawings).len() - 1) as f64 / (drawings.len() - 1) as f64;
+        subject.findings.add_confusion(ShowGame, fault, evidence).cost = (1.0 - told_apart).max(2.0 * cost::SLIP);
         subject.facts.unreliable.insert(ShowGame);
     } else {
         let drawn = Vec::from_iter(subject.suite.siblings.iter().zip(drawings.iter().map(String::as_str)));
         check_every_cell_shows(subject, &drawn);
+        check_has_rows(subject, &drawn);
         check_row_order(subject, &drawn);
     }
     Ok(())
@@ -116,15 +121,33 @@ fn check_every_cell_shows(subject: &mut Subject, drawn: &[(&Sibling, &str)]) {
         if let [(sibling, drawing)] = Vec::from_iter(group.iter().filter(is_hidden))[..] {
             let game = subject.suite.game;
             let Coordinates { row, column, plane } = game.coordinates(sibling.cell);
-            // Where a move names no cell by itself, all three coordinates are given.
-            let plane = if game.is_flat() && !game.has_gravity() { String::new() } else { format!(", plane {plane}") };
+            let plane = if game.is_flat() { String::new() } else { format!(", plane {plane}") };
             let fault = format!("does not show the cell at row {row}, column {column}{plane}");
             let drawn = drawing.trim_end().into();
             let example = example(&subject.driver, &sibling.position, "a drawing with every marker", drawn);
-            subject.findings.add_error(ShowGame, fault, example);
+            subject.findings.add_error(ShowGame, fault, example).cost = cost::SLIP;
             return;
         }
     }
+}
+
+/// Warns if, wherever a marker goes, only one line of the drawing changes. A second may only tell of the last move.
+fn check_has_rows(subject: &mut Subject, drawn: &[(&Sibling, &str)]) {
+    let game = subject.suite.game;
+    let changes = drawn.windows(2).map(|pair| differences(pair[0].1.lines(), pair[1].1.lines()));
+    let Some(changes) = changes.collect::<Option<Vec<_>>>().filter(|_| drawn.len() == subject.suite.siblings.len())
+    else {
+        return;
+    };
+    let place = match BTreeSet::from_iter(changes.concat()).len() {
+        1 => "one line",
+        2 if game.rows().min(game.columns()) > 2 => "one or two lines",
+        _ => return,
+    };
+    let (sibling, drawing) = drawn[0];
+    let example = example(&subject.driver, &sibling.position, "a line for each row", drawing.trim_end().into());
+    let summary = format!("shows all {} cells on {place}, which is no drawing of the board", game.cell_count());
+    subject.findings.add(ShowGame, Severity::Warning, summary).add_example(example);
 }
 
 /// Finds each row's line of the drawing by moving a marker along the row, and warns if higher rows have lower lines.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Attempt, Driver, Subject};
+use super::{Attempt, Driver, Subject, cost};
 use crate::board::{Board, Cell, Move};
 use crate::check::example::{Calls, Example};
 use crate::check::suite::every_move;
@@ -16,35 +16,48 @@ pub struct Snapshot {
     pub legal: Option<Vec<Option<bool>>>,
 }
 
-/// An expression, what it should give, and what it gives.
-type Mismatch = (String, String, String);
+/// Calls, what the last should give, and what it gives.
+type Mismatch = (Calls, String, String);
 
 impl Snapshot {
+    /// Whether it has all the views that the other has.
+    pub fn has_views_of(&self, other: &Snapshot) -> bool {
+        (self.drawing.is_some() || other.drawing.is_none()) && (self.legal.is_some() || other.legal.is_none())
+    }
+
     /// An example that makes `calls` and then shows how this differs from `proper`.
     pub fn contrast(&self, proper: &Snapshot, driver: &Driver, calls: Calls, position: Board) -> Example {
-        let (call, expected, actual) = (self.by_legality(proper, driver).or_else(|| self.by_drawing(proper, driver)))
+        let (last, expected, actual) = (self.by_legality(proper, driver).or_else(|| self.by_drawing(proper, driver)))
             .or_else(|| self.by_board(proper))
-            .unwrap_or_else(|| (driver.call_text(Function::ShowGame, &[]), "a drawing".into(), "none".into()));
-        Example { calls: calls.then(call), expected, actual, position }
+            .unwrap_or_else(|| (call_to_draw(driver), "a drawing".into(), "none".into()));
+        Example { calls: Calls([calls.0, last.0].concat()), expected, actual, position }
     }
 
     fn by_legality(&self, proper: &Snapshot, driver: &Driver) -> Option<Mismatch> {
         let mut answers = proper.legal.as_ref()?.iter().zip(self.legal.as_ref()?).zip(every_move(driver.game));
         let ((expected, actual), written) = answers.find(|((expected, actual), _)| expected != actual)?;
         let call = driver.call_text(Function::LegalMoveP, &driver.arguments(Function::LegalMoveP, &written));
-        Some((call, WireValue::Boolean((*expected)?).to_string(), WireValue::Boolean((*actual)?).to_string()))
+        Some((
+            Calls(vec![call]),
+            WireValue::Boolean((*expected)?).to_string(),
+            WireValue::Boolean((*actual)?).to_string(),
+        ))
     }
 
     fn by_drawing(&self, proper: &Snapshot, driver: &Driver) -> Option<Mismatch> {
         let (expected, actual) = proper.drawing.as_ref().zip(self.drawing.as_ref()).filter(|(a, b)| a != b)?;
-        Some((driver.call_text(Function::ShowGame, &[]), expected.trim_end().into(), actual.trim_end().into()))
+        Some((call_to_draw(driver), expected.trim_end().into(), actual.trim_end().into()))
     }
 
     fn by_board(&self, proper: &Snapshot) -> Option<Mismatch> {
         let mut values = proper.board.as_ref()?.iter().zip(self.board.as_ref()?.values());
         let ((name, expected), actual) = values.find(|((_, expected), actual)| expected != actual)?;
-        Some((name.clone(), expected.to_string(), actual.to_string()))
+        Some((Calls(vec![name.clone()]), expected.to_string(), actual.to_string()))
     }
+}
+
+fn call_to_draw(driver: &Driver) -> Calls {
+    driver.then_seeded(Calls::default(), Function::ShowGame, 0)
 }
 
 impl Subject<'_> {
@@ -120,7 +133,8 @@ impl Subject<'_> {
                 let mut calls = self.driver.calls_to(position).then(self.driver.call_text(function, arguments));
                 calls.0.extend(next.map(|cell| self.driver.mark_text(cell)));
                 let example = seen.contrast(&proper, &self.driver, calls, position.clone());
-                self.findings.add_error(function, "changes the game, which it must leave as it is", example);
+                self.findings.add_error(function, "changes the game, which it must leave as it is", example).cost =
+                    cost::SIDE_EFFECT;
                 self.facts.unreliable.insert(function);
                 return Ok(false);
             }

@@ -1,7 +1,7 @@
 //! StartGame greets, returns #t, and leaves nothing of an earlier game.
 
 use super::snapshot::Snapshot;
-use super::{Attempt, Interruption, Restart, Subject, layout};
+use super::{Attempt, Interruption, Restart, Subject, cost, layout};
 use crate::board::{Board, Side};
 use crate::check::example::Example;
 use crate::check::suite::opening;
@@ -13,14 +13,20 @@ pub fn check(subject: &mut Subject) -> Attempt {
     if !subject.driver.can_call(MarkMove) {
         return Err(Interruption::Blocked(MarkMove));
     }
-    layout::find_board_globals(subject)?;
-    distrust_changing_drawing(subject)?;
-    check_reset(subject)
+    let outcome = layout::find_board_globals(subject).and_then(|()| {
+        distrust_changing_drawing(subject)?;
+        resets(subject)
+    });
+    // A slow program is not taken for one that fails to reset, which would cut short the checks of other functions.
+    if matches!(outcome, Ok(true) | Err(Interruption::OutOfTime)) {
+        subject.driver.restart = Restart::StartGame;
+    }
+    outcome.map(drop)
 }
 
 fn check_first_call(Subject { suite, driver, facts, findings, .. }: &mut Subject) -> Attempt {
     let loaded = driver.state()?;
-    let reply = driver.call(StartGame, &[])?;
+    let reply = driver.call_seeded(StartGame, 0)?;
     let calls = driver.calls_to(&suite.empty());
     let example = |expected: &str, actual| Example {
         calls: calls.clone(),
@@ -30,9 +36,11 @@ fn check_first_call(Subject { suite, driver, facts, findings, .. }: &mut Subject
     };
     match &reply.result {
         Ok(WireValue::Boolean(true)) => {}
-        Ok(value) => _ = findings.add_error(StartGame, "must return #t", example("#t", value.to_string())),
+        Ok(value) => {
+            findings.add_error(StartGame, "must return #t", example("#t", value.to_string())).cost = cost::SLIP
+        }
         Err(fault) => {
-            findings.add_fault(StartGame, "", fault, example("#t", fault.to_string()));
+            findings.add_fault(StartGame, "", fault, example("#t", fault.to_string())).cost = 2.0 * cost::SLIP;
             driver.ignores_start_error = !fault.is_runaway() && driver.state()? != loaded;
             if !driver.ignores_start_error {
                 facts.broken_setup = Some(StartGame);
@@ -42,7 +50,8 @@ fn check_first_call(Subject { suite, driver, facts, findings, .. }: &mut Subject
         }
     }
     if reply.result.is_ok() && reply.output.trim().is_empty() {
-        findings.add_error(StartGame, "displays no greeting", example("a greeting", "no output".into()));
+        findings.add_error(StartGame, "displays no greeting", example("a greeting", "no output".into())).cost =
+            cost::SLIP;
     }
     Ok(())
 }
@@ -58,7 +67,8 @@ fn distrust_changing_drawing(subject: &mut Subject) -> Attempt {
     Ok(())
 }
 
-fn check_reset(subject: &mut Subject) -> Attempt {
+/// Whether a new game has nothing of the last. If it has, that is reported.
+fn resets(subject: &mut Subject) -> Attempt<bool> {
     let suite = subject.suite;
     let (long_game, wins) = (&suite.long_games[0], suite.wins());
     let won_by = |side| wins.iter().find(|win| win.before.turn() == side).map(|win| win.end());
@@ -71,17 +81,20 @@ fn check_reset(subject: &mut Subject) -> Attempt {
             let seen = second_game(subject, Some(&earlier), later)?;
             // A drawing may show a running score. So it counts only if the state is hidden and no game has ended.
             let drawing_counts = seen.board.is_none() && earlier.outcome().is_none();
-            if seen.board != proper.board || seen.legal != proper.legal || drawing_counts && seen != *proper {
+            let differs = |proper: &Snapshot| {
+                seen.board != proper.board || seen.legal != proper.legal || drawing_counts && seen != *proper
+            };
+            // A view may have been lost since, to a call that was slow or never returned.
+            if differs(proper) && second_game(subject, None, later)?.has_views_of(proper) {
                 let mut calls = subject.driver.calls_to(&earlier);
                 calls.0.extend(subject.driver.calls_to(later).0);
                 let example = seen.contrast(proper, &subject.driver, calls, later.clone());
-                subject.findings.add_error(StartGame, "does not fully reset the game", example);
-                return Ok(());
+                subject.findings.add_error(StartGame, "does not fully reset the game", example).cost = cost::NO_RESET;
+                return Ok(false);
             }
         }
     }
-    subject.driver.restart = Restart::StartGame;
-    Ok(())
+    Ok(true)
 }
 
 /// A snapshot of a game in a freshly loaded program that has played the `earlier` one, if any.

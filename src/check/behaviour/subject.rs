@@ -27,7 +27,7 @@ pub struct Facts {
 
 impl<'a> Subject<'a> {
     pub fn new(driver: Driver<'a>, outline: &'a Outline, suite: &'a Suite) -> Subject<'a> {
-        let findings = Findings::new(driver.names, driver.entrant().launcher().runtime());
+        let findings = Findings::new(driver.names, outline, driver.entrant().launcher().runtime());
         Subject { suite, outline, driver, facts: Facts::default(), findings }
     }
 
@@ -35,6 +35,7 @@ impl<'a> Subject<'a> {
     pub fn can_rely_on(&self, function: Function) -> bool {
         self.driver.can_call(function)
             && !self.driver.has_run_away(function)
+            && self.driver.time.affords(function)
             && !self.facts.unreliable.contains(&function)
     }
 }

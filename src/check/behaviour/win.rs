@@ -1,76 +1,95 @@
-//! WinP and WillWinP on every line, and on near misses.
+//! WinP and WillWinP on every line, on near misses, and through whole games.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use super::predicate::{Answered, Trial, demonstrate_wrong, report_bad_replies, run_trials};
-use super::{Attempt, Convention, Interruption, Markers, Question, Restart, Subject, convention};
-use crate::board::{Cell, Line, Move, Side};
-use crate::check::Suite;
-use crate::check::finding::listed;
-use crate::check::suite::{Ending, Family, NearMiss, opening};
+use super::convention::MarkerSense;
+use super::predicate::{Answered, Trial, cost_of, demonstrate_wrong, report_bad_replies, run_trials};
+use super::question::WinShape;
+use super::win_words::{describe_false_wins, describe_misses};
+use super::{Attempt, Convention, Interruption, Markers, Question, Restart, Subject, markers};
+use crate::board::{Board, Cell, Move, Side};
+use crate::check::suite::{Ending, NearMiss, opening};
 use crate::entrant::Function;
 
-/// How many endings are tried if each needs the program to be loaded again.
+/// How many endings of each kind are tried if each needs the program to be loaded again.
 const SAMPLE: usize = 100;
 
-/// What a trial probes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Probe {
-    /// A line. Where the answer is no, the position is a near miss of this kind.
-    Line(NearMiss),
-    LongRun,
+/// What a trial probes. Of several kinds that go wrong, the first gives the example.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Probe {
+    Win(WinShape),
+    /// One line, among the markers of a whole game.
+    WinInGame,
+    NearMiss(NearMiss),
+    /// Any other move that does not win.
+    NoWin,
+}
+
+/// A trial with its kind, which is `if_no_win` unless the answer is a win.
+fn trial(position: Board, question: Question, if_no_win: Option<NearMiss>) -> Option<Trial<Probe>> {
+    let probe = question.shape(&position).map(Probe::Win).or(if_no_win.map(Probe::NearMiss));
+    Trial::new(position, question, probe.unwrap_or(Probe::NoWin))
 }
 
 pub fn check_win(subject: &mut Subject) -> Attempt {
-    let mut asked = Vec::new();
-    for ending in endings(subject) {
-        asked.extend(
-            next_to_last(ending).map(|(index, _)| (opening(&ending.before, index + 1), Probe::Line(NearMiss::Gap))),
-        );
-        asked.push((ending.end(), Probe::Line(ending.near_miss.unwrap_or(NearMiss::Gap))));
-    }
-    asked.extend(subject.suite.long_runs.iter().map(|ending| (ending.end(), Probe::LongRun)));
-    let trials = asked.into_iter().filter_map(|(position, probe)| Trial::new(position, Question::HasWon, probe));
-    judge(subject, Function::WinP, trials.collect())
+    let of_ending = |ending: &Ending| {
+        let gap = next_to_last(ending).map(|(index, _)| (opening(&ending.before, index + 1), Some(NearMiss::Gap)));
+        let asked = gap.into_iter().chain([(ending.end(), ending.near_miss)]);
+        asked.filter_map(|(position, kind)| trial(position, Question::HasWon, kind)).collect()
+    };
+    judge(subject, of_ending, |position, next| Vec::from_iter(trial(position.after(next), Question::HasWon, None)))
 }
 
-pub fn check_will_win(subject: &mut Subject, markers: Option<&Markers>) -> Attempt {
-    let convention = convention(subject, markers)?;
-    let mut trials = Vec::from_iter(endings(subject).iter().flat_map(|ending| will_win_trials(ending, &convention)));
-    trials.extend(subject.suite.long_runs.iter().filter_map(|Ending { before, last, .. }| {
-        let question = Question::WouldWin(Move::to(before.game(), *last), before.turn(), &convention);
-        Trial::new(before.clone(), question, Probe::LongRun)
-    }));
+pub fn check_will_win(subject: &mut Subject, given: Option<&Markers>) -> Attempt {
+    let convention = markers::convention(subject, given).map_err(|interruption| match interruption {
+        Interruption::OutOfTime => Interruption::Unchecked(
+            "was not checked: finding its markers took all its time (see --markers and --check-seconds)".into(),
+        ),
+        other => other,
+    })?;
+    subject.driver.begin_check(Function::WillWinP);
     let known = subject.findings.all().len();
-    let outcome = judge(subject, Function::WillWinP, trials);
-    if let (Convention::MarkerFirst(used) | Convention::MarkerLast(used), None) = (&convention, markers) {
-        let advice = format!("The markers were taken to be {used}; if not, give them with --markers.");
-        subject.findings.advise_if_more_than(known, advice);
+    let of_move = |position: &Board, next| will_win_trials_before(position, next, &convention);
+    let outcome = judge(subject, |ending| will_win_trials(ending, &convention), of_move);
+    if let (Convention::WithMarker(used, _, sense), None, [.., last]) =
+        (&convention, given, subject.findings.since(known))
+    {
+        let meaning = if *sense == MarkerSense::Turn { ", for the side to move and the other" } else { "" };
+        last.add_text(format!("The markers were taken to be {used}{meaning}; if not, give them with --markers."));
     }
     outcome
-}
-
-fn endings<'a>(subject: &Subject<'a>) -> &'a [Ending] {
-    let all = &subject.suite.endings;
-    if subject.driver.restart == Restart::Reload { &all[..all.len().min(SAMPLE)] } else { all }
 }
 
 /// The questions for WillWinP on the way to an ending, in the order of play.
 fn will_win_trials<'c>(ending: &Ending, convention: &'c Convention) -> Vec<Trial<'c, Probe>> {
     let Ending { before, last, near_miss } = ending;
     let (mover, length) = (before.turn(), before.moves().len());
-    let mut asked = vec![(length, *last, mover, near_miss.unwrap_or(NearMiss::Gap))];
+    let mut asked = vec![(length, *last, mover, *near_miss)];
     if let Some((index, cell)) = next_to_last(ending) {
         // The side that is not to move is asked about too, as a player does to find a block.
-        asked.extend([(index, cell, mover, NearMiss::Gap), (length, *last, !mover, NearMiss::Mixed)]);
-        asked.extend([mover, !mover].map(|side| (length - 1, *last, side, NearMiss::Mixed)));
+        asked.extend([(index, cell, mover, Some(NearMiss::Gap)), (length, *last, !mover, Some(NearMiss::Mixed))]);
+        asked.extend([mover, !mover].map(|side| (length - 1, *last, side, None)));
     }
     asked.sort_by_key(|&(length, ..)| length);
-    let trial = |(length, cell, side, kind)| {
-        let question = Question::WouldWin(Move::to(before.game(), cell), side, convention);
-        Trial::new(opening(before, length), question, Probe::Line(kind))
+    let ask = |(length, cell, side, kind)| {
+        trial(opening(before, length), Question::WouldWin(Move::to(before.game(), cell), side, convention), kind)
     };
-    asked.into_iter().filter_map(trial).collect()
+    asked.into_iter().filter_map(ask).collect()
+}
+
+/// For both sides: the move that comes next in a game, and the first and last that would win for either.
+fn will_win_trials_before<'c>(position: &Board, next: Cell, convention: &'c Convention) -> Vec<Trial<'c, Probe>> {
+    let mut cells = vec![next];
+    for side in [Side::X, Side::O] {
+        let mut wins = position.winning_moves(side);
+        cells.extend([wins.next(), wins.last()].into_iter().flatten());
+    }
+    cells.sort();
+    cells.dedup();
+    let ask = |cell, side| {
+        trial(position.clone(), Question::WouldWin(Move::to(position.game(), cell), side, convention), None)
+    };
+    cells.into_iter().flat_map(|cell| [ask(cell, Side::X), ask(cell, Side::O)]).flatten().collect()
 }
 
 /// The move that left the winner one short of the line, and its index in the game.
@@ -79,27 +98,29 @@ fn next_to_last(ending: &Ending) -> Option<(usize, Cell)> {
     ending.before.moves().iter().copied().enumerate().rfind(|(_, cell)| line.contains(cell))
 }
 
-fn judge(subject: &mut Subject, function: Function, trials: Vec<Trial<Probe>>) -> Attempt {
+/// Runs the trials of each ending, and those of each move of the whole games, which is given with the board before it.
+fn judge<'c>(
+    subject: &mut Subject,
+    of_ending: impl Fn(&Ending) -> Vec<Trial<'c, Probe>>,
+    of_move: impl Fn(&Board, Cell) -> Vec<Trial<'c, Probe>>,
+) -> Attempt {
     let suite = subject.suite;
-    let (answers, outcome) = run_trials(subject, trials);
-    let wrong = answers.iter().filter(|answer| answer.is_wrong());
-    let (misses, false_wins): (Vec<_>, Vec<_>) = wrong.partition(|answer| answer.trial.expected);
-    if let Some(example) = demonstrate_wrong(subject, &misses)? {
-        let fault = match misses.iter().all(|answer| answer.trial.tag == Probe::LongRun) {
-            true => format!("misses a run of more than {}, which wins too", suite.game.line_length()),
-            false => describe_misses(suite, &answers),
-        };
-        subject.findings.add_error(function, fault, example);
-    }
-    if let Some(example) = demonstrate_wrong(subject, &false_wins)? {
-        let kind = |answer: &&Answered<Probe>| if let Probe::Line(kind) = answer.trial.tag { Some(kind) } else { None };
-        let kinds = BTreeSet::from_iter(false_wins.iter().filter_map(kind));
-        let kinds = listed(&Vec::from_iter(kinds.iter().map(|kind| kind.in_words(suite.game))));
-        subject.findings.add_error(function, format!("sees a win where there is none: on {kinds}"), example);
-    }
+    let most = if subject.driver.restart == Restart::Reload { SAMPLE } else { usize::MAX };
+    let endings =
+        [&suite.endings, &suite.long_runs, &suite.crossings].into_iter().flat_map(|kind| kind.iter().take(most));
+    let games = suite.whole_games.iter().chain(&suite.long_games[..2]);
+    let moves = games.flat_map(|played| (0..played.moves().len()).map(move |index| (played, index)));
+    let in_games = moves.flat_map(|(played, index)| of_move(&opening(played, index), played.moves()[index]));
+    let in_games = in_games.map(|trial| match trial.tag {
+        Probe::Win(WinShape::OneLine) => Trial { tag: Probe::WinInGame, ..trial },
+        _ => trial,
+    });
+    let (answers, outcome) = run_trials(subject, endings.flat_map(of_ending).collect(), in_games);
+    report_wrong(subject, &answers, true)?;
+    report_wrong(subject, &answers, false)?;
     report_bad_replies(subject, &answers, |_| "")?;
     outcome?;
-    if endings(subject).len() < suite.endings.len() {
+    if most < suite.endings.len() {
         let start = subject.driver.names.of(Function::StartGame);
         let why = format!("was checked on a sample only: the full check needs a {start} that resets the game");
         return Err(Interruption::Unchecked(why));
@@ -107,42 +128,35 @@ fn judge(subject: &mut Subject, function: Function, trials: Vec<Trial<Probe>>) -
     Ok(())
 }
 
-/// Such as "misses the 4 space diagonals for the second player".
-fn describe_misses(suite: &Suite, answers: &[Answered<Probe>]) -> String {
-    let wins = |missed: bool| -> HashSet<(Side, &'static Line)> {
-        let answered = answers.iter().filter(|answer| answer.reply.is_ok() && answer.is_wrong() == missed);
-        let on_lines = answered.map(|answer| &answer.trial).filter(|trial| trial.tag != Probe::LongRun);
-        on_lines.filter_map(|trial| trial.question.win(&trial.position)).collect()
-    };
-    let (missed, seen) = (wins(true), wins(false));
-    let what = describe_lines(suite, &missed.iter().map(|&(_, line)| line).collect());
-    let can_win = |side| suite.wins().iter().any(|win| win.before.turn() == side);
-    let whose = match [Side::X, Side::O].map(|side| missed.iter().any(|&(winner, _)| winner == side)) {
-        [true, false] if can_win(Side::O) => " for the first player",
-        [false, true] => " for the second player",
-        _ => "",
-    };
-    let when = if missed.is_subset(&seen) { ", though not every time: the last cell or the turn matters" } else { "" };
-    format!("misses {what}{whose}{when}")
-}
-
-/// Lines by their family, out of those that the suite has. A large board's suite has only a sample.
-fn describe_lines(suite: &Suite, lines: &BTreeSet<&'static Line>) -> String {
-    let tried: BTreeSet<&Line> = suite.endings.iter().filter_map(Ending::line).chain(lines.iter().copied()).collect();
-    let by_family = |lines: &BTreeSet<&Line>| {
-        let mut counts: BTreeMap<Family, usize> = BTreeMap::new();
-        lines.iter().for_each(|line| *counts.entry(Family::of(suite.game, line)).or_default() += 1);
-        counts
-    };
-    let (sizes_tried, sizes) = (by_family(&tried), by_family(&suite.game.lines().all().collect()));
-    let note = |is_sample: bool| if is_sample { " that we tried" } else { "" };
-    if lines.len() == tried.len() {
-        return format!("all {} lines{}", lines.len(), note(sizes_tried != sizes));
+/// Reports the wins that were missed, or else the false ones.
+fn report_wrong(subject: &mut Subject, answers: &[Answered<Probe>], expected: bool) -> Attempt {
+    let is_wrong = |answer: &Answered<Probe>| answer.is_wrong() && answer.trial.expected == expected;
+    let wrong = answers.iter().filter(|answer| is_wrong(answer));
+    let kinds = BTreeSet::from_iter(wrong.clone().map(|answer| answer.trial.tag));
+    if kinds.is_empty() {
+        return Ok(());
     }
-    let share = |(family, count): (Family, usize)| {
-        let size = sizes_tried[&family];
-        let part = if count == size { String::new() } else { format!("{count} of ") };
-        format!("{part}the {}{}", family.counted(size), note(size < sizes[&family]))
+    let fault = if expected {
+        describe_misses(subject.suite, answers, &kinds)
+    } else {
+        describe_false_wins(subject.suite.game, &kinds)
     };
-    listed(&Vec::from_iter(by_family(lines).into_iter().map(share)))
+    // The example is of what the summary names first: the simplest kind, and a line that is never seen if there is one.
+    let win = |answer: &Answered<Probe>| answer.trial.question.win(&answer.trial.position);
+    let seen = HashSet::<_>::from_iter(answers.iter().filter(|answer| !answer.is_wrong()).filter_map(win));
+    let order = |answer: &&Answered<Probe>| {
+        (answer.trial.tag, win(answer).is_some_and(|win| seen.contains(&win)), answer.trial.position.moves().len())
+    };
+    let case = wrong.min_by_key(order).expect("some answer is wrong");
+    let Some(example) = demonstrate_wrong(subject, case)? else { return Ok(()) };
+    let (question, position) = (&case.trial.question, example.position.clone());
+    let function = question.function();
+    subject.findings.add_error(function, fault, example).cost = cost_of(answers, is_wrong);
+    if let Some((side, cell)) = question.placement(&position).filter(|_| function == Function::WillWinP) {
+        subject.blame_predicate(function, &position, &Question::IsLegal(Move::to(position.game(), cell)))?;
+        if side == position.turn() {
+            subject.blame_predicate(function, &position.after(cell), &Question::HasWon)?;
+        }
+    }
+    Ok(())
 }

@@ -6,26 +6,50 @@ mod exports;
 mod forms;
 mod names;
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::collections::HashMap;
 
 use names::Namespace;
 
+use super::reading::Reading;
 use crate::entrant::Global;
-use crate::host;
-use crate::submission::SourceFile;
-use crate::syntax::{Datum, Diagnostic, Files, Program, Role, Source, Survey, Target};
+use crate::syntax::{Datum, Diagnostic, Program, Role, Span, Survey, Target};
 
-/// The complaints about a file, in the order of its lines. `globals` are those that it has once it is loaded.
-pub fn complaints(file: &SourceFile, globals: &[Global]) -> Vec<Diagnostic> {
-    let Ok(program) = Program::read(&Source::file(Path::new(&file.path), file.text.clone())) else { return Vec::new() };
-    let mut expander = host::built_in_names(Files::Only(BTreeMap::new()));
-    let Survey { mut uses, calls, bare_lists, ambiguities, .. } = expander.survey(&program.forms_without_tests());
-    uses.retain(|used| !used.span.is_library());
-    let (language, namespace) = (program.language, Namespace::new(&program, &uses, globals));
-    let mut found = namespace.redefinitions(&uses);
-    let lists = lists_by_head(&program.forms);
-    for used in &uses {
+/// The complaints about a program and its helpers. `globals` are those that it has once it is loaded.
+pub fn complaints(reading: &Reading, globals: &[Global]) -> Vec<Diagnostic> {
+    let Reading { main, loaded, imported, survey, .. } = reading;
+    // A required module has a language of its own. Any other helper becomes part of the program.
+    let (modules, included): (Vec<_>, Vec<_>) = imported.iter().partition(|helper| helper.is_module);
+    // A module is compiled before it runs, so it cannot use what a `load` would define.
+    let (visible, hidden) = loaded.split_at(if names::is_module(main.language) { 0 } else { loaded.len() });
+    let defined = Vec::from_iter(names::definitions(&survey.uses).filter(|used| !lies_in(hidden, &used.span)));
+    let is_hidden = |global: &&Global| !hidden.is_empty() && defined.iter().all(|used| *used.name != global.name);
+    let globals = Vec::from_iter(globals.iter().filter(|global| !is_hidden(global)));
+
+    let whole = Vec::from_iter([main].into_iter().chain(included).chain(visible));
+    let mut found = Vec::from_iter(survey.ambiguities.values().cloned());
+    for (files, globals) in
+        [(whole, &globals[..])].into_iter().chain(modules.into_iter().map(|one| (vec![one], &[][..])))
+    {
+        let namespace = Namespace::new(&files, &defined, globals);
+        found
+            .extend(namespace.redefinitions(defined.iter().copied().filter(|used| lies_in(files.clone(), &used.span))));
+        found.extend(files.iter().flat_map(|file| complaints_in(file, survey, &namespace)));
+    }
+    let key = |complaint: &Diagnostic| {
+        (complaint.location.as_ref().map(|at| (at.file.clone(), at.line)), complaint.message.clone())
+    };
+    found.sort_by_cached_key(key);
+    found.dedup_by_key(|complaint| key(complaint));
+    found
+}
+
+fn lies_in<'a>(files: impl IntoIterator<Item = &'a Program>, span: &Span) -> bool {
+    files.into_iter().any(|file| file.source.path() == span.source().path())
+}
+
+fn complaints_in(file: &Program, survey: &Survey, namespace: &Namespace) -> Vec<Diagnostic> {
+    let (language, lists, mut found) = (namespace.language, lists_by_head(&file.forms), Vec::new());
+    for used in survey.uses.iter().filter(|used| lies_in([file], &used.span)) {
         let form = lists.get(&used.span.bytes().start).filter(|_| used.target == Target::BuiltIn);
         let refusal = form.and_then(|form| match used.role {
             Role::Form if used.name.starts_with("for") || used.name.starts_with("match") => None,
@@ -34,11 +58,10 @@ pub fn complaints(file: &SourceFile, globals: &[Global]) -> Vec<Diagnostic> {
         });
         found.extend(namespace.unknown(used).or_else(|| Some(used.span.says(refusal?))));
     }
-    found.extend(calls.iter().filter_map(|call| namespace.miscount(call)));
-    found.extend(bare_lists.iter().filter_map(|span| Some(span.says(forms::bare_list_refusal(language)?))));
-    found.extend(ambiguities.into_values());
-    found.sort_by_cached_key(|complaint| (complaint.line(), complaint.message.clone()));
-    found.dedup_by(|a, b| a.line() == b.line() && a.message == b.message);
+    let calls = survey.calls.iter().filter(|call| lies_in([file], &call.span));
+    found.extend(calls.filter_map(|call| namespace.miscount(call)));
+    let bare_lists = survey.bare_lists.iter().filter(|span| lies_in([file], span));
+    found.extend(bare_lists.filter_map(|span| Some(span.says(forms::bare_list_refusal(language)?))));
     found
 }
 

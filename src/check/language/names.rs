@@ -8,7 +8,7 @@ use crate::syntax::{Arity, Call, Datum, Diagnostic, Language, Program, Role, Tar
 
 /// What the names of one program can mean in DrRacket.
 pub struct Namespace<'a> {
-    language: Language,
+    pub language: Language,
     /// The required libraries, which come before the language, and then the language.
     modules: Vec<String>,
     /// A library is required whose names we do not know.
@@ -18,27 +18,21 @@ pub struct Namespace<'a> {
 }
 
 impl<'a> Namespace<'a> {
-    /// `globals` are those that the program has once it is loaded.
-    pub fn new(program: &Program, uses: &'a [Use], globals: &'a [Global]) -> Namespace<'a> {
-        let requires = program
-            .forms
-            .iter()
-            .filter_map(Datum::as_form)
-            .filter(|(head, _)| matches!(*head, "require" | "#%require"));
-        let mut modules = Vec::from_iter(requires.flat_map(|(_, specifications)| specifications).filter_map(library));
-        let is_open = modules.iter().any(|module| !exports::is_known(module));
-        let language = program.language;
+    /// For `files` that share their names, the first of which gives the language.
+    ///
+    /// `globals` are those that they have once they are loaded, if that is known.
+    pub fn new(files: &[&Program], definitions: &[&'a Use], globals: &[&'a Global]) -> Namespace<'a> {
+        let forms = files.iter().flat_map(|file| &file.forms).filter_map(Datum::as_form);
+        let requires = forms.filter(|(head, _)| matches!(*head, "require" | "#%require"));
+        let libraries = Vec::from_iter(requires.flat_map(|(_, specifications)| specifications).map(library));
+        // What a required file provides shows only in the globals.
+        let is_unknown =
+            |library: &Option<String>| library.as_ref().map_or(globals.is_empty(), |name| !exports::is_known(name));
+        let (language, is_open) = (files[0].language, libraries.iter().any(is_unknown));
+        let mut modules = Vec::from_iter(libraries.into_iter().flatten());
         modules.push(if language == Language::RacketLoad { Language::Racket } else { language }.module_path().into());
-        // A module is compiled before it runs, so it cannot use what a `load` would define.
-        let has_only_loads =
-            uses.iter().any(|used| &*used.name == "load") && !uses.iter().any(|used| &*used.name == "include");
-        let loaded = globals.iter().filter(|_| !(is_module(language) && has_only_loads && !requires_file(program)));
-        let arity_of = |global: &'a Global| (global.name.as_str(), global.arity.filter(|_| !global.assigned));
-        let mut own: HashMap<_, _> = loaded.map(arity_of).collect();
-        for used in definitions(uses) {
-            let known = globals.iter().find(|global| global.name == *used.name).and_then(|global| arity_of(global).1);
-            own.insert(&*used.name, known);
-        }
+        let known = globals.iter().map(|global| (global.name.as_str(), global.arity.filter(|_| !global.assigned)));
+        let own = definitions.iter().map(|used| (&*used.name, None)).chain(known).collect();
         Namespace { language, modules, is_open, own }
     }
 
@@ -70,7 +64,7 @@ impl<'a> Namespace<'a> {
     }
 
     /// The definitions that DrRacket would refuse.
-    pub fn redefinitions(&self, uses: &[Use]) -> Vec<Diagnostic> {
+    pub fn redefinitions<'u>(&self, definitions: impl Iterator<Item = &'u Use>) -> Vec<Diagnostic> {
         let (language, mut seen) = (self.language, HashSet::new());
         let refusal = |used: &Use| {
             let name = &used.name;
@@ -87,7 +81,7 @@ impl<'a> Namespace<'a> {
             };
             Some(used.span.says(message))
         };
-        definitions(uses).filter_map(refusal).collect()
+        definitions.filter_map(refusal).collect()
     }
 
     pub fn miscount(&self, call: &Call) -> Option<Diagnostic> {
@@ -98,11 +92,11 @@ impl<'a> Namespace<'a> {
 }
 
 /// Whether a program is compiled as a whole, and not form by form as at a prompt.
-fn is_module(language: Language) -> bool {
+pub fn is_module(language: Language) -> bool {
     !matches!(language, Language::PrettyBig | Language::RacketLoad)
 }
 
-fn definitions(uses: &[Use]) -> impl Iterator<Item = &Use> {
+pub fn definitions(uses: &[Use]) -> impl Iterator<Item = &Use> {
     uses.iter().filter(|used| {
         used.target == Target::Global && matches!(used.role, Role::FunctionDefinition | Role::VariableDefinition)
     })
@@ -115,10 +109,4 @@ fn library(specification: &Datum) -> Option<String> {
         Some(("only-in" | "except-in", [inner, ..])) => library(inner),
         _ => specification.as_string().is_none().then(|| library_name(specification)),
     }
-}
-
-fn requires_file(program: &Program) -> bool {
-    program.forms.iter().any(
-        |form| matches!(form.as_form(), Some(("require", parts)) if parts.iter().any(|part| library(part).is_none())),
-    )
 }

@@ -7,8 +7,8 @@ use super::harmless_moves;
 use super::sampling::{SuiteRng, most_attempts};
 use crate::board::{Board, Cell, Game, Side};
 
-/// Every win should be found, while a near miss that is hard to arrange can be left out.
-const ATTEMPTS_AT_MISS: usize = 20;
+/// Every win by one line should be found, while any other pattern that is hard to arrange can be left out.
+const ATTEMPTS_AT_OTHERS: usize = 20;
 
 /// Markers to be in place when `mover` is about to take `last`.
 pub struct Pattern {
@@ -36,7 +36,7 @@ impl Pattern {
         if self.held.iter().any(|&(cell, _)| self.cells_under(cell).any(|under| under == self.last)) {
             return None;
         }
-        let attempts = most_attempts(self.game).min(if lines == 0 { ATTEMPTS_AT_MISS } else { usize::MAX });
+        let attempts = most_attempts(self.game).min(if lines == 1 { usize::MAX } else { ATTEMPTS_AT_OTHERS });
         let table = self.usefulness_table();
         (0..attempts).find_map(|_| self.attempt(&table, rng).filter(|board| self.lines_completed(board) == lines))
     }

@@ -12,8 +12,6 @@ use crate::board::{Board, Cell, Coordinates, Game, Line, Side};
 const CELLS_A_LINE: usize = 5;
 /// How many runs are taken for each step through each flat layout of the board.
 const RUNS_A_STRIDE: usize = 2;
-/// How many runs that are longer than the line are tried in each direction.
-const LONG_RUNS_A_STEP: usize = 3;
 
 /// Rows, columns and planes, counted from 0.
 type Point = [i64; 3];
@@ -63,7 +61,7 @@ pub fn wins_and_near_misses(game: Game, rng: &mut SuiteRng) -> Vec<Ending> {
     for line in lines_to_try(game, rng) {
         let cells = sample(line.iter().copied(), CELLS_A_LINE, rng);
         for side in [Side::X, Side::O] {
-            endings.extend(cells.iter().filter_map(|&last| win(game, line, last, side, rng)));
+            endings.extend(cells.iter().filter_map(|&last| win(game, line, last, side, 1, rng)));
         }
         endings.extend(cells.iter().filter_map(|&odd| near_miss(game, line, Some(odd), NearMiss::Mixed, rng)));
         for cells in bent(game, line, rng) {
@@ -74,23 +72,6 @@ pub fn wins_and_near_misses(game: Game, rng: &mut SuiteRng) -> Vec<Ending> {
         endings.extend(near_miss(game, &cells, None, NearMiss::Wrapped, rng));
     }
     endings.shuffle(rng);
-    endings
-}
-
-/// Runs of one cell more than the line, of which an inner cell comes last. They are tried only without gravity.
-pub fn long_runs(game: Game, rng: &mut SuiteRng) -> Vec<Ending> {
-    let mut endings = Vec::new();
-    for (step, lines) in lines_by_step(game).into_iter().filter(|_| !game.has_gravity()) {
-        let extended = |line: &Line| {
-            let end = point(game, *line.last()?);
-            Some([line, &[cell_at(game, [0, 1, 2].map(|axis| end[axis] + step[axis]))?]].concat())
-        };
-        for run in sample(lines.into_iter().filter_map(extended), LONG_RUNS_A_STEP, rng) {
-            for (side, last) in [(Side::X, run[1]), (Side::O, run[run.len() / 2])] {
-                endings.extend(win(game, &run, last, side, rng));
-            }
-        }
-    }
     endings
 }
 
@@ -105,7 +86,7 @@ fn lines_to_try(game: Game, rng: &mut SuiteRng) -> Vec<&'static Line> {
 }
 
 /// The lines, by the step from one of their cells to the next.
-fn lines_by_step(game: Game) -> BTreeMap<Point, Vec<&'static Line>> {
+pub fn lines_by_step(game: Game) -> BTreeMap<Point, Vec<&'static Line>> {
     let mut directions: BTreeMap<Point, Vec<_>> = BTreeMap::new();
     for line in game.lines().all() {
         let (first, second) = (point(game, line[0]), point(game, line[1]));
@@ -114,10 +95,10 @@ fn lines_by_step(game: Game) -> BTreeMap<Point, Vec<&'static Line>> {
     directions
 }
 
-/// One side takes a straight run of cells, and completes no line but those within it.
-fn win(game: Game, run: &[Cell], last: Cell, side: Side, rng: &mut SuiteRng) -> Option<Ending> {
-    let held = run.iter().filter(|&&cell| cell != last).map(|&cell| (cell, side)).collect();
-    let before = Pattern { game, held, last, mover: side }.arrange(run.len() + 1 - game.line_length(), rng)?;
+/// One side takes the cells, and its last move completes just so many lines.
+pub fn win(game: Game, cells: &[Cell], last: Cell, side: Side, lines: usize, rng: &mut SuiteRng) -> Option<Ending> {
+    let held = cells.iter().filter(|&&cell| cell != last).map(|&cell| (cell, side)).collect();
+    let before = Pattern { game, held, last, mover: side }.arrange(lines, rng)?;
     Some(Ending { before, last, near_miss: None })
 }
 
@@ -173,11 +154,11 @@ fn no_line(game: Game, points: impl Iterator<Item = Point>) -> Option<Vec<Cell>>
     (cells.len() == game.line_length() && game.lines().through(cells[0]).all(|line| line != cells)).then_some(cells)
 }
 
-fn point(game: Game, cell: Cell) -> Point {
+pub fn point(game: Game, cell: Cell) -> Point {
     let Coordinates { row, column, plane } = game.coordinates(cell);
     [row - 1, column - 1, plane - 1]
 }
 
-fn cell_at(game: Game, [row, column, plane]: Point) -> Option<Cell> {
+pub fn cell_at(game: Game, [row, column, plane]: Point) -> Option<Cell> {
     game.cell_at(Coordinates { row: row + 1, column: column + 1, plane: plane + 1 })
 }

@@ -3,6 +3,7 @@
 //! Grades depend on these positions, so a game and a seed must always give the same ones. A test pins them.
 
 mod arrange;
+mod compound_wins;
 mod endings;
 mod family;
 mod long_games;
@@ -10,6 +11,7 @@ mod lookalikes;
 mod sampling;
 #[cfg(test)]
 mod tests;
+mod whole_games;
 
 use rand::SeedableRng;
 
@@ -17,6 +19,7 @@ pub use endings::{Ending, NearMiss};
 pub use family::Family;
 pub use lookalikes::Sibling;
 use sampling::SuiteRng;
+pub use whole_games::Style;
 
 use crate::board::{Board, Cell, Game, Move};
 
@@ -26,8 +29,14 @@ pub struct Suite {
     seed: u64,
     /// Wins and near misses, shuffled so that any first part is a fair sample. At least one is a win.
     pub endings: Vec<Ending>,
-    /// Wins whose last move joins two runs into one that is longer than the line.
+    /// Wins whose last move makes a run that is longer than the line.
     pub long_runs: Vec<Ending>,
+    /// Wins whose last move completes two or three lines that cross.
+    pub crossings: Vec<Ending>,
+    /// Games between casual players, to their end.
+    pub whole_games: Vec<Board>,
+    /// Positions with several cells to win or block. A fork against the side to move comes first, if one was found.
+    pub crises: Vec<Board>,
     /// At least three games that nobody wins: draws with different last cells, or else the longest games found.
     pub long_games: Vec<Board>,
     /// Crowded boards with nothing to win or block.
@@ -45,8 +54,21 @@ impl Suite {
         let endings = endings::wins_and_near_misses(game, rng);
         let quiet_positions = long_games::without_a_threat(game, rng);
         let (siblings, swaps) = (lookalikes::siblings(game, rng), lookalikes::swaps(&long_games[0]));
-        let long_runs = endings::long_runs(game, rng);
-        Suite { game, seed, endings, long_runs, long_games, quiet_positions, siblings, swaps }
+        let (long_runs, crossings) = (compound_wins::long_runs(game, rng), compound_wins::crossings(game, rng));
+        let (whole_games, crises) = (whole_games::in_each_style(game, rng), whole_games::crises(game, rng));
+        Suite {
+            game,
+            seed,
+            endings,
+            long_runs,
+            crossings,
+            whole_games,
+            crises,
+            long_games,
+            quiet_positions,
+            siblings,
+            swaps,
+        }
     }
 
     /// A generator for a random opponent's moves, which are then the same for every program.

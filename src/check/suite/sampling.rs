@@ -17,6 +17,11 @@ pub fn most_long_games(game: Game) -> usize {
     (2_000 / game.cell_count()).clamp(3, 8)
 }
 
+/// How many whole games are played with questions at each move.
+pub fn most_whole_games(game: Game) -> usize {
+    (1_200 / game.cell_count()).clamp(3, 24)
+}
+
 /// How many random games are played in search of one position. A game costs about the square of the cells.
 pub fn most_attempts(game: Game) -> usize {
     (4_000_000 / game.cell_count().pow(2)).min(2_000)

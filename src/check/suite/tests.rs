@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use super::long_games::is_quiet;
 use super::*;
-use crate::board::Outcome;
+use crate::board::{Outcome, Side};
 
 const RELEASED: [Game; 2] = [Game::QUBIC, Game::CONNECT_FOUR];
 
@@ -15,12 +15,12 @@ fn suite(name: &str) -> Suite {
 
 /// A hash of the moves of every position.
 fn fingerprint(suite: &Suite) -> String {
-    let endings = suite.endings.iter().chain(&suite.long_runs).map(Ending::end);
+    let endings = suite.endings.iter().chain(&suite.long_runs).chain(&suite.crossings).map(Ending::end);
     let siblings = suite.siblings.iter().map(|sibling| &sibling.position);
     let others =
         suite.long_games.iter().chain(&suite.quiet_positions).chain(siblings).chain(suite.swaps.iter().flatten());
     let mut hash = Sha256::new();
-    for board in endings.chain(others.cloned()) {
+    for board in endings.chain(others.chain(&suite.whole_games).chain(&suite.crises).cloned()) {
         hash.update(format!("{:?}", Vec::from_iter(board.moves().iter().map(|cell| cell.number()))));
     }
     hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
@@ -38,13 +38,13 @@ fn the_generator_gives_the_numbers_that_grades_have_relied_on() {
 #[test]
 fn a_seed_gives_the_suite_that_grades_have_relied_on() {
     let pinned = [
-        ("qubic", 0, "9b5d1099775b7a3a"),
-        ("qubic", 7, "ce357bb76089e009"),
-        ("connect4", 0, "222538e13a82ea31"),
-        ("connect4", 7, "0b908582150fe63d"),
-        ("5x8,line=4", 0, "faf7f713a2052120"),
-        ("4x4x4,gravity", 0, "489be5abcf733e8d"),
-        ("12x12,line=3", 0, "7dfdcc988312d9c1"),
+        ("qubic", 0, "f274ef1c70513255"),
+        ("qubic", 7, "764b3f49516c124b"),
+        ("connect4", 0, "7a18c08e947a98b5"),
+        ("connect4", 7, "0b6eb15167bc7f3c"),
+        ("5x8,line=4", 0, "c886794ac6943fc2"),
+        ("4x4x4,gravity", 0, "43113718b0046df8"),
+        ("12x12,line=3", 0, "7e48f19d5de98b1d"),
     ];
     let found = pinned.map(|(name, seed, _)| fingerprint(&Suite::new(name.parse().unwrap(), seed)));
     assert_eq!(found, pinned.map(|(.., hash)| hash));
@@ -75,6 +75,21 @@ fn the_released_games_have_many_near_misses_and_draws_whose_last_cell_no_threat_
 }
 
 #[test]
+fn the_released_games_have_the_positions_that_real_games_end_in() {
+    for (game, seed) in RELEASED.into_iter().flat_map(|game| [(game, 0), (game, 1), (game, 2)]) {
+        let Suite { long_runs, crossings, crises, .. } = Suite::new(game, seed);
+        let counts = |board: &Board| [board.turn(), !board.turn()].map(|side| board.winning_moves(side).count());
+        assert_eq!(counts(&crises[0]), [0, 2], "{game} {seed}");
+        for side in [Side::X, Side::O] {
+            let has = |kind| crises.iter().any(|board| board.turn() == side && counts(board) == kind);
+            assert!([[0, 2], [2, 0], [1, 1]].into_iter().all(has), "{game} {seed} {side}");
+            let own = |endings: &[Ending]| endings.iter().filter(|ending| ending.before.turn() == side).count();
+            assert!(own(&crossings) >= 8 && (own(&long_runs) >= 8 || game == Game::QUBIC), "{game} {seed} {side}");
+        }
+    }
+}
+
+#[test]
 fn where_no_draw_exists_the_long_games_come_close() {
     let lengths = Vec::from_iter(suite("3x3x3").long_games.iter().map(|board| board.moves().len()));
     assert!(lengths.iter().all(|length| (18..27).contains(length)), "{lengths:?}");
@@ -94,7 +109,7 @@ fn assert_usable(game: Game) {
     let suite = Suite::new(game, 1);
     let is_won = |board: &Board| board.outcome().and_then(Outcome::winner).is_some();
     assert!(suite.wins().iter().any(|win| Family::of(game, win.line().unwrap()).is_straight()), "{game}");
-    for ending in suite.endings.iter().chain(&suite.long_runs) {
+    for ending in suite.endings.iter().chain(&suite.long_runs).chain(&suite.crossings) {
         assert_eq!(is_won(&ending.end()), ending.near_miss.is_none(), "{game}");
     }
     assert!(suite.long_games.len() >= 3, "{game}");

@@ -1,17 +1,17 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use indexmap::IndexMap;
 
-use crate::check::{Detail, Finding, Rule, Severity, Status, Verdict, listed};
+use crate::check::{Detail, Finding, Rule, Severity, Status, Verdict};
 
 const BOLD: Style = Style::new().bold();
-/// How many lines are named for one finding.
-const MOST_LINES: usize = 12;
 
 /// The text has colours, for the writer to strip if they are not wanted.
 pub fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}", verdict.file)?;
+    if let Some(why) = &verdict.our_failure {
+        return writeln!(out, "Not checked. The checker failed, through no fault of this program: {why}");
+    }
     // If there is no program, saying so for each item adds nothing.
     let shown = verdict
         .findings
@@ -39,18 +39,13 @@ pub(super) fn items(verdict: &Verdict, status: Status) -> String {
         .join(" ")
 }
 
-/// A paragraph for each finding. Those that differ only in their line share one.
+/// A paragraph for each finding.
 pub fn explanation<'a>(findings: impl Iterator<Item = &'a Finding>, style: fn(Severity) -> Style) -> String {
-    let mut groups: IndexMap<String, (&Finding, Vec<usize>)> = IndexMap::new();
-    for finding in findings {
-        let key = format!("{} {} {}", finding.rule, finding.severity, finding.message());
-        groups.entry(key).or_insert((finding, Vec::new())).1.extend(finding.line);
-    }
-    let spaced = |(finding, lines): &(&Finding, Vec<usize>)| match finding.details.is_empty() {
-        true => format!("{}\n", paragraph(finding, lines, style(finding.severity))),
-        false => format!("\n{}\n\n", paragraph(finding, lines, style(finding.severity))),
+    let spaced = |finding: &Finding| match finding.details.is_empty() {
+        true => format!("{}\n", paragraph(finding, style(finding.severity))),
+        false => format!("\n{}\n\n", paragraph(finding, style(finding.severity))),
     };
-    groups.values().map(spaced).collect::<String>().replace("\n\n\n", "\n\n").trim().into()
+    findings.map(spaced).collect::<String>().replace("\n\n\n", "\n\n").trim().into()
 }
 
 fn coloured(severity: Severity) -> Style {
@@ -62,13 +57,9 @@ fn coloured(severity: Severity) -> Style {
     colour.on_default().bold()
 }
 
-fn paragraph(finding: &Finding, lines: &[usize], style: Style) -> String {
-    let mut numbers = Vec::from_iter(lines.iter().take(MOST_LINES).map(usize::to_string));
-    numbers.extend((lines.len() > MOST_LINES).then(|| format!("{} more", lines.len() - MOST_LINES)));
-    let place = match lines.len() {
-        0 => String::new(),
-        count => format!(" line{} {}", if count == 1 { "" } else { "s" }, listed(&numbers)),
-    };
+fn paragraph(finding: &Finding, style: Style) -> String {
+    let helper = finding.helper.as_ref().map_or(String::new(), |name| format!(" of {name}"));
+    let place = finding.line.map_or(String::new(), |line| format!(" line {line}{helper}"));
     let heading = format!("{style}{}{style:#} [{}]{place}: {}", finding.severity, finding.rule, finding.summary);
     let details = Vec::from_iter(finding.details.iter().map(Detail::to_string));
     details.iter().flat_map(|detail| detail.lines()).fold(heading, |text, line| format!("{text}\n    {line}"))

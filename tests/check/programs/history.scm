@@ -51,5 +51,5 @@
                            (H-Free 0)))))
 
 (define (H-ShowGame)
-  (display (reverse H-Game))
+  (for-each (lambda (move) (display move) (newline)) (reverse H-Game))
   #t)

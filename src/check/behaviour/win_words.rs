@@ -1,0 +1,79 @@
+//! Summaries of what WinP or WillWinP got wrong. Each says only what the answers show.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::predicate::Answered;
+use super::question::WinShape;
+use super::win::Probe;
+use crate::board::{Game, Line, Side};
+use crate::check::suite::Family;
+use crate::check::{Suite, listed};
+
+/// `kinds` are those of the missed wins.
+pub fn describe_misses(suite: &Suite, answers: &[Answered<Probe>], kinds: &BTreeSet<Probe>) -> String {
+    // A program that misses a line by itself misses it among other markers too.
+    if kinds.contains(&Probe::Win(WinShape::OneLine)) {
+        return format!("misses {}", describe_missed_lines(suite.game, answers));
+    }
+    let words = kinds.iter().map(|kind| match kind {
+        Probe::Win(WinShape::LongRun) => format!("a run of more than {}, which wins too", suite.game.line_length()),
+        Probe::Win(WinShape::Crossing) => "a move that completes two lines or more".into(),
+        _ => "a win in a whole game, though it sees each line that we set up".into(),
+    });
+    format!("misses {}", Vec::from_iter(words).join(", and "))
+}
+
+pub fn describe_false_wins(game: Game, kinds: &BTreeSet<Probe>) -> String {
+    let words = |kind: &Probe| if let Probe::NearMiss(kind) = kind { Some(kind.in_words(game)) } else { None };
+    match &Vec::from_iter(kinds.iter().filter_map(words))[..] {
+        [] => "sees a win where there is none".into(),
+        near_misses => format!("sees a win where there is none: on {}", listed(near_misses)),
+    }
+}
+
+/// Such as "the 4 space diagonals for the second player".
+fn describe_missed_lines(game: Game, answers: &[Answered<Probe>]) -> String {
+    let lines = |side: Side, is_wanted: &dyn Fn(&Answered<Probe>) -> bool| -> BTreeSet<&Line> {
+        let asked =
+            answers.iter().filter(|answer| answer.trial.tag == Probe::Win(WinShape::OneLine) && is_wanted(answer));
+        let wins = asked.filter_map(|answer| answer.trial.question.win(&answer.trial.position));
+        wins.filter(|&(winner, _)| winner == side).map(|(_, line)| line).collect()
+    };
+    let [first, second] = [Side::X, Side::O].map(|side| {
+        let (missed, tried) = (lines(side, &|answer| answer.is_wrong()), lines(side, &|_| true));
+        let seen = lines(side, &|answer| answer.reply.is_ok() && !answer.is_wrong());
+        let when =
+            if missed.is_subset(&seen) { ", though not every time: the last cell or the turn matters" } else { "" };
+        (!tried.is_empty()).then(|| (!missed.is_empty()).then(|| (describe_lines(game, &missed, &tried), when)))
+    });
+    // A side that cannot win on this board is not spoken of.
+    if let (Some(only), None) | (None, Some(only)) = (&first, &second.clone().filter(|_| second != first)) {
+        return only.as_ref().map_or(String::new(), |(what, when)| format!("{what}{when}"));
+    }
+    let sides = [("first", first), ("second", second)].into_iter();
+    let mut parts = Vec::from_iter(sides.filter_map(|(player, missed)| Some((player, missed??))));
+    // The lines that are never seen come first.
+    parts.sort_by_key(|(_, (_, when))| when.len());
+    Vec::from_iter(parts.iter().map(|(player, (what, when))| format!("{what} for the {player} player{when}")))
+        .join("; and ")
+}
+
+/// Lines by their family, out of those that were tried. On a large board those are only a sample.
+fn describe_lines(game: Game, lines: &BTreeSet<&Line>, tried: &BTreeSet<&Line>) -> String {
+    let by_family = |lines: &BTreeSet<&Line>| {
+        let mut counts: BTreeMap<Family, usize> = BTreeMap::new();
+        lines.iter().for_each(|line| *counts.entry(Family::of(game, line)).or_default() += 1);
+        counts
+    };
+    let (sizes_tried, sizes) = (by_family(tried), by_family(&game.lines().all().collect()));
+    let note = |is_sample: bool| if is_sample { " that we tried" } else { "" };
+    if lines.len() == tried.len() {
+        return format!("all {} lines{}", lines.len(), note(sizes_tried != sizes));
+    }
+    let share = |(family, count): (Family, usize)| {
+        let size = sizes_tried[&family];
+        let part = if count == size { String::new() } else { format!("{count} of ") };
+        format!("{part}the {}{}", family.counted(size), note(size < sizes[&family]))
+    };
+    listed(&Vec::from_iter(by_family(lines).into_iter().map(share)))
+}
