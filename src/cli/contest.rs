@@ -12,7 +12,7 @@ use super::results_folder::{self, ResultsFolder};
 use super::watching::WatchFlags;
 use super::{Failure, all_cores, human, review};
 use crate::report;
-use crate::submission::number_repeats;
+use crate::submission::{Submission, number_repeats};
 use crate::syntax::nearest;
 use crate::terminal::printable;
 use crate::tournament::journal::Leeway;
@@ -94,7 +94,7 @@ pub struct Contest {
     pub games: usize,
     /// How many go on to a playoff, or 0.
     pub playoff: usize,
-    /// Names among the entries.
+    /// Entrants as the user named them.
     pub disqualified: Vec<String>,
     /// Whether to end with the story of each lost game.
     pub review: bool,
@@ -158,12 +158,13 @@ impl Contest {
             return Err(Failure::Usage(format!("that is more than the limit of {} games", Tournament::GAME_LIMIT)));
         }
         number_repeats(self.entries.iter_mut().map(|(name, _)| name));
-        self.disqualified.iter().try_for_each(|name| self.check_disqualified(name))?;
+        let disqualified =
+            self.disqualified.iter().map(|who| self.entrant_called(who)).collect::<Result<Vec<_>, _>>()?;
         let Arguments { options, strict, dry_run, out, title, .. } = &self.arguments;
         let launcher = options.launcher().map_err(|error| Failure::Failed(error.to_string()))?;
         let bar = playing::progress_bar("Loading", self.entries.len());
         let (game, with_showcases) = (options.board.game, out.is_some() && !dry_run);
-        let admit = |(name, entry): &(String, Entry)| match self.disqualified.contains(name) {
+        let admit = |(name, entry): &(String, Entry)| match disqualified.contains(&name.as_str()) {
             true => Ok(Err(entry.disqualify(name))),
             false => entry.admit(name, &launcher, game, with_showcases),
         };
@@ -179,16 +180,24 @@ impl Contest {
         Ok(tournament)
     }
 
-    /// A misspelt name must not let anyone play on.
-    fn check_disqualified(&self, name: &str) -> Result<(), Failure> {
+    /// The name of the one entrant with this name, id or file. A slip of the pen must not let anyone play on.
+    fn entrant_called(&self, who: &str) -> Result<&str, Failure> {
         let names = || self.entries.iter().map(|(name, _)| name.as_str());
-        if names().any(|known| known == name) {
-            return Ok(());
+        let has_id_or_file = |entry: &Entry| match entry {
+            Entry::Program(Submission { path, student, .. }) => {
+                path == Path::new(who) || student.as_ref().is_some_and(|student| student.id == who)
+            }
+            _ => false,
+        };
+        let by_id_or_file =
+            || self.entries.iter().find(|(_, entry)| has_id_or_file(entry)).map(|(name, _)| name.as_str());
+        if let Some(name) = names().find(|&name| name == who).or_else(by_id_or_file) {
+            return Ok(name);
         }
-        let holding = names().find(|known| known.to_lowercase().contains(&name.to_lowercase()));
-        let advice = nearest(name, names()).or(holding).map(|known| format!("did you mean `{known}`?"));
+        let holding = names().find(|known| known.to_lowercase().contains(&who.to_lowercase()));
+        let advice = nearest(who, names()).or(holding).map(|known| format!("did you mean `{known}`?"));
         let advice = advice.as_deref().unwrap_or("--dry-run lists them");
-        Err(Failure::Usage(printable(&format!("--exclude: no entrant is called `{name}`; {advice}"))))
+        Err(Failure::Usage(printable(&format!("--exclude: no entrant is called `{who}`; {advice}"))))
     }
 
     fn open_folder(&self, path: &Path, tournament: &mut Tournament) -> Result<ResultsFolder, Failure> {

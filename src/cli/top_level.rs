@@ -55,6 +55,7 @@ impl TopLevel {
         let interpreter = course::interpreter(Box::new(console), Files::Disk, flags.seed.unwrap_or_else(rand::random));
         let interpreter = interpreter.map_err(|error| End::Failure(Failure::Failed(error.to_string())))?;
         interpreter.set_compilation(flags.compilation);
+        interpreter.set_entrant_finder(super::submissions::files_of_entrant);
         Ok(TopLevel { interpreter: ManuallyDrop::new(interpreter), failed: false })
     }
 

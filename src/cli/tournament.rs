@@ -23,7 +23,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = playoff_size)]
     playoff: Option<usize>,
 
-    /// Disqualify an entrant, by the name that --dry-run shows; give it once for each
+    /// Disqualify an entrant, by its name in --dry-run, its id or its file; give it once for each
     #[arg(long, value_name = "NAME")]
     exclude: Vec<String>,
 

@@ -1,7 +1,7 @@
 //! The state of one interpreter, which natives reach through their thread.
 
 use std::cell::{Cell, RefCell};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use steel::SteelErr;
@@ -17,7 +17,10 @@ use super::ports::{Incoming, Input, InputPort, OutputPort};
 use super::profile::{Measurement, Profile};
 use super::value::Anchors;
 use super::{Console, Exception, Fallible, Interrupter, Object, Value, unmetered};
-use crate::syntax::{Datum, Diagnostic, Expander, Global, Program, Source, Span, with_stack};
+use crate::syntax::{Datum, Diagnostic, Expander, Files, Global, Program, Source, Span, with_stack};
+
+/// Gives the files of the entrant whose program has this path, which may lie in a course site's download.
+pub type EntrantFinder = fn(&Path) -> Files;
 
 pub struct Context {
     pub expander: RefCell<Expander>,
@@ -36,6 +39,7 @@ pub struct Context {
     pub form: RefCell<Span>,
     /// The last file that was loaded from outside any file.
     pub last_file: RefCell<Option<PathBuf>>,
+    pub entrant_finder: Cell<Option<EntrantFinder>>,
     pub console: RefCell<Box<dyn Console>>,
     pub standard_input: RefCell<Input>,
     /// Whether standard output stands at the start of a line.

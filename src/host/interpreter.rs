@@ -9,7 +9,7 @@ use steel::SteelVal;
 use super::allocator::{empty_pools, metered};
 use super::builtins::{CONTROL, Extension, ON_STEEL, new_expander};
 use super::compiler::Compiler;
-use super::context::Context;
+use super::context::{Context, EntrantFinder};
 use super::ir::CallSite;
 use super::limits::{self, Quotas};
 use super::lower::Globals;
@@ -87,6 +87,7 @@ impl Interpreter {
             last_call: RefCell::default(),
             form: RefCell::new(Span::nowhere()),
             last_file: RefCell::default(),
+            entrant_finder: Cell::default(),
             console: RefCell::new(options.console),
             standard_input: RefCell::default(),
             at_line_start: Cell::new(true),
@@ -121,6 +122,11 @@ impl Interpreter {
 
     pub fn set_console(&self, console: Box<dyn Console>) {
         self.context.console.replace(console);
+    }
+
+    /// Chooses where `load-entrant` looks first.
+    pub fn set_entrant_finder(&self, finder: EntrantFinder) {
+        self.context.entrant_finder.set(Some(finder));
     }
 
     pub fn set_compilation(&self, compilation: Compilation) {

@@ -36,6 +36,11 @@ pub fn burn_for_items(items: usize) {
     burn(items / 16);
 }
 
+/// The bytes that the running program may hold.
+pub fn ceiling() -> usize {
+    METER.with(|meter| meter.ceiling.get() as usize)
+}
+
 /// Whether so many more bytes would pass the memory limit.
 #[inline]
 pub fn is_short_of(bytes: usize) -> bool {
@@ -58,7 +63,7 @@ pub fn make_room(count: usize, size: usize) -> Fallible<()> {
 pub fn free_room(bytes: usize) -> Fallible<()> {
     release_anchors();
     // Without a margin, a program just under its limit would spend all its time here.
-    let margin = METER.with(|meter| meter.ceiling.get() as usize / 256);
+    let margin = ceiling() / 256;
     if is_short_of(bytes.saturating_add(margin)) { Err(Exception::out_of_memory()) } else { Ok(()) }
 }
 

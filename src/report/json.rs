@@ -21,7 +21,7 @@ pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> 
             "file": file.path.to_string_lossy(),
             "reason": one_line(&file.reason),
             "disqualified": file.is_disqualified,
-        "student": student(file.student.as_ref()),
+            "student": student(file.student.as_ref()),
         })
     });
     let document = json!({
@@ -63,7 +63,7 @@ fn entrant(tournament: &Tournament, index: usize) -> Value {
         "prefix": program.map(|program| &program.prefix),
         "warning": program.and_then(|program| program.warning.as_ref()).map(one_line),
         "slips": Value::from_iter(slips),
-    "student": student(program.and_then(|program| program.entrant.student.as_ref())),
+        "student": student(program.and_then(|program| program.entrant.student.as_ref())),
     })
 }
 

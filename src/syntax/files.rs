@@ -12,6 +12,9 @@ const NOT_GIVEN: &str = "an entrant may load only files of its own folder that i
 pub enum Files {
     #[cfg(feature = "cli")]
     Disk,
+    /// These texts, and the disk for any other path.
+    #[cfg(feature = "cli")]
+    OverDisk(BTreeMap<PathBuf, String>),
     /// The texts that were chosen from an entrant's folder.
     Only(BTreeMap<PathBuf, String>),
     /// All the texts that there are, as in an editor.
@@ -23,6 +26,11 @@ impl Files {
         let text: std::result::Result<String, String> = match self {
             #[cfg(feature = "cli")]
             Files::Disk => super::samples::text(path).map_or_else(|| read_from_disk(path), |text| Ok(text.into())),
+            #[cfg(feature = "cli")]
+            Files::OverDisk(texts) => match texts.get(path) {
+                Some(text) => Ok(text.clone()),
+                None => return Files::Disk.read(path),
+            },
             Files::Only(texts) => texts.get(path).cloned().ok_or_else(|| NOT_GIVEN.into()),
             Files::Open(texts) => texts.get(path).cloned().ok_or_else(|| NO_SUCH_FILE.into()),
         };

@@ -1,5 +1,7 @@
 //! How to load an entrant at the prompt as the referee did, and what to say of the forms that it then lacked.
 
+use std::path::Path;
+
 use crate::entrant::{Entrant, FailedForm, WireValue, call_text};
 use crate::syntax::Diagnostic;
 
@@ -12,7 +14,10 @@ pub fn loads_plainly(entrant: &Entrant, load_failures: &[FailedForm], fault: &Di
     // The prompt has the prelude's functions, and an entrant does not.
     let lacks_prelude = fault.message.starts_with("XXX") && fault.message.contains("not defined");
     let lacks_forms = !load_failures.is_empty() || entrant.left_out().next().is_some();
-    !(has_tests || may_read_input || lacks_prelude || lacks_forms)
+    // A course site renames helpers, and `load` does not look into a zip.
+    let is_zip = |folder: &Path| folder.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    let is_packed = entrant.path.ancestors().any(is_zip) || entrant.student.is_some() && entrant.bundle.files.len() > 1;
+    !(is_packed || has_tests || may_read_input || lacks_prelude || lacks_forms)
 }
 
 pub fn load_call(entrant: &Entrant, is_plain: bool) -> String {

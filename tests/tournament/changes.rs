@@ -66,6 +66,7 @@ fn a_disqualified_entrant_loses_its_games_and_comes_back_only_on_purpose() {
     let without = format!("{PLAY} --exclude c");
     assert_eq!(games_played(&class, &without, ""), 0);
     let results = class.json(&without);
+    assert_eq!(results, class.json(&format!("{PLAY} --exclude in/c.scm")));
     assert_eq!(each(&results["entrants"], "name"), json!(["b", "d"]));
     assert_eq!(named(&results["excluded"], "c")["reason"], "disqualified");
     class.run(&format!("{PLAY} --out out")).code(1).stderr(contains("c is new"));

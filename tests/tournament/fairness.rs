@@ -106,6 +106,25 @@ fn the_calls_lead_to_the_fault_however_the_file_was_loaded() {
 }
 
 #[test]
+fn the_calls_find_a_program_and_its_helper_in_a_download() {
+    let files = [
+        ("doejane_11_501_game.scm", format!("(load \"lists.scm\")\n{}", player("(ABHelp)"))),
+        ("doejane_11_502_lists-2.scm", "(define (ABHelp) (error \"drew\" (random 1000000)))".into()),
+        ("roerich_12_503_game.scm", steady()),
+    ];
+    let class = Class::of(&[]);
+    files.iter().for_each(|(name, text)| class.write(&format!("unpacked/{name}"), text));
+    let zipped = files.map(|(name, text)| (name.to_owned(), text.into_bytes()));
+    class.write("download.zip", qubic::submission::archive::zip(&zipped).unwrap());
+    for download in ["unpacked", "download.zip"] {
+        let results = class.json(&format!("tournament {download} builtin:random --exclude 12 --seed 1"));
+        let fault = &results["games"][0]["fault"];
+        assert_has(fault["message"].as_str().unwrap(), "drew");
+        assert_eq!(pasted(&class, fault), fault["message"].as_str().unwrap(), "{fault}");
+    }
+}
+
+#[test]
 #[ignore = "needs Racket"]
 fn a_lang_file_is_one_module_as_in_racket() {
     let module = |forms: &str| format!("#lang racket\n{}{forms}", player("(ABPlay (ABFrom))"));

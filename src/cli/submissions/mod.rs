@@ -2,8 +2,9 @@
 
 mod disk;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::check::usage;
 use super::{Failure, contest};
@@ -78,4 +79,28 @@ pub(super) fn entrants(
     let class = class(trees, flags.grouping(), &choices)?;
     let mut account = Account::of(&class);
     Ok((class.works.iter().map(|work| (work.name.clone(), account.read(work))).collect(), account))
+}
+
+/// The texts that a tournament gave the student whose program has this path, wherever in a download they lie.
+pub(super) fn files_of_entrant(path: &Path) -> Files {
+    texts_in_download(path).map_or(Files::Disk, Files::OverDisk)
+}
+
+fn texts_in_download(path: &Path) -> Option<BTreeMap<PathBuf, String>> {
+    let plain = |path: &Path| PathBuf::from_iter(path.components().filter(|part| *part != Component::CurDir));
+    let find_in = |root: &Path| {
+        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
+        let class = |grouping| Class::of(vec![disk::tree(root, &[]).ok()?], grouping, &Choices::default()).ok();
+        let works = [Grouping::ByFile, Grouping::ByFolder].into_iter().filter_map(class).flat_map(|class| class.works);
+        let handed_in = works.filter(|work| work.student.is_some() || !path.exists()).map(|work| work.read().0);
+        handed_in
+            .filter(|submission| plain(&submission.path) == plain(path))
+            .find_map(|submission| submission.bundle.ok())
+    };
+    let nearest = path.ancestors().find(|ancestor| ancestor.is_file())?;
+    let mut bundle = find_in(nearest)?;
+    if !bundle.absent.is_empty() {
+        bundle = nearest.parent().and_then(find_in).unwrap_or(bundle);
+    }
+    Some(bundle.files_to_run().into_iter().map(|file| (plain(file.path.as_ref()), file.text)).collect())
 }

@@ -10,9 +10,9 @@ use std::rc::Rc;
 use steel::SteelVal;
 
 use super::code::{ActivationRecord, Generation, Instruction, Operand};
-use crate::host::Value;
 use crate::host::frames::{Caller, CallerKind};
 use crate::host::unchecked::{Cursor, Register, Registers, Slot, Window};
+use crate::host::{Value, limits};
 
 /// How many values a frame may keep alive that it no longer needs. Letting go of each at once would cost more.
 const SLACK: usize = 16;
@@ -105,6 +105,10 @@ impl Fiber {
     /// Lets go of all that no register of any frame holds. The running one uses those below `top`.
     #[cold]
     pub fn collect(&mut self, window: Window, top: Register) {
+        // This takes a reference for each register, for which a deep recursion leaves no room.
+        if self.registers.base_of(window) * size_of::<Value>() > limits::ceiling() / 8 {
+            return;
+        }
         let (old_owners, mut returns) = (mem::take(&mut self.owners), mem::take(&mut self.returns));
         let mut frame = self.registers.window(0);
         for Return { call, first_owner } in &mut returns {

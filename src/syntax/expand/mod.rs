@@ -78,7 +78,6 @@ pub struct Expander {
 }
 
 impl Expander {
-    #[cfg(feature = "page")]
     pub fn set_files(&mut self, files: Files) {
         self.files = files;
     }
