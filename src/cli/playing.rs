@@ -115,10 +115,11 @@ impl Playing<'_> {
         }
         let (rows, columns) = Term::stderr().size();
         let mut table = Vec::new();
-        report::text::leaders(&mut table, &tournament.shown(self.anonymous), usize::from(rows).saturating_sub(5))?;
+        report::text::leaders(&mut table, &tournament.shown(self.anonymous), usize::from(rows).saturating_sub(6))?;
         let cut = |line| format!("{}\n", console::truncate_str(line, columns.into(), "…"));
         let table = String::from_utf8_lossy(&table);
-        bar.set_prefix(String::from_iter(table.lines().map(cut)));
+        // A terminal's echo of Ctrl-C makes the first line stay behind, so that one is empty.
+        bar.set_prefix(String::from_iter([""].into_iter().chain(table.lines()).map(cut)));
         bar.set_position(tournament.played_count() as u64);
         Ok(())
     }

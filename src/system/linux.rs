@@ -60,7 +60,8 @@ pub fn cap_growth(child: &Child, bytes: u64) {
 pub fn is_runnable(child: &Child) -> Option<bool> {
     let threads = fs::read_dir(format!("/proc/{}/task", child.id())).ok()?.flatten();
     let mut statuses = threads.filter_map(|thread| fs::read_to_string(thread.path().join("status")).ok());
-    Some(statuses.any(|status| status.contains("\nState:\tR")))
+    // `S` is the only state that a program can choose. The others include waiting for swap, and being stopped.
+    Some(statuses.any(|status| !status.contains("\nState:\tS")))
 }
 
 /// What a dynamically linked program reads as it starts.

@@ -22,7 +22,7 @@ pub use current::cap_growth;
 pub use current::cpu_time_of;
 /// In a worker: finishes its confinement, and gives the way to the host, which is then no longer standard output.
 pub use current::enter_worker;
-/// Whether a child is running or waits only for a core, where the system tells.
+/// Whether a child is running or is kept from it, as opposed to sleeping, where the system tells.
 pub use current::is_runnable;
 /// Makes the terminal take escape sequences.
 pub use current::prepare_console;

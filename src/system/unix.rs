@@ -74,7 +74,8 @@ pub(super) fn lower(resource: Resource, wanted: u64) -> io::Result<()> {
 }
 
 pub fn was_stopped_from_outside(status: ExitStatus) -> bool {
-    matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP))
+    use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    status.signal().is_some_and(|signal| ![SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP].contains(&signal))
 }
 
 pub fn thread_cpu_time() -> Duration {

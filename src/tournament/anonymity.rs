@@ -49,7 +49,6 @@ impl Tournament {
             records: self.renumbered(&places),
             playoff,
             playoff_size: self.playoff_size,
-            anonymous: true,
             recalled: HashMap::new(),
         }
     }
@@ -85,7 +84,10 @@ impl Tournament {
     fn hidden(&self, index: usize, number: usize) -> Competitor {
         let competitor = &self.field.competitors[index];
         let name = if is_student(competitor) { alias(number) } else { competitor.name.clone() };
-        let own = competitor.program().map(|program| format!("{} {}", program.prefix, program.entrant.path.display()));
+        let own = competitor.program().map(|program| {
+            let id = program.entrant.student.as_ref().map_or("", |student| &student.id);
+            format!("{id} {} {}", program.prefix, program.entrant.path.display())
+        });
         let identifying = format!("{} {}", competitor.name, own.unwrap_or_default());
         let showcase = competitor
             .showcase()

@@ -22,7 +22,6 @@ pub struct Tournament {
     pub playoff: Option<Playoff>,
     /// 0 for no playoff.
     pub(super) playoff_size: usize,
-    pub(super) anonymous: bool,
     /// Games of earlier runs that have no place here yet. They are taken up when their turn comes.
     pub(super) recalled: HashMap<GameKey, Record>,
 }
@@ -39,7 +38,6 @@ impl Tournament {
             records: Vec::new(),
             playoff: None,
             playoff_size: 0,
-            anonymous: false,
             recalled: HashMap::new(),
         }
     }
@@ -52,11 +50,6 @@ impl Tournament {
     pub fn with_playoff(self, size: usize) -> Tournament {
         let size = size.min(self.field.competitors.len());
         Tournament { playoff_size: if size < 2 { 0 } else { size }, ..self }
-    }
-
-    /// Whether it was made by [`Tournament::anonymised`].
-    pub fn is_anonymous(&self) -> bool {
-        self.anonymous
     }
 
     /// How many games there are in all, the playoff's included.

@@ -54,7 +54,7 @@ mod linux {
 
     use crate::class::{Class, each, eventually, player, steady};
 
-    under_both_runtimes!(no_worker_outlives_a_killed_host);
+    under_both_runtimes!(no_worker_outlives_a_killed_host, what_is_done_to_a_worker_from_outside_costs_nobody_a_game);
 
     /// The fields of a live process's `stat` from the third, its state, on.
     fn stat(process: i32) -> Option<Vec<String>> {
@@ -82,19 +82,25 @@ mod linux {
         eventually(|| workers.iter().all(|&worker| stat(worker).is_none()).then_some(()));
     }
 
-    #[test]
-    fn a_worker_killed_from_outside_costs_nobody_a_game() {
-        let class = Class::of(&[
-            ("slow.scm", player("(if (= (length ABGame) 2) (sleep 1) 0) (ABPlay 0)")),
-            ("a.scm", steady()),
-        ]);
-        let host =
-            class.command("match slow.scm a.scm --games 1 --jobs 1 --json").stdout(Stdio::piped()).spawn().unwrap();
-        for worker in eventually(|| Some(workers(&host)).filter(|workers| workers.len() == 2)) {
-            kill_process(Pid::from_raw(worker).unwrap(), Signal::KILL).unwrap();
+    fn what_is_done_to_a_worker_from_outside_costs_nobody_a_game(runtime: &str) {
+        let slow = player("(if (= (length ABGame) 2) (sleep 1) 0) (ABPlay 0)");
+        let class = Class::of(&[("slow.scm", slow)]);
+        for signal in [Signal::KILL, Signal::TERM, Signal::USR1, Signal::STOP] {
+            let play = "match slow.scm builtin:blocker --games 1 --seed 1 --move-seconds 0.5 --watch --json";
+            let mut command = class.command(&format!("{play} --runtime {runtime}"));
+            let host =
+                command.stdout(Stdio::piped()).stderr(fs::File::create(class.path("seen")).unwrap()).spawn().unwrap();
+            eventually(|| class.read("seen").contains("2. builtin:blocker plays").then_some(()));
+            let worker = Pid::from_raw(workers(&host)[0]).unwrap();
+            kill_process(worker, signal).unwrap();
+            if signal == Signal::STOP {
+                // Longer than a call may sleep.
+                std::thread::sleep(std::time::Duration::from_secs(5));
+                kill_process(worker, Signal::CONT).unwrap();
+            }
+            let results: Value = serde_json::from_slice(&host.wait_with_output().unwrap().stdout).unwrap();
+            assert_eq!(each(&results["games"], "reason"), json!(["line"]), "{signal:?}: {results}");
         }
-        let results: Value = serde_json::from_slice(&host.wait_with_output().unwrap().stdout).unwrap();
-        assert_eq!(each(&results["games"], "reason"), json!(["line"]));
     }
 
     #[test]

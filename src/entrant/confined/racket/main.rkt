@@ -80,6 +80,8 @@
             'seconds (/ (- (current-process-milliseconds) start) 1000.0)))
 
   (define (serve)
+    ;; Racket turns a signal from outside into an error, which would be taken for the entrant's.
+    (break-enabled #f)
     (for ([line (in-bytes-lines)])
       (define order (bytes->jsexpr line))
       (write-json (reply-of (lambda () (answer (hash-ref order 'request) (hash-ref order 'seconds)))))
