@@ -1,4 +1,4 @@
-//! A program's output, with its terminal colours as CSS classes.
+//! A program's output, with its terminal colours as CSS.
 
 use std::mem;
 
@@ -11,37 +11,113 @@ use crate::terminal::steers;
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Run {
     pub classes: String,
+    /// CSS declarations, made of our own words and of numbers only.
+    pub style: String,
     pub text: String,
+}
+
+/// The sixteen colours that a terminal names, the bright ones last.
+const NAMED_COLOURS: [u32; 16] = [
+    0x000000, 0xcd3131, 0x0d9c5f, 0xd7c910, 0x2462c8, 0xbc3fbc, 0x11a8cd, 0xe5e5e5, 0x666666, 0xf14c4c, 0x23d18b,
+    0xf5f543, 0x3b8eea, 0xd670d6, 0x29c8eb, 0xffffff,
+];
+
+#[derive(Clone, Copy)]
+enum Colour {
+    /// One of a terminal's 256.
+    Indexed(u8),
+    Rgb([u8; 3]),
+}
+
+impl Colour {
+    /// The colour that follows code 38 or 48: `5;index` or `2;red;green;blue`.
+    fn read(mut numbers: impl Iterator<Item = u16>) -> Option<Colour> {
+        let mut byte = || u8::try_from(numbers.next()?).ok();
+        match byte()? {
+            5 => byte().map(Colour::Indexed),
+            2 => Some(Colour::Rgb([byte()?, byte()?, byte()?])),
+            _ => None,
+        }
+    }
+
+    fn rgb(self) -> [u8; 3] {
+        match self {
+            Colour::Rgb(parts) => parts,
+            Colour::Indexed(index @ ..16) => [16, 8, 0].map(|shift| (NAMED_COLOURS[usize::from(index)] >> shift) as u8),
+            Colour::Indexed(index @ 16..232) => {
+                [36, 6, 1].map(|unit| [0, 95, 135, 175, 215, 255][usize::from((index - 16) / unit % 6)])
+            }
+            Colour::Indexed(grey) => [8 + 10 * (grey - 232); 3],
+        }
+    }
+
+    fn css(self) -> String {
+        let [red, green, blue] = self.rgb();
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
+    /// Black or white, whichever can be read on this colour.
+    fn contrasting(self) -> Colour {
+        let [red, green, blue] = self.rgb().map(u32::from);
+        Colour::Rgb([if 3 * red + 6 * green + blue > 1280 { 0 } else { 255 }; 3])
+    }
 }
 
 #[derive(Default)]
 struct Pen {
     bold: bool,
-    ink: Option<u16>,
-    paper: Option<u16>,
+    underlined: bool,
+    reversed: bool,
+    ink: Option<Colour>,
+    paper: Option<Colour>,
 }
 
 impl Pen {
-    /// Follows the codes for bold and the eight basic colours.
-    fn follow(&mut self, codes: impl Iterator<Item = u16>) {
-        for code in codes {
+    fn follow(&mut self, parameters: &Params) {
+        let mut parameters = parameters.iter();
+        while let Some(&[code, ref parts @ ..]) = parameters.next() {
+            let named = |first: u8| Some(Colour::Indexed(first + (code % 10) as u8));
+            // A colour's parts are joined to its code by colons, perhaps with a colour space, or follow as parameters.
+            let mut extended = || match parts {
+                [] => Colour::read(parameters.by_ref().flatten().copied()),
+                &[2, _space, red, green, blue] => Colour::read([2, red, green, blue].into_iter()),
+                _ => Colour::read(parts.iter().copied()),
+            };
             match code {
                 0 => *self = Pen::default(),
                 1 | 22 => self.bold = code == 1,
-                30..=37 | 90..=97 => self.ink = Some(code % 10),
-                40..=47 | 100..=107 => self.paper = Some(code % 10),
+                4 | 24 => self.underlined = code == 4,
+                7 | 27 => self.reversed = code == 7,
+                30..=37 => self.ink = named(0),
+                90..=97 => self.ink = named(8),
+                40..=47 => self.paper = named(0),
+                100..=107 => self.paper = named(8),
+                38 => self.ink = extended(),
+                48 => self.paper = extended(),
                 39 => self.ink = None,
                 49 => self.paper = None,
-                // The numbers that follow are a colour's parts, not codes.
-                38 | 48 => break,
                 _ => {}
             }
         }
     }
 
-    fn classes(&self) -> String {
-        let colours = [self.ink.map(|ink| format!("ink{ink}")), self.paper.map(|paper| format!("paper{paper}"))];
-        colours.into_iter().flatten().chain(self.bold.then(|| "bold".into())).collect::<Vec<_>>().join(" ")
+    /// The classes and the style. On the page's own background a named colour is a class, which suits the theme.
+    /// On a background of the program's, both colours are exact, so that they stay as far apart as in a terminal.
+    fn look(&self) -> (String, String) {
+        let effects = [(self.bold, "bold"), (self.underlined, "underlined"), (self.reversed, "reversed")];
+        let mut classes = Vec::from_iter(effects.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.to_string()));
+        let style = match if self.reversed { (self.paper, self.ink) } else { (self.ink, self.paper) } {
+            (ink, Some(paper)) => {
+                format!("color:{};background:{}", ink.unwrap_or(paper.contrasting()).css(), paper.css())
+            }
+            (Some(Colour::Indexed(index @ ..16)), None) if !self.reversed => {
+                classes.push(format!("ink{}", index % 8));
+                String::new()
+            }
+            (Some(ink), None) => format!("color:{}", ink.css()),
+            (None, None) => String::new(),
+        };
+        (classes.join(" "), style)
     }
 }
 
@@ -56,6 +132,7 @@ pub struct Painter {
 struct Canvas {
     pen: Pen,
     classes: String,
+    style: String,
     runs: Vec<Run>,
 }
 
@@ -68,9 +145,11 @@ impl Painter {
 
 impl Canvas {
     fn add(&mut self, character: char) {
-        match self.runs.last_mut().filter(|run| run.classes == self.classes) {
+        match self.runs.last_mut().filter(|run| run.classes == self.classes && run.style == self.style) {
             Some(run) => run.text.push(character),
-            None => self.runs.push(Run { classes: self.classes.clone(), text: character.into() }),
+            None => {
+                self.runs.push(Run { classes: self.classes.clone(), style: self.style.clone(), text: character.into() })
+            }
         }
     }
 }
@@ -90,8 +169,8 @@ impl Perform for Canvas {
 
     fn csi_dispatch(&mut self, parameters: &Params, intermediates: &[u8], overflowed: bool, action: u8) {
         if action == b'm' && intermediates.is_empty() && !overflowed {
-            self.pen.follow(parameters.iter().flatten().copied());
-            self.classes = self.pen.classes();
+            self.pen.follow(parameters);
+            (self.classes, self.style) = self.pen.look();
         }
     }
 }
@@ -106,15 +185,38 @@ mod tests {
 
     #[test]
     fn colours_last_until_they_are_switched_off() {
-        let runs = runs("me\x1b[1;31mX\x1b[44m\x1b[2JY\x1b[m\x1b[38;5;1mmore");
+        let runs = runs("me\x1b[1;31mX\x1b[22m\x1b[2JY\x1b[mmore");
         let runs: Vec<_> = runs.iter().map(|run| (run.classes.as_str(), run.text.as_str())).collect();
-        assert_eq!(runs, [("", "me"), ("ink1 bold", "X"), ("ink1 paper4 bold", "Y"), ("", "more")]);
+        assert_eq!(runs, [("", "me"), ("bold ink1", "X"), ("ink1", "Y"), ("", "more")]);
+    }
+
+    #[test]
+    fn every_way_to_give_a_colour_is_followed() {
+        for (codes, classes, style) in [
+            ("38;5;1", "ink1", ""),
+            ("38;5;208;1", "bold", "color:#ff8700"),
+            ("38:5:244", "", "color:#808080"),
+            ("38;2;1;2;3;48;5;231", "", "color:#010203;background:#ffffff"),
+            ("38:2::1:2:3;4", "underlined", "color:#010203"),
+            ("30;47", "", "color:#000000;background:#e5e5e5"),
+            ("103", "", "color:#000000;background:#f5f543"),
+            ("7", "reversed", ""),
+            ("7;31", "reversed", "color:#ffffff;background:#cd3131"),
+            ("7;27;38;5;999", "", ""),
+            ("48;2;1", "", ""),
+        ] {
+            let run = runs(&format!("\x1b[{codes}mX")).remove(0);
+            assert_eq!((run.classes.as_str(), run.style.as_str()), (classes, style), "{codes}");
+        }
     }
 
     #[test]
     fn a_sequence_may_come_in_pieces() {
         let mut painter = Painter::default();
         let runs = ["\x1b", "[32", "mgo"].map(|piece| painter.paint(piece));
-        assert_eq!(runs, [vec![], vec![], vec![Run { classes: "ink2".into(), text: "go".into() }]]);
+        assert_eq!(
+            runs,
+            [vec![], vec![], vec![Run { classes: "ink2".into(), style: String::new(), text: "go".into() }]]
+        );
     }
 }

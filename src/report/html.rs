@@ -4,24 +4,33 @@ use std::io;
 
 use askama::Template;
 use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
 
+use super::bracket::Bracket;
 use super::colours::{Run, runs};
 use super::forfeits::Forfeits;
 use super::json::inert;
 use super::replay::{Layout, Replay};
 use super::{FIGURES, Played, Results, figures, one_line};
 use crate::terminal::printable;
-use crate::tournament::{TIE_BREAK, Tournament};
+use crate::tournament::{PLAYOFF_RULE, TIE_BREAK, Tournament};
 
-const STYLE: &str =
-    concat!(include_str!("page/base.css"), include_str!("page/board.css"), include_str!("page/report.css"));
+const STYLE: &str = concat!(
+    include_str!("page/base.css"),
+    include_str!("page/board.css"),
+    include_str!("page/replay.css"),
+    include_str!("page/report.css"),
+    include_str!("page/presenter.css"),
+);
 
 /// The report holds these as one module, each after those that it imports.
-const MODULES: [&str; 5] = [
+const MODULES: [&str; 7] = [
     include_str!("page/dom.js"),
     include_str!("page/projection.js"),
     include_str!("page/board.js"),
+    include_str!("page/story.js"),
     include_str!("page/replay.js"),
+    include_str!("page/presenter.js"),
     include_str!("page/report.js"),
 ];
 
@@ -33,6 +42,8 @@ struct Page<'a> {
     headings: [&'a str; 9],
     tie_break: &'a str,
     rows: Vec<Row>,
+    bracket: Option<Bracket>,
+    playoff_rule: &'a str,
     forfeits: Vec<Forfeits<'a>>,
     slips: Vec<(String, String)>,
     excluded: Vec<(String, String)>,
@@ -51,16 +62,29 @@ struct Row {
     links: Vec<Vec<Link>>,
 }
 
-struct Link {
+/// One side's score in a game, which leads to its replay.
+pub(super) struct Link {
     number: usize,
     score: &'static str,
     class: String,
 }
 
+impl Link {
+    pub(super) fn of(Played { record, side }: Played) -> Link {
+        let (score, result) = [("0", "lost"), ("½", "drawn"), ("1", "won")][record.half_points(side)];
+        let class = format!("{result}{}", record.forfeit.as_ref().map_or("", |_| " forfeit"));
+        Link { number: record.number, score, class }
+    }
+}
+
 struct Exhibit {
     name: String,
+    prefix: String,
     greeting: Vec<Run>,
     board: Vec<Run>,
+    /// The board's size in characters, by which it is scaled to fit.
+    lines: usize,
+    columns: usize,
 }
 
 pub fn page(results: &Results) -> io::Result<Vec<u8>> {
@@ -74,31 +98,30 @@ pub fn page(results: &Results) -> io::Result<Vec<u8>> {
         headings: FIGURES,
         tie_break: TIE_BREAK,
         rows: rows(results),
+        bracket: Bracket::of(tournament),
+        playoff_rule: PLAYOFF_RULE,
         forfeits: Forfeits::of(results),
         slips: (0..results.standings.len()).flat_map(slips_of).collect(),
         excluded: tournament.field.excluded.iter().map(|file| remark(&file.name, file.reason.clone())).collect(),
         exhibits: exhibits(results),
         games: inert(&series(tournament), |character| character == '<')?,
         style: STYLE,
-        script: MODULES.concat().split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect(),
+        script: MODULES.map(without_imports).concat(),
     };
     Ok(page.render().map_err(io::Error::other)?.into_bytes())
 }
 
+/// The imports stand together at the top of a module, and one may take several lines.
+fn without_imports(module: &str) -> &str {
+    module.rsplit_once(".js\";\n").map_or(module, |(_, rest)| rest)
+}
+
 fn rows(results: &Results) -> Vec<Row> {
-    let link = |Played { record, side }| {
-        let (score, result) = [("0", "lost"), ("½", "drawn"), ("1", "won")][record.half_points(side)];
-        Link {
-            number: record.number,
-            score,
-            class: format!("{result}{}", record.forfeit.as_ref().map_or("", |_| " forfeit")),
-        }
-    };
     let rows = results.standings.iter().zip(results.crosstable()).map(|(standing, cells)| Row {
         rank: standing.rank,
         name: printable(results.name(standing)),
         figures: figures(standing),
-        links: cells.into_iter().map(|games| games.into_iter().map(link).collect()).collect(),
+        links: cells.into_iter().map(|games| games.into_iter().map(Link::of).collect()).collect(),
     });
     rows.collect()
 }
@@ -107,17 +130,28 @@ fn rows(results: &Results) -> Vec<Row> {
 fn exhibits(results: &Results) -> Vec<Exhibit> {
     let exhibits = results.tournament.field.competitors.iter().filter_map(|competitor| {
         let showcase = competitor.showcase()?;
+        let board = runs(&showcase.board);
+        let text = String::from_iter(board.iter().map(|run| run.text.as_str()));
         Some(Exhibit {
             name: printable(&competitor.name),
+            prefix: competitor.program().map(|program| printable(&program.prefix)).unwrap_or_default(),
             greeting: runs(&showcase.greeting),
-            board: runs(&showcase.board),
+            board,
+            lines: text.lines().count().max(1),
+            columns: text.lines().map(width).fold(1, usize::max),
         })
     });
     exhibits.collect()
 }
 
-/// The `Series` of replay.js.
+/// The columns that a line takes, with a tab stop at every eighth.
+fn width(line: &str) -> usize {
+    line.split('\t').map(UnicodeWidthStr::width).reduce(|before, next| before / 8 * 8 + 8 + next).unwrap_or(0)
+}
+
+/// The `Series` of replay.js, with each game's number.
 fn series(tournament: &Tournament) -> Value {
-    let games = Vec::from_iter(tournament.records.iter().map(|record| Replay::of(tournament, record)));
-    json!({"layout": Layout::of(tournament.settings.game), "games": games})
+    let games = Vec::from_iter(tournament.all_records().map(|record| Replay::of(tournament, record)));
+    let numbers = Vec::from_iter(tournament.all_records().map(|record| record.number));
+    json!({"layout": Layout::of(tournament.settings.game), "games": games, "numbers": numbers})
 }

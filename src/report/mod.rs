@@ -1,5 +1,6 @@
 //! Finished results as text, JSON, a spreadsheet and a web page.
 
+mod bracket;
 pub mod check;
 pub mod colours;
 mod forfeits;

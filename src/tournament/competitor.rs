@@ -44,7 +44,7 @@ impl Competitor {
     }
 
     /// `unmarked` tells whether it left a move unmarked in one of its games.
-    pub(super) fn slips(&self, unmarked: bool) -> Vec<Slip> {
+    pub fn slips(&self, unmarked: bool) -> Vec<Slip> {
         match &self.player {
             Player::Program(program) => {
                 let unmarked = (unmarked || program.unmarked).then(|| program.unmarked_slip());

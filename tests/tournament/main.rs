@@ -14,7 +14,6 @@ macro_rules! under_both_runtimes {
 
 mod anonymity;
 mod boards;
-mod browser;
 mod changes;
 mod class;
 mod confinement;

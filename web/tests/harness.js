@@ -1,10 +1,10 @@
 // Drives the built page from file://, in the Chromium that is on the PATH or that CHROMIUM names.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
@@ -29,6 +29,14 @@ export function folderOf(t, files) {
   t.after(() => rmSync(folder, { recursive: true }));
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   return folder;
+}
+
+/** What the command line prints, when run in a folder. */
+export function qubic(cwd, ...words) {
+  const binary = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/qubic");
+  const { stdout, stderr } = spawnSync(binary, words, { cwd, encoding: "utf8", maxBuffer: 1 << 28 });
+  assert.ok(stdout, stderr);
+  return stdout;
 }
 
 /** Repeats `check` until it stops throwing. */
@@ -76,6 +84,40 @@ export class Tab {
 
   has(count, selector) {
     return eventually(async () => assert.equal(await this.page.locator(selector).count(), count, selector));
+  }
+
+  /** Asserts that some elements match, and that `wrongOnes`, which runs in the page, picks none of them. */
+  async #noneOf(selector, wrongOnes, complaint) {
+    const elements = this.page.locator(selector);
+    assert.ok((await elements.count()) > 0, `there is no ${selector}`);
+    assert.deepEqual(await elements.evaluateAll(wrongOnes), [], `${selector} ${complaint}`);
+  }
+
+  /** The elements are wholly on the screen, and nothing covers their middles. */
+  sees(selector) {
+    const unseen = (elements) =>
+      elements
+        .filter((element) => {
+          const { left, right, top, bottom } = element.getBoundingClientRect();
+          const hit = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+          const isCovered = !element.contains(hit) && !element.closest("[inert]");
+          return isCovered || left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1;
+        })
+        .map((element) => element.outerHTML.slice(0, 200));
+    return this.#noneOf(selector, unseen, "should be in view");
+  }
+
+  /** Nothing in the elements is cut off or has to be scrolled to, though the page itself may scroll down. */
+  fits(selector) {
+    const cut = (elements) =>
+      elements
+        .filter((element) => {
+          const { scrollWidth, clientWidth, scrollHeight, clientHeight } = element;
+          const scrolls = !element.matches("html, main") && getComputedStyle(element).overflowY !== "visible";
+          return scrollWidth > clientWidth + 1 || (scrolls && scrollHeight > clientHeight + 1);
+        })
+        .map((element) => element.outerHTML.slice(0, 200));
+    return this.#noneOf(selector, cut, "should fit");
   }
 
   /** The last of the files ends up in the editor. */
@@ -136,7 +178,7 @@ export async function visit(t, { address = PAGE, before, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
   context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? PATIENCE_MS));
   const complaints = [];
-  context.on("weberror", (error) => complaints.push(error.error().stack));
+  context.on("weberror", (error) => complaints.push(error.error().stack || error.error().message));
   context.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
   context.on("request", (request) => {
     if (!request.isNavigationRequest() && !request.url().startsWith("blob:")) complaints.push(request.url());

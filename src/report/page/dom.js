@@ -61,3 +61,15 @@ export function icon(name) {
 export function iconButton(name, label, action) {
   return button({ class: "square", "aria-label": label, title: label }, action, icon(name));
 }
+
+/** Keys are named in lower case. Space is left to a focused control, which it presses.
+ * @type {(element: HTMLElement, actions: Record<string, (() => void) | undefined>) => void} */
+export function followKeys(element, actions) {
+  element.addEventListener("keydown", (event) => {
+    const action = actions[event.key.toLowerCase()];
+    const pressesControl = event.key === " " && /** @type {Element} */ (event.target).matches("button, summary");
+    if (!action || pressesControl || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  });
+}

@@ -1,24 +1,37 @@
 // Steps through a finished game, in a dialog that fills the window.
 
 import { BoardView, sideIcon } from "./board.js";
-import { button, html, icon, iconButton } from "./dom.js";
+import { button, followKeys, html, icon, iconButton } from "./dom.js";
+import {
+  callsEntry,
+  faultEntry,
+  isWithin,
+  momentEntry,
+  momentsOf,
+  notesAfter,
+  outlookAfter,
+  valueBars,
+} from "./story.js";
 
 /**
- * @import {Layout, Note} from "./board.js"
+ * @import {Layout} from "./board.js"
+ * @import {Fault, Story, Told} from "./story.js"
  *
- * @typedef {{index: number, better: number | null, text: string}} Mistake
  * @typedef {object} Replay
+ * @property {string} title
  * @property {string[]} names
+ * @property {string[]} mentions What the sides are called in sentences.
  * @property {number[]} cells
  * @property {number[]} line
  * @property {string} verdict
- * @property {string | null} fault What the loser forfeited by, and the calls that show it.
- * @property {Mistake | null} mistake The first move that is proven to lose, or else the loser's last.
+ * @property {Fault | null} fault
+ * @property {Story | null} story
+ * @property {number[] | null} [forced_line] The line that the story's forced win completes.
  *
  * @typedef {object} Series The games that one can page through.
  * @property {Layout} layout
  * @property {Replay[]} games
- * @property {string} [title] In place of the game's number.
+ * @property {boolean} [isLive] For an audience: nothing gives the result away, and going past the end closes the game.
  * @property {(index: number) => Node[]} [extras] What else to offer with a game.
  */
 
@@ -32,19 +45,26 @@ export function moveText({ moves }, cell) {
 
 export class ReplayDialog {
   #board = new BoardView();
-  #title = html("h2", { id: "replay-title", tabindex: -1, autofocus: true });
-  #sides = html("p", { class: "sides" });
+  #title = html("h2", { tabindex: -1, autofocus: true });
+  #sides = html("div", { class: "sides" });
   #status = html("p", { class: "status", "aria-live": "polite" });
   #story = html("div", { class: "story" });
   #moves = html("ol", { class: "moves" });
+  #details = html("div", { class: "details" }, this.#story, this.#moves);
+  #bars = html("div", { class: "bars", "aria-hidden": "true" });
+  #outlook = html("p", { class: "aside" });
+  #strip = html("div", { class: "values" }, this.#outlook, this.#bars);
   #player = iconButton("play", "Play or pause (Space)", () => this.#playOrPause());
   #previous = iconButton("back", "Previous game (P)", () => this.#changeGame(-1));
   #next = iconButton("forward", "Next game (N)", () => this.#changeGame(1));
-  element = html("dialog", { class: "replay", "aria-labelledby": "replay-title" });
+  element = html("dialog", { class: "replay", "aria-label": "Replay" });
 
   #series;
   #onChange;
   #index = 0;
+  /** A forced win that is shown in the game's place. @type {Replay | undefined} */
+  #variation;
+  /** How many moves are on the board. */
   #step = 0;
   #timer = 0;
 
@@ -55,51 +75,42 @@ export class ReplayDialog {
   constructor(series, onChange) {
     this.#series = series;
     this.#onChange = onChange;
+    const back = () => this.#goTo(this.#step - 1);
+    const forward = () => (series.isLive && this.#isOver ? this.element.close() : this.#goTo(this.#step + 1));
     const close = iconButton("close", "Close (Esc)", () => this.element.close());
+    const heading = html("div", { class: "heading" }, this.#title, this.#previous, this.#next, close, this.#sides);
     const controls = html(
       "div",
       { class: "controls" },
       iconButton("start", "Start (Home)", () => this.#goTo(0)),
-      iconButton("back", "Back (←)", () => this.#goTo(this.#step - 1)),
+      iconButton("back", "Back (←)", back),
       this.#player,
-      iconButton("forward", "Forward (→)", () => this.#goTo(this.#step + 1)),
+      iconButton("forward", "Forward (→)", forward),
       iconButton("end", "End (End)", () => this.#goTo(Infinity)),
     );
-    const heading = html("div", { class: "heading" }, this.#title, this.#previous, this.#next, close);
-    const details = html("div", { class: "details" }, this.#status, this.#story, this.#moves);
-    this.element.append(this.#board.element, html("div", { class: "panel" }, heading, this.#sides, details, controls));
-    this.element.addEventListener("keydown", (event) => this.#press(event));
+    this.element.append(heading, this.#board.element, this.#status, this.#details, this.#strip, controls);
+    followKeys(this.element, {
+      arrowleft: back,
+      pageup: back,
+      arrowright: forward,
+      pagedown: forward,
+      home: () => this.#goTo(0),
+      end: () => this.#goTo(Infinity),
+      " ": () => this.#playOrPause(),
+      t: () => this.#goToTurningPoint(),
+      a: () => this.#board.turnBy(-1),
+      d: () => this.#board.turnBy(1),
+      p: () => this.#changeGame(-1),
+      n: () => this.#changeGame(1),
+    });
     this.element.addEventListener("close", () => this.element.open || this.#pause());
   }
 
   /** @param {number} index */
   open(index) {
-    this.#index = index;
-    const { layout, games, title, extras } = this.#series;
-    const { names, cells, fault, mistake } = this.#game;
+    [this.#index, this.#variation] = [index, undefined];
     if (!this.element.open) this.element.showModal();
-    // The button that has the focus may be about to go, and the keys would go with it.
-    this.#title.focus();
-    this.#title.textContent = title ?? `Game ${index + 1} of ${games.length}`;
-    this.#previous.hidden = this.#next.hidden = games.length === 1;
-    [this.#previous.disabled, this.#next.disabled] = [index === 0, index === games.length - 1];
-    const [first, second] = names.map((name, side) => html("span", { class: `side${side}` }, sideIcon(side), name));
-    this.#sides.replaceChildren(first, html("span", { class: "aside" }, " against "), second);
-    const show = button({ title: "Key: T" }, () => this.#goToMistake(), "Show the move");
-    this.#story.replaceChildren(
-      ...(mistake ? [html("p", { class: "thrown" }, mistake.text, " ", show)] : []),
-      ...(fault ? [html("pre", { class: "fault" }, fault)] : []),
-      ...(extras?.(index) ?? []),
-    );
-    const items = cells.map((cell, at) => {
-      const kind = `side${at % 2}${mistake?.index === at ? " mistake" : ""}`;
-      return html(
-        "li",
-        {},
-        button({ class: kind }, () => this.#goTo(at + 1), `${at + 1}. ${moveText(layout, cell)}`),
-      );
-    });
-    this.#moves.replaceChildren(...items);
+    this.#fill();
     this.#goTo(0);
   }
 
@@ -110,25 +121,93 @@ export class ReplayDialog {
   }
 
   get #game() {
-    return this.#series.games[this.#index];
+    return this.#variation ?? this.#series.games[this.#index];
+  }
+
+  get #isOver() {
+    return this.#step === this.#game.cells.length;
+  }
+
+  /** Puts in what stays the same from move to move. */
+  #fill() {
+    const [{ layout, games }, { title, names, cells, story }] = [this.#series, this.#game];
+    const focused = document.activeElement;
+    this.#title.textContent = title;
+    this.#previous.hidden = this.#next.hidden = games.length === 1;
+    [this.#previous.disabled, this.#next.disabled] = [this.#index === 0, this.#index === games.length - 1];
+    this.#sides.replaceChildren(
+      ...names.map((name, side) => html("p", { class: `side${side}` }, sideIcon(side), name)),
+    );
+    this.#story.replaceChildren(...this.#storyEntries().filter((entry) => entry !== false));
+    this.#bars.replaceChildren(...(story ? valueBars(story, (index) => this.#goTo(index + 1)) : []));
+    const items = cells.map((cell, at) => {
+      const move = button({ class: `side${at % 2}` }, () => this.#goTo(at + 1), `${at + 1}. ${moveText(layout, cell)}`);
+      return html("li", {}, move);
+    });
+    this.#moves.replaceChildren(...items);
+    this.#story.querySelector("mark")?.scrollIntoView({ inline: "nearest" });
+    this.#details.scrollTop = 0;
+    // The keys would be lost with a button that has gone.
+    if (!this.element.contains(focused) || focused?.matches(":disabled")) this.#title.focus();
+  }
+
+  /** @returns {(Node | false)[]} */
+  #storyEntries() {
+    if (this.#variation) {
+      const leave = button({}, () => this.#leaveVariation(), icon("back"), "Back to the game");
+      return [leave, html("p", {}, this.#series.games[this.#index].story?.forced_win?.text)];
+    }
+    const { verdict, fault, story } = this.#game;
+    const win = story?.forced_win;
+    const moments = momentsOf(story).map((moment) => momentEntry(moment, (index) => this.#goTo(index + 1)));
+    return [
+      fault !== null && faultEntry(verdict, fault),
+      ...(this.#series.extras?.(this.#index) ?? []),
+      ...moments.slice(0, 1),
+      win
+        ? button(
+            { class: "forced", title: win.text },
+            () => this.#playOut(win),
+            icon("play"),
+            "Play out the forced win",
+          )
+        : false,
+      ...moments.slice(1),
+      callsEntry("The calls that open the key position at the prompt", story?.calls.join(" ") ?? ""),
+    ];
   }
 
   #draw() {
-    const [{ layout }, { names, cells, line, verdict, mistake }, step] = [this.#series, this.#game, this.#step];
-    const isOver = step === cells.length;
-    /** @type {Map<number, Note>} */
-    const notes = new Map();
-    if (mistake?.index === step - 1) {
-      notes.set(cells[step - 1], { kind: "mistake", sign: "", words: "the losing move" });
-      if (mistake.better) notes.set(mistake.better, { kind: "better", sign: "★", words: "a better move" });
-    }
-    this.#board.show(layout, { cells: cells.slice(0, step), line: isOver ? line : [], notes });
-    const latest = () => `${step}. ${names[(step - 1) % 2]} plays ${moveText(layout, cells[step - 1])}`;
-    this.#status.textContent = isOver ? verdict : step === 0 ? `${names[0]} starts.` : latest();
+    const [{ layout, isLive }, { mentions, cells, line, verdict, fault, story }] = [this.#series, this.#game];
+    const [latest, isOver] = [this.#step - 1, this.#isOver];
+    const isSecret = isLive === true && !isOver;
+    const moments = isSecret ? [] : momentsOf(story);
+    const notes = notesAfter(moments, cells, latest);
+    if (isOver && fault?.tried) notes.set(fault.tried, { kind: "tried", sign: "", words: "the illegal move" });
+    this.#board.show(layout, { cells: cells.slice(0, this.#step), line: isOver ? line : [], notes });
+    const played = () => `${latest + 1}. ${mentions[latest % 2]} plays ${moveText(layout, cells[latest])}`;
+    this.#status.textContent = isOver ? verdict : latest < 0 ? `${mentions[0]} starts.` : played();
     this.#status.classList.toggle("over", isOver);
+    this.#story.hidden = isSecret;
+    this.#strip.hidden = isSecret || !story;
+    this.#outlook.textContent =
+      story && latest >= 0 ? outlookAfter(story, this.#step) : "Who wins with best play: X above, O below";
+    for (const [at, bar] of [...this.#bars.children].entries()) bar.classList.toggle("current", at === latest);
     for (const [at, move] of this.#moves.querySelectorAll("button").entries()) {
-      move.classList.toggle("later", at >= step);
-      move.ariaCurrent = at === step - 1 ? "step" : "false";
+      move.hidden = isSecret && at > latest;
+      move.classList.toggle("later", at > latest);
+      move.classList.toggle(
+        "mistake",
+        moments.some(({ first, last }) => first === at && last === at),
+      );
+      move.ariaCurrent = at === latest ? "step" : "false";
+    }
+    for (const [at, entry] of this.#story.querySelectorAll(".moment").entries()) {
+      entry.ariaCurrent = moments[at] && isWithin(moments[at], latest) ? "step" : "false";
+    }
+    // A list that scrolled after a click would move from under the pointer.
+    if (!this.#moves.matches(":focus-within")) {
+      this.#story.querySelector('[aria-current="step"]')?.scrollIntoView({ block: "nearest" });
     }
   }
 
@@ -139,8 +218,29 @@ export class ReplayDialog {
     this.#draw();
   }
 
-  #goToMistake() {
-    if (this.#game.mistake) this.#goTo(this.#game.mistake.index + 1);
+  #goToTurningPoint() {
+    const [moment] = momentsOf(this.#game.story);
+    if (moment) this.#goTo(moment.first + 1);
+  }
+
+  /** @param {Told} win */
+  #playOut({ index, cells }) {
+    const game = this.#game;
+    this.#variation = {
+      ...game,
+      title: `${game.title}: the forced win`,
+      cells: [...game.cells.slice(0, index), ...cells],
+      line: game.forced_line ?? [],
+      verdict: `${game.mentions[index % 2]} wins by force.`,
+      story: null,
+    };
+    this.#fill();
+    this.playFrom(index);
+  }
+
+  #leaveVariation() {
+    this.open(this.#index);
+    this.#goTo(this.#game.story?.forced_win?.index ?? 0);
   }
 
   #pause() {
@@ -151,10 +251,10 @@ export class ReplayDialog {
 
   #playOrPause() {
     if (this.#timer) return this.#pause();
-    if (this.#step === this.#game.cells.length) this.#goTo(0);
+    if (this.#isOver) this.#goTo(0);
     this.#player.replaceChildren(icon("pause"));
     this.#timer = window.setInterval(() => {
-      if (this.#step === this.#game.cells.length) return this.#pause();
+      if (this.#isOver) return this.#pause();
       this.#step += 1;
       this.#draw();
     }, MILLISECONDS_A_MOVE);
@@ -165,26 +265,5 @@ export class ReplayDialog {
     if (!this.#series.games[this.#index + offset]) return;
     this.open(this.#index + offset);
     this.#onChange?.(this.#index);
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    /** @type {Record<string, (() => void) | undefined>} */
-    const actions = {
-      arrowleft: () => this.#goTo(this.#step - 1),
-      arrowright: () => this.#goTo(this.#step + 1),
-      home: () => this.#goTo(0),
-      end: () => this.#goTo(Infinity),
-      " ": event.target instanceof HTMLButtonElement ? undefined : () => this.#playOrPause(),
-      t: () => this.#goToMistake(),
-      a: () => this.#board.turnBy(-1),
-      d: () => this.#board.turnBy(1),
-      p: () => this.#changeGame(-1),
-      n: () => this.#changeGame(1),
-    };
-    const action = actions[event.key.toLowerCase()];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    action();
   }
 }
