@@ -1,5 +1,6 @@
 // The instructor's view, which saves a copy of the page with a course built in.
 
+import { filePicker } from "./drops.ts";
 import { byId, download, onClick, onSubmit } from "./elements.ts";
 import { course, pageFor } from "./embedded.ts";
 import type { About } from "./protocol.ts";
@@ -7,7 +8,7 @@ import { messageOf, quick } from "./runner.ts";
 import { textOf } from "./write/files.ts";
 
 export function setUpCopy({ defaultConfig }: About): void {
-  const [title, game, picker] = ["copy-title", "copy-game", "config-picker"].map((id) => byId(id, HTMLInputElement));
+  const [title, game] = ["copy-title", "copy-game"].map((id) => byId(id, HTMLInputElement));
   const config = byId("copy-config", HTMLTextAreaElement);
   [title.value, game.value, config.value] = [course.title, course.game, course.config || defaultConfig];
 
@@ -20,15 +21,14 @@ export function setUpCopy({ defaultConfig }: About): void {
     }
   };
 
-  onClick("open-config", () => picker.click());
-  picker.addEventListener("change", () =>
-    reporting(async () => {
-      const [file] = picker.files ?? [];
-      picker.value = "";
-      config.value = await textOf(file);
-      await quick.ask("config", { config: config.value });
-      return `Read ${file.name}.`;
-    }),
+  const readConfig = async (name: string, file: Blob) => {
+    config.value = await textOf(file);
+    await quick.ask("config", { config: config.value });
+    return `Read ${name}.`;
+  };
+  onClick(
+    "open-config",
+    filePicker("config-picker", ([chosen]) => reporting(() => readConfig(...chosen))),
   );
 
   onSubmit("copy-form", () =>

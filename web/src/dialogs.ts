@@ -1,6 +1,6 @@
 // Dialogs that exist only while they are open.
 
-import { button, html } from "#shared/dom.js";
+import { button, html, iconButton } from "#shared/dom.js";
 import { ReplayDialog, type Series } from "#shared/replay.js";
 import { messageOf } from "./runner.ts";
 
@@ -45,6 +45,20 @@ export function ask({ title, text, value, verb, accept }: Question): void {
   attach(dialog);
   dialog.showModal();
   field.select();
+}
+
+/** Shows text that was laid out for a terminal. */
+export function showText(title: string, text: string): void {
+  const close = iconButton("close", "Close (Esc)", () => dialog.close());
+  const heading = html("div", { class: "row" }, html("h2", { class: "spacer" }, title), close);
+  const dialog = html(
+    "dialog",
+    { class: "question reading", "aria-label": title },
+    heading,
+    html("pre", { tabindex: 0 }, text),
+  );
+  attach(dialog);
+  dialog.showModal();
 }
 
 export function openReplay(series: Series, index: number): ReplayDialog {

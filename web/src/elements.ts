@@ -33,6 +33,14 @@ export function setChoices(select: HTMLSelectElement, groups: Record<string, [st
   if (select.selectedIndex < 0) select.selectedIndex = 0;
 }
 
+/** Fills the list in an element, which is hidden while there is nothing to list. */
+export function showList(id: string, lines: string[]): void {
+  byId(id).hidden = lines.length === 0;
+  byId(id)
+    .querySelector("ul")
+    ?.replaceChildren(...lines.map((line) => html("li", {}, line)));
+}
+
 /** Shows a message above the views until it is dismissed, or the returned function is called. */
 export function notify(text: string): () => void {
   const notices = byId("notices");
@@ -43,9 +51,10 @@ export function notify(text: string): () => void {
   return dismiss;
 }
 
-export function download(name: string, text: string): void {
+export function download(name: string, content: string | number[]): void {
   // With a type of text, browsers add .txt to a name whose ending they don't know.
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  const part = typeof content === "string" ? content : new Uint8Array(content);
+  const href = URL.createObjectURL(new Blob([part], { type: "application/octet-stream" }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

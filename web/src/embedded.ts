@@ -1,5 +1,6 @@
 // What the build put into the page, and the course that an instructor may have added.
 
+import { decode } from "./base91.js";
 import { byId } from "./elements.ts";
 
 export interface Course {
@@ -8,6 +9,9 @@ export interface Course {
   /** The text of course.toml. */
   config: string;
 }
+
+// boot.ts added the element that this runs in.
+document.currentScript?.remove();
 
 /** The page as it was opened, before any script changed it. */
 const original = document.documentElement.cloneNode(true) as HTMLElement;
@@ -18,13 +22,14 @@ export const course: Course = JSON.parse(textOf("course"));
 
 export const workerAddress = URL.createObjectURL(new Blob([textOf("worker")], { type: "text/javascript" }));
 
-export const library: Promise<WebAssembly.Module> = (async () => {
-  const packed = atob(textOf("library"));
-  const bytes = new Uint8Array(packed.length);
-  for (let index = 0; index < packed.length; index++) bytes[index] = packed.charCodeAt(index);
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
-})();
+function unpacked(id: string): Promise<ArrayBuffer> {
+  const packed = new Blob([decode(textOf(id))]);
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+export const library: Promise<WebAssembly.Module> = unpacked("library").then((bytes) => WebAssembly.compile(bytes));
+
+export const licences = async (): Promise<string> => new TextDecoder().decode(await unpacked("licence-texts"));
 
 /** The text of this page, with another course in it and none of the user's work. */
 export function pageFor(other: Course): string {

@@ -1,7 +1,9 @@
 // Starts the page, and shows the view that the address names.
 
 import { type Icon, icon } from "#shared/dom.js";
+import { ClassView } from "./class/view.ts";
 import { setUpCopy } from "./copy.ts";
+import { acceptDrops } from "./drops.ts";
 import { byId, notify, onClick } from "./elements.ts";
 import { course } from "./embedded.ts";
 import { setUpHelp } from "./help.ts";
@@ -9,6 +11,7 @@ import { Play } from "./play.ts";
 import { messageOf, quick } from "./runner.ts";
 import { keepSetting, setting } from "./storage.ts";
 import { Workspace } from "./workspace.ts";
+import { openFiles } from "./write/files.ts";
 import { setUpWrite } from "./write/view.ts";
 
 function followAddress(): void {
@@ -45,6 +48,8 @@ setUpTheme();
 addEventListener("hashchange", followAddress);
 followAddress();
 setUpWrite(workspace, about, game);
+const classView = new ClassView();
+acceptDrops((files) => (location.hash === "#class" ? classView.take(files) : openFiles(workspace, files)));
 
 Promise.all([about, game]).then(
   ([facts, board]) => {

@@ -200,8 +200,16 @@ export class Play {
     if (!win) return this.#say(`No forced win for ${side} was found.`);
     const verdict = `${side} wins by force, starting with ${moveText(game, win.cells[cells.length])}.`;
     this.#say(verdict);
-    const replay = { ...win, names: SIDES, verdict, fault: null, mistake: null };
-    openReplay({ layout: game, games: [replay], title: "A forced win, played out" }, 0).playFrom(cells.length);
+    const replay = {
+      ...win,
+      title: "A forced win, played out",
+      names: SIDES,
+      mentions: SIDES,
+      verdict,
+      fault: null,
+      story: null,
+    };
+    openReplay({ layout: game, games: [replay] }, 0).playFrom(cells.length);
   }
 
   #say(advice: string | Node): void {

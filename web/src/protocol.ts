@@ -54,6 +54,7 @@ export type Opponent = Entrant | { level: string };
 
 export interface Output {
   classes: string;
+  style?: string;
   text: string;
 }
 
@@ -72,6 +73,8 @@ export interface PromptState {
 
 export interface Finding {
   severity: "error" | "warning" | "unchecked";
+  /** The helper file that the line is in, if it is not the program's own. */
+  helper: string | null;
   line: number | null;
   summary: string;
   details: string[];
@@ -101,6 +104,60 @@ export interface MatchGame extends Replay {
   forfeit: { problem: Problem; calls: string } | null;
 }
 
+/** A value of the library's, which the page only carries from one worker to another. */
+type Carried<Name extends string> = { readonly carried: Name };
+
+export interface Student {
+  /** As the standings show it. */
+  name: string;
+  id: string | null;
+  isLate: boolean;
+  /** The name of the program that was taken. */
+  file: string | null;
+  submission: Carried<"submission">;
+}
+
+export interface Graded {
+  /** There is none if the program could not be checked, through no fault of its own. */
+  score: number | null;
+  possible: number;
+  feedback: string;
+  result: Carried<"result">;
+}
+
+/** What the class is graded and played by. */
+export interface Rules {
+  game: string;
+  config: string;
+}
+
+export interface EventPlan {
+  game: string;
+  /** One who does not play, and has no `whyNot`, is disqualified. */
+  entries: (Student & { plays: boolean; whyNot?: string })[];
+  title: string;
+  games: number;
+  playoff: number;
+  seed: number;
+  moveSeconds: number;
+  isAnonymous: boolean;
+}
+
+export interface Fixture {
+  names: [string, string];
+  fixture: Carried<"fixture">;
+}
+
+export type EventFile = "report.html" | "standings.csv" | "aliases.csv";
+
+export type GameRecord = Carried<"record">;
+
+export interface Standings {
+  played: number;
+  total: number;
+  rows: [rank: number, name: string, points: number, won: number, drawn: number, lost: number][];
+}
+
 type Nothing = Record<string, never>;
 type Moves = { game: string; cells: number[] };
 
@@ -108,7 +165,7 @@ type Moves = { game: string; cells: number[] };
 export interface Requests {
   about: { given: Nothing; answer: About };
   game: { given: { game: string }; answer: Game };
-  decode: { given: { bytes: number[] }; answer: string };
+  decode: { given: { bytes: Uint8Array }; answer: string };
   skeleton: { given: { game: string; initials: string }; answer: string };
   config: { given: { config: string }; answer: null };
 
@@ -129,11 +186,36 @@ export interface Requests {
   hint: { given: Moves & { seed: number }; answer: { cell: number; purpose: string; lines: number[][] } };
   values: { given: Moves; answer: null; news: [cell: number, value: "win" | "draw" | "loss" | "unknown"][] };
   forcedWin: { given: Moves; answer: { cells: number[]; line: number[] } | null };
+
+  /** `bytes` has the files one after another. */
+  students: {
+    given: { config: string; byFolder: boolean; files: [path: string, size: number][]; bytes: Uint8Array };
+    answer: { students: Student[]; remarks: string[]; skipped: string[] };
+  };
+  /** Refused, with the reason, if the student cannot play. The answer is the slips. */
+  tryOut: { given: { game: string } & Student; answer: string[] };
+  /** With a `failure`, nothing is run, and the result says that the page could not check the program. */
+  grade: { given: Rules & Student & { failure?: string }; answer: Graded };
+  gradeFiles: {
+    given: { results: Graded["result"][] };
+    answer: { sheet: number[]; archive: number[]; copies: string[] };
+  };
+  gradebook: {
+    given: { results: Graded["result"][]; column: string; bytes: Uint8Array };
+    answer: { filled: number[]; grades: number; remarks: string[] };
+  };
+
+  /** Gives this worker the tournament that the next four are about, and answers with those who play in it. */
+  openEvent: { given: EventPlan & { withShowcases: boolean }; answer: string[] };
+  fixtures: { given: Nothing; answer: Fixture[] };
+  playFixture: { given: Fixture; answer: GameRecord };
+  addRecords: { given: { records: GameRecord[] }; answer: Standings };
+  eventFiles: { given: Nothing; answer: Record<EventFile, string> };
 }
 
 export type Kind = keyof Requests;
 export type NewsOf<K extends Kind> = Requests[K] extends { news: infer News } ? News : never;
 
-/** The first message to a worker is the module. It answers the requests that follow in order. */
-export type ToWorker = WebAssembly.Module | { kind: Kind };
+/** The first message to a worker is the module. It answers the requests that follow in order. Their `bytes` go beside the JSON. */
+export type ToWorker = WebAssembly.Module | { kind: Kind; bytes?: Uint8Array };
 export type FromWorker = { news: unknown[] } | { answer: unknown } | { refusal: Problem } | { crash: string };

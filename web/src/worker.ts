@@ -34,7 +34,8 @@ addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
   let result: FromWorker;
   try {
     await started;
-    result = JSON.parse(serve(JSON.stringify(data), report));
+    const { bytes = new Uint8Array(), ...request } = data;
+    result = JSON.parse(serve(JSON.stringify(request), bytes, report));
   } catch (error) {
     result = { crash: String(error) };
   }

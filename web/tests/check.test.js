@@ -1,24 +1,15 @@
 // Check, Match, and a copy of the page for a class.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { folderOf, PAGE, ROOT, source, visit, writing } from "./harness.js";
+import { folderOf, PAGE, qubic, source, visit, writing } from "./harness.js";
 
 const [reference, random] = ["reference", "random"].map((name) => source(`scheme/players/${name}.scm`));
 const faulty = source("web/tests/data/faulty.scm");
 
-function commandLine(t, files, ...args) {
-  const binary = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/qubic");
-  const { stdout, stderr } = spawnSync(binary, args, {
-    cwd: folderOf(t, files),
-    encoding: "utf8",
-  });
-  assert.ok(stdout, stderr);
-  return JSON.parse(stdout);
-}
+const commandLine = (t, files, ...words) => JSON.parse(qubic(folderOf(t, files), ...words));
 
 async function check(tab) {
   await tab.press("Check");
@@ -99,7 +90,7 @@ test("a match has the command line's games, and a replay shows the losing move",
     assert.deepEqual(await tab.page.locator(".replay .moves li").allTextContents(), wanted);
     await tab.page.keyboard.press("n");
   }
-  await tab.press("Show the move");
+  await tab.page.locator(".replay .moment").last().click();
   await tab.has(1, ".replay .tile.mistake");
   assert.ok(!(await tab.text("body > main")).includes(/\(define \(REF\w+/.exec(reference)[0]));
 });

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { encode } from "../src/base91.js";
 import { notices } from "./licences.js";
 
 /** Small enough for any course site's upload form, and for mail. */
@@ -26,14 +27,18 @@ async function bundled(entry) {
   return { text: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }
 
-const [main, worker, style] = await Promise.all(["src/main.ts", "src/worker.ts", "src/styles/page.css"].map(bundled));
+const entries = ["src/boot.ts", "src/main.ts", "src/worker.ts", "src/styles/page.css"];
+const [boot, main, worker, style] = await Promise.all(entries.map(bundled));
+/** @type {(content: Buffer | string) => string} */
+const packed = (content) => encode(gzipSync(content, { level: 9 }));
 /** @type {Record<string, string>} */
 const parts = {
-  main: main.text,
+  boot: boot.text,
+  main: packed(main.text),
   worker: worker.text,
   style: style.text,
-  library: gzipSync(readFileSync(`${web}/generated/binding_bg.wasm`), { level: 9 }).toString("base64"),
-  licences: notices(web, main.inputs).replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
+  library: packed(readFileSync(`${web}/generated/binding_bg.wasm`)),
+  licences: packed(notices(web, [...boot.inputs, ...main.inputs])),
 };
 const page = readFileSync(`${web}/src/index.html`, "utf8").replace(
   /(?:\/\* )?\{\{(\w+)\}\}(?: \*\/)?/g,

@@ -21,15 +21,19 @@ pub fn config(text: String) -> Answer<Config> {
     Config::read(&Source::typed("course.toml", 1, text)).map_err(Refusal)
 }
 
+pub fn checker(game: Game, config_text: String, seed: u64) -> Answer<Checker> {
+    Ok(Checker {
+        launcher: Launcher::in_process(Limits::default()),
+        suite: Suite::new(game, seed),
+        config: config(config_text)?,
+        markers: None,
+        check_seconds: CHECK_SECONDS,
+    })
+}
+
 impl Order {
     pub fn run(self, news: &News) -> Answer {
-        let checker = Checker {
-            launcher: Launcher::in_process(Limits::default()),
-            suite: Suite::new(self.game, self.seed),
-            config: config(self.config)?,
-            markers: None,
-            check_seconds: CHECK_SECONDS,
-        };
+        let checker = checker(self.game, self.config, self.seed)?;
         let verdict =
             checker.check(&self.program.submission(), |so_far| news.tell(grades(&so_far, &checker.config)))?;
         Ok(grades(&verdict, &checker.config))
@@ -74,6 +78,7 @@ fn finding(finding: &Finding) -> Value {
     let (calls, boards): (Vec<_>, Vec<_>) = examples.map(|(calls, board)| (calls.to_string(), board)).unzip();
     json!({
         "severity": finding.severity.to_string(),
+        "helper": finding.helper,
         "line": finding.line,
         "summary": finding.summary,
         "details": Vec::from_iter(finding.details.iter().map(Detail::to_string)),

@@ -14,6 +14,9 @@ use serde_json::{Value, json};
 
 use crate::{Answer, Moves, News, Program, Refusal, Texts, problem};
 
+/// About half a second. A match has fewer games than a tournament, so each gets a longer look.
+const REVIEW_WORK: u64 = 5_000_000;
+
 /// The levels of `qubic play`, each with its function in scheme/console/computer.scm.
 const LEVELS: [(&str, &str); 3] =
     [("random", "computerMove"), ("smart", "smartComputerMove"), ("strong", "strongComputerMove")];
@@ -64,7 +67,10 @@ impl Pairing {
         let tournament = Tournament::new(Settings::new(self.game, &launcher, self.games, self.seed), field);
         let pool = Pool::new(1);
         for fixture in tournament.remaining() {
-            news.tell(match_game(&tournament, &tournament.reviewed(tournament.play(&fixture, &pool, None)?)));
+            news.tell(match_game(
+                &tournament,
+                &tournament.play(&fixture, &pool, None)?.reviewed(self.game, REVIEW_WORK),
+            ));
         }
         Ok(Value::Null)
     }

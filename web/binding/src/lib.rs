@@ -3,7 +3,9 @@
 mod advice;
 mod catalogue;
 mod check;
+mod class;
 mod contest;
+mod event;
 mod prompt;
 
 use std::collections::BTreeMap;
@@ -12,7 +14,9 @@ use std::path::{Path, PathBuf};
 
 use js_sys::Function;
 use qubic::board::Cell;
+use qubic::internals::report::check::Graded;
 use qubic::internals::syntax::Diagnostic;
+use qubic::internals::tournament::{Fixture, Record};
 use qubic::internals::{Board, Game};
 use qubic::submission::Submission;
 use serde::{Deserialize, Serialize};
@@ -27,7 +31,7 @@ static ALLOCATOR: qubic::CountingAllocator = qubic::CountingAllocator;
 enum Request {
     About,
     Game { game: Game },
-    Decode { bytes: Vec<u8> },
+    Decode,
     Skeleton { game: Game, initials: String },
     Config { config: String },
     Check(check::Order),
@@ -38,24 +42,34 @@ enum Request {
     Values(Moves),
     ForcedWin(Moves),
     Prompt(prompt::Action),
+    Students(class::Download),
+    TryOut(class::Trial),
+    Grade(class::Grading),
+    GradeFiles { results: Vec<Graded> },
+    Gradebook { results: Vec<Graded>, column: String },
+    OpenEvent(event::Plan),
+    Fixtures,
+    PlayFixture { fixture: Fixture },
+    AddRecords { records: Vec<Record> },
+    EventFiles,
 }
 
-/// Answers one request. Whatever there is to tell before it ends goes to `report`.
+/// Answers one request, which may come with a file's `bytes`. Whatever there is to tell before it ends goes to `report`.
 #[wasm_bindgen]
-pub fn serve(request: &str, report: Function) -> String {
-    let reply = match answer(request, News(report)) {
+pub fn serve(request: &str, bytes: &[u8], report: Function) -> String {
+    let reply = match answer(request, bytes, News(report)) {
         Ok(answer) => json!({"answer": answer}),
         Err(Refusal(diagnostic)) => json!({"refusal": problem(&diagnostic)}),
     };
     reply.to_string()
 }
 
-fn answer(request: &str, news: News) -> Answer {
+fn answer(request: &str, bytes: &[u8], news: News) -> Answer {
     // Read from a value, so that an error in a game's name does not end in a line and column of the JSON.
     match serde_json::from_value(serde_json::from_str(request)?)? {
         Request::About => catalogue::about(),
         Request::Game { game } => catalogue::game(game),
-        Request::Decode { bytes } => Ok(qubic::internals::syntax::decode(&bytes)?.into()),
+        Request::Decode => Ok(qubic::internals::syntax::decode(bytes)?.into()),
         Request::Skeleton { game, initials } => catalogue::skeleton(game, &initials),
         Request::Config { config } => check::config(config).map(|_| Value::Null),
         Request::Check(order) => order.run(&news),
@@ -66,6 +80,16 @@ fn answer(request: &str, news: News) -> Answer {
         Request::Values(moves) => Ok(advice::values(&moves.board()?, &news)),
         Request::ForcedWin(moves) => Ok(advice::forced_win(&moves.board()?)),
         Request::Prompt(action) => action.perform(news),
+        Request::Students(download) => download.students(bytes),
+        Request::TryOut(trial) => trial.run(),
+        Request::Grade(grading) => grading.run(),
+        Request::GradeFiles { results } => class::files(&results),
+        Request::Gradebook { results, column } => class::gradebook(bytes, &column, &results),
+        Request::OpenEvent(plan) => plan.open(),
+        Request::Fixtures => event::with_open(|event| Ok(event.fixtures())),
+        Request::PlayFixture { fixture } => event::with_open(|event| event.play(&fixture)),
+        Request::AddRecords { records } => event::with_open(|event| Ok(event.add(records))),
+        Request::EventFiles => event::with_open(|event| event.files()),
     }
 }
 

@@ -15,6 +15,9 @@ const STATUS = {
   pending: { sign: () => "", words: "waiting" },
 };
 
+/** A helper is named from its program's folder. */
+const fileOf = (helper: string | null, main: string) => (helper ? main.replace(/[^/]*$/, () => helper) : main);
+
 export class Check {
   readonly job: Job;
   #desk: Desk;
@@ -66,8 +69,10 @@ export class Check {
     snapshot.mark(
       sections
         .flatMap(({ findings }) => findings)
-        .flatMap(({ line, severity, summary }) =>
-          line === null || severity === "unchecked" ? [] : [{ place: { file, line }, severity, message: summary }],
+        .flatMap(({ helper, line, severity, summary }) =>
+          line === null || severity === "unchecked"
+            ? []
+            : [{ place: { file: fileOf(helper, file), line }, severity, message: summary }],
         ),
     );
   }
@@ -84,11 +89,15 @@ export class Check {
     return html("li", { class: status }, heading, ...findings.map((finding) => this.#finding(finding, file, snapshot)));
   }
 
-  #finding({ severity, line, summary, details, calls, cells }: Finding, file: string, snapshot: Snapshot): HTMLElement {
-    const where = line !== null && html("span", { class: "line" }, `line ${line}`);
+  #finding(
+    { severity, helper, line, summary, details, calls, cells }: Finding,
+    file: string,
+    snapshot: Snapshot,
+  ): HTMLElement {
+    const where = line !== null && html("span", { class: "line" }, `line ${line}${helper ? ` of ${helper}` : ""}`);
     const title = html("summary", {}, html("b", {}, severity), " ", html("span", {}, summary), " ", where);
     title.addEventListener("click", () => {
-      if (line !== null) snapshot.reveal({ file, line });
+      if (line !== null) snapshot.reveal({ file: fileOf(helper, file), line });
       if (cells) this.#desk.showPosition("The finding's position", cells);
     });
     const finding = html(

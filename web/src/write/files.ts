@@ -2,6 +2,7 @@
 
 import { button, html, iconButton } from "#shared/dom.js";
 import { ask } from "../dialogs.ts";
+import { filePicker, type NamedFile } from "../drops.ts";
 import { byId, download, notify, onClick } from "../elements.ts";
 import { course } from "../embedded.ts";
 import { messageOf, quick } from "../runner.ts";
@@ -14,7 +15,7 @@ const FILE_LIMIT = 200;
 export async function textOf(file: Blob): Promise<string> {
   const { sourceLimit } = await quick.ask("about", {});
   const bytes = new Uint8Array(await file.slice(0, sourceLimit + 1).arrayBuffer());
-  return quick.ask("decode", { bytes: Array.from(bytes) });
+  return quick.ask("decode", { bytes });
 }
 
 export async function addSkeleton(workspace: Workspace, initials: string): Promise<void> {
@@ -22,7 +23,7 @@ export async function addSkeleton(workspace: Workspace, initials: string): Promi
   workspace.add(`${initials.toLowerCase()}.scm`, text);
 }
 
-async function open(workspace: Workspace, files: [name: string, file: Blob][]): Promise<void> {
+export async function openFiles(workspace: Workspace, files: NamedFile[]): Promise<void> {
   if (files.length > FILE_LIMIT) return void notify(`Nothing was opened: the limit is ${FILE_LIMIT} files at a time.`);
   const refusals = [];
   for (const [name, file] of files) {
@@ -34,56 +35,6 @@ async function open(workspace: Workspace, files: [name: string, file: Blob][]): 
     }
   }
   if (refusals.length > 0) notify(refusals.join("\n"));
-}
-
-/** A dropped folder's files keep their paths, so that their `load`s still find each other. */
-async function gather(entry: FileSystemEntry, found: [string, Blob][]): Promise<void> {
-  if (found.length > FILE_LIMIT || /^(\.|compiled$|__MACOSX$)|(~|\.bak)$/.test(entry.name)) return;
-  if (entry.isFile) {
-    found.push([
-      entry.fullPath.slice(1),
-      await new Promise<File>((...to) => (entry as FileSystemFileEntry).file(...to)),
-    ]);
-    return;
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const readSome = () => new Promise<FileSystemEntry[]>((...to) => reader.readEntries(...to));
-  for (let some = await readSome(); some.length > 0; some = await readSome()) {
-    for (const child of some) await gather(child, found);
-  }
-}
-
-async function droppedFiles({ items }: DataTransfer): Promise<[string, Blob][]> {
-  // The browser empties the list as soon as the event's handler awaits anything.
-  const dropped = [...items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
-  const found: [string, Blob][] = [];
-  for (const { entry, file } of dropped) {
-    if (entry?.isDirectory) await gather(entry, found);
-    else if (file) found.push([file.name, file]);
-  }
-  return found;
-}
-
-function acceptDrops(workspace: Workspace): void {
-  const listen = (type: "dragover" | "dragleave" | "drop", action?: (transfer: DataTransfer) => void) => {
-    const handle = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      // Otherwise the editor would paste the file's text where it was dropped.
-      event.stopPropagation();
-      document.body.classList.toggle("dropping", type === "dragover");
-      action?.(event.dataTransfer);
-    };
-    addEventListener(type, handle, { capture: true });
-  };
-  listen("dragover");
-  listen("dragleave");
-  listen("drop", (transfer) =>
-    droppedFiles(transfer).then(
-      (files) => open(workspace, files),
-      () => notify("This browser cannot read a folder that is dropped here. Drop the files that are in it."),
-    ),
-  );
 }
 
 function showTabs(workspace: Workspace): void {
@@ -112,16 +63,10 @@ function showTabs(workspace: Workspace): void {
 
 export function setUpFiles(workspace: Workspace): void {
   showTabs(workspace);
-  acceptDrops(workspace);
 
-  const picker = byId("file-picker", HTMLInputElement);
-  picker.addEventListener("change", () => {
-    const picked = Array.from(picker.files ?? [], (file): [string, Blob] => [file.name, file]);
-    picker.value = "";
-    open(workspace, picked);
-  });
-  onClick("open", () => picker.click());
-  onClick("welcome-open", () => picker.click());
+  const pick = filePicker("file-picker", (files) => openFiles(workspace, files));
+  onClick("open", pick);
+  onClick("welcome-open", pick);
   onClick("save", () => workspace.current && download(workspace.current.name, workspace.current.text));
 
   const unused = (name: string, except?: SourceFile) => {

@@ -68,7 +68,7 @@ export class Match {
   }
 
   #row(series: Series, game: MatchGame, index: number): HTMLElement {
-    const why = game.fault?.split("\n")[0] ?? game.mistake?.text;
+    const why = game.fault?.message ?? game.story?.summary;
     const row = button(
       { class: resultOf(game) },
       () => openReplay(series, index),

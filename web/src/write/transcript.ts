@@ -22,10 +22,10 @@ export class Transcript {
 
   print(output: Output[]): void {
     if (this.#waiting.length === 0) requestAnimationFrame(() => this.#flush());
-    for (const { classes, text } of output) {
+    for (const { classes, style, text } of output) {
       const last = this.#waiting.at(-1);
-      if (last?.classes === classes) last.text += text;
-      else this.#waiting.push({ classes, text });
+      if (last?.classes === classes && last.style === style) last.text += text;
+      else this.#waiting.push({ classes, style, text });
       this.#isAtLineStart = text.endsWith("\n");
     }
   }
@@ -38,7 +38,9 @@ export class Transcript {
 
   #flush(...more: HTMLElement[]): void {
     const printed = this.#waiting.splice(0).slice(-KEPT_PIECES);
-    const spans = printed.map(({ classes, text }) => html("span", { class: classes }, text.slice(-KEPT_CHARACTERS)));
+    const spans = printed.map(({ classes, style, text }) =>
+      html("span", { class: classes, style }, text.slice(-KEPT_CHARACTERS)),
+    );
     const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
     const follows = more.length > 0 || scrollTop + clientHeight > scrollHeight - 40;
     for (const piece of [...spans, ...more]) {
