@@ -14,7 +14,7 @@ fn assert_clean(text: &str, flags: &[&str]) {
 #[test]
 fn the_reference_player_gets_full_marks_and_no_finding() {
     let verdict = verdict_on(&program("reference.scm"), &[]);
-    assert!(verdict.findings.is_empty(), "{verdict:#?}");
+    assert!(verdict.findings.is_empty() && verdict.student.is_none(), "{verdict:#?}");
     assert_eq!((&*verdict.file, verdict.prefix.as_deref(), verdict.score), ("entry.scm", Some("REF"), 100.0));
 }
 

@@ -29,6 +29,7 @@ const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/check/program
 #[serde(deny_unknown_fields)]
 struct Verdict {
     file: String,
+    student: Option<serde_json::Value>,
     prefix: Option<String>,
     score: f64,
     findings: Vec<Finding>,

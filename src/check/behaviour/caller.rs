@@ -9,20 +9,22 @@ use super::check_time::CheckTime;
 use crate::entrant::{BatchedCall, Fault, Function, Reply, Session};
 
 const BATCH_SIZES: std::ops::RangeInclusive<usize> = 16..=512;
-/// A program that sleeps uses no CPU time, so at least this share of the wall-clock time counts against its check.
+/// A function that sleeps uses no CPU time, so at least this share of the wall-clock time counts against its check.
 const WALL_CLOCK_SHARE: f64 = 0.2;
 
 pub struct Caller {
     pub session: Session,
     /// The functions of which a call has passed a limit.
     pub runaways: BTreeSet<Function>,
+    /// The functions that may call `sleep`. The others' time must not depend on how busy the machine is.
+    sleepers: BTreeSet<Function>,
     /// How many calls are worth sending together. It is 1 once a batch has been lost.
     batch_size: usize,
 }
 
 impl Caller {
-    pub fn new(session: Session) -> Caller {
-        Caller { session, runaways: BTreeSet::new(), batch_size: *BATCH_SIZES.start() }
+    pub fn new(session: Session, sleepers: BTreeSet<Function>) -> Caller {
+        Caller { session, runaways: BTreeSet::new(), sleepers, batch_size: *BATCH_SIZES.start() }
     }
 
     pub fn batch_size(&self) -> usize {
@@ -54,7 +56,8 @@ impl Caller {
         let seconds: f64 = replies.iter().map(|reply| reply.seconds).sum();
         let waited = (WALL_CLOCK_SHARE * begun.elapsed().as_secs_f64() - seconds).max(0.0);
         for (index, (function, reply)) in functions.into_iter().zip(&replies).enumerate() {
-            time.charge(function, reply.seconds + if index + 1 == replies.len() { waited } else { 0.0 });
+            let has_slept = index + 1 == replies.len() && self.sleepers.contains(&function);
+            time.charge(function, reply.seconds + if has_slept { waited } else { 0.0 });
             self.runaways.extend(reply.result.as_ref().is_err_and(|fault| fault.is_runaway()).then_some(function));
         }
         Ok(replies)

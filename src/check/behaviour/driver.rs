@@ -55,15 +55,18 @@ pub struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     pub fn new(session: Session, game: Game, names: &'a Names, outline: &Outline, check_seconds: u32) -> Driver<'a> {
-        let uses_random = |&function: &Function| outline.may_use_random(&names.of(function));
+        let users_of = |builtins: &[&str]| {
+            let may_use = |&function: &Function| outline.may_use(&names.of(function), |name| builtins.contains(&name));
+            Function::ALL.into_iter().filter(may_use).collect()
+        };
         Driver {
             game,
             names,
             restart: Restart::Reload,
             ignores_start_error: false,
             time: CheckTime::new(check_seconds),
-            caller: Caller::new(session),
-            random_users: Function::ALL.into_iter().filter(uses_random).collect(),
+            caller: Caller::new(session, users_of(&["sleep"])),
+            random_users: users_of(&["random", "shuffle"]),
             marked: None,
         }
     }
