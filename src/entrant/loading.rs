@@ -89,7 +89,8 @@ impl Entrant {
                 message.contains("an entrant may") && (message.contains(name) || is_same_line)
             };
             match self.failed_forms.iter_mut().find(asks_for_it) {
-                Some(form) => form.fault.diagnostic = reason.clone(),
+                // The form was there to bring in definitions, so it is no test that should be removed.
+                Some(form) => (form.fault.diagnostic, form.definition) = (reason.clone(), true),
                 None => warnings.push(reason.clone()),
             }
         }

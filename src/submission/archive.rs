@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
+use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder};
 use rawzip::{ZipArchiveWriter, ZipLocator};
 
@@ -26,6 +27,9 @@ const INNER_ARCHIVE_BYTES: u64 = 64 << 20;
 
 /// Word and OpenDocument files are zips too, and each has one of these.
 const DOCUMENT_MARKS: [&str; 2] = ["[Content_Types].xml", "mimetype"];
+
+/// The files that we zip are all dated 2020-01-01, so that the same files give the same zip.
+const STAMP: i64 = 1_577_836_800;
 
 struct Archive {
     zip: ZipArchive<SharedReader>,
@@ -149,7 +153,8 @@ pub fn zip(files: &[(String, Vec<u8>)]) -> io::Result<Vec<u8>> {
     for (name, bytes) in files {
         let mode = if bytes.starts_with(b"#!") || bytes.starts_with(b"\x7fELF") { 0o755 } else { 0o644 };
         let file = zip.new_file(name.as_str()).compression_method(CompressionMethod::DEFLATE).unix_permissions(mode);
-        let (mut entry, checksum) = file.start().map_err(io::Error::other)?;
+        let (mut entry, checksum) =
+            file.last_modified(UtcDateTime::from_unix(STAMP)).start().map_err(io::Error::other)?;
         let mut writer = checksum.wrap(DeflateEncoder::new(&mut entry, Compression::default()));
         writer.write_all(bytes)?;
         let (encoder, sizes) = writer.finish().map_err(io::Error::other)?;

@@ -2,32 +2,19 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::archive::{self, Allowance};
 use super::choices::Choice;
+use super::grouping::{Grouping, are_students_folders, as_one, by_folder, unzipped};
 use super::hand_in::{Chosen, HandIn};
 use super::loose::{self, counts, number_repeats};
 use super::sites::{Claim, Download};
-use super::store::{HandedFile, Node, Tree, has_extension, is_backup, is_hidden, is_scheme};
+use super::store::{HandedFile, Node, Tree, is_backup, is_hidden, is_scheme};
 use super::{Choices, Site, Skip, Skipped, Student, Submission, roster};
 use crate::syntax::Diagnostic;
-
-const DOWNLOAD_ALLOWANCE: Allowance = Allowance { files: 100_000, bytes: 16 << 30 };
-
-/// Whose a file is, when its name is not a course site's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grouping {
-    /// Nobody's: it enters by itself.
-    ByFile,
-    /// Each folder is one student's.
-    ByFolder,
-    /// All the files are one student's, whatever their names.
-    AsOne,
-}
 
 #[derive(Default)]
 pub struct Class {
@@ -65,27 +52,29 @@ struct Belongings {
 impl Class {
     /// Fails if a zip that was named cannot be read, or if a choice is of something that is not there.
     pub fn of(trees: Vec<Tree>, grouping: Grouping, choices: &Choices) -> Result<Class, String> {
-        let trees = trees.into_iter().map(|tree| unzipped(tree, grouping)).collect::<Result<Vec<_>, _>>()?;
-        let visible =
-            trees.iter().flat_map(|tree| tree.files.iter().filter(|file| !tree.below(file).iter().any(is_hidden)));
-        let mut download = Download::survey(visible);
+        let is_alone = trees.len() == 1;
+        let trees = trees.into_iter().map(|tree| unzipped(tree, grouping, is_alone)).collect::<Result<Vec<_>, _>>()?;
+        let mut download = Download::survey(trees.iter().flat_map(Tree::visible));
         let mut class = Class { warnings: mem::take(&mut download.warnings), ..Class::default() };
         let folders_are_named = are_students_folders(&trees);
         let (mut students, mut loose, mut strays) = (IndexMap::<_, Belongings>::new(), Vec::new(), Vec::new());
         let mut seen = HashSet::new();
         for (tree, file) in trees.iter().flat_map(|tree| tree.files.iter().map(move |file| (tree, file))) {
-            let below = tree.below(file);
             let claim = match grouping {
                 Grouping::ByFile => download.claim(file, true),
-                Grouping::ByFolder => (download.claim(file, false))
-                    .or_else(|| by_folder(tree, file, folders_are_named))
-                    .or_else(|| download.claim(file, true)),
+                Grouping::ByFolder => {
+                    download.claim(file, tree.depth(file) <= 1).or_else(|| by_folder(tree, file, folders_are_named))
+                }
                 Grouping::AsOne => Some(as_one(tree, file)),
             };
             let mut skip = |why| class.skipped.push(Skipped::new(&file.path, why));
+            // A hidden file in a student's own folder is theirs, so that they get a row even if there is no other.
+            let is_in_own_folder = |claim: &Claim| claim.home.join(&claim.own_name) == file.path;
+            let outer = claim.as_ref().filter(|claim| is_in_own_folder(claim)).map_or(&file.path, |claim| &claim.home);
+            let is_litter = outer.strip_prefix(&tree.root).is_ok_and(|outer| outer.iter().any(is_hidden));
             match claim {
                 _ if !seen.insert(file.place()) => {}
-                _ if below.iter().any(is_hidden) => skip(Skip::Litter),
+                _ if is_litter => skip(Skip::Litter),
                 Some(claim) => {
                     class.sites.extend(claim.student.site);
                     let belongings = students.entry(key(&claim, grouping)).or_insert_with(|| Belongings::of(&claim));
@@ -94,7 +83,7 @@ impl Class {
                 }
                 None if file.node == Node::Folder => {}
                 None if file.path.ends_with(roster::FILE) => skip(Skip::Receipt),
-                None if below.iter().any(is_backup) => skip(Skip::Litter),
+                None if tree.below(file).iter().any(is_backup) => skip(Skip::Litter),
                 None if file.path == tree.root || is_scheme(&file.path) || file.node != Node::File => {
                     loose.push(file.clone())
                 }
@@ -201,62 +190,4 @@ fn key(claim: &Claim, grouping: Grouping) -> (Option<Site>, PathBuf) {
         None | Some(Site::Gradescope) => (claim.student.site, claim.home.clone()),
         site => (site, claim.student.id.clone().into()),
     }
-}
-
-/// A zip that was named counts as a folder, unless it is one student's.
-fn unzipped(tree: Tree, grouping: Grouping) -> Result<Tree, String> {
-    let [file] = &tree.files[..] else { return Ok(tree) };
-    let is_named = file.path == tree.root && grouping != Grouping::AsOne;
-    let Some(listing) = is_named.then(|| archive::list(file, &mut { DOWNLOAD_ALLOWANCE })).flatten() else {
-        return Ok(tree);
-    };
-    let has_student = |files: &[HandedFile], root: &Path| {
-        let inside = |file: &HandedFile| HandedFile {
-            path: file.path.strip_prefix(root).unwrap_or(&file.path).into(),
-            ..file.clone()
-        };
-        let files = Vec::from_iter(files.iter().map(inside));
-        let download = Download::survey(files.iter());
-        files.iter().any(|file| download.claim(file, true).is_some())
-    };
-    if has_student(&tree.files, Path::new("")) && !listing.as_ref().is_ok_and(|files| has_student(files, &tree.root)) {
-        return Ok(tree);
-    }
-    let files = listing.map_err(|why| format!("cannot read {}: {why}", tree.root.display()))?;
-    let zip = Tree { root: tree.root, files };
-    // Zipping a folder of students' folders puts that one folder at the top.
-    let paths = Vec::from_iter(zip.files.iter().map(|file| zip.below(file)).filter(|path| !path.iter().any(is_hidden)));
-    let tops: HashSet<_> = paths.iter().filter_map(|path| path.iter().next()).collect();
-    let is_wrapped = tops.len() == 1 && paths.iter().any(|path| path.iter().count() > 1);
-    let root = tops.iter().filter(|_| is_wrapped).fold(zip.root.clone(), |root, top| root.join(top));
-    Ok(Tree { root, ..zip })
-}
-
-/// Whether the paths are students' own folders, as in `class/*`, and not folders of those.
-fn are_students_folders(trees: &[Tree]) -> bool {
-    fn depths(tree: &Tree) -> impl Iterator<Item = (usize, &HandedFile)> {
-        let visible = tree.files.iter().filter(|file| !tree.below(file).iter().any(is_hidden));
-        visible.map(|file| (tree.below(file).iter().count(), file))
-    }
-    let has_own_program = |tree| depths(tree).any(|(depth, file)| depth == 1 && is_scheme(&file.path));
-    let has_folder = |tree| depths(tree).any(|(depth, file)| depth > 1 || depth == 1 && file.node != Node::File);
-    trees.iter().any(|tree| has_own_program(tree) && (trees.len() > 1 || !has_folder(tree)))
-}
-
-fn by_folder(tree: &Tree, file: &HandedFile, is_root_a_students: bool) -> Option<Claim> {
-    let depth = tree.below(file).iter().count();
-    let home = file.path.ancestors().nth(depth.checked_sub(usize::from(!is_root_a_students))?)?;
-    let is_zip = has_extension(home, &["zip"]);
-    if home == file.path && file.node == Node::File && !is_zip {
-        return None;
-    }
-    let place = if home.file_name().is_some() { home.into() } else { file.store.resolve(home)? };
-    let name = if is_zip { place.file_stem() } else { place.file_name() }?.to_string_lossy();
-    let own_name = file.path.strip_prefix(home).ok()?.into();
-    Some(Claim { student: Student::new(&name, &name), own_name, home: home.into(), ..Claim::default() })
-}
-
-fn as_one(tree: &Tree, file: &HandedFile) -> Claim {
-    let home = if file.path == tree.root { file.folder() } else { &tree.root };
-    Claim { own_name: file.path.strip_prefix(home).unwrap_or(&file.path).into(), home: home.into(), ..Claim::default() }
 }

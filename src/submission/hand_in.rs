@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::archive::{self, Allowance};
 use super::bundle::cannot_load;
 use super::loose::beside;
-use super::players::{Contender, ranked};
+use super::merit::{Merit, Standing};
 use super::roles::{FileRole, roles};
 use super::sites::Claim;
 use super::sketch::{definitions, loads};
@@ -21,10 +21,6 @@ const ZIP_ALLOWANCE: Allowance = Allowance { files: 2_000, bytes: 128 << 20 };
 const ZIP_DEPTH: usize = 2;
 /// How many files with Scheme in them are looked at.
 const PROGRAM_LIMIT: usize = 100;
-
-/// Words in a path that mark what is not meant to be graded.
-const SIDELINED: [&str; 12] =
-    ["old", "older", "backup", "bak", "copy", "draft", "orig", "previous", "test", "tests", "dummy", "opponent"];
 
 /// A student's files, with their zips opened.
 #[derive(Default)]
@@ -46,39 +42,16 @@ struct OwnFile {
     objection: Option<String>,
 }
 
-/// How likely a file is to be the program. The fields count in this order.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Merit {
-    standing: Standing,
-    written_functions: usize,
-    is_not_sidelined: bool,
-    is_well_formed: bool,
-    has_player_itself: bool,
-    upload: u64,
-    has_scheme_extension: bool,
-    is_called_final: bool,
-    /// The last number in its name, as in `game-2.scm`.
-    version: Option<u64>,
-    length: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
-    HelperOrDriver,
-    NoPlayer,
-    Sample,
-    /// Such as a `.rkt` with a picture in it. Its author is better told so than graded on a sample.
-    NotText,
-    Backup,
-    Player,
-}
-
 impl HandIn {
     pub fn open(files: &[(HandedFile, Claim)], off_limits: Arc<HashSet<PathBuf>>) -> HandIn {
         let (mut hand_in, mut allowance) = (HandIn { off_limits, ..HandIn::default() }, ZIP_ALLOWANCE);
         let latest = files.iter().map(|(_, claim)| &claim.attempt).max();
-        for (file, claim) in files.iter().filter(|(file, _)| file.node != Node::Folder) {
-            if claim.own_name.as_os_str().is_empty() && !claim.attempt.is_empty() {
+        for (file, claim) in files {
+            if claim.own_name.iter().any(is_hidden) {
+                hand_in.skip(file, Skip::Litter);
+            } else if file.node == Node::Folder {
+                continue;
+            } else if claim.own_name.as_os_str().is_empty() && !claim.attempt.is_empty() {
                 hand_in.skip(file, Skip::Receipt);
             } else if Some(&claim.attempt) != latest {
                 hand_in.skip(file, Skip::Because("it is from an earlier attempt".into()));
@@ -142,7 +115,11 @@ impl HandIn {
             let (bundle, loaded) = self.gather(index);
             Some((bundle.ok()?, loaded.into_iter().filter(|&other| other < count).collect()))
         });
-        let merits = Vec::from_iter((0..count).map(|index| self.merit(index, roles[index], prefix)));
+        let merit = |index: usize| {
+            let (own, (bundle, _)) = (&self.files[index], self.gather(index));
+            Merit::of(&own.name, own.upload, bundle.ok().as_ref(), roles[index], prefix)
+        };
+        let merits = Vec::from_iter((0..count).map(merit));
         let best_of = |indices: Vec<usize>| indices.into_iter().rev().max_by_key(|&index| merits.get(index));
         let taken = match wanted {
             None => best_of((0..count).collect()),
@@ -237,36 +214,6 @@ impl HandIn {
         };
         let merit = |own: &OwnFile| (own.name.parent() == wanted.parent(), own.upload, own.name == wanted);
         (0..self.files.len()).filter(|&at| fits(&self.files[at])).max_by_key(|&at| merit(&self.files[at]))
-    }
-
-    fn merit(&self, index: usize, role: FileRole, prefix: Option<&str>) -> Merit {
-        let (OwnFile { name, upload, .. }, (bundle, _)) = (&self.files[index], self.gather(index));
-        let files = bundle.as_ref().map_or(&[][..], |bundle| &bundle.files);
-        let is_wanted = |player: &Contender| prefix.is_none_or(|prefix| player.has_prefix(prefix));
-        let player = ranked(files, name).into_iter().find(is_wanted).unwrap_or_default();
-        let standing = match role {
-            FileRole::HelperOf(_) | FileRole::DriverOf(_) => Standing::HelperOrDriver,
-            _ if bundle.is_err() && prefix.is_none() && !name.iter().any(is_backup) => Standing::NotText,
-            _ if !player.is_player() => Standing::NoPlayer,
-            _ if player.is_sample => Standing::Sample,
-            _ if name.iter().any(is_backup) => Standing::Backup,
-            _ => Standing::Player,
-        };
-        let path = with_slashes(name).to_lowercase();
-        let words = Vec::from_iter(path.split(|character: char| !character.is_alphabetic()));
-        let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-        Merit {
-            standing,
-            written_functions: player.written,
-            is_not_sidelined: !words.iter().any(|word| SIDELINED.contains(word)),
-            is_well_formed: files.first().is_some_and(|file| file.program().is_ok()),
-            has_player_itself: player.is_in_main,
-            upload: *upload,
-            has_scheme_extension: is_scheme(name),
-            is_called_final: path.contains("final"),
-            version: stem.rsplit(|character: char| !character.is_ascii_digit()).find_map(|digits| digits.parse().ok()),
-            length: files.first().map_or(0, |file| file.text.len()),
-        }
     }
 }
 

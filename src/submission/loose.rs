@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::bundle::{MISSING, cannot_load};
 use super::players::{Contender, contenders};
 use super::roles::{FileRole, roles};
-use super::store::{HandedFile, Node, Tree, is_backup, is_hidden, is_scheme};
+use super::store::{HandedFile, Node, Tree, has_extension, is_backup, is_hidden, is_scheme};
 use super::{Bundle, Skip, Skipped, Submission};
 use crate::syntax::Diagnostic;
 
@@ -64,8 +64,9 @@ pub(super) fn programs(files: Vec<HandedFile>, strays: &[HandedFile], skipped: &
         }
     }
     for stray in strays {
+        let unloaded = if has_extension(&stray.path, &["zip"]) { Skip::StrayZip } else { Skip::Stray };
         let loader = resolved(stray).and_then(|place| loaders.get(&place).copied());
-        skipped.push(Skipped::new(&stray.path, loader.map_or(Skip::Stray, |loader| Skip::HelperOf(path(loader)))));
+        skipped.push(Skipped::new(&stray.path, loader.map_or(unloaded, |loader| Skip::HelperOf(path(loader)))));
     }
     programs
 }

@@ -60,7 +60,7 @@ impl Download {
                 if own_name.is_empty() && known.is_none() {
                     *known = receipt(file);
                 }
-            } else if name == roster::FILE {
+            } else if name == roster::FILE && !is_in_a_students_folder(&file.path) {
                 download.read_roster(file);
             } else if canvas(&name).is_some() {
                 download.canvas_folders.insert(file.folder().into());
@@ -143,6 +143,11 @@ impl Student {
     pub(super) fn new(name: &str, id: &str) -> Student {
         Student { name: name.into(), id: id.into(), ..Student::default() }
     }
+}
+
+fn is_in_a_students_folder(path: &Path) -> bool {
+    let is_students = |name: &str| moodle(name).is_some() || name.strip_prefix("submission_").is_some_and(is_number);
+    path.iter().any(|name| is_students(&name.to_string_lossy()))
 }
 
 fn is_number(text: &str) -> bool {

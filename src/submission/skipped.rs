@@ -16,6 +16,8 @@ pub enum Skip {
     Receipt,
     /// It belongs to no student, and its name is not that of a program.
     Stray,
+    /// It belongs to no student, and was not named.
+    StrayZip,
     HelperOf(PathBuf),
     DriverOf(PathBuf),
     Because(String),
@@ -33,6 +35,7 @@ impl fmt::Display for Skip {
             Skip::Litter => f.write_str("it is hidden, or a backup"),
             Skip::Receipt => f.write_str("it is a receipt"),
             Skip::Stray => f.write_str("a program's name ends in .scm, .rkt or .ss"),
+            Skip::StrayZip => f.write_str("name it to have it opened, or give --by-folder if it is a student's"),
             Skip::HelperOf(program) => write!(f, "it is a helper of {}", program.display()),
             Skip::DriverOf(program) => write!(f, "it only tries {}", program.display()),
             Skip::Because(why) => f.write_str(why),

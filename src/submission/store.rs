@@ -104,6 +104,14 @@ impl Tree {
     pub(super) fn below<'a>(&self, file: &'a HandedFile) -> &'a Path {
         file.path.strip_prefix(&self.root).unwrap_or(&file.path)
     }
+
+    pub(super) fn depth(&self, file: &HandedFile) -> usize {
+        self.below(file).iter().count()
+    }
+
+    pub(super) fn visible(&self) -> impl Iterator<Item = &HandedFile> {
+        self.files.iter().filter(|file| !self.below(file).iter().any(is_hidden))
+    }
 }
 
 impl Store for BTreeMap<PathBuf, Arc<[u8]>> {

@@ -92,7 +92,7 @@ fn a_classmates_program_cannot_be_loaded_and_a_missing_helper_is_called_missing(
     assert_has(&verdicts[0], &["cannot load rival.scm: it is another entrant's program"]);
     assert_has(&verdicts[1], &["cannot load lists.scm: it is missing"]);
     assert_has(&verdicts[2], &["cannot load lists.rkt: it is missing"]);
-    assert!(!verdicts.to_string().contains("an entrant may"), "{verdicts:#}");
+    assert!(["an entrant may", "remove it"].iter().all(|words| !verdicts.to_string().contains(words)), "{verdicts:#}");
     let results = json(&class, &format!("match borrower.scm rival.scm --json --runtime {runtime}"));
     assert_eq!(each(&results["games"], "/fault/entrant"), json!(["borrower", "borrower"]));
 }

@@ -71,8 +71,13 @@ fn moodle_has_folders_or_flat_names() {
         ("Ann de_Wit_71_assignsubmission_file_/game.scm", player("AW").into()),
         ("Bo Li_72_assignsubmission_file/src/game.rkt", player("BL").into()),
         ("Participant_73_assignsubmission_file_my_game.scm", player("P").into()),
+        ("Zed_74_assignsubmission_file_/.game.scm", player("Z").into()),
+        ("__MACOSX/Nobody_75_assignsubmission_file_/._game.scm", "\0".into()),
     ];
-    assert_eq!(students(&files, ""), ["Ann de_Wit|71|false|AW", "Bo Li|72|false|BL", "Participant 73|73|false|P"]);
+    assert_eq!(
+        students(&files, ""),
+        ["Ann de_Wit|71|false|AW", "Bo Li|72|false|BL", "Participant 73|73|false|P", "Zed|74|false|null"]
+    );
 }
 
 #[test]
@@ -115,10 +120,11 @@ fn by_folder_makes_each_folder_or_zip_a_student() {
         ("ann/game.scm", player("A").into()),
         ("ann/old/game.scm", player("OLD").into()),
         ("bob/notes.pdf", PDF.into()),
-        ("cat.zip", zip(&[("game.scm", player("C"))])),
+        ("cat.zip", zip(&[("hw/game.scm", player("C"))])),
     ];
     assert_eq!(students(&files, " --by-folder"), ["ann|ann|false|A", "bob|bob|false|null", "cat|cat|false|C"]);
     let class = folder(&files);
+    assert_has(run(&class, "check . --dry-run").output, &["cat.zip: name it to have it opened"]);
     fs::create_dir(class.path().join("dan")).unwrap();
     assert_has(run(&class, "check . --by-folder --dry-run").output, &["dan: no file was handed in"]);
     assert_eq!(each(&checked(&class, "ann bob cat.zip --by-folder"), "/student/name"), json!(["ann", "bob", "cat"]));

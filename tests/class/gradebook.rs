@@ -53,11 +53,20 @@ fn blackboard_stays_in_utf_16_with_tabs() {
 }
 
 #[test]
+fn other_students_are_matched_by_any_id_and_by_canvas_s_own_only_if_none_fits() {
+    let book = |first: &str, second: &str| format!("Student,ID,SIS User ID,HW\nAl,1,2,{first}\nBo,2,3,{second}\n");
+    assert_eq!(filled(&["2.scm"], book("", ""), "HW").0, book("7.5", "").as_bytes());
+    assert_eq!(filled(&["1.scm"], book("", ""), "HW").0, book("7.5", "").as_bytes());
+    assert_eq!(filled(&["3.scm"], book("", ""), "HW").0, book("", "7.5").as_bytes());
+}
+
+#[test]
 fn a_gradebook_that_cannot_be_filled_is_refused_before_any_check() {
     for (book, column, words) in [
         ("Student,ID,HW (1),HW (2)", "HW", "could be any of its columns `HW (1)` and `HW (2)`"),
         ("Student,ID,HW", "Lab", "no column `Lab`; its columns are `Student`, `ID` and `HW`"),
         ("Student,ID,HW", "ID", "is not for grades"),
+        ("Username,HW", "HW", "from Canvas, and it has no column ID"),
         ("Student,HW", "HW", "no column that identifies students"),
         ("PK\x03\x04\0", "HW", "not CSV"),
     ] {

@@ -39,6 +39,7 @@ fn the_zips_scripts_grade_a_submission_and_leave_results_if_the_checker_dies() {
     let mut stand_in = b"\x7fELF\x02\x01".to_vec();
     stand_in.resize(64, 0);
     stand_in[0x12] = 0x3e;
+    stand_in.extend(b"qubic");
     let root = folder(&[
         ("stand-in", stand_in),
         ("course.toml", "points.WinP = 20".into()),

@@ -8,9 +8,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, fs};
 
-use super::Failure;
 use super::check::{replace, usage};
 use super::entrant_flags::GameFlag;
+use super::{Failure, submissions};
 use crate::check::{Config, Markers};
 use crate::report::check::gradescope;
 use crate::submission::archive::zip;
@@ -83,7 +83,10 @@ fn portable_binary(path: &Path) -> Result<Vec<u8>, Failure> {
     };
     let bytes = path.metadata().and_then(read).map_err(|why| usage(format!("cannot read {}: {why}", shown(path))))?;
     match portability::obstacle(&bytes) {
-        None => Ok(bytes),
+        None if bytes.windows(b"qubic".len()).any(|word| word == b"qubic") => Ok(bytes),
+        None => submissions::warn([format!("{} does not look like a build of qubic", shown(path))])
+            .map(|()| bytes)
+            .map_err(Into::into),
         Some(why) => Err(usage(format!(
             "{} cannot run on Gradescope: {why}\nDownload {PORTABLE_BINARY} from qubic's release, and give it with --binary",
             shown(path)

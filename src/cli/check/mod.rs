@@ -109,8 +109,9 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     let class = grading.check_all(&output, arguments.jobs.unwrap_or_else(all_cores))?;
     // The files come first, as whoever reads our output may stop early.
     let written = grading.write_files(&class);
-    output.finish(&class)?;
+    let printed = output.finish(&class);
     written?.iter().try_for_each(|line| writeln!(io::stderr(), "{line}"))?;
+    printed?;
     let passed = class.iter().all(|graded| graded.score().is_some() && graded.verdict.count(Severity::Error) == 0);
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -126,7 +127,7 @@ impl Arguments {
 
     fn dry_run(&self) -> Result<(), Failure> {
         let class = self.class(&self.class.config()?.students)?;
-        self.gradebook()?;
+        self.gradebook(&class)?;
         let (mut account, mut out) = (Account::of(&class), io::stdout().lock());
         class.works.iter().for_each(|work| drop(account.read(work)));
         account.write_programs(&mut out)?;
@@ -140,7 +141,7 @@ impl Arguments {
         if class.works.is_empty() {
             return Err(usage("there is no .scm, .rkt or .ss file to check"));
         }
-        let (gradebook, launcher) = (self.gradebook()?, self.options.launcher().map_err(usage)?);
+        let (gradebook, launcher) = (self.gradebook(&class)?, self.options.launcher().map_err(usage)?);
         let (markers, check_seconds) = (self.markers.clone(), self.check_seconds);
         let open = |path: &Path| {
             // Another build of qubic may find other faults, and almost surely has another length.
@@ -153,12 +154,13 @@ impl Arguments {
         Ok(Grading { class, checker: Checker { launcher, suite, config, markers, check_seconds }, folder, gradebook })
     }
 
-    fn gradebook(&self) -> Result<Option<(Gradebook, PathBuf)>, Failure> {
+    fn gradebook(&self, class: &Class) -> Result<Option<(Gradebook, PathBuf)>, Failure> {
         let (Some(path), Some(column)) = (&self.gradebook, &self.column) else { return Ok(None) };
         let mut bytes = Vec::new();
         let read =
             File::open(path).and_then(|file| file.take(gradebook::BYTE_LIMIT as u64 + 1).read_to_end(&mut bytes));
         let gradebook = read.map_err(|error| error.to_string()).and_then(|_| Gradebook::read(&bytes, column));
+        let gradebook = gradebook.and_then(|gradebook| gradebook.suits(&class.sites).map(|()| gradebook));
         let gradebook = gradebook.map_err(|why| usage(printable(&format!("cannot use {}: {why}", path.display()))))?;
         let extension = path.extension().unwrap_or("csv".as_ref()).display();
         let name = format!("{}-filled.{extension}", path.file_stem().unwrap_or_default().display());

@@ -8,7 +8,7 @@ use crate::syntax::Diagnostic;
 use crate::terminal::printable;
 
 /// What a program gets when it is saved or handed in the wrong way.
-const STRAY_EXTENSIONS: [&str; 10] = ["txt", "scheme", "sch", "lisp", "pdf", "doc", "docx", "rtf", "odt", "zip"];
+const STRAY_EXTENSIONS: [&str; 9] = ["txt", "scheme", "sch", "lisp", "pdf", "doc", "docx", "rtf", "odt"];
 
 #[derive(Default)]
 pub struct Account {
@@ -66,7 +66,7 @@ impl Account {
             let extension = file.path.extension().unwrap_or_default().to_ascii_lowercase();
             match file.why {
                 Skip::Stray => STRAY_EXTENSIONS.iter().any(|known| extension == *known),
-                _ => matches!(file.why, Skip::DriverOf(_)),
+                _ => matches!(file.why, Skip::StrayZip | Skip::DriverOf(_)),
             }
         };
         let doubtful = self.skipped[..self.unowned].iter().filter(is_doubtful);

@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod class;
+mod csv_file;
 pub mod gradebook;
 mod graded;
 pub mod gradescope;
