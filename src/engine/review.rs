@@ -43,6 +43,13 @@ impl Search<'_> {
             Some(turn) => turn.first + 1..turn.last + 1,
             None => 0..boards.len(),
         });
+        // A win that is known only because the move before it lost comes without its move.
+        let unnamed = timeline.turning_point().filter(|turn| turn.before == GameValue::Win && turn.better.is_none());
+        if let Some(turn) = unnamed
+            && let Answer::Yes(cell) = self.ask(&boards[turn.first], Goal::Win)
+        {
+            timeline.learn_at_least(turn.first, GameValue::Win, Some(Cell::from_index(cell)));
+        }
         timeline
     }
 
