@@ -17,6 +17,11 @@ use super::verify::Strategy;
 
 /// The work between two reports of progress.
 const REPORT_WORK: u64 = 1_000_000;
+/// The steps allowed for finding a forcing sequence. Trying every sequence can take hours where a side has many twos,
+/// so past this a position gets a move in the book like any other.
+const SEQUENCE_STEPS: u64 = 1_000_000;
+/// Play from the book meets positions in other orientations, where the same sequence may take longer to find.
+const REPLAY_STEPS: u64 = 100 * SEQUENCE_STEPS;
 
 /// How far the search for a strategy has come.
 #[derive(Clone, Copy, Debug)]
@@ -50,11 +55,13 @@ impl Search<'_> {
         let mut seen = FxHashSet::default();
         while let Some(board) = pending.pop() {
             let (cells, symmetry) = canonical(board.cells());
-            if !seen.insert(cells) || self.force(|forcer| forcer.thorough(&board, u64::MAX)).is_some() {
+            let started = self.meter.spent();
+            if !seen.insert(cells) || self.force(|forcer| forcer.thorough(&board, SEQUENCE_STEPS)).is_some() {
                 continue;
             }
+            let gave_up = self.meter.spent() - started >= SEQUENCE_STEPS;
             let Answer::Yes(cell) = self.ask(&board, Goal::Win) else { return None };
-            if board.threats().is_empty() {
+            if board.threats().is_empty() || gave_up {
                 moves.insert(cells, symmetry.apply(CellSet::only(cell)).first());
                 report(Progress::Gathering { moves: moves.len() });
             }
@@ -101,10 +108,11 @@ pub fn strategy(book: Book) -> impl Strategy {
         let [winner, loser] = cube.map(CellSet::from_bits);
         let board = Bitboard::new(winner, loser);
         let moves_of = |sequence: ForcingSequence| sequence.moves().step_by(2).collect();
-        // The book holds no position with a forcing sequence, so the order only saves time.
+        // The order only saves time.
         (forcer.quick(&board).map(moves_of))
             .or_else(|| book.get(board.cells()).map(|cell| vec![cell]))
-            .or_else(|| forcer.thorough(&board, u64::MAX).map(moves_of))
+            .or_else(|| forcer.thorough(&board, SEQUENCE_STEPS).map(moves_of))
+            .or_else(|| forcer.shortest(&board, REPLAY_STEPS).map(moves_of))
             .unwrap_or_else(|| board.threats().iter().take(1).collect())
     }
 }
