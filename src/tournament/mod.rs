@@ -31,7 +31,7 @@ pub use event::Tournament;
 pub use field::{Entry, Field};
 pub use playoff::{PLAYOFF_RULE, Playoff, Round, Seeded, Tie};
 pub use pool::Pool;
-pub use record::{Forfeit, Reason, Record, Tally, ThrownAway};
+pub use record::{Forfeit, Reason, Record, Tally};
 pub use schedule::{Fixture, game_count};
 pub use seat::{Seat, Stop};
 pub use settings::Settings;
