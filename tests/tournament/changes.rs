@@ -21,7 +21,8 @@ fn class() -> Class {
 /// How many games had to be played to bring the folder to the results of a fresh run.
 #[track_caller]
 fn games_played(class: &Class, command: &str, flags: &str) -> usize {
-    let games = || fs::read_to_string(class.path("out/journal.jsonl")).unwrap_or_default().matches("\"cells\"").count();
+    let games =
+        || fs::read_to_string(class.path("out/journal.jsonl")).unwrap_or_default().matches("\"players\"").count();
     let before = games();
     assert_eq!(class.json(&format!("{command} --out out {flags}")), class.json(command));
     games() - before
