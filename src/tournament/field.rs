@@ -13,6 +13,7 @@ use crate::submission::{Student, Submission};
 use crate::syntax::Diagnostic;
 
 /// Someone who is put forward to play.
+#[allow(clippy::large_enum_variant, reason = "nearly all entries are programs")]
 pub enum Entry {
     Program(Submission),
     Strategy(Strategy),
