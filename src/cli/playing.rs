@@ -27,7 +27,7 @@ const REFRESH: Duration = Duration::from_millis(250);
 pub struct Stopped;
 
 enum Event {
-    Played(Record),
+    Played(Box<Record>),
     /// All the games that were started together have ended, or one could not be played.
     Over(io::Result<()>),
     CtrlC,
@@ -72,7 +72,7 @@ impl Playing<'_> {
                 let record =
                     tournament.play(fixture, &pool, screen.as_mut().map(|screen| screen as &mut dyn Screen))?;
                 let record = if wants_review { tournament.reviewed(record) } else { record };
-                events.send(Event::Played(record)).map_err(|_| io::Error::other(Stopped))
+                events.send(Event::Played(Box::new(record))).map_err(|_| io::Error::other(Stopped))
             };
             let all = panic::catch_unwind(AssertUnwindSafe(|| {
                 map_in_parallel(&tournament.remaining(), jobs, play, |()| Ok(()))
@@ -92,7 +92,7 @@ impl Playing<'_> {
             match events.recv_timeout(REFRESH) {
                 Ok(Event::Played(record)) => {
                     self.folder.map_or(Ok(()), |folder| folder.add(&record))?;
-                    fresh.push(record);
+                    fresh.push(*record);
                 }
                 Ok(Event::Over(outcome)) => break outcome,
                 Ok(Event::CtrlC) => break Err(io::Error::other(Stopped)),

@@ -177,6 +177,8 @@ impl Header {
     }
 
     fn read(line: &[u8]) -> Option<Header> {
+        // An editor with which a damaged line was deleted may have added a byte order mark.
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         serde_json::from_slice(line).ok().filter(|header: &Header| {
             let games = schedule::game_count(header.entrants.len(), header.settings.games);
             header.format == FORMAT

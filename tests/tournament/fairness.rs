@@ -6,6 +6,7 @@ use crate::class::{Class, assert_has, each, erratic, named, player, steady};
 
 under_both_runtimes!(
     memory_that_earlier_games_left_costs_no_later_one,
+    most_of_the_memory_limit_can_be_used_in_every_game,
     a_form_that_fails_by_chance_costs_only_those_games,
     a_form_that_is_left_out_is_named_in_the_forfeit,
     a_player_that_times_itself_reads_cpu_time,
@@ -35,6 +36,18 @@ fn memory_that_earlier_games_left_costs_no_later_one(runtime: &str) {
         forfeits(&results).iter().all(|fault| fault["message"] == "ABMakeMove's move 1 is a full column"),
         "{results}"
     );
+}
+
+fn most_of_the_memory_limit_can_be_used_in_every_game(runtime: &str) {
+    // About 100 MB, as a pair takes 64 bytes under Steel and 16 under Racket.
+    let pairs = if runtime == "steel" { 1_600_000 } else { 6_400_000 };
+    let table =
+        format!("(define ABTable (let grow ((n 0) (all '())) (if (< n {pairs}) (grow (+ n 1) (cons n all)) all)))");
+    let class = Class::of(&[("large.scm", steady() + &table)]);
+    let results =
+        class.json(&format!("match large.scm builtin:blocker --jobs 1 --memory-mb 128 --seed 1 --runtime {runtime}"));
+    assert_eq!(each(&results["games"], "reason"), json!(["line", "line"]), "{results}");
+    assert_eq!(results["entrants"][0]["slips"], json!([]));
 }
 
 fn a_form_that_fails_by_chance_costs_only_those_games(runtime: &str) {

@@ -31,6 +31,8 @@ fn a_journal_cut_anywhere_resumes_to_the_same_results() {
         assert_eq!(class.json(&format!("{PLAY} --out out")), unbroken, "cut at {length}");
         assert_eq!((class.read(JOURNAL).lines().count(), class.read("out/standings.csv")), (13, sheet.clone()));
     }
+    class.write(JOURNAL, format!("\u{feff}{}", whole.replace('\n', "\r\n")));
+    assert_eq!(class.json(&format!("{PLAY} --out out")), unbroken, "as an editor on Windows saves it");
 }
 
 #[test]
