@@ -69,7 +69,7 @@ impl Outline {
         with_stack(|| parts.iter().for_each(|part| self.collect_constants(part, quoted)));
     }
 
-    /// Whether a function, or a definition that it relies on, might use a built-in of some kind, for all that the text shows.
+    /// Whether a function, or a definition that it relies on, might use a built-in of some kind, going by the text.
     pub fn may_use(&self, function: &str, is_of_kind: impl Fn(&str) -> bool) -> bool {
         let used = self.reachable([function.into()], None);
         let is_use = |mention: &Mention| {

@@ -68,7 +68,8 @@ fn markers_that_cannot_be_worked_out_are_asked_for_and_then_used() {
 #[test]
 fn markers_may_stand_for_the_side_to_move_and_the_other() {
     let relative = "(define (CFWillWInP column who)
-      (CFWinsP (+ (CFHeight column) 1) column (if (eq? who 'me) (car CFGame) (CFOther (car CFGame))))) (define (CFUnused column)";
+      (CFWinsP (+ (CFHeight column) 1) column (if (eq? who 'me) (car CFGame) (CFOther (car CFGame)))))
+      (define (CFUnused column)";
     let text = edited(&program("connect4.scm"), "(define (CFWillWInP column)", relative);
     assert_clean(&text, &["--game", "connect4"]);
     assert_clean(&text, &["--game", "connect4", "--markers", "me,them"]);

@@ -23,7 +23,8 @@ fn a_constant_answer_earns_nothing() {
             (define (ABStartGame) (begin (set! ABGame '()) (display 1) #t))
             (define (ABMarkMove move) (begin (set! ABGame (cons move ABGame)) move))
             (define (ABShowGame) (begin (display 1) #t)) (define (ABMakeMove) (ABMarkMove 4))
-            (define (ABLegalMoveP move) {answer}) (define (ABWinP move) {answer}) (define (ABWillWinP move who) {answer})"
+            (define (ABLegalMoveP move) {answer}) (define (ABWinP move) {answer})
+            (define (ABWillWinP move who) {answer})"
         );
         // StartGame, MarkMove and the restrictions.
         assert_eq!(score(&text, "connect4"), 40.0, "{answer}");

@@ -35,8 +35,9 @@ fn oracle(text: &str, (name, prefix, calls): (&str, &str, &[&str]), rounds: i64)
     let fault_with = |call: &&str| {
         let script = format!(
             "{text}
-            (define start-game {prefix}StartGame) (define mark-move {prefix}MarkMove) (define show-game {prefix}ShowGame)
-            (define make-move {prefix}MakeMove) (define legal-move? {prefix}{legal}) (define win? {prefix}WinP)
+            (define start-game {prefix}StartGame) (define mark-move {prefix}MarkMove)
+            (define show-game {prefix}ShowGame) (define make-move {prefix}MakeMove)
+            (define legal-move? {prefix}{legal}) (define win? {prefix}WinP)
             (define (will-win move side) {call}) (define takes-marker? {}) (define gravity? {gravity})
             (define drawn-game '({}))
             {}",

@@ -101,7 +101,7 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
         self.best.as_ref().is_some_and(|&(share, _)| share == 1.0)
     }
 
-    /// Whether a value in the board rules out that it has this meaning. That would excuse a program that mixes up the sides.
+    /// Whether the board gives this marker another meaning. Ignoring that would excuse a mix-up of the sides.
     fn contradicts(&self, marker: &WireValue, sense: MarkerSense, index: usize) -> bool {
         self.stored.as_ref().is_some_and(|Markers(stored)| match sense {
             MarkerSense::Players => stored[1 - index] == *marker,
@@ -213,7 +213,7 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
         Err(Interruption::Unchecked("was not checked: its markers are unknown; give them with --markers".into()))
     }
 
-    /// Whether no marker could make WillWinP right: every value of the program's gets the same reply, and it makes no others.
+    /// Whether no marker could make WillWinP right: all the program's values get one reply, and it makes no others.
     fn ignores_marker(&mut self) -> Attempt<bool> {
         let makes_text = |name: &str| ["string", "symbol", "char", "format"].iter().any(|part| name.contains(part));
         let may_make_markers = self.subject.outline.may_use(&self.subject.driver.names.of(WillWinP), makes_text);

@@ -92,7 +92,7 @@ fn is_pure<T>(subject: &mut Subject, trials: &[Trial<T>]) -> Attempt<bool> {
     Ok(true)
 }
 
-/// What the answers that `count` cost: their share of those that should be yes, plus their share of those that should be no.
+/// The cost of the answers that count: their share of those that should be yes, plus that of those that should be no.
 ///
 /// So a constant answer costs everything. Each kind of trial weighs the same, however many there are of it.
 pub fn cost_of<T: Ord>(answers: &[Answered<T>], counts: impl Fn(&Answered<T>) -> bool) -> f64 {
@@ -155,7 +155,7 @@ pub fn shortest<'t, 'c, T>(cases: impl Iterator<Item = &'t Answered<'c, T>>) -> 
     cases.min_by_key(|case| case.trial.position.moves().len())
 }
 
-/// The shortest example of a wrong answer like this one. A win keeps its shape and side, so that it shows what the summary says.
+/// The shortest example of a wrong answer like this one. A win keeps its shape and side, to fit the summary.
 pub fn demonstrate_wrong<T>(subject: &mut Subject, wrong: &Answered<T>) -> Attempt<Option<Example>> {
     let Trial { position, question, expected, .. } = &wrong.trial;
     let kind = |position: &Board| question.shape(position).zip(question.win(position).map(|(side, _)| side));

@@ -39,23 +39,31 @@ fn describe_missed_lines(game: Game, answers: &[Answered<Probe>]) -> String {
         let wins = asked.filter_map(|answer| answer.trial.question.win(&answer.trial.position));
         wins.filter(|&(winner, _)| winner == side).map(|(_, line)| line).collect()
     };
-    let [first, second] = [Side::X, Side::O].map(|side| {
-        let (missed, tried) = (lines(side, &|answer| answer.is_wrong()), lines(side, &|_| true));
-        let seen = lines(side, &|answer| answer.reply.is_ok() && !answer.is_wrong());
-        let when =
-            if missed.is_subset(&seen) { ", though not every time: the last cell or the turn matters" } else { "" };
-        (!tried.is_empty()).then(|| (!missed.is_empty()).then(|| (describe_lines(game, &missed, &tried), when)))
-    });
     // A side that cannot win on this board is not spoken of.
-    if let (Some(only), None) | (None, Some(only)) = (&first, &second.clone().filter(|_| second != first)) {
-        return only.as_ref().map_or(String::new(), |(what, when)| format!("{what}{when}"));
+    let sides = [(Side::X, "first"), (Side::O, "second")].into_iter();
+    let sides = Vec::from_iter(sides.filter(|&(side, _)| !lines(side, &|_| true).is_empty()));
+    let mut parts = Vec::new();
+    for &(side, player) in &sides {
+        let missed = lines(side, &|answer| answer.is_wrong());
+        let is_erratic = missed.is_subset(&lines(side, &|answer| answer.reply.is_ok() && !answer.is_wrong()));
+        if !missed.is_empty() {
+            parts.push((is_erratic, describe_lines(game, &missed, &lines(side, &|_| true)), player));
+        }
     }
-    let sides = [("first", first), ("second", second)].into_iter();
-    let mut parts = Vec::from_iter(sides.filter_map(|(player, missed)| Some((player, missed??))));
     // The lines that are never seen come first.
-    parts.sort_by_key(|(_, (_, when))| when.len());
-    Vec::from_iter(parts.iter().map(|(player, (what, when))| format!("{what} for the {player} player{when}")))
-        .join("; and ")
+    parts.sort_by_key(|&(is_erratic, ..)| is_erratic);
+    let is_alike_for_all = match &parts[..] {
+        [a, b] => (a.0, &a.1) == (b.0, &b.1),
+        _ => sides.len() == 1,
+    };
+    let words = |(is_erratic, what, player): (bool, String, &str)| {
+        let whose = if is_alike_for_all { String::new() } else { format!(" for the {player} player") };
+        let when = if is_erratic { ", though not every time: the last cell or the turn matters" } else { "" };
+        format!("{what}{whose}{when}")
+    };
+    let mut clauses = Vec::from_iter(parts.into_iter().map(words));
+    clauses.dedup();
+    clauses.join("; and ")
 }
 
 /// Lines by their family, out of those that were tried. On a large board those are only a sample.
