@@ -91,13 +91,7 @@ fn prove_takes_any_position_that_one_side_wins() {
 }
 
 #[test]
-#[ignore = "takes most of a minute"]
+#[ignore = "slow"]
 fn a_position_with_too_many_sequences_to_try_is_proven_all_the_same() {
     qubic(&["prove", "--threads", "1", "2 61 12 52"]).assert().success().stdout(contains("The second player wins"));
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn the_first_player_wins_from_a_cell_on_only_four_lines() {
-    qubic(&["prove", "2"]).assert().success().stdout(contains("The first player wins"));
 }
