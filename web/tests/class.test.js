@@ -100,6 +100,16 @@ test("a program that never moves can be paused, and loses on time", async (t) =>
   assert.match((await tab.download("Save the report")).text, /Cy<\/b> forfeited 4 games on time/);
 });
 
+test("a program that overflows the browser's stack costs nobody else a grade", async (t) => {
+  const deep = player(`${"(let ((a 1)) ".repeat(950)}a${")".repeat(950)}`);
+  const tab = await visit(t, { address });
+  await drop(tab, "class.zip", zipOf(moodleFiles({ Al: deep, Bo: player("(ABPlay 0)") })));
+  await tab.shows("#class-status", "2 students, of whom 1 can play.");
+  await tab.press("Grade");
+  await tab.shows("#grading-status", "Graded 2 students");
+  await tab.shows("#students", /Al.*Not checked.*Bo.*\/ 100/s);
+});
+
 for (const [screen, options] of [
   ["projector", {}],
   ["phone", PHONE],

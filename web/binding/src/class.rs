@@ -8,6 +8,7 @@ use qubic::internals::check::Verdict;
 use qubic::internals::report::check::account::Account;
 use qubic::internals::report::check::gradebook::Gradebook;
 use qubic::internals::report::check::{Graded, class, hand_back};
+use qubic::internals::syntax::Diagnostic;
 use qubic::internals::tournament::Entry;
 use qubic::submission::{Class, Grouping, Submission, Tree, archive};
 use serde::Deserialize;
@@ -76,11 +77,15 @@ pub struct Grading {
 }
 
 impl Grading {
-    pub fn run(self) -> Answer {
+    pub fn run(mut self) -> Answer {
         // The seed is the one that `qubic check` takes when it is given none.
         let checker = check::checker(self.game, self.config, 0)?;
         let verdict = match self.failure {
-            Some(why) => Verdict::of_our_failure(&self.submission.path, &checker.config, why),
+            Some(why) => {
+                // Even reading the program again could end this worker too.
+                self.submission.bundle = Err(Diagnostic::new(&why));
+                Verdict::of_our_failure(&self.submission.path, &checker.config, why)
+            }
             None => checker.check(&self.submission, drop)?,
         };
         let graded = Graded::new(&self.name, &self.submission, verdict);

@@ -31,6 +31,10 @@ export class EventPanel {
     onClick("save-aliases", () => this.#save("aliases.csv"));
   }
 
+  get hasResults(): boolean {
+    return this.#played > 0;
+  }
+
   /** Takes the place of the class before. There is none while it is not known who can play. */
   enrol(enrolment?: Enrolment): void {
     this.#enrolment = enrolment;
@@ -89,8 +93,10 @@ export class EventPanel {
   #show({ played, total, rows }: Standings): void {
     this.#played = played;
     if (!this.#pause.disabled) this.#status.textContent = `Playing: ${played} of ${total} games done…`;
-    byId("live-standings").hidden = false;
     byId("live-rows").replaceChildren(...rows.map(standingRow));
+    if (!byId("live-standings").hidden) return;
+    byId("live-standings").hidden = false;
+    this.#pause.scrollIntoView();
   }
 
   async #save(name: EventFile): Promise<void> {

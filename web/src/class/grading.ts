@@ -46,6 +46,10 @@ export class Grading {
     this.#draw();
   }
 
+  get hasResults(): boolean {
+    return this.#results.length > 0;
+  }
+
   get #rows(): RosterRow[] {
     return this.#enrolment?.rows ?? [];
   }

@@ -48,6 +48,9 @@ export class ClassView {
     onClick("class-open-folder", filePicker("class-folder-picker", take));
     const takeConfig = ([chosen]: NamedFile[]) => this.#reporting(() => this.#configure(...chosen));
     onClick("class-open-config", filePicker("class-config-picker", takeConfig));
+    addEventListener("beforeunload", (event) => {
+      if (this.#grading.hasResults || this.#event.hasResults) event.preventDefault();
+    });
     this.#byFolder.addEventListener("change", () => take(this.#files));
     // A field tells of its change only when it loses the focus, which may be long after a drop has used it.
     this.#game.addEventListener("change", () => this.#game.value !== this.#gameInUse && take(this.#files));
