@@ -1,6 +1,6 @@
 // Dialogs that exist only while they are open.
 
-import { button, html, iconButton } from "#shared/dom.js";
+import { button, html, icon, iconButton } from "#shared/dom.js";
 import { ReplayDialog, type Series } from "#shared/replay.js";
 import { messageOf } from "./runner.ts";
 
@@ -57,6 +57,18 @@ export function showText(title: string, text: string): void {
     heading,
     html("pre", { tabindex: 0 }, text),
   );
+  attach(dialog);
+  dialog.showModal();
+}
+
+/** Fills the window with a report. In a tab of its own, made by a page on disk, it could not follow its own links. */
+export function presentReport(report: string): void {
+  // Without a base of its own, its links would lead to this page. The script gives it the address that presents.
+  const start = '<base href="about:srcdoc"><script>history.replaceState(null, "", "about:srcdoc#present")</script>';
+  const frame = html("iframe", { title: "Report", srcdoc: report.replace("<head>", `<head>${start}`) });
+  frame.addEventListener("load", () => frame.contentWindow?.focus());
+  const leave = button({ class: "quiet" }, () => dialog.close(), icon("back"), "Back to the class");
+  const dialog = html("dialog", { class: "report", "aria-label": "Report" }, leave, frame);
   attach(dialog);
   dialog.showModal();
 }

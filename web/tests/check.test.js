@@ -36,14 +36,20 @@ test("the findings and the score are the command line's for the same seed", asyn
       .evaluateAll((findings) =>
         findings.map((finding) => [
           finding.querySelector("b").textContent,
-          Number(finding.querySelector(".line")?.textContent.slice(5)) || null,
+          finding.querySelector(".line")?.textContent ?? null,
           Array.from(finding.querySelectorAll("summary span:not(.line), pre"), (part) => part.textContent).join("\n"),
         ]),
       );
     assert.ok(shown.length > 0);
     assert.deepEqual(
       inOrder(shown),
-      inOrder(verdict.findings.map(({ severity, line, message }) => [severity, line, message])),
+      inOrder(
+        verdict.findings.map(({ severity, line, helper, message }) => [
+          severity,
+          line && `line ${line}${helper ? ` of ${helper}` : ""}`,
+          message,
+        ]),
+      ),
     );
     assert.equal(await tab.text("#score"), `${verdict.score} of 100 points`);
   }

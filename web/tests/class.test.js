@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { LARGE_CLASS, moodleFiles, nameOf, player, SMALL_CLASS, zipOf } from "./classroom.js";
-import { folderOf, PAGE, PHONE, qubic, source, Tab, visit } from "./harness.js";
+import { eventually, folderOf, PAGE, PHONE, qubic, source, Tab, visit } from "./harness.js";
 
 const address = `${PAGE}#class`;
 
@@ -129,13 +129,21 @@ for (const [screen, options] of [
     await tab.fits("html, main, header, #class-view :is(.pane, .name)");
     await tab.sees("#views a");
 
-    const [opened] = await Promise.all([tab.page.context().waitForEvent("page"), tab.press("Present")]);
-    await opened.waitForURL(/#present$/);
-    const report = new Tab(opened);
+    await tab.press("Present");
+    const report = new Tab(tab.page.frameLocator(".report iframe"));
     await report.shows(".presenter h2", "Board 1 of 25");
+    await tab.page.keyboard.press("Space");
+    await report.shows(".presenter h2", "Board 2 of 25");
     await report.press("Close (Esc)");
     await report.shows("h1", "CS 101");
-    await opened.locator("#crosstable a").first().click();
-    await report.shows(".replay[open] h2", "Game");
+    for (let twice = 0; twice < 2; twice++) {
+      await report.page.locator("#crosstable a").first().click();
+      await report.has(1, ".replay[open]");
+      await report.sees(".replay[open] .controls button");
+      await report.press("Close (Esc)");
+      await eventually(() => assert.doesNotMatch(tab.page.frames()[1].url(), /#game/));
+    }
+    await tab.press("Back to the class");
+    await tab.has(25, "#live-rows tr:visible");
   });
 }

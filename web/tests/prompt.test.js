@@ -150,6 +150,8 @@ test("Help has what (help) prints, and the licences", async (t) => {
   const printed = (await tab.answer("(help) (help 'scheme) (help 'primitives) (help 'console)")).replace(/\s/g, "");
   await tab.page.getByRole("link", { name: "Help" }).click();
   const rows = await tab.page.locator("#help-tables :is(th, p)").allTextContents();
-  assert.equal(rows.join("").replace(/\s/g, ""), printed);
+  const [exit] = rows.splice(rows.indexOf("(exit)") + 1, 1);
+  assert.match(exit, /Stop or Ctrl-B/);
+  assert.equal(rows.join("").replace(/\s/g, ""), printed.replace(/leave,asdoesCtrl-D.*?call/, ""));
   await tab.shows("#licences", /steel-core.*Permission is hereby granted.*@codemirror\/view/s);
 });

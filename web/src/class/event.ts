@@ -1,6 +1,7 @@
 // The tournament's form, its live standings, and the ways to its report.
 
 import { html } from "#shared/dom.js";
+import { presentReport } from "../dialogs.ts";
 import { byId, counted, download, notify, onClick, onSubmit } from "../elements.ts";
 import type { EventFile, Standings } from "../protocol.ts";
 import { messageOf, randomSeed, Stopped } from "../runner.ts";
@@ -108,14 +109,9 @@ export class EventPanel {
   }
 
   async #present(): Promise<void> {
-    // A browser opens a tab only straight after a click, and the report may take longer.
-    const tab = window.open();
-    if (!tab) return void notify("The browser would not open a tab. Save the report, and open that file.");
     try {
-      const report = (await this.#tournament?.file("report.html")) ?? "";
-      tab.location.replace(`${URL.createObjectURL(new Blob([report], { type: "text/html" }))}#present`);
+      if (this.#tournament) presentReport(await this.#tournament.file("report.html"));
     } catch (error) {
-      tab.close();
       notify(`Cannot make the report. ${messageOf(error)}`);
     }
   }
