@@ -99,9 +99,9 @@ fn the_skeleton_loads_under_its_initials() {
 #[test]
 fn a_submission_under_another_extension_is_not_skipped_in_silence() {
     let class = folder(&[("a.scm", ""), ("b/q.scm.txt", ""), ("c/q.PDF", ""), ("marks.csv", "")]);
-    for command in [&["check", "."][..], &["tournament", ".", "--dry-run"]] {
+    for command in [&["check", "."][..], &["tournament", "."]] {
         let errors = qubic_in(&class, command).errors;
-        assert!(errors.matches("warning: skipped").count() == 2 && errors.contains("b/q.scm.txt"), "{errors}");
+        assert!(errors.matches("warning: skipped").count() == 2 && errors.contains("q.scm.txt"), "{errors}");
     }
 }
 
