@@ -33,8 +33,9 @@ fn measure(entrants: u32, flags: &[&str]) -> io::Result<()> {
     assert!(host.wait()?.success(), "the tournament failed");
     let (elapsed, games) = (start.elapsed(), entrants * (entrants - 1));
     let workers = most_workers.map_or(String::new(), |most| format!(", at most {most} workers"));
-    let cpu = (cpu_time_of_children() - cpu_before) / games;
-    println!("{entrants} entrants, {games} games {flags:?}: {elapsed:.1?}, {cpu:.1?} of CPU a game{workers}");
+    let cpu = cpu_time_of_children().zip(cpu_before).map(|(after, before)| (after - before) / games);
+    let cpu = cpu.map_or(String::new(), |cpu| format!(", {cpu:.1?} of CPU a game"));
+    println!("{entrants} entrants, {games} games {flags:?}: {elapsed:.1?}{cpu}{workers}");
     Ok(())
 }
 
@@ -47,15 +48,19 @@ fn workers(host: &Child) -> Option<usize> {
 }
 
 /// Of all the processes that have ended, which says more than the clock on a busy machine.
-fn cpu_time_of_children() -> Duration {
+#[cfg(unix)]
+fn cpu_time_of_children() -> Option<Duration> {
     // SAFETY: zeros are a valid `rusage`, and `getrusage` only writes to it.
     let usage = unsafe {
         let mut usage = std::mem::zeroed();
         libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
         usage
     };
-    [usage.ru_utime, usage.ru_stime]
-        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1_000))
-        .iter()
-        .sum()
+    let length = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1_000);
+    Some(length(usage.ru_utime) + length(usage.ru_stime))
+}
+
+#[cfg(not(unix))]
+fn cpu_time_of_children() -> Option<Duration> {
+    None
 }

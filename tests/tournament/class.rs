@@ -88,6 +88,7 @@ pub fn assert_has(text: &str, part: &str) {
 }
 
 #[track_caller]
+#[cfg_attr(windows, allow(dead_code))]
 pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> T {
     let mut attempt = |_| probe().ok_or_else(|| sleep(Duration::from_millis(10))).ok();
     (0..6_000).find_map(&mut attempt).expect("it did not happen within a minute")

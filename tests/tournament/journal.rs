@@ -1,13 +1,11 @@
 //! `--out`: whatever stops a tournament, the same command finishes it.
 
 use std::fs;
-use std::process::{Command, Stdio};
 
 use assert_cmd::assert::OutputAssertExt;
 use predicates::str::contains;
-use rustix::process::{Pid, Signal, kill_process};
 
-use crate::class::{Class, erratic, eventually, player, steady};
+use crate::class::{Class, erratic, player, steady};
 
 const JOURNAL: &str = "out/journal.jsonl";
 
@@ -33,38 +31,6 @@ fn a_journal_cut_anywhere_resumes_to_the_same_results() {
     }
     class.write(JOURNAL, format!("\u{feff}{}", whole.replace('\n', "\r\n")));
     assert_eq!(class.json(&format!("{PLAY} --out out")), unbroken, "as an editor on Windows saves it");
-}
-
-#[test]
-fn a_killed_or_interrupted_run_resumes_with_its_own_seed() {
-    for signal in [Signal::KILL, Signal::INT] {
-        let class = class();
-        class.write("in/slow.scm", player("(sleep 0.01) (ABMarkMove (+ 1 (random 7)))"));
-        let play = "tournament in --game connect4 --games 4";
-        let mut host = class
-            .command(&format!("{play} --out out --jobs 1"))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        eventually(|| fs::read_to_string(class.path(JOURNAL)).ok().filter(|text| text.lines().count() > 3));
-        kill_process(Pid::from_child(&host), signal).unwrap();
-        assert!(!host.wait().unwrap().success());
-        let kept = class.read(JOURNAL);
-        let resumed = class.json(&format!("{play} --out out"));
-        assert!(class.read(JOURNAL).starts_with(&kept[..kept.rfind('\n').unwrap()]));
-        assert_eq!(resumed, class.json(&format!("{play} --seed {}", resumed["settings"]["seed"])));
-    }
-}
-
-#[test]
-fn a_failed_write_says_how_to_go_on() {
-    let class = class();
-    let cramped = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {PLAY} --out out");
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &cramped, env!("CARGO_BIN_EXE_qubic")]).current_dir(class.path(""));
-    shell.assert().code(1).stderr(contains("the same command will resume"));
-    assert_eq!(class.json(&format!("{PLAY} --out out")), class.json(PLAY));
 }
 
 #[test]
@@ -119,21 +85,6 @@ fn two_runs_cannot_share_a_folder() {
 }
 
 #[test]
-fn ctrl_c_in_a_long_move_leaves_the_results_so_far() {
-    let class = class();
-    class.write("in/stuck.scm", player("(if (< (length ABGame) 2) (sleep 100) 0) (ABMarkMove 1)"));
-    let mut command = class.command("tournament in --game connect4 --seed 9 --out out --jobs 1 --json");
-    let host = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    eventually(|| fs::read_to_string(class.path(JOURNAL)).ok().filter(|text| text.lines().count() == 7));
-    kill_process(Pid::from_child(&host), Signal::INT).unwrap();
-    let stopped = host.wait_with_output().unwrap().assert().code(130).stderr(contains("will resume"));
-    let results: serde_json::Value = serde_json::from_slice(&stopped.get_output().stdout).unwrap();
-    assert_eq!((results["finished"].as_bool(), results["games"].as_array().unwrap().len()), (Some(false), 6));
-    assert!(class.read("out/report.html").contains("unfinished after 6 of 12 games"));
-    assert_eq!(class.read("out/standings.csv").lines().count(), 5);
-}
-
-#[test]
 fn a_report_that_is_not_written_is_an_error_even_if_nobody_reads_the_output() {
     let class = class();
     class.text(&format!("{PLAY} --out out"));
@@ -142,5 +93,62 @@ fn a_report_that_is_not_written_is_an_error_even_if_nobody_reads_the_output() {
     for (arguments, complaint) in [("--out out", "cannot use out"), ("--out new --watch", "output was closed")] {
         let (_, unread) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
         class.command(&format!("{PLAY} {arguments}")).stdout(unread).assert().code(1).stderr(contains(complaint));
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::process::{Command, Stdio};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    use super::*;
+    use crate::class::eventually;
+
+    #[test]
+    fn a_killed_or_interrupted_run_resumes_with_its_own_seed() {
+        for signal in [Signal::KILL, Signal::INT] {
+            let class = class();
+            class.write("in/slow.scm", player("(sleep 0.01) (ABMarkMove (+ 1 (random 7)))"));
+            let play = "tournament in --game connect4 --games 4";
+            let mut host = class
+                .command(&format!("{play} --out out --jobs 1"))
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
+            eventually(|| fs::read_to_string(class.path(JOURNAL)).ok().filter(|text| text.lines().count() > 3));
+            kill_process(Pid::from_child(&host), signal).unwrap();
+            assert!(!host.wait().unwrap().success());
+            let kept = class.read(JOURNAL);
+            let resumed = class.json(&format!("{play} --out out"));
+            assert!(class.read(JOURNAL).starts_with(&kept[..kept.rfind('\n').unwrap()]));
+            assert_eq!(resumed, class.json(&format!("{play} --seed {}", resumed["settings"]["seed"])));
+        }
+    }
+
+    #[test]
+    fn a_failed_write_says_how_to_go_on() {
+        let class = class();
+        let cramped = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {PLAY} --out out");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &cramped, env!("CARGO_BIN_EXE_qubic")]).current_dir(class.path(""));
+        shell.assert().code(1).stderr(contains("the same command will resume"));
+        assert_eq!(class.json(&format!("{PLAY} --out out")), class.json(PLAY));
+    }
+
+    #[test]
+    fn ctrl_c_in_a_long_move_leaves_the_results_so_far() {
+        let class = class();
+        class.write("in/stuck.scm", player("(if (< (length ABGame) 2) (sleep 100) 0) (ABMarkMove 1)"));
+        let mut command = class.command("tournament in --game connect4 --seed 9 --out out --jobs 1 --json");
+        let host = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        eventually(|| fs::read_to_string(class.path(JOURNAL)).ok().filter(|text| text.lines().count() == 7));
+        kill_process(Pid::from_child(&host), Signal::INT).unwrap();
+        let stopped = host.wait_with_output().unwrap().assert().code(130).stderr(contains("will resume"));
+        let results: serde_json::Value = serde_json::from_slice(&stopped.get_output().stdout).unwrap();
+        assert_eq!((results["finished"].as_bool(), results["games"].as_array().unwrap().len()), (Some(false), 6));
+        assert!(class.read("out/report.html").contains("unfinished after 6 of 12 games"));
+        assert_eq!(class.read("out/standings.csv").lines().count(), 5);
     }
 }
