@@ -19,6 +19,8 @@ const TRIAL_SEEDS: u64 = 16;
 pub const HOUSEKEEPING_SECONDS: f64 = 20.0;
 /// After this many forms have passed a limit, the remaining ones that define nothing are not tried.
 const RUNAWAY_LIMIT: usize = 3;
+/// In either runtime's words for a file that it was not given.
+const REFUSAL: &str = "an entrant may";
 
 /// A program that has been loaded once, with what that showed.
 pub struct Entrant {
@@ -71,7 +73,11 @@ impl Entrant {
         };
         let worker = match entrant.launch()? {
             (worker, Ok(forms)) => entrant.examine(worker, forms)?,
-            (_, Err(fault)) => return Ok(Err(fault.diagnostic)),
+            // Racket refuses a whole module that requires an absent file.
+            (_, Err(fault)) => {
+                let absence = entrant.bundle.absent.first().filter(|_| fault.diagnostic.message.contains(REFUSAL));
+                return Ok(Err(absence.map_or(fault.diagnostic, |(_, reason)| reason.clone())));
+            }
         };
         let worker = entrant.find_globals(worker)?;
         entrant.explain_absences();
@@ -86,7 +92,7 @@ impl Entrant {
             let asks_for_it = |form: &&mut FailedForm| {
                 let message = &form.fault.diagnostic.message;
                 let is_same_line = form.location.as_ref().map(|location| location.line) == reason.line();
-                message.contains("an entrant may") && (message.contains(name) || is_same_line)
+                message.contains(REFUSAL) && (message.contains(name) || is_same_line)
             };
             match self.failed_forms.iter_mut().find(asks_for_it) {
                 // The form was there to bring in definitions, so it is no test that should be removed.

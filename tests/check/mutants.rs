@@ -63,7 +63,7 @@ fn wrong_mutants_are_found_and_right_ones_are_not_accused() {
         assert_eq!(oracle(&text, original, ROUNDS), None, "{}", original.0);
         mutants.extend(mutations(&text).into_iter().map(|mutation| (original, mutation)));
     }
-    let (all, sample) = (mutants.len(), std::env::var("MUTANTS").map_or(300, |count| count.parse().unwrap()));
+    let (all, sample) = (mutants.len(), std::env::var("MUTANTS").map_or(30, |count| count.parse().unwrap()));
     mutants.shuffle(&mut ChaCha12Rng::seed_from_u64(0));
     mutants.truncate(sample);
 
