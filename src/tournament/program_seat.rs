@@ -65,7 +65,7 @@ impl<'a> ProgramSeat<'a> {
 
     fn forfeit(&self, reason: Reason, mut diagnostic: Diagnostic) -> Stop {
         if reason == Reason::Time && self.settings.runtime == Runtime::Steel {
-            diagnostic.notes.push("a search takes 2 to 4 times as long under Steel as under Racket; `--runtime racket` gives Racket's verdict".into());
+            diagnostic.notes.push("a search takes a few times as long under Steel as under Racket; `--runtime racket` gives Racket's verdict".into());
         }
         if let (None, Some((function, _))) = (&diagnostic.location, self.calls.last()) {
             diagnostic.location = self.program.entrant.location_of(function).map(Box::new);
