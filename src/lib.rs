@@ -1,6 +1,6 @@
 //! A Scheme host for the 4×4×4 tic-tac-toe assignment, with its boards and its engine.
 
-#![cfg_attr(feature = "page", allow(missing_docs))]
+#![allow(missing_docs)]
 // Some code, such as the prover, serves only a command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -12,7 +12,6 @@ pub mod engine;
 #[doc(hidden)]
 pub mod entrant;
 #[doc(hidden)]
-#[cfg(feature = "page")]
 pub mod internals;
 #[doc(hidden)]
 pub mod players;

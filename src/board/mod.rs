@@ -39,7 +39,6 @@ pub use side::Side;
 pub(crate) use state::Board;
 
 /// The general types, for [`crate::internals`].
-#[cfg(feature = "page")]
 pub(crate) mod general {
     pub use super::game::Game;
     pub use super::state::Board;

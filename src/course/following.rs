@@ -14,7 +14,6 @@ pub fn hook_for(name: &str, is_prelude: bool) -> Option<EntryHook> {
 }
 
 /// The prefix whose StartGame or MarkMove ran last, with the moves of its game.
-#[cfg(feature = "page")]
 pub fn followed(interpreter: &mut crate::host::Interpreter, game: Game) -> Option<(String, Vec<crate::board::Cell>)> {
     let followed = interpreter.call_built_in("followed-game", &[]).ok()?;
     let (prefix, moves) = followed.as_pair()?;

@@ -5,7 +5,6 @@ mod moves;
 mod primitives;
 mod skeleton;
 
-#[cfg(feature = "page")]
 pub use following::followed;
 pub use skeleton::{Initials, skeleton};
 

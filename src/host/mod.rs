@@ -18,7 +18,6 @@ mod limits;
 mod lower;
 mod machine;
 mod native;
-#[cfg(feature = "page")]
 mod pause;
 mod ports;
 mod profile;
@@ -36,7 +35,6 @@ pub use interpreter::{Interpreter, Options};
 pub use limits::{DEFAULT_MEMORY_LIMIT, Interrupter};
 pub(crate) use native::natives;
 pub use native::{FromValue, Native, Parameter, Rest};
-#[cfg(feature = "page")]
 pub use pause::{Evaluation, Paused};
 pub use ports::{Console, too_long};
 pub use reload::file_to_reload;

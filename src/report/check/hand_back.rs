@@ -13,7 +13,6 @@ pub const FEEDBACK: &str = "feedback";
 const NAME_BYTES: usize = 120;
 
 /// Each file's path, with `/` in it, and its bytes.
-#[cfg(feature = "page")]
 pub fn files(class: &[Graded]) -> io::Result<Vec<(String, Vec<u8>)>> {
     let mut files = vec![(GRADES.into(), super::sheet::annotated(class)?)];
     let paths = feedback_paths(class.iter().map(|graded| (&*graded.name, graded.student.as_ref())));
