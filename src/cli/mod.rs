@@ -8,6 +8,7 @@ mod completions;
 mod console;
 mod contest;
 mod entrant_flags;
+mod files;
 mod games;
 mod help;
 mod human;

@@ -3,12 +3,14 @@
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::process::{self, ExitCode};
+use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
 use super::Failure;
+use super::submissions::PromptFiles;
 use crate::course;
 use crate::host::{Compilation, Console, Error, ErrorKind, Interpreter};
 use crate::syntax::{Datum, Files, Program};
@@ -52,10 +54,10 @@ pub fn exit_code(work: impl FnOnce() -> Result<u8, End>) -> Result<ExitCode, Fai
 
 impl TopLevel {
     pub fn new(console: impl Console + 'static, flags: SchemeFlags) -> Result<TopLevel, End> {
-        let interpreter = course::interpreter(Box::new(console), Files::Disk, flags.seed.unwrap_or_else(rand::random));
+        let files = Files::System(Rc::new(PromptFiles::default()));
+        let interpreter = course::interpreter(Box::new(console), files, flags.seed.unwrap_or_else(rand::random));
         let interpreter = interpreter.map_err(|error| End::Failure(Failure::Failed(error.to_string())))?;
         interpreter.set_compilation(flags.compilation);
-        interpreter.set_entrant_finder(super::submissions::files_of_entrant);
         Ok(TopLevel { interpreter: ManuallyDrop::new(interpreter), failed: false })
     }
 
@@ -89,7 +91,7 @@ impl TopLevel {
         match error.kind {
             ErrorKind::Exit(status) => Err(End::Status(self.finish()?.max(status))),
             ErrorKind::Output(kind) => Err(io::Error::new(kind, error.diagnostic.message.clone()).into()),
-            ErrorKind::Raised | ErrorKind::Interrupted | ErrorKind::Time | ErrorKind::Memory => {
+            ErrorKind::Raised | ErrorKind::Interrupted | ErrorKind::Time | ErrorKind::Memory | ErrorKind::Internal => {
                 const RED: Style = AnsiColor::Red.on_default().bold();
                 self.failed = true;
                 self.finish()?;

@@ -3,6 +3,7 @@
 mod following;
 mod moves;
 mod primitives;
+pub mod samples;
 mod skeleton;
 
 pub use following::followed;

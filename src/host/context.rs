@@ -19,9 +19,6 @@ use super::value::Anchors;
 use super::{Console, Exception, Fallible, Interrupter, Object, Value, unmetered};
 use crate::syntax::{Datum, Diagnostic, Expander, Files, Global, Program, Source, Span, with_stack};
 
-/// Gives the files of the entrant whose program has this path, which may lie in a course site's download.
-pub type EntrantFinder = fn(&Path) -> Files;
-
 pub struct Context {
     pub expander: RefCell<Expander>,
     pub globals: RefCell<Globals>,
@@ -39,7 +36,6 @@ pub struct Context {
     pub form: RefCell<Span>,
     /// The last file that was loaded from outside any file.
     pub last_file: RefCell<Option<PathBuf>>,
-    pub entrant_finder: Cell<Option<EntrantFinder>>,
     pub console: RefCell<Box<dyn Console>>,
     pub standard_input: RefCell<Input>,
     /// Whether standard output stands at the start of a line.

@@ -1,8 +1,8 @@
 use std::rc::Rc;
 use std::{fmt, io};
 
-use super::Value;
 use super::ir::Site;
+use super::{CallFrame, Value};
 use crate::syntax::{Arity, Diagnostic};
 
 pub type Fallible<T = Value> = Result<T, Exception>;
@@ -15,6 +15,8 @@ pub struct Error {
     pub kind: ErrorKind,
     #[doc(hidden)]
     pub diagnostic: Diagnostic,
+    /// The calls that were under way, innermost first.
+    pub(crate) frames: Box<[CallFrame]>,
 }
 
 impl Error {
@@ -45,11 +47,13 @@ pub enum ErrorKind {
     Memory,
     /// Its output could not be written.
     Output(io::ErrorKind),
+    /// qubic or Steel failed, and the program is not to blame.
+    Internal,
 }
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Error {
-        Error { kind: ErrorKind::Raised, diagnostic }
+        Error { kind: ErrorKind::Raised, diagnostic, frames: Box::default() }
     }
 }
 
@@ -80,7 +84,7 @@ pub enum ExceptionKind {
 impl Exception {
     pub(super) fn new(stop: ErrorKind, kind: ExceptionKind, message: impl Into<String>) -> Exception {
         Exception(Box::new(Details {
-            error: Error { kind: stop, diagnostic: Diagnostic::new(message) },
+            error: Error { kind: stop, diagnostic: Diagnostic::new(message), frames: Box::default() },
             kind,
             site: None,
         }))
@@ -120,7 +124,8 @@ impl Exception {
     }
 
     pub(super) fn internal() -> Exception {
-        Exception::plain("qubic could not run this; that is a fault in qubic, not in your program")
+        let message = "qubic could not run this; that is a fault in qubic, not in your program";
+        Exception::new(ErrorKind::Internal, ExceptionKind::Plain, message)
     }
 
     #[cold]

@@ -1,8 +1,8 @@
 //! Puts an error in the user's terms: where it arose, and who was waiting.
 
+use std::ptr;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
 use steel::SteelErr;
 
 use super::context::{self, Context};
@@ -10,15 +10,15 @@ use super::error::ExceptionKind;
 use super::frames::CallerKind;
 use super::ir::{GlobalUse, Site};
 use super::value::Procedure;
-use super::{ErrorKind, Exception, Value, machine};
+use super::{CallFrame, ErrorKind, Exception, Value, backtrace_notes, machine};
 use crate::syntax::{Diagnostic, Span, mistakes, nearest};
 use crate::terminal::clipped;
 
 /// With this many calls unfinished, it is recursion that used the memory.
 const DEEP: usize = 50_000;
-const CALLERS_SHOWN: usize = 4;
-const CALLS_SHOWN: usize = 3;
-const ARGUMENTS_SHOWN: usize = 6;
+const FRAME_LIMIT: usize = 32;
+const DETAILED_CALLS: usize = 3;
+const ARGUMENT_LIMIT: usize = 8;
 /// In characters.
 const ARGUMENT_LENGTH: usize = 30;
 
@@ -53,47 +53,44 @@ impl Context {
         let diagnostic = &mut error.diagnostic;
         diagnostic.location = site.as_ref().map_or(&*self.form.borrow(), |site| &site.span).location().map(Box::new);
         diagnostic.function = site.as_ref().and_then(|site| site.function.as_deref()).map(str::to_owned);
-        diagnostic.notes.extend(self.callers(diagnostic.function.as_deref()));
         // Where a limit stops a program is a matter of chance, and compiled code may be between two calls then.
-        if error.kind == ErrorKind::Raised {
-            diagnostic.notes.extend(self.last_calls(site.as_deref()));
-        }
+        let detailed_calls = if error.kind == ErrorKind::Raised { DETAILED_CALLS } else { 0 };
+        error.frames = self.backtrace(site.as_deref(), detailed_calls).into();
+        diagnostic.notes.extend(backtrace_notes(&error.frames, diagnostic.function.as_deref()));
         exception
     }
 
-    /// Names some of the user's functions that were waiting for the failed one. One that made a tail call is not waiting.
-    fn callers(&self, failed: Option<&str>) -> Option<String> {
-        let (frames, mut names) = (self.frames.borrow(), IndexSet::new());
-        let owners = frames.callers().filter_map(|caller| caller.owner);
-        let distinct = owners.filter(|name| Some(*name) != failed && names.insert(*name));
-        let shown: Vec<&str> = distinct.take(CALLERS_SHOWN).collect();
-        (!shown.is_empty()).then(|| format!("while running {}", shown.join(", within ")))
-    }
-
-    /// The innermost calls of the user's top-level functions, each with the line that it had got to.
-    fn last_calls(&self, failed_at: Option<&Site>) -> Vec<String> {
-        let (frames, mut inner_site) = (self.frames.borrow(), None);
-        let calls = frames.callers().enumerate().filter_map(|(depth, caller)| {
-            let site = inner_site.take().unwrap_or(if depth == 0 { failed_at } else { caller.site });
-            match caller.role {
-                // With no arguments to show, the failed function's line would only repeat the error's place.
-                CallerKind::Definition { parameters, .. }
-                    if parameters.is_empty() && site.map(std::ptr::from_ref) == failed_at.map(std::ptr::from_ref) =>
-                {
-                    None
-                }
-                CallerKind::Definition { parameters, has_rest } => {
-                    let line = site.map_or(String::new(), |site| format!(", at line {}", site.span.line()));
-                    Some(format!("in {}{line}", call_text(caller.owner?, &parameters, has_rest)))
-                }
-                CallerKind::InnerLoop => {
-                    inner_site = Some(site);
-                    None
-                }
-                CallerKind::Other => None,
+    /// The innermost calls of top-level functions in detail, and the nearest call of each other function that waits.
+    /// One that made a tail call is not waiting.
+    fn backtrace(&self, failed_at: Option<&Site>, mut detailed_calls: usize) -> Vec<CallFrame> {
+        let (mut backtrace, mut loop_site): (Vec<CallFrame>, _) = (Vec::new(), None);
+        for (depth, caller) in self.frames.borrow().callers().enumerate() {
+            let site = loop_site.take().unwrap_or(if depth == 0 { failed_at } else { caller.site });
+            if matches!(caller.role, CallerKind::InnerLoop) {
+                loop_site = Some(site);
             }
-        });
-        calls.take(CALLS_SHOWN).collect()
+            let Some(function) = caller.owner else { continue };
+            let mut arguments = None;
+            if let CallerKind::Definition { parameters, has_rest } = caller.role
+                && detailed_calls > 0
+                // With no arguments to show, the failed function's line would only repeat the error's place.
+                && !(parameters.is_empty() && site.map(ptr::from_ref) == failed_at.map(ptr::from_ref))
+            {
+                detailed_calls -= 1;
+                arguments = Some(argument_texts(&parameters, has_rest));
+            }
+            if arguments.is_some() || backtrace.iter().all(|frame| frame.function != function) {
+                backtrace.push(CallFrame {
+                    function: function.into(),
+                    arguments,
+                    line: site.map(|site| site.span.line()),
+                });
+            }
+            if backtrace.len() == FRAME_LIMIT {
+                break;
+            }
+        }
+        backtrace
     }
 
     /// Places a refused call. Where the operator is no function, a beginner's usual slips are looked for.
@@ -119,7 +116,7 @@ impl Context {
         let declaration = expander.global(name).and_then(|global| global.declaration.borrow().clone());
         let names = expander.names();
         let near = nearest(name, names.iter().map(AsRef::as_ref)).map(|near| format!("did you mean {near}?"));
-        let mut diagnostic = Diagnostic::new(format!("{name} is not defined"));
+        let mut diagnostic = Diagnostic::undefined(name);
         if let Some(declaration) = declaration {
             diagnostic.notes.push(format!("its definition on line {} has not run", declaration.line()));
         } else if is_assignment {
@@ -137,13 +134,8 @@ impl Context {
     }
 }
 
-fn call_text(name: &str, parameters: &[&Value], has_rest: bool) -> String {
+fn argument_texts(parameters: &[&Value], has_rest: bool) -> Vec<String> {
     let (fixed, rest) = parameters.split_at(parameters.len() - usize::from(has_rest));
-    let mut arguments = fixed.iter().copied().chain(rest.iter().flat_map(|list| list.items()));
-    let shown: String = arguments
-        .by_ref()
-        .take(ARGUMENTS_SHOWN)
-        .map(|argument| format!(" {}", clipped(&argument.brief(), ARGUMENT_LENGTH)))
-        .collect();
-    format!("({name}{shown}{})", if arguments.next().is_some() { " …" } else { "" })
+    let arguments = fixed.iter().copied().chain(rest.iter().flat_map(|list| list.items()));
+    arguments.take(ARGUMENT_LIMIT).map(|argument| clipped(&argument.brief(), ARGUMENT_LENGTH)).collect()
 }

@@ -9,7 +9,7 @@ use steel::SteelVal;
 use super::allocator::{empty_pools, metered};
 use super::builtins::{CONTROL, Extension, ON_STEEL, new_expander};
 use super::compiler::Compiler;
-use super::context::{Context, EntrantFinder};
+use super::context::Context;
 use super::ir::CallSite;
 use super::limits::{self, Quotas};
 use super::lower::Globals;
@@ -87,7 +87,6 @@ impl Interpreter {
             last_call: RefCell::default(),
             form: RefCell::new(Span::nowhere()),
             last_file: RefCell::default(),
-            entrant_finder: Cell::default(),
             console: RefCell::new(options.console),
             standard_input: RefCell::default(),
             at_line_start: Cell::new(true),
@@ -122,11 +121,6 @@ impl Interpreter {
 
     pub fn set_console(&self, console: Box<dyn Console>) {
         self.context.console.replace(console);
-    }
-
-    /// Chooses where `load-entrant` looks first.
-    pub fn set_entrant_finder(&self, finder: EntrantFinder) {
-        self.context.entrant_finder.set(Some(finder));
     }
 
     pub fn set_compilation(&self, compilation: Compilation) {
@@ -180,7 +174,7 @@ impl Interpreter {
 
     /// Calls the function that a name means at the top level.
     pub fn call(&mut self, name: &str, arguments: &[Value]) -> Result<Value, Error> {
-        let undefined = || Diagnostic::new(format!("{name} is not defined"));
+        let undefined = || Diagnostic::undefined(name);
         let global = self.context.expander.borrow().global(name).ok_or_else(undefined)?;
         let declaration = global.declaration.borrow().clone();
         let function = match self.value_of(&global) {
@@ -303,12 +297,11 @@ impl Interpreter {
             self.last_outcome = Some(outcome);
             copy.inspect_err(|error| self.clean_up(error.kind))
         });
-        outcome.map_err(|Error { kind, diagnostic }| match kind {
-            ErrorKind::Memory => {
-                let limit = format!("the limit is {} MB", context.limits.memory.get() >> 20);
-                Error { kind, diagnostic: diagnostic.with_note(limit) }
+        outcome.map_err(|mut error| {
+            if error.kind == ErrorKind::Memory {
+                error.diagnostic.notes.push(format!("the limit is {} MB", context.limits.memory.get() >> 20));
             }
-            _ => Error { kind, diagnostic },
+            error
         })
     }
 

@@ -5,6 +5,7 @@
 //! the natives here. `compiler` takes over the functions that prove hot.
 
 mod allocator;
+mod backtrace;
 mod builtins;
 mod clock;
 mod compiler;
@@ -26,6 +27,7 @@ mod unchecked;
 mod value;
 
 pub use allocator::{CountingAllocator, unmetered};
+pub use backtrace::{CallFrame, backtrace_notes};
 pub use builtins::{Extension, built_in_names, instantiate};
 pub use clock::cpu_time;
 pub use compiler::Compilation;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lower::cell_of;
 use super::{Fallible, Object, Value, context, unmetered};
-use crate::syntax::{Global, Origin, Program, Source};
+use crate::syntax::{Files, Global, Origin, Program, Source};
 
 /// The path of the last file that was loaded from outside any file. Whatever it requires will be read again.
 pub fn file_to_reload() -> Option<String> {
@@ -22,8 +22,8 @@ pub fn forget_deleted() -> Fallible<()> {
 /// Forgets every definition, and reads a file without its tests. Each form comes as `((line column) . form)`.
 pub fn entrant_forms(name: &str) -> Fallible {
     let context = context::current();
-    if let Some(find) = context.entrant_finder.get() {
-        context.expander.borrow_mut().set_files(unmetered(|| find(name.as_ref())));
+    if let Files::System(system) = context.expander.borrow().files() {
+        unmetered(|| system.mount(name.as_ref()));
     }
     let source = context.expander.borrow().files().read_for(&context.blamed_span(), name)?;
     let source = Source::file(source.path().unwrap_or(name.as_ref()), Program::read(&source)?.text_without_tests());

@@ -58,11 +58,30 @@ pub struct Diagnostic {
     /// The user's function in which it arose.
     pub function: Option<String>,
     pub notes: Vec<String>,
+    #[serde(skip)]
+    pub missing: Option<Box<Missing>>,
+}
+
+/// What a program asked for and did not get.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Missing {
+    /// A name that is not defined.
+    Name(String),
+    /// The path of a file that an entrant was not given.
+    File(String),
 }
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Diagnostic {
-        Diagnostic { message: message.into(), location: None, function: None, notes: Vec::new() }
+        Diagnostic { message: message.into(), location: None, function: None, notes: Vec::new(), missing: None }
+    }
+
+    pub fn undefined(name: &str) -> Diagnostic {
+        Diagnostic::new(format!("{name} is not defined")).about(Missing::Name(name.into()))
+    }
+
+    pub(super) fn about(self, missing: Missing) -> Diagnostic {
+        Diagnostic { missing: Some(Box::new(missing)), ..self }
     }
 
     pub fn with_note(mut self, note: impl Into<String>) -> Diagnostic {

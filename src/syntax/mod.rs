@@ -14,20 +14,20 @@ pub mod mistakes;
 mod number;
 mod program;
 mod reader;
-pub mod samples;
 mod source;
 mod spelling;
 mod stack;
 mod testing;
 
+pub use crate::course::samples;
 pub use core::{Arity, Clause, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};
 pub use decode::{SOURCE_LIMIT, decode, decode_line};
-pub use diagnostic::{Diagnostic, Location};
+pub use diagnostic::{Diagnostic, Location, Missing};
 pub use expand::{
     Call, EntryHook, Expander, Replaceability, Role, Survey, Target, Use, library_name, unsupported_note,
 };
-pub use files::Files;
+pub use files::{FileSystem, Files};
 pub use language::Language;
 pub use number::Number;
 pub use program::Program;

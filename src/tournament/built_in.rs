@@ -26,7 +26,7 @@ impl Entry {
             "blocker" => Ok(Entry::Strategy(Strategy::Blocker)),
             "reference" | "perfect" if game != Game::QUBIC => Err(NoSuchBuiltIn::OtherGame),
             "reference" => {
-                let source = crate::syntax::samples::REFERENCE.as_bytes();
+                let source = crate::course::samples::REFERENCE.as_bytes();
                 Ok(Entry::Program(Submission::of(Path::new(&format!("{BUILT_IN}{name}")), source, |_| None)))
             }
             "perfect" => Ok(Entry::Strategy(Strategy::Perfect)),

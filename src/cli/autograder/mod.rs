@@ -14,7 +14,6 @@ use super::{Failure, submissions};
 use crate::check::{Config, Markers};
 use crate::report::check::gradescope;
 use crate::submission::archive::zip;
-use crate::syntax::Files;
 use crate::terminal::printable;
 
 /// The release's binary that runs in Gradescope's image.
@@ -50,7 +49,7 @@ pub fn run(
     if out.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip")) {
         return Err(usage(format!("{} is the file to write, and must end in .zip", shown(&out))));
     }
-    let config = config.map(|path| Files::Disk.read(&path)).transpose().map_err(usage)?;
+    let config = config.map(|path| super::files::read_source(&path)).transpose().map_err(usage)?;
     let possible: f64 = config
         .as_ref()
         .map_or(Ok(Config::default()), Config::read)

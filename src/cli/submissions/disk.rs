@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use crate::cli::files::{sample, samples_in};
 use crate::submission::{HandedFile, Node, Seekable, Store, Tree, is_hidden};
-use crate::syntax::samples;
 
 struct Disk;
 
 impl Store for Disk {
     fn open(&self, path: &Path, _: u64) -> io::Result<Box<dyn Seekable>> {
-        if let Some(text) = samples::text(path) {
+        if let Some(text) = sample(path) {
             return Ok(Box::new(Cursor::new(text)));
         }
         // Opening a named pipe would wait for a writer.
@@ -31,8 +31,8 @@ impl Store for Disk {
 
 /// A file, or all that is in a folder at any depth, in a fixed order. The folders that are `ours` are left out.
 pub fn tree(root: &Path, ours: &[PathBuf]) -> io::Result<Tree> {
-    let listed = match &samples::within(root)[..] {
-        [] if samples::text(root).is_none() && root.metadata()?.is_dir() => {
+    let listed = match &samples_in(root)[..] {
+        [] if sample(root).is_none() && root.metadata()?.is_dir() => {
             root.read_dir()?;
             walk(root, &Vec::from_iter(ours.iter().filter_map(|folder| Disk.resolve(folder))))
         }

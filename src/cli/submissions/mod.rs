@@ -2,17 +2,18 @@
 
 mod disk;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::check::usage;
-use super::{Failure, contest};
+use super::{Failure, contest, files};
 use crate::check::Config;
 use crate::report::check::account::Account;
 use crate::report::check::hand_back::FEEDBACK;
 use crate::submission::{Choices, Class, Grouping, Submission, Tree, Work, file_by_file};
-use crate::syntax::Files;
+use crate::syntax::FileSystem;
 use crate::terminal::printable;
 
 /// The flags that decide whose program is which.
@@ -29,7 +30,10 @@ pub struct ClassFlags {
 
 impl ClassFlags {
     pub(super) fn config(&self) -> Result<Config, Failure> {
-        self.config.as_ref().map_or(Ok(Config::default()), |path| Config::read(&Files::Disk.read(path)?)).map_err(usage)
+        self.config
+            .as_ref()
+            .map_or(Ok(Config::default()), |path| Config::read(&files::read_source(path)?))
+            .map_err(usage)
     }
 
     pub fn grouping(&self) -> Grouping {
@@ -81,9 +85,32 @@ pub(super) fn entrants(
     Ok((class.works.iter().map(|work| (work.name.clone(), account.read(work))).collect(), account))
 }
 
-/// The texts that a tournament gave the student whose program has this path, wherever in a download they lie.
-pub(super) fn files_of_entrant(path: &Path) -> Files {
-    texts_in_download(path).map_or(Files::Disk, Files::OverDisk)
+/// The disk, as the prompt's `load` sees it.
+#[derive(Default)]
+pub struct PromptFiles {
+    /// The texts that a tournament gave the entrant which was last mounted, wherever in a download they lie.
+    mounted: RefCell<BTreeMap<PathBuf, String>>,
+}
+
+impl FileSystem for PromptFiles {
+    fn read(&self, path: &Path) -> io::Result<String> {
+        match self.mounted.borrow().get(path) {
+            Some(text) => Ok(text.clone()),
+            None => files::read_text(path),
+        }
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.mounted.borrow().contains_key(path) || path.exists()
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.into())
+    }
+
+    fn mount(&self, program: &Path) {
+        self.mounted.replace(texts_in_download(program).unwrap_or_default());
+    }
 }
 
 fn texts_in_download(path: &Path) -> Option<BTreeMap<PathBuf, String>> {

@@ -176,9 +176,9 @@ impl Loaded {
 }
 
 impl From<host::Error> for Fault {
-    fn from(host::Error { kind, diagnostic }: host::Error) -> Fault {
+    fn from(host::Error { kind, diagnostic, .. }: host::Error) -> Fault {
         let cause = match kind {
-            ErrorKind::Raised | ErrorKind::Output(_) => Cause::Error,
+            ErrorKind::Raised | ErrorKind::Output(_) | ErrorKind::Internal => Cause::Error,
             ErrorKind::Exit(_) => Cause::Exit,
             ErrorKind::Interrupted | ErrorKind::Time => Cause::Time,
             ErrorKind::Memory => Cause::Memory,
