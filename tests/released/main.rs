@@ -4,16 +4,21 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 
 mod rust_api;
 
 const FIRST_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/a4a4659");
+const SECOND_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/08845d2");
+
+fn run_in(folder: &str, arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_qubic")).current_dir(folder).args(arguments).output().unwrap()
+}
 
 fn output_of(arguments: &[&str]) -> String {
-    let output = Command::new(env!("CARGO_BIN_EXE_qubic")).current_dir(FIRST_RELEASE).args(arguments).output().unwrap();
+    let output = run_in(FIRST_RELEASE, arguments);
     assert!(output.status.success(), "{arguments:?}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
@@ -75,4 +80,57 @@ fn a_journal_resumes_with_all_its_games() {
             assert!(resumed.starts_with(&journal) && resumed.lines().count() == whole.lines().count(), "{name}");
         }
     }
+}
+
+/// Runs a command on the second release's download, and gives its standard output.
+fn on_download(command: &str, flags: &str, out: &[&str]) -> String {
+    let flags: Vec<_> = flags.split(' ').collect();
+    let output = run_in(SECOND_RELEASE, &[&[command, "download", "--game=3x3"], &flags[..], out].concat());
+    assert!(matches!(output.status.code(), Some(0 | 1)) && !output.stdout.is_empty(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn stored(name: &str) -> String {
+    fs::read_to_string(Path::new(SECOND_RELEASE).join(name)).unwrap()
+}
+
+/// The fixtures were made where paths have slashes.
+fn with_slashes(text: &str) -> String {
+    if cfg!(windows) { text.replace(r"\\\\", "/").replace(r"\\", "/").replace('\\', "/") } else { text.into() }
+}
+
+#[test]
+fn a_version_2_journal_resumes_with_its_update_and_its_playoff() {
+    let folder = tempfile::tempdir().unwrap();
+    let written = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    fs::write(folder.path().join("journal.jsonl"), stored("journal.jsonl")).unwrap();
+    let flags = "builtin:blocker --config=choices.toml --playoff=2 --json --out";
+    let results = with_slashes(&on_download("tournament", flags, &[folder.path().to_str().unwrap()]));
+    let [now, then] = [results, stored("results.json")].map(|text| serde_json::from_str(&text).unwrap());
+    assert_keeps(&now, &then, "results");
+    assert_eq!(written("journal.jsonl"), stored("journal.jsonl"));
+    assert_eq!(with_slashes(&written("standings.csv")), stored("standings.csv"));
+}
+
+#[test]
+fn a_grades_folder_opens_and_keeps_all_that_it_held() {
+    let folder = tempfile::tempdir().unwrap();
+    let written = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let feedback = ["Ann Lee_11", "Bo Ek_12", "Cy Young_13", "Di Moe_14"].map(|name| format!("feedback/{name}.txt"));
+    let names = [&feedback[..], &["grades.csv".into(), "verdicts.jsonl".into()]].concat();
+    fs::create_dir(folder.path().join("feedback")).unwrap();
+    for name in &names {
+        fs::write(folder.path().join(name), stored(&format!("grades/{name}"))).unwrap();
+    }
+    on_download("check", "--config=choices.toml --out", &[folder.path().to_str().unwrap()]);
+    assert!(written("verdicts.jsonl").starts_with(&stored("grades/verdicts.jsonl")));
+    for name in &names[..5] {
+        assert_eq!(with_slashes(&written(name)), stored(&format!("grades/{name}")), "{name}");
+    }
+}
+
+#[test]
+fn the_printed_config_gives_the_same_grades() {
+    let sheet = on_download("check", "--config=course.toml --format=csv", &[]);
+    assert_eq!(with_slashes(&sheet), stored("default-grades.csv"));
 }

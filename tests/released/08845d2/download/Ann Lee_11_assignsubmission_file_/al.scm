@@ -1,0 +1,7 @@
+(define ALGame '())
+(define (ALStartGame) (set! ALGame '()) (display "Hello from AL!") (newline) #t)
+(define (ALMarkMove move) (set! ALGame (cons move ALGame)) move)
+(define (ALShowGame) (display ALGame) (newline) #t)
+(define (ALCell n) (list (+ 1 (quotient n 3)) (+ 1 (remainder n 3))))
+(define (ALFree n) (if (member (ALCell n) ALGame) (ALFree (remainder (+ n 1) 9)) (ALCell n)))
+(define (ALMakeMove) (ALMarkMove (ALFree (random 9))))

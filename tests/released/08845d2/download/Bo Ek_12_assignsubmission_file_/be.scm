@@ -1,0 +1,8 @@
+(define BEGame '())
+(define (BEStartGame) (set! BEGame '()) (display "Hello from BE!") (newline) #t)
+(define (BEMarkMove move) (set! BEGame (cons move BEGame)) move)
+(define (BEShowGame) (display BEGame) (newline) #t)
+(define (BECell n) (list (+ 1 (quotient n 3)) (+ 1 (remainder n 3))))
+(define (BEFree n) (if (member (BECell n) BEGame) (BEFree (remainder (+ n 1) 9)) (BECell n)))
+(define (BEMakeMove) (if (< (length BEGame) 3) (BEMarkMove (BEFree 4)) (car 5)))
+(BEOops)

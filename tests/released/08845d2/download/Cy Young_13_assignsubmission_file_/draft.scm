@@ -1,0 +1,7 @@
+(define CYGame '())
+(define (CYStartGame) (set! CYGame '()) (display "Hello from CY!") (newline) #t)
+(define (CYMarkMove move) (set! CYGame (cons move CYGame)) move)
+(define (CYShowGame) (display CYGame) (newline) #t)
+(define (CYCell n) (list (+ 1 (quotient n 3)) (+ 1 (remainder n 3))))
+(define (CYFree n) (if (member (CYCell n) CYGame) (CYFree (remainder (+ n 1) 9)) (CYCell n)))
+(define (CYMakeMove) (CYMarkMove (CYFree 0)))
