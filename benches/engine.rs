@@ -5,13 +5,13 @@ mod timing;
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use qubic::board::{Cell, Line, Outcome, Position, Shape, Side};
+use qubic::board::{Board, Cell, Game, Line, Outcome, Side};
 use qubic::engine::{Budget, Engine};
 use rand::rngs::Xoshiro256PlusPlus as Generator;
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
-type Opponent = fn(&Position, &mut Generator) -> Cell;
+type Opponent = fn(&Board, &mut Generator) -> Cell;
 
 const FALLIBLE: [(&str, Opponent); 5] = [
     ("random", random),
@@ -46,8 +46,8 @@ fn positions() {
     let (mut decided, mut total, mut recorded_count, mut recorded_time) = (0, 0, 0, Duration::ZERO);
     for (moves, recorded) in include_str!("../tests/engine/positions.tsv").lines().flat_map(|row| row.split_once('\t'))
     {
-        let cells = moves.split(' ').map(|number| Shape::Cube.cell(number.parse().unwrap()).unwrap());
-        let game = Position::from_moves(Shape::Cube, cells).unwrap();
+        let cells = moves.split(' ').map(|number| Game::QUBIC.cell(number.parse().unwrap()).unwrap());
+        let game = Board::from_moves(Game::QUBIC, cells).unwrap();
         let (solution, time) = timed(|| engine.solve(&game, Budget::time(Duration::from_secs(3))).unwrap());
         total += 1;
         decided += usize::from(solution.is_some());
@@ -74,7 +74,7 @@ fn contest(side: Side, name: &str, opponent: Opponent, games: usize) {
     let mut rng = Generator::seed_from_u64(1);
     let (mut wins, mut times) = (0, Vec::new());
     for _ in 0..games {
-        let mut game = Position::new(Shape::Cube);
+        let mut game = Board::new(Game::QUBIC);
         while game.outcome().is_none() {
             let own = game.turn() == side;
             let (cell, time) = timed(|| if own { itself(&game, &mut rng) } else { opponent(&game, &mut rng) });
@@ -89,30 +89,30 @@ fn contest(side: Side, name: &str, opponent: Opponent, games: usize) {
     );
 }
 
-fn itself(game: &Position, rng: &mut Generator) -> Cell {
+fn itself(game: &Board, rng: &mut Generator) -> Cell {
     Engine::new().choose(game, rng.next_u64(), Budget::MOVE).unwrap().cell
 }
 
-fn random(game: &Position, rng: &mut Generator) -> Cell {
+fn random(game: &Board, rng: &mut Generator) -> Cell {
     game.legal_moves().choose(rng).unwrap()
 }
 
-fn blocker(game: &Position, rng: &mut Generator) -> Cell {
+fn blocker(game: &Board, rng: &mut Generator) -> Cell {
     urgent(game, 3, 1).unwrap_or_else(|| random(game, rng))
 }
 
-fn forker(game: &Position, rng: &mut Generator) -> Cell {
+fn forker(game: &Board, rng: &mut Generator) -> Cell {
     tactical(game).unwrap_or_else(|| random(game, rng))
 }
 
 /// Takes the cells that lie on seven lines first, much as the winning strategy does.
-fn positional_forker(game: &Position, rng: &mut Generator) -> Cell {
-    let rich = game.legal_moves().filter(|&cell| Shape::Cube.lines().through(cell).len() == 7).choose(rng);
+fn positional_forker(game: &Board, rng: &mut Generator) -> Cell {
+    let rich = game.legal_moves().filter(|&cell| Game::QUBIC.lines().through(cell).len() == 7).choose(rng);
     tactical(game).or(rich).unwrap_or_else(|| random(game, rng))
 }
 
 /// The rule of `scheme/players/reference.scm`.
-fn reference(game: &Position, rng: &mut Generator) -> Cell {
+fn reference(game: &Board, rng: &mut Generator) -> Cell {
     let side = game.turn();
     let worth = |cell| {
         let count = |side, markers| open_lines(game, cell, side, markers);
@@ -123,18 +123,18 @@ fn reference(game: &Position, rng: &mut Generator) -> Cell {
 }
 
 /// A cell that wins, blocks, forks or stops a fork.
-fn tactical(game: &Position) -> Option<Cell> {
+fn tactical(game: &Board) -> Option<Cell> {
     urgent(game, 3, 1).or_else(|| urgent(game, 2, 2))
 }
 
 /// A cell on this many open lines with this many markers: the mover's, or failing that the other side's.
-fn urgent(game: &Position, markers: usize, lines: usize) -> Option<Cell> {
+fn urgent(game: &Board, markers: usize, lines: usize) -> Option<Cell> {
     let find = |side| game.legal_moves().find(|&cell| open_lines(game, cell, side, markers) >= lines);
     find(game.turn()).or_else(|| find(!game.turn()))
 }
 
 /// How many lines through a cell hold this many of a side's markers and none of the other's.
-fn open_lines(game: &Position, cell: Cell, side: Side, markers: usize) -> usize {
+fn open_lines(game: &Board, cell: Cell, side: Side, markers: usize) -> usize {
     let held = |line: &Line, side| line.iter().filter(|&&cell| game.marker(cell) == Some(side)).count();
-    Shape::Cube.lines().through(cell).filter(|line| held(line, side) == markers && held(line, !side) == 0).count()
+    Game::QUBIC.lines().through(cell).filter(|line| held(line, side) == markers && held(line, !side) == 0).count()
 }

@@ -1,13 +1,11 @@
 use std::fmt;
 
-use super::Notation;
-
 /// A place on a board. Cells run along a row, then row by row, then plane by plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell(u16);
 
 impl Cell {
-    /// Callers outside the crate get cells from a `Shape`, which checks the range.
+    /// Callers outside the crate get cells from a `Game`, which checks the range.
     pub(crate) const fn from_index(index: usize) -> Cell {
         Cell(index as u16)
     }
@@ -42,6 +40,6 @@ pub struct Coordinates {
 
 impl fmt::Display for Coordinates {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Notation::RowColumnPlane.write(*self).fmt(f)
+        write!(f, "({} {} {})", self.row, self.column, self.plane)
     }
 }

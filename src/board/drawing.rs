@@ -1,11 +1,12 @@
 //! A board in text: its planes side by side, with row 1 at the bottom.
 
-use super::{Board, Cell, Coordinates, Outcome, Side};
+use super::{Board, Cell, Outcome, Side};
 
 /// Planes that would pass this column go under the others.
 const PAGE_WIDTH: usize = 100;
 const LABEL_WIDTH: usize = 7;
 
+/// How far apart a drawing has its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spacing {
     /// One space between cells.
@@ -26,18 +27,19 @@ pub fn marked(symbol: &str, is_last: bool, is_winning: bool) -> String {
 impl Board {
     /// The drawing, with no line break after its last line.
     pub fn drawing(&self, spacing: Spacing) -> String {
-        self.laid_out(spacing, &|cell| match (self.marker(cell), spacing) {
+        self.lay_out(spacing, |cell| match (self.marker(cell), spacing) {
             (Some(side), Spacing::Wide) if self.is_last(cell) => format!("[{side}]"),
-            (marker, Spacing::Wide) => format!(" {} ", symbol(marker, None)),
-            (marker, Spacing::Narrow) => symbol(marker, None),
+            (marker, Spacing::Wide) => format!(" {} ", symbol(marker, '.')),
+            (marker, Spacing::Narrow) => symbol(marker, '.'),
         })
     }
 
     /// A wide drawing whose cells are [`marked`]. A free cell may be given a sign.
-    pub fn marked_drawing(&self, sign: impl Fn(Cell) -> Option<char>) -> String {
+    pub(crate) fn marked_drawing(&self, sign: impl Fn(Cell) -> Option<char>) -> String {
         let is_winning = |cell| matches!(self.outcome(), Some(Outcome::Win { line, .. }) if line.contains(&cell));
-        let picture = |cell| marked(&symbol(self.marker(cell), sign(cell)), self.is_last(cell), is_winning(cell));
-        self.laid_out(Spacing::Wide, &picture)
+        let picture =
+            |cell| marked(&symbol(self.marker(cell), sign(cell).unwrap_or('.')), self.is_last(cell), is_winning(cell));
+        self.lay_out(Spacing::Wide, picture)
     }
 
     fn is_last(&self, cell: Cell) -> bool {
@@ -45,38 +47,46 @@ impl Board {
     }
 
     /// In a wide drawing, a cell's `picture` includes the character on either side of its symbol.
-    fn laid_out(&self, spacing: Spacing, picture: &dyn Fn(Cell) -> String) -> String {
+    fn lay_out(&self, spacing: Spacing, picture: impl Fn(Cell) -> String) -> String {
         let game = self.game();
-        let digits = game.columns().to_string().len();
-        let field = |text: String| match spacing {
-            Spacing::Narrow => format!(" {text:>digits$}"),
-            Spacing::Wide => format!("{text:>0$}", digits + 2),
-        };
-        let heading = |column: i64| if spacing == Spacing::Wide { format!("{column} ") } else { column.to_string() };
-        let plane_width = (field(String::new()).len() * game.columns()).max(" plane 1".len()) + 2;
-        let line = |label: String, planes: &[i64], text_of: &dyn Fn(i64) -> String| {
-            let label = if spacing == Spacing::Narrow { format!("{label:>6}") } else { label };
-            let texts = String::from_iter(planes.iter().map(|&plane| format!("{:plane_width$}", text_of(plane))));
-            format!("{label:LABEL_WIDTH$}{texts}").trim_end().to_owned()
-        };
-        let fields = |text_of: &dyn Fn(i64) -> String| (1..=game.columns() as i64).map(text_of).map(field).collect();
-        let band = |planes: &[i64]| {
-            let title = (!game.is_flat()).then(|| line(String::new(), planes, &|plane| format!(" plane {plane}")));
-            let rows = (1..=game.rows() as i64).rev().map(|row| {
-                let cell = |column, plane| game.cell_at(Coordinates { row, column, plane });
-                let markers = |plane| fields(&|column| cell(column, plane).map(picture).unwrap_or_default());
-                line(format!("row {row}"), planes, &markers)
-            });
-            let numbers = line("column".into(), planes, &|_| fields(&heading));
-            Vec::from_iter(title.into_iter().chain(rows).chain([numbers])).join("\n")
-        };
-        let planes = Vec::from_iter(1..=game.planes() as i64);
-        Vec::from_iter(planes.chunks(((PAGE_WIDTH - LABEL_WIDTH) / plane_width).max(1)).map(band)).join("\n\n")
+        let margin = if spacing == Spacing::Wide { " " } else { "" };
+        let cell_width = 1 + game.columns().to_string().len() + margin.len();
+        let aligned = |text: String| format!("{text:>cell_width$}");
+        let cells: Vec<String> = game.cells().map(picture).map(aligned).collect();
+        let numbers: String = (1..=game.columns()).map(|column| aligned(format!("{column}{margin}"))).collect();
+
+        let mut labels = vec![String::new()];
+        labels.extend((1..=game.rows()).rev().map(|row| format!("row {row}")));
+        labels.push("column".into());
+        let mut planes = Vec::new();
+        for (plane, number) in cells.chunks(game.rows() * game.columns()).zip(1..) {
+            let mut lines = vec![format!(" plane {number}")];
+            lines.extend(plane.chunks(game.columns()).rev().map(|row| row.concat()));
+            lines.push(numbers.clone());
+            planes.push(lines);
+        }
+
+        let plane_width = numbers.len().max(" plane 1".len()) + 2;
+        let mut text = String::new();
+        for band in planes.chunks(((PAGE_WIDTH - LABEL_WIDTH) / plane_width).max(1)) {
+            // The first line is the planes' titles, which a flat board does without.
+            for (index, label) in labels.iter().enumerate().skip(usize::from(game.is_flat())) {
+                let label = if spacing == Spacing::Narrow { &format!("{label:>6}") } else { label };
+                let row: String = band.iter().map(|plane| format!("{:plane_width$}", plane[index])).collect();
+                text += format!("{label:LABEL_WIDTH$}{row}").trim_end();
+                text.push('\n');
+            }
+            text.push('\n');
+        }
+        text.trim_end().into()
     }
 }
 
-fn symbol(marker: Option<Side>, sign: Option<char>) -> String {
-    marker.map_or(sign.unwrap_or('.').into(), |side| side.to_string())
+fn symbol(marker: Option<Side>, if_free: char) -> String {
+    match marker {
+        Some(side) => side.to_string(),
+        None => if_free.into(),
+    }
 }
 
 #[cfg(test)]

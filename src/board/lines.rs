@@ -1,17 +1,34 @@
+use std::sync::{PoisonError, RwLock};
+
 use super::{Cell, Coordinates, Game};
 
 /// The cells of one winning line, in ascending order.
 pub type Line = [Cell];
 
-/// All the winning lines of a shape, indexed by the cells that they pass through.
+/// All the winning lines of a game, indexed by the cells that they pass through.
 #[derive(Debug)]
 pub struct LineTable {
     lines: Vec<Box<Line>>,
     through: Vec<Vec<usize>>,
 }
 
+impl Game {
+    /// The winning lines. They are computed on first use, and kept for as long as the process runs.
+    pub fn lines(self) -> &'static LineTable {
+        static TABLES: RwLock<Vec<(Game, &LineTable)>> = RwLock::new(Vec::new());
+        for &(game, table) in TABLES.read().unwrap_or_else(PoisonError::into_inner).iter() {
+            if game == self {
+                return table;
+            }
+        }
+        let table = Box::leak(Box::new(LineTable::generate(self)));
+        TABLES.write().unwrap_or_else(PoisonError::into_inner).push((self, table));
+        table
+    }
+}
+
 impl LineTable {
-    pub(super) fn generate(game: Game) -> LineTable {
+    fn generate(game: Game) -> LineTable {
         let lines: Vec<Box<Line>> =
             game.cells().flat_map(|start| directions().filter_map(move |step| walk(game, start, step))).collect();
         let mut through = vec![Vec::new(); game.cell_count()];
@@ -31,7 +48,7 @@ impl LineTable {
     /// The lines through one cell.
     ///
     /// # Panics
-    /// If the cell belongs to a larger shape.
+    /// If the cell belongs to a larger board.
     pub fn through(&self, cell: Cell) -> impl ExactSizeIterator<Item = &Line> + Clone {
         self.through[cell.index()].iter().map(|&index| self.lines[index].as_ref())
     }
@@ -53,23 +70,18 @@ fn walk(game: Game, start: Cell, [planes, rows, columns]: [i64; 3]) -> Option<Bo
 
 #[cfg(test)]
 mod tests {
-    use crate::board::{Game, Shape, SquareSize};
+    use super::Game;
 
     #[test]
-    fn each_shape_has_its_known_number_of_lines() {
-        assert_eq!(Shape::Cube.lines().all().len(), 76);
-        assert_eq!(Shape::ConnectFour.lines().all().len(), 69);
-        for (name, count) in [("3x3x3", 49), ("5x8,line=4", 61), ("2x5,line=3", 6)] {
+    fn each_game_has_its_known_number_of_lines() {
+        for (name, count) in [("qubic", 76), ("connect4", 69), ("3x3x3", 49), ("30x30", 62), ("2x5,line=3", 6)] {
             assert_eq!(name.parse::<Game>().unwrap().lines().all().len(), count, "{name}");
-        }
-        for size in SquareSize::RANGE {
-            assert_eq!(Shape::Square(SquareSize::new(size).unwrap()).lines().all().len(), 2 * size + 2);
         }
     }
 
     #[test]
     fn sixteen_cells_of_the_cube_lie_on_seven_lines_and_the_rest_on_four() {
-        let lying_on = |count| Shape::Cube.cells().filter(|&c| Shape::Cube.lines().through(c).len() == count).count();
+        let lying_on = |count| Game::QUBIC.cells().filter(|&c| Game::QUBIC.lines().through(c).len() == count).count();
         assert_eq!((lying_on(7), lying_on(4)), (16, 48));
     }
 }

@@ -1,72 +1,32 @@
 //! A game's name, as `--game`, JSON and journals have it: `qubic`, `connect4`, `5x5` or `5x8,line=4,gravity`.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Game;
-
-const SIZES: RangeInclusive<usize> = 2..=30;
-const CELL_LIMIT: usize = 1_000;
-/// With shorter lines the first player wins before the second can do anything.
-const SHORTEST_LINE: usize = 3;
+use super::{Game, NoSuchGame};
 
 /// The games that go by a word, with their proper names.
 const NAMED: [(Game, &str, &str); 2] =
     [(Game::QUBIC, "qubic", "Qubic"), (Game::CONNECT_FOUR, "connect4", "Connect Four")];
 
-/// Why a text names no game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum NoSuchGame {
-    #[error("expected qubic, connect4, or two or three sizes, as in 5x5, 3x3x3, 5x8,line=4 or 4x4x4,gravity")]
-    Unreadable,
-    #[error("after the sizes come only line=N and gravity, each at most once")]
-    BadOption,
-    #[error("each size is from {} to {}; a flat board has only two sizes", SIZES.start(), SIZES.end())]
-    BadSize,
-    #[error("that board has {0} cells, and the limit is {CELL_LIMIT}")]
-    TooManyCells(usize),
-    #[error("a line has at least {SHORTEST_LINE} cells, and is as long as the least size unless line=N is given")]
-    ShortLine,
-    #[error("that board has no line so long; the longest has {0} cells")]
-    NoLine(usize),
-}
-
 impl Game {
     /// Its name in a heading.
     pub fn title(self) -> String {
-        self.proper_name().map_or_else(|| self.to_string().replace('x', "×").replace(',', ", "), String::from)
+        match self.proper_name() {
+            Some(name) => name.into(),
+            None => self.to_string().replace('x', "×").replace(',', ", "),
+        }
     }
 
-    pub fn proper_name(self) -> Option<&'static str> {
+    pub(crate) fn proper_name(self) -> Option<&'static str> {
         NAMED.into_iter().find(|&(game, ..)| game == self).map(|(.., name)| name)
     }
 
     /// Its sizes, as in `6x7`.
-    pub fn dimensions(self) -> String {
-        Vec::from_iter(self.sizes().iter().map(usize::to_string)).join("x")
-    }
-
-    fn within_limits(sizes: &[usize], line_length: Option<usize>, gravity: bool) -> Result<Game, NoSuchGame> {
-        let (rows, columns, planes) = match *sizes {
-            [_, _] | [_, _, _] if !sizes.iter().all(|size| SIZES.contains(size)) => return Err(NoSuchGame::BadSize),
-            [rows, columns] => (rows, columns, 1),
-            [rows, columns, planes] => (rows, columns, planes),
-            _ => return Err(NoSuchGame::Unreadable),
-        };
-        let line_length = line_length.unwrap_or(sizes.iter().copied().fold(rows, usize::min));
-        let (game, longest) = (Game { rows, columns, planes, line_length, gravity }, rows.max(columns).max(planes));
-        if game.cell_count() > CELL_LIMIT {
-            Err(NoSuchGame::TooManyCells(game.cell_count()))
-        } else if line_length > longest {
-            Err(NoSuchGame::NoLine(longest))
-        } else if line_length < SHORTEST_LINE {
-            Err(NoSuchGame::ShortLine)
-        } else {
-            Ok(game)
-        }
+    pub(crate) fn dimensions(self) -> String {
+        self.sizes().iter().map(usize::to_string).collect::<Vec<_>>().join("x")
     }
 }
 
@@ -79,25 +39,26 @@ impl FromStr for Game {
             return Ok(game);
         }
         let mut parts = text.split(',').map(str::trim);
-        let sizes: Option<Vec<usize>> = parts.next().unwrap_or_default().split(['x', '×']).map(count).collect();
+        let sizes: Option<Vec<usize>> = parts.next().unwrap_or_default().split(['x', '×']).map(parse_size).collect();
         let sizes = sizes.ok_or(NoSuchGame::Unreadable)?;
         let (mut line_length, mut gravity) = (None, false);
         for option in parts {
-            match option.strip_prefix("line=").and_then(count) {
+            match option.strip_prefix("line=").and_then(parse_size) {
                 Some(length) if line_length.is_none() => line_length = Some(length),
                 None if option == "gravity" && !gravity => gravity = true,
                 _ => return Err(NoSuchGame::BadOption),
             }
         }
-        Game::within_limits(&sizes, line_length, gravity)
+        let least_size = sizes.iter().copied().min().unwrap_or(0);
+        Game::new(&sizes, line_length.unwrap_or(least_size), gravity)
     }
 }
 
 /// A number in digits. One that is too large for a `usize` is past every limit, and is refused as such.
-fn count(text: &str) -> Option<usize> {
+fn parse_size(text: &str) -> Option<usize> {
     let digits = text.trim();
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| digits.parse().unwrap_or(usize::MAX))
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| digits.parse().unwrap_or(usize::MAX))
 }
 
 /// The shortest name, so that one game always has the same.
@@ -107,10 +68,10 @@ impl fmt::Display for Game {
             return f.write_str(word);
         }
         f.write_str(&self.dimensions())?;
-        if self.sizes().iter().min() != Some(&self.line_length) {
-            write!(f, ",line={}", self.line_length)?;
+        if self.sizes().iter().min() != Some(&self.line_length()) {
+            write!(f, ",line={}", self.line_length())?;
         }
-        f.write_str(if self.gravity { ",gravity" } else { "" })
+        f.write_str(if self.has_gravity() { ",gravity" } else { "" })
     }
 }
 

@@ -10,29 +10,40 @@ use super::{Board, Cell, Coordinates, Game};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum Move {
+    /// A column, such as `4`.
     Number(i64),
+    /// Coordinates, such as `(2 3 1)`.
     List(Vec<i64>),
 }
 
 /// The form that a game's moves have. Under gravity the height is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
+    /// A number, on a flat board with gravity.
     Column,
+    /// `(row column)`, on a flat board without gravity or a solid one with it.
     RowColumn,
+    /// `(row column plane)`, on a solid board without gravity.
     RowColumnPlane,
 }
 
 /// Why a written move cannot be played. It displays as what follows the move in a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum BadMove {
-    #[error("is not {}", .0.in_words())]
+    /// It is not in this notation, which is the game's.
+    #[error("is not {}", .0.description())]
     Malformed(Notation),
+    /// One of its numbers is out of range.
     #[error("is off the board")]
     OffBoard,
+    /// Its cell holds a marker.
     #[error("is taken")]
     Taken,
+    /// On a flat board with gravity, every row of its column is taken.
     #[error("is a full column")]
     FullColumn,
+    /// On a solid board with gravity, its place is taken in every plane.
     #[error("is full in every plane")]
     FullPillar,
 }
@@ -47,7 +58,7 @@ impl Notation {
         }
     }
 
-    pub fn in_words(self) -> &'static str {
+    fn description(self) -> &'static str {
         match self {
             Notation::Column => "a column number",
             Notation::RowColumn => "a list of a row and a column",
@@ -56,7 +67,7 @@ impl Notation {
     }
 
     /// The move to these coordinates, which need not be on a board.
-    pub fn write(self, Coordinates { row, column, plane }: Coordinates) -> Move {
+    pub(crate) fn write(self, Coordinates { row, column, plane }: Coordinates) -> Move {
         match self {
             Notation::Column => Move::Number(column),
             Notation::RowColumn => Move::List(vec![row, column]),
@@ -85,11 +96,12 @@ impl Move {
     /// What a person typed: `2 3 1`, `2,3,1` and `'(2 3 1)` are all the same move.
     pub fn typed(text: &str) -> Option<Move> {
         let words = text.split(|character: char| character.is_whitespace() || ",'()[]\u{feff}".contains(character));
-        let numbers: Vec<i64> =
-            words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let words = words.filter(|word| !word.is_empty());
+        let numbers: Vec<i64> = words.map(str::parse).collect::<Result<_, _>>().ok()?;
         Some(if let [number] = numbers[..] { Move::Number(number) } else { Move::List(numbers) })
     }
 
+    /// Its numbers, in the order in which they are written.
     pub fn numbers(&self) -> &[i64] {
         match self {
             Move::Number(number) => std::slice::from_ref(number),
@@ -102,12 +114,13 @@ impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Move::Number(number) => number.fmt(f),
-            Move::List(numbers) => write!(f, "({})", Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ")),
+            Move::List(numbers) => write!(f, "({})", numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(" ")),
         }
     }
 }
 
 impl Game {
+    /// How its moves are written.
     pub fn notation(self) -> Notation {
         match (self.is_flat(), self.has_gravity()) {
             (true, true) => Notation::Column,
@@ -117,7 +130,7 @@ impl Game {
     }
 
     /// A move in each notation that a person may use, the number first.
-    pub fn spell(self, cell: Cell) -> String {
+    pub(crate) fn spell(self, cell: Cell) -> String {
         match Move::to(self, cell) {
             Move::Number(column) => column.to_string(),
             list => format!("{cell} {list}"),
@@ -133,7 +146,7 @@ impl Game {
 
 impl Board {
     /// Like `cell_of`, for a person, who may also give a cell's number where a move is a list.
-    pub fn cell_meant_by(&self, written: &Move) -> Result<Cell, BadMove> {
+    pub(crate) fn cell_meant_by(&self, written: &Move) -> Result<Cell, BadMove> {
         match *written {
             Move::Number(number) if self.game().notation() != Notation::Column => {
                 self.cell_of(&Move::to(self.game(), self.game().cell(number).ok_or(BadMove::OffBoard)?))
@@ -145,11 +158,12 @@ impl Board {
     /// The free cell that a move takes, whether or not the game is over.
     pub fn cell_of(&self, written: &Move) -> Result<Cell, BadMove> {
         let game = self.game();
-        game.stack(game.target(written)?).find(|&cell| self.marker(cell).is_none()).ok_or(match game.has_gravity() {
-            false => BadMove::Taken,
-            true if game.is_flat() => BadMove::FullColumn,
-            true => BadMove::FullPillar,
-        })
+        match game.stack(game.target(written)?).find(|&cell| self.marker(cell).is_none()) {
+            Some(cell) => Ok(cell),
+            None if !game.has_gravity() => Err(BadMove::Taken),
+            None if game.is_flat() => Err(BadMove::FullColumn),
+            None => Err(BadMove::FullPillar),
+        }
     }
 }
 

@@ -1,6 +1,17 @@
 use super::{Cell, Game, IllegalMove, Line, Outcome, Side};
 
 /// A game so far: X starts, the sides alternate, and play stops at the first win.
+///
+/// ```
+/// use qubic::board::{Board, Game, Move, Outcome, Side};
+///
+/// let mut board = Board::new(Game::CONNECT_FOUR);
+/// for column in [4, 5, 4, 5, 4, 5, 4] {
+///     board.play(board.cell_of(&Move::Number(column))?)?;
+/// }
+/// assert_eq!(board.outcome().and_then(Outcome::winner), Some(Side::X));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     game: Game,
@@ -18,10 +29,13 @@ impl Board {
     /// The board after these moves.
     pub fn from_moves(game: Game, moves: impl IntoIterator<Item = Cell>) -> Result<Board, IllegalMove> {
         let mut board = Board::new(game);
-        moves.into_iter().try_for_each(|cell| board.play(cell))?;
+        for cell in moves {
+            board.play(cell)?;
+        }
         Ok(board)
     }
 
+    /// The rules that it is played by.
     pub fn game(&self) -> Game {
         self.game
     }
@@ -70,12 +84,13 @@ impl Board {
         self.moves.push(cell);
         self.outcome = match self.line_completed_by(side, cell) {
             Some(line) => Some(Outcome::Win { side, line }),
-            None => (self.moves.len() == self.markers.len()).then_some(Outcome::Draw),
+            None if self.moves.len() == self.markers.len() => Some(Outcome::Draw),
+            None => None,
         };
         Ok(())
     }
 
-    /// The board after one more move, which must be legal.
+    /// The board after one more move. It panics if the move is illegal.
     pub fn after(&self, cell: Cell) -> Board {
         let mut next = self.clone();
         next.play(cell).expect("the move is legal");
@@ -85,7 +100,9 @@ impl Board {
     /// The empty board, and then the board after each move.
     pub fn history(&self) -> Vec<Board> {
         let mut boards = vec![Board::new(self.game)];
-        self.moves.iter().for_each(|&cell| boards.push(boards[boards.len() - 1].after(cell)));
+        for (index, &cell) in self.moves.iter().enumerate() {
+            boards.push(boards[index].after(cell));
+        }
         boards
     }
 
@@ -115,7 +132,7 @@ impl Board {
 #[cfg(test)]
 impl Board {
     /// The board after moves that are given by cell number.
-    pub fn numbered(game: &str, numbers: &[i64]) -> Result<Board, IllegalMove> {
+    pub(crate) fn numbered(game: &str, numbers: &[i64]) -> Result<Board, IllegalMove> {
         let game: Game = game.parse().unwrap();
         Board::from_moves(game, numbers.iter().map(|&number| game.cell(number).unwrap()))
     }

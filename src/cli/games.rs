@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
 
 use super::Failure;
-use crate::board::{BadMove, Board, Cell, Game, Move, Notation, Outcome, Position};
+use crate::board::{BadMove, Board, Cell, Game, Move, Notation, Outcome};
 use crate::engine::Unplayable;
 use crate::terminal::{clipped, printable};
 
@@ -21,7 +21,7 @@ pub struct Games {
 
 impl Games {
     /// Prints the answer to each unfinished game on the cube, or its error.
-    pub fn answer_each(&self, answer: impl Fn(&Position) -> Result<String, Unplayable>) -> Result<ExitCode, Failure> {
+    pub fn answer_each(&self, answer: impl Fn(&Board) -> Result<String, Unplayable>) -> Result<ExitCode, Failure> {
         self.answer_each_text(|text| answer(&unfinished(text)?).map_err(|error| error.to_string()))
     }
 
@@ -65,11 +65,11 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, Strin
 }
 
 /// The game on the cube that the text spells, if it is still going on.
-pub fn unfinished(text: &str) -> Result<Position, String> {
+pub fn unfinished(text: &str) -> Result<Board, String> {
     let board = parse(Game::QUBIC, text)?;
     let last = || words(text).enumerate().last().map(place).unwrap_or_default();
     match board.outcome().map(Outcome::winner) {
-        None => Ok(Position::on_cube(&board).expect("the game is Qubic")),
+        None => Ok(board),
         Some(Some(side)) => Err(format!("{}: the game is over, {side} has won", last())),
         Some(None) => Err(format!("{}: the game is over, the cube is full", last())),
     }

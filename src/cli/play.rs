@@ -6,7 +6,6 @@ use clap::ValueEnum;
 use super::Failure;
 use super::console::StandardConsole;
 use super::top_level::{self, SchemeFlags, TopLevel};
-use crate::board::SquareSize;
 use crate::host::Value;
 
 /// Play N×N or 4×4×4 tic-tac-toe against the computer
@@ -54,5 +53,5 @@ pub fn run(arguments: Arguments, flags: SchemeFlags) -> Result<ExitCode, Failure
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|size| SquareSize::RANGE.contains(size)).ok_or("the size is a whole number from 3 to 30")
+    text.parse().ok().filter(|size| (3..=30).contains(size)).ok_or("the size is a whole number from 3 to 30")
 }

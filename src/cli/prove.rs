@@ -36,11 +36,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
 
     let engine = arguments.resources.engine();
     let (found, time) =
-        stage("Searching for a strategy", |bar| engine.find_proof(&game, &mut |progress| show(bar, progress)))?;
+        stage("Searching for a strategy", |bar| engine.find_proof(&game, &|progress| show(bar, progress)))?;
     let proof = found.map_err(|error| Failure::Failed(error.to_string()))?;
     let proof = proof.ok_or_else(|| Failure::Failed("the position is a draw, so there is no win to prove".into()))?;
     let (book, moves) = (&proof.book, proof.moves);
-    let winner = if proof.mover_wins == (game.turn() == Side::X) { "first" } else { "second" };
+    let winner = if proof.winner == Side::X { "first" } else { "second" };
     writeln!(io::stdout(), "Found {moves} moves in {time:.2} s; blocks and forcing sequences do the rest.")?;
 
     let (verified, time) = stage("Playing it against every defence", |_| engine.verify(&game, &proof))?;

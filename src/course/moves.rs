@@ -1,6 +1,6 @@
 //! Games, moves and markers as Scheme has them.
 
-use crate::board::{Board, Cell, Game, Line, Move, Outcome, Position, Side};
+use crate::board::{Board, Cell, Game, Line, Move, Outcome, Side};
 use crate::host::{Exception, Fallible, FromValue, List, Value};
 
 /// The prelude plays only this game.
@@ -70,11 +70,6 @@ impl FromValue<'_> for MoveList {
 }
 
 impl MoveList {
-    /// The game up to its end.
-    pub fn board(&self) -> &Board {
-        &self.board
-    }
-
     pub fn turn(&self) -> Side {
         self.side_of_later_move(self.later_moves.len())
     }
@@ -104,9 +99,9 @@ impl MoveList {
     }
 
     /// The position for the engine, or why there is nothing left to play.
-    pub fn unfinished(&self) -> Fallible<Position> {
+    pub fn unfinished(&self) -> Fallible<&Board> {
         match self.board.outcome().map(Outcome::winner) {
-            None => Position::on_cube(&self.board).ok_or_else(|| Exception::plain("the engine plays only on the cube")),
+            None => Ok(&self.board),
             Some(Some(winner)) => Err(Exception::plain(format!("the game is over: {winner} has won"))),
             Some(None) => Err(Exception::plain("the game is over: the cube is full")),
         }

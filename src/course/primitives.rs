@@ -2,8 +2,8 @@
 
 use super::moves::{CubeMove, MoveList, moves};
 use super::{PLACEHOLDER, PRELUDE, following};
-use crate::board::{Game, Line, Move, Position, Shape, Side, SquareSize, marked};
-use crate::engine::{self, Budget, Engine, Unplayable};
+use crate::board::{Board, Cell, Game, Line, Move, Side, marked};
+use crate::engine::{Budget, Engine, GameValue, Unplayable};
 use crate::host::{self, Exception, Fallible, FromValue, Native, Symbol, Value, natives};
 use crate::players::advice::{self, PATIENT};
 use crate::players::analysis::Analysis;
@@ -12,11 +12,11 @@ use crate::players::person::{self, Response, Turn};
 pub const NATIVES: &[Native] = natives! {
     "cube-move?"(value: &Value) => value.is::<CubeMove>();
     "move->cell"(at: CubeMove) => at.0.number();
-    "cell->move"(number: &Value) => CubeMove(cell(Shape::Cube, number)?);
-    "cube-lines"(through: Option<CubeMove>) => lines(Shape::Cube, through.map(|at| at.0), |line| moves(line.iter().copied()));
-    "board-lines"(shape: Shape, through: Option<&Value>) => {
-        let through = through.map(|number| cell(shape, number)).transpose()?;
-        lines(shape, through, |line| Value::list(line.iter().map(|cell| cell.number())))
+    "cell->move"(number: &Value) => CubeMove(cell(Game::QUBIC, number)?);
+    "cube-lines"(through: Option<CubeMove>) => lines(Game::QUBIC, through.map(|at| at.0), |line| moves(line.iter().copied()));
+    "board-lines"(game: Game, through: Option<&Value>) => {
+        let through = through.map(|number| cell(game, number)).transpose()?;
+        lines(game, through, |line| Value::list(line.iter().map(|cell| cell.number())))
     };
 
     "side-to-move"(game: MoveList) => game.turn();
@@ -28,30 +28,30 @@ pub const NATIVES: &[Native] = natives! {
 
     "choose-move"(game: MoveList) => {
         let seed = host::random_below(u64::MAX);
-        CubeMove(search(&game, Budget::MOVE, |position, budget| Engine::new().choose(position, seed, budget))?.cell)
+        CubeMove(search(&game, Budget::MOVE, |board, budget| Engine::new().choose(board, seed, budget))?.cell)
     };
-    "forcing-sequence"(game: MoveList) => search(&game, PATIENT, |position, _| Engine::new().forcing_sequence(position))?.map(moves);
+    "forcing-sequence"(game: MoveList) => search(&game, PATIENT, |board, _| Engine::new().forcing_sequence(board))?.map(moves);
     "solve-game"(game: MoveList) => {
-        let solution = search(&game, PATIENT, |position, budget| Engine::new().solve(position, budget))?;
+        let solution = search(&game, PATIENT, |board, budget| Engine::new().solve(board, budget))?;
         solution.map(|(value, cell)| Value::list([verdict(Some(value)), CubeMove(cell).into()]))
     };
     "rate-moves"(game: MoveList) => {
-        let rated = search(&game, PATIENT, |position, budget| Engine::new().analyze(position, budget))?;
+        let rated = search(&game, PATIENT, |board, budget| Engine::new().analyze(board, budget))?;
         Value::list(rated.into_iter().map(|rating| Value::list([CubeMove(rating.cell).into(), verdict(rating.value)])))
     };
 
     "%hint"(game: MoveList) => {
         let seed = host::random_below(u64::MAX);
-        let hint = search(&game, Budget::MOVE, |_, budget| advice::hint(game.board(), seed, budget).ok_or(Unplayable::GameOver))?;
+        let hint = search(&game, Budget::MOVE, |board, budget| advice::hint(board, seed, budget).ok_or(Unplayable::GameOver))?;
         Value::cons(CubeMove(hint.cell).into(), Value::string(&hint.purpose.to_string()))
     };
     "%analysis"(game: MoveList) => {
         let spell = |cell| Move::to(Game::QUBIC, cell).to_string();
-        analysis(&search(&game, PATIENT, |_, budget| Ok(Analysis::of(game.board(), game.turn(), budget, spell)))?)
+        analysis(&search(&game, PATIENT, |board, budget| Ok(Analysis::of(board, board.turn(), budget, spell)))?)
     };
     "%respond"(game: MoveList, line: String) => {
-        let turn = Turn { board: game.board(), marker: Side::X };
-        match search(&game, PATIENT, |_, budget| Ok(turn.respond(&line, budget, || host::random_below(u64::MAX))))? {
+        let seed = || host::random_below(u64::MAX);
+        match search(&game, PATIENT, |board, budget| Ok(Turn { board, marker: Side::X }.respond(&line, budget, seed)))? {
             Response::Play(cell) => cell.number().into(),
             Response::Undo => Value::symbol("undo"),
             Response::Quit => Value::symbol("quit"),
@@ -72,27 +72,30 @@ pub const NATIVES: &[Native] = natives! {
     "%typed-input?"() => host::with_console(|console| console.is_typed());
 };
 
-impl FromValue<'_> for Shape {
+impl FromValue<'_> for Game {
     const EXPECTED: &'static str = "a size from 3 to 30, or 'cube";
 
-    fn from_value(value: &Value) -> Option<Shape> {
+    fn from_value(value: &Value) -> Option<Game> {
         match Symbol::from_value(value) {
-            Some(Symbol("cube")) => Some(Shape::Cube),
-            _ => SquareSize::new(usize::from_value(value)?).map(Shape::Square),
+            Some(Symbol("cube")) => Some(Game::QUBIC),
+            _ => {
+                let size = usize::from_value(value)?;
+                Game::new(&[size, size], size, false).ok()
+            }
         }
     }
 }
 
-fn cell(shape: Shape, number: &Value) -> Fallible<crate::board::Cell> {
-    let cell = number.as_integer().and_then(|number| shape.cell(number));
-    cell.ok_or_else(|| Exception::expected(&format!("a cell from 1 to {}", shape.cell_count()), number))
+fn cell(game: Game, number: &Value) -> Fallible<Cell> {
+    let cell = number.as_integer().and_then(|number| game.cell(number));
+    cell.ok_or_else(|| Exception::expected(&format!("a cell from 1 to {}", game.cell_count()), number))
 }
 
-/// All of a shape's lines, or those through one cell.
-fn lines(shape: Shape, through: Option<crate::board::Cell>, convert: impl Fn(&Line) -> Value) -> Value {
+/// All of a game's lines, or those through one cell.
+fn lines(game: Game, through: Option<Cell>, convert: impl Fn(&Line) -> Value) -> Value {
     Value::list(match through {
-        Some(cell) => shape.lines().through(cell).map(convert).collect::<Vec<_>>(),
-        None => shape.lines().all().map(convert).collect(),
+        Some(cell) => game.lines().through(cell).map(convert).collect::<Vec<_>>(),
+        None => game.lines().all().map(convert).collect(),
     })
 }
 
@@ -102,7 +105,7 @@ fn analysis(analysis: &Analysis) -> Value {
     Value::cons(Value::string(&analysis.text), Value::list(Vec::from_iter(signs)))
 }
 
-fn verdict(value: Option<engine::Value>) -> Value {
+fn verdict(value: Option<GameValue>) -> Value {
     Value::symbol(&value.map_or("unknown".into(), |value| value.to_string()))
 }
 
@@ -110,10 +113,11 @@ fn verdict(value: Option<engine::Value>) -> Value {
 fn search<T>(
     game: &MoveList,
     budget: Budget<'static>,
-    job: impl FnOnce(&Position, Budget) -> Result<T, Unplayable>,
+    job: impl FnOnce(&Board, Budget) -> Result<T, Unplayable>,
 ) -> Fallible<T> {
-    let (position, interrupter) = (game.unfinished()?, host::interrupter());
-    let answer = host::unmetered(|| job(&position, budget.or_until(interrupter.flag())));
+    let board = game.unfinished()?;
+    let interrupter = host::interrupter();
+    let answer = host::unmetered(|| job(board, budget.or_until(interrupter.flag())));
     host::poll()?;
     answer.map_err(|error| Exception::plain(error.to_string()))
 }

@@ -41,6 +41,10 @@ impl Bitboard {
         Bitboard { mover: SideMarkers::on(mover), waiter: SideMarkers::on(waiter) }
     }
 
+    pub fn from_moves(moves: impl IntoIterator<Item = usize>) -> Bitboard {
+        moves.into_iter().fold(Bitboard::default(), |board, cell| board.after(cell))
+    }
+
     /// The mover's cells and the waiter's.
     #[inline(always)]
     pub fn cells(&self) -> [CellSet; 2] {

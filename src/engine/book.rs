@@ -4,8 +4,6 @@
 //! the loser's, each as 64 bits with the high byte first, and the index of the cell to play. Positions are in canonical
 //! orientation.
 
-use std::collections::BTreeMap;
-
 use super::cell_set::CellSet;
 use super::symmetry::canonical;
 
@@ -16,14 +14,12 @@ const HEADER: &[u8] = b"qubic book 1\n";
 const RECORD: usize = 17;
 
 /// A book in its stored form, which is searched in place.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Book<'a> {
     records: &'a [[u8; RECORD]],
 }
 
 impl<'a> Book<'a> {
-    pub const EMPTY: Book<'static> = Book { records: &[] };
-
     pub fn embedded() -> Book<'static> {
         Book::read(EMBEDDED).expect("a test verifies the embedded book")
     }
@@ -35,7 +31,8 @@ impl<'a> Book<'a> {
     }
 
     /// The stored form of these moves for canonical positions.
-    pub fn write(moves: &BTreeMap<[CellSet; 2], usize>) -> Vec<u8> {
+    #[cfg(feature = "cli")]
+    pub fn write(moves: &std::collections::BTreeMap<[CellSet; 2], usize>) -> Vec<u8> {
         let records = moves.iter().flat_map(|(&cells, &cell)| encode(cells).into_iter().chain([cell as u8]));
         HEADER.iter().copied().chain(records).collect()
     }
@@ -56,5 +53,5 @@ impl<'a> Book<'a> {
 }
 
 fn encode([winner, loser]: [CellSet; 2]) -> [u8; RECORD - 1] {
-    (u128::from(winner.bits()) << 64 | u128::from(loser.bits())).to_be_bytes()
+    (u128::from(winner.0) << 64 | u128::from(loser.0)).to_be_bytes()
 }

@@ -5,19 +5,11 @@ use std::{fmt, iter};
 
 /// Bit `n` is the cell of index `n`. `&`, `|` and `!` are intersection, union and complement.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CellSet(u64);
+pub struct CellSet(pub u64);
 
 impl CellSet {
     pub const EMPTY: CellSet = CellSet(0);
     pub const ALL: CellSet = CellSet(u64::MAX);
-
-    pub const fn from_bits(bits: u64) -> CellSet {
-        CellSet(bits)
-    }
-
-    pub const fn bits(self) -> u64 {
-        self.0
-    }
 
     pub const fn only(cell: usize) -> CellSet {
         CellSet(1 << cell)

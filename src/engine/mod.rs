@@ -1,12 +1,4 @@
-//! Perfect play on the cube: a move for any position, and its exact value.
-//!
-//! ```
-//! use qubic::board::{Position, Shape};
-//! use qubic::engine::{Budget, Engine, GameValue};
-//!
-//! let opening = Engine::new().choose(&Position::new(Shape::Cube), 0, Budget::MOVE).unwrap();
-//! assert_eq!(opening.value, Some(GameValue::Win));
-//! ```
+//! Perfect play on the cube: a move for any position, and its exact value. Start at [`Engine`].
 
 mod bitboard;
 mod book;
@@ -19,21 +11,24 @@ mod forcing;
 mod geometry;
 mod openings;
 mod play;
+#[cfg(feature = "cli")]
 mod prove;
 mod ranking;
 mod review;
 mod search;
 mod sequence;
 mod solve;
+#[cfg(feature = "cli")]
 mod survey;
 mod symmetry;
 mod table;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod threats;
 mod timeline;
 mod traps;
 mod value;
+#[cfg(feature = "cli")]
 mod verify;
 
 use std::num::NonZeroUsize;
@@ -42,26 +37,34 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 pub use budget::Budget;
+#[cfg(feature = "cli")]
 pub(crate) use openings::{Knowledge, MOST_MARKERS, Opening, Openings};
+#[cfg(feature = "cli")]
 pub(crate) use prove::Progress;
 pub(crate) use timeline::{Timeline, TurningPoint};
-/// Another name for [`GameValue`].
-pub use value::GameValue as Value;
 pub use value::{Blunder, GameValue, RatedMove, Unplayable};
 
-use crate::board::{Cell, Position, Shape, Side};
+use crate::board::{Board, Cell, Game, Side};
 use bitboard::Bitboard;
-use book::Book;
 use budget::WorkMeter;
 use forcing::Forcer;
-use prove::Proof;
 use search::{Givens, Search};
 use solve::SHORTEST_STEPS;
 use symmetry::Symmetry;
 use table::ProofTable;
-use verify::{Refutation, verify};
 
 /// The engine's settings. It holds nothing else: each call starts afresh, and frees its memory when it returns.
+///
+/// ```
+/// use qubic::board::{Board, Game};
+/// use qubic::engine::{Budget, Engine, GameValue, Unplayable};
+///
+/// let engine = Engine::new();
+/// let opening = engine.choose(&Board::new(Game::QUBIC), 0, Budget::MOVE)?;
+/// assert_eq!(opening.value, Some(GameValue::Win));
+/// assert_eq!(engine.solve(&Board::new(Game::CONNECT_FOUR), Budget::MOVE), Err(Unplayable::NotTheCube));
+/// # Ok::<(), Unplayable>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Engine {
     memory_mb: usize,
@@ -96,34 +99,34 @@ impl Engine {
     ///
     /// The seed selects among symmetric ways to play. A side that follows this from the empty cube always wins,
     /// whatever the budgets and seeds.
-    pub fn choose(&self, position: &Position, seed: u64, budget: Budget) -> Result<RatedMove, Unplayable> {
+    pub fn choose(&self, board: &Board, seed: u64, budget: Budget) -> Result<RatedMove, Unplayable> {
         let symmetry = Symmetry::selected_by(Xoshiro256PlusPlus::seed_from_u64(seed).next_u64());
-        let [mover, waiter] = board_of(position)?.cells().map(|cells| symmetry.apply(cells));
+        let [mover, waiter] = bitboard_of(board)?.cells().map(|cells| symmetry.apply(cells));
         let (cell, value) =
             self.run_with(Givens::book(), budget, |search| search.choose(&Bitboard::new(mover, waiter)));
         Ok(RatedMove { cell: Cell::from_index(symmetry.undo(cell)), value })
     }
 
     /// The value for the side to move and a move that achieves it, or `None` if the budget runs out.
-    pub fn solve(&self, position: &Position, budget: Budget) -> Result<Option<(GameValue, Cell)>, Unplayable> {
-        let board = board_of(position)?;
-        Ok(self.run(budget, |search| search.solve(&board)).map(|(value, cell)| (value, Cell::from_index(cell))))
+    pub fn solve(&self, board: &Board, budget: Budget) -> Result<Option<(GameValue, Cell)>, Unplayable> {
+        let bitboard = bitboard_of(board)?;
+        Ok(self.run(budget, |search| search.solve(&bitboard)).map(|(value, cell)| (value, Cell::from_index(cell))))
     }
 
     /// The shortest win for the side to move in which every reply is forced, if there is one.
     ///
     /// It lists both sides' moves in turn, and ends with the one that completes a line. The search takes some
     /// tens of milliseconds at most: in the rare position that needs more, the sequence may not be the shortest.
-    pub fn forcing_sequence(&self, position: &Position) -> Result<Option<Vec<Cell>>, Unplayable> {
-        let board = board_of(position)?;
-        let sequence = Forcer::new().shortest(&board, SHORTEST_STEPS);
+    pub fn forcing_sequence(&self, board: &Board) -> Result<Option<Vec<Cell>>, Unplayable> {
+        let bitboard = bitboard_of(board)?;
+        let sequence = Forcer::new().shortest(&bitboard, SHORTEST_STEPS);
         Ok(sequence.map(|sequence| sequence.moves().map(Cell::from_index).collect()))
     }
 
     /// Every empty cell in order, with the value of playing it.
-    pub fn analyze(&self, position: &Position, budget: Budget) -> Result<Vec<RatedMove>, Unplayable> {
-        let board = board_of(position)?;
-        let rated = self.run(budget, |search| search.rate_moves(&board));
+    pub fn analyze(&self, board: &Board, budget: Budget) -> Result<Vec<RatedMove>, Unplayable> {
+        let bitboard = bitboard_of(board)?;
+        let rated = self.run(budget, |search| search.rate_moves(&bitboard));
         Ok(rated.into_iter().map(|(cell, value)| RatedMove { cell: Cell::from_index(cell), value }).collect())
     }
 
@@ -132,54 +135,22 @@ impl Engine {
     /// Only the moves of `side` count, if one is given. A larger budget may find an earlier move.
     pub fn first_blunder(
         &self,
-        game: &Position,
+        board: &Board,
         side: Option<Side>,
         budget: Budget,
     ) -> Result<Option<Blunder>, Unplayable> {
-        if game.shape() != Shape::Cube {
-            return Err(Unplayable::NotTheCube);
-        }
-        Ok(self.run(budget, |search| search.first_blunder(game.moves(), side)))
+        require_cube(board)?;
+        Ok(self.run(budget, |search| search.first_blunder(board, side)))
     }
 
     /// What can be proven about each position of a game on the cube.
-    pub(crate) fn timeline(&self, game: &Position, budget: Budget) -> Timeline {
-        self.run(budget, |search| search.timeline(game))
-    }
-
-    /// Finds the winner's strategy with no help from the embedded book or openings. A drawn position has none.
-    pub(crate) fn find_proof(
-        &self,
-        position: &Position,
-        report: &mut dyn FnMut(Progress),
-    ) -> Result<Option<Proof>, Unplayable> {
-        let board = board_of(position)?;
-        let expected = self.solve(position, Budget::work(0))?.map(|(value, _)| value);
-        Ok(self.run_with(Givens::NOTHING, Budget::UNLIMITED, |search| search.find_proof(&board, expected, report)))
-    }
-
-    /// Plays a strategy against every defence, and returns the number of games if it won them all.
-    pub(crate) fn verify(&self, position: &Position, proof: &Proof) -> Result<u64, Refutation> {
-        let winner = if proof.mover_wins { position.turn() } else { !position.turn() };
-        let cells_of = |side| position.moves().iter().filter(move |&&cell| position.marker(cell) == Some(side));
-        let start = [winner, !winner].map(|side| cells_of(side).map(|cell| 1 << cell.index()).sum());
-        let book = Book::read(&proof.book).unwrap_or(Book::EMPTY);
-        verify(start, proof.mover_wins, (0..self.threads.get()).map(|_| prove::strategy(book)))
-    }
-
-    /// The table with more of its openings of at most `markers` markers solved. `save` gets it after each step.
-    pub(crate) fn survey<E>(
-        &self,
-        table: &Openings,
-        markers: usize,
-        budget: Budget,
-        save: impl FnMut(&Openings, &Opening) -> Result<(), E>,
-    ) -> Result<Openings, E> {
-        self.run_with(Givens::book_and(table), budget, |search| search.survey(table.clone(), markers, save))
+    pub(crate) fn timeline(&self, board: &Board, budget: Budget) -> Result<Timeline, Unplayable> {
+        require_cube(board)?;
+        Ok(self.run(budget, |search| search.timeline(board)))
     }
 
     fn run<T>(&self, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
-        self.run_with(Givens::book_and(Openings::embedded()), budget, job)
+        self.run_with(Givens::book_and(openings::Openings::embedded()), budget, job)
     }
 
     fn run_with<T>(&self, givens: Givens, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
@@ -190,12 +161,14 @@ impl Engine {
     }
 }
 
-fn board_of(position: &Position) -> Result<Bitboard, Unplayable> {
-    if position.shape() != Shape::Cube {
-        return Err(Unplayable::NotTheCube);
-    }
-    if position.outcome().is_some() {
+fn require_cube(board: &Board) -> Result<(), Unplayable> {
+    if board.game() == Game::QUBIC { Ok(()) } else { Err(Unplayable::NotTheCube) }
+}
+
+fn bitboard_of(board: &Board) -> Result<Bitboard, Unplayable> {
+    require_cube(board)?;
+    if board.outcome().is_some() {
         return Err(Unplayable::GameOver);
     }
-    Ok(position.moves().iter().fold(Bitboard::default(), |board, cell| board.after(cell.index())))
+    Ok(Bitboard::from_moves(board.moves().iter().map(|cell| cell.index())))
 }

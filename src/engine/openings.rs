@@ -49,7 +49,7 @@ pub struct BadLine(pub usize);
 
 impl Opening {
     pub fn board(&self) -> Bitboard {
-        self.moves.iter().fold(Bitboard::default(), |board, &cell| board.after(cell))
+        Bitboard::from_moves(self.moves.iter().copied())
     }
 
     fn game(&self) -> String {

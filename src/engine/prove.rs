@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::GameValue;
 use super::bitboard::Bitboard;
 use super::book::Book;
 use super::cell_set::CellSet;
 use super::forcing::Forcer;
-use super::search::{Answer, Search};
+use super::search::{Answer, Givens, Search};
 use super::sequence::ForcingSequence;
 use super::symmetry::canonical;
 use super::table::Goal;
-use super::verify::Strategy;
+use super::verify::{Refutation, Strategy, verify};
+use super::{Budget, Engine, GameValue, Unplayable, bitboard_of};
+use crate::board::{Board, Side};
 
 /// The work between two reports of progress.
 const REPORT_WORK: u64 = 1_000_000;
@@ -32,26 +33,45 @@ pub enum Progress {
     Gathering { moves: usize },
 }
 
+type BookMoves = BTreeMap<[CellSet; 2], usize>;
+type Report<'a> = &'a dyn Fn(Progress);
+
 /// A strategy that the search has found, and that is still to be verified.
 pub struct Proof {
-    /// Whether it is for the side to move, or for the other.
-    pub mover_wins: bool,
+    pub winner: Side,
     /// In its stored form.
     pub book: Vec<u8>,
     pub moves: usize,
 }
 
+impl Engine {
+    /// Finds the winner's strategy with no help from the embedded book or openings. A drawn position has none.
+    pub(crate) fn find_proof(&self, board: &Board, report: Report) -> Result<Option<Proof>, Unplayable> {
+        let start = bitboard_of(board)?;
+        let expected = self.solve(board, Budget::work(0))?.map(|(value, _)| value);
+        let nothing = Givens { book: Book::default(), openings: None };
+        Ok(self.run_with(nothing, Budget::UNLIMITED, |search| {
+            let mover_wins = search.find_winner(&start, expected, report)?;
+            let moves = search.gather_moves(&start, mover_wins, report)?;
+            let winner = if mover_wins { board.turn() } else { !board.turn() };
+            Some(Proof { winner, book: Book::write(&moves), moves: moves.len() })
+        }))
+    }
+
+    /// Plays a strategy against every defence, and returns the number of games if it won them all.
+    pub(crate) fn verify(&self, board: &Board, proof: &Proof) -> Result<u64, Refutation> {
+        let cells_of = |side| board.moves().iter().filter(move |&&cell| board.marker(cell) == Some(side));
+        let start = [proof.winner, !proof.winner].map(|side| cells_of(side).map(|cell| 1 << cell.index()).sum());
+        let book = Book::read(&proof.book).unwrap_or_default();
+        verify(start, proof.winner == board.turn(), (0..self.threads.get()).map(|_| strategy(book)))
+    }
+}
+
 impl Search<'_> {
-    /// The strategy of whichever side wins. The `expected` value only saves searching for the other side's win.
-    pub fn find_proof(
-        &mut self,
-        start: &Bitboard,
-        expected: Option<GameValue>,
-        report: &mut dyn FnMut(Progress),
-    ) -> Option<Proof> {
-        let mover_wins = self.find_winner(start, expected, report)?;
+    /// The winner's move for each canonical position that needs one in the book.
+    fn gather_moves(&mut self, start: &Bitboard, mover_wins: bool, report: Report) -> Option<BookMoves> {
         let mut pending = if mover_wins { vec![*start] } else { self.defences(start) };
-        let mut moves = BTreeMap::new();
+        let mut moves = BookMoves::new();
         let mut seen = FxHashSet::default();
         while let Some(board) = pending.pop() {
             let (cells, symmetry) = canonical(board.cells());
@@ -67,16 +87,11 @@ impl Search<'_> {
             }
             pending.extend(self.defences(&board.after(cell)));
         }
-        Some(Proof { mover_wins, book: Book::write(&moves), moves: moves.len() })
+        Some(moves)
     }
 
-    /// Whether the mover wins or the other side does, unless it is a draw.
-    fn find_winner(
-        &mut self,
-        board: &Bitboard,
-        expected: Option<GameValue>,
-        report: &mut dyn FnMut(Progress),
-    ) -> Option<bool> {
+    /// Whether the mover wins or the other side does, unless it is a draw. The `expected` value only saves time.
+    fn find_winner(&mut self, board: &Bitboard, expected: Option<GameValue>, report: Report) -> Option<bool> {
         let mut goals = match expected {
             Some(GameValue::Win) => vec![Goal::Win],
             Some(GameValue::Loss) => vec![Goal::AvoidLoss],
@@ -102,10 +117,10 @@ impl Search<'_> {
 }
 
 /// Play from a book: the book's move, or else a forcing sequence, or else the block that is due.
-pub fn strategy(book: Book) -> impl Strategy {
+fn strategy(book: Book) -> impl Strategy {
     let mut forcer = Forcer::new();
     move |cube: [u64; 2]| {
-        let [winner, loser] = cube.map(CellSet::from_bits);
+        let [winner, loser] = cube.map(CellSet);
         let board = Bitboard::new(winner, loser);
         let moves_of = |sequence: ForcingSequence| sequence.moves().step_by(2).collect();
         // The order only saves time.

@@ -10,7 +10,7 @@ use super::solve::slices;
 use super::table::Goal;
 use super::timeline::Timeline;
 use super::{Blunder, GameValue};
-use crate::board::{Cell, Position, Side};
+use crate::board::{Board, Cell, Side};
 
 impl Search<'_> {
     /// Each empty cell, with its value for the mover if that is proven in time.
@@ -32,11 +32,9 @@ impl Search<'_> {
     }
 
     /// Bounds on the value of every position of a game. Most of the meter goes to finding the turning point.
-    pub fn timeline(&mut self, game: &Position) -> Timeline {
+    pub fn timeline(&mut self, game: &Board) -> Timeline {
         let mut timeline = Timeline::new(game.moves(), game.outcome());
-        let mut boards = vec![Bitboard::default()];
-        game.moves().iter().for_each(|cell| boards.push(boards[boards.len() - 1].after(cell.index())));
-        boards.truncate(boards.len() - usize::from(game.outcome().is_some()));
+        let boards = unfinished_positions(game);
         self.within(self.meter.share(3), |search| search.narrow(&mut timeline, &boards, |_| 0..boards.len()));
         self.narrow(&mut timeline, &boards, |timeline| match timeline.turning_point() {
             Some(turn) if turn.before == GameValue::Loss => turn.first..turn.last + 1,
@@ -77,57 +75,27 @@ impl Search<'_> {
         }
     }
 
-    /// The earliest move that is shown to give up a goal, of the given side or of either.
-    pub fn first_blunder(&mut self, moves: &[Cell], side: Option<Side>) -> Option<Blunder> {
-        let mut open = Vec::new();
-        let mut board = Bitboard::default();
-        for (index, cell) in moves.iter().enumerate() {
-            if !board.wins().contains(cell.index()) && side.is_none_or(|side| side == Side::of_move(index)) {
-                open.extend([Goal::Win, Goal::AvoidLoss].map(|goal| (index, board, goal)));
-            }
-            board = board.after(cell.index());
-        }
-        let mut earliest = None;
-        for slice in slices() {
-            // Later positions are easier, and what they teach helps with the earlier ones.
-            for place in (0..open.len()).rev() {
-                let (index, board, goal) = open[place];
-                match self.gives_up(&board, moves[index].index(), goal, slice) {
-                    Answer::Unknown => continue,
-                    Answer::No => {}
-                    Answer::Yes(better) => earliest = Some(blunder(earliest, index, moves[index], better, goal)),
-                }
-                open.remove(place);
-            }
-            open.retain(|&(index, ..)| earliest.is_none_or(|blunder| index <= blunder.index));
-            if open.is_empty() || self.meter.is_exhausted() {
-                break;
+    /// The earliest move, of the given side or of either, that the timeline shows to lower its side's value.
+    pub fn first_blunder(&mut self, game: &Board, side: Option<Side>) -> Option<Blunder> {
+        let timeline = self.timeline(game);
+        for (index, (board, &played)) in unfinished_positions(game).iter().zip(game.moves()).enumerate() {
+            let mover = Side::of_move(index);
+            let [before, _] = timeline.range(index, mover);
+            let [_, after] = timeline.range(index + 1, mover);
+            let goal = if before == GameValue::Win { Goal::Win } else { Goal::AvoidLoss };
+            if after < before
+                && side.is_none_or(|side| side == mover)
+                && let Answer::Yes(better) = self.ask(board, goal)
+            {
+                return Some(Blunder { index, side: mover, played, better: Cell::from_index(better), before, after });
             }
         }
-        earliest
-    }
-
-    /// Whether the mover could meet a goal, and by which move, and fails to by playing `cell`.
-    fn gives_up(&mut self, board: &Bitboard, cell: usize, goal: Goal, work: u64) -> Answer {
-        let before = self.ask_briefly(board, goal, work);
-        if before == Answer::No {
-            return Answer::No;
-        }
-        match self.ask_briefly(&board.after(cell), goal.opposed(), work) {
-            Answer::Yes(_) => before,
-            other => other,
-        }
+        None
     }
 }
 
-/// The blunder of giving up `goal`, joined to what is known of the same move.
-fn blunder(known: Option<Blunder>, index: usize, played: Cell, better: usize, goal: Goal) -> Blunder {
-    let (before, after) =
-        if goal == Goal::Win { (GameValue::Win, GameValue::Draw) } else { (GameValue::Draw, GameValue::Loss) };
-    let found = Blunder { index, side: Side::of_move(index), played, better: Cell::from_index(better), before, after };
-    match known.filter(|known| known.index == index) {
-        Some(known) if goal == Goal::Win => Blunder { after: known.after, ..found },
-        Some(known) => Blunder { after, ..known },
-        None => found,
-    }
+/// The position before each move of a game, and the last one too if the game goes on.
+fn unfinished_positions(game: &Board) -> Vec<Bitboard> {
+    let count = game.moves().len() + usize::from(game.outcome().is_none());
+    (0..count).map(|length| Bitboard::from_moves(game.moves()[..length].iter().map(|cell| cell.index()))).collect()
 }

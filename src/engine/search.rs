@@ -32,8 +32,6 @@ pub struct Givens<'a> {
 }
 
 impl Givens<'_> {
-    pub const NOTHING: Givens<'static> = Givens { book: Book::EMPTY, openings: None };
-
     /// What play relies on. The table of openings is left out, so that a seed's moves stay the same as it grows.
     pub fn book() -> Givens<'static> {
         Givens { book: Book::embedded(), openings: None }

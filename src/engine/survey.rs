@@ -6,9 +6,10 @@
 use super::bitboard::Bitboard;
 use super::descent::oriented;
 use super::openings::{Knowledge, MOST_MARKERS, Opening, Openings};
-use super::search::Search;
+use super::search::{Givens, Search};
 use super::solve::Solution;
 use super::table::{Goal, TableKey};
+use super::{Budget, Engine};
 
 const FIRST_WORK: u64 = 1 << 18;
 /// The work between two guesses at which side wins.
@@ -16,28 +17,34 @@ const GUESS_WORK: u64 = 1 << 20;
 /// How many times more work goes into the win that looks likelier than into the other side's.
 const FAVOUR: u64 = 6;
 
-impl Search<'_> {
-    /// Works on the openings of at most `markers` markers until all are solved or the meter runs out.
+impl Engine {
+    /// The table with more of its openings of at most `markers` markers solved: all, unless the budget runs out.
     ///
     /// `save` gets the table after each turn, and the opening that had the turn.
-    pub fn survey<E>(
-        &mut self,
-        mut table: Openings,
+    pub(crate) fn survey<E>(
+        &self,
+        known: &Openings,
         markers: usize,
+        budget: Budget,
         mut save: impl FnMut(&Openings, &Opening) -> Result<(), E>,
     ) -> Result<Openings, E> {
-        while let Some((place, withstood)) = next_turn(&table, markers) {
-            let work = withstood.saturating_mul(2).max(FIRST_WORK);
-            table.classes[place].knowledge = match self.take_turn(&table.classes[place].board(), work) {
-                Some(solution) => Knowledge::Solved(solution),
-                None if self.meter.is_exhausted() => break,
-                None => Knowledge::Withstood(work),
-            };
-            save(&table, &table.classes[place])?;
-        }
-        Ok(table)
+        let mut table = known.clone();
+        self.run_with(Givens::book_and(known), budget, |search| {
+            while let Some((place, withstood)) = next_turn(&table, markers) {
+                let work = withstood.saturating_mul(2).max(FIRST_WORK);
+                table.classes[place].knowledge = match search.take_turn(&table.classes[place].board(), work) {
+                    Some(solution) => Knowledge::Solved(solution),
+                    None if search.meter.is_exhausted() => break,
+                    None => Knowledge::Withstood(work),
+                };
+                save(&table, &table.classes[place])?;
+            }
+            Ok(table)
+        })
     }
+}
 
+impl Search<'_> {
     fn take_turn(&mut self, board: &Bitboard, work: u64) -> Option<Solution> {
         let slice = work.min(GUESS_WORK);
         for _ in 0..work / slice {

@@ -87,7 +87,7 @@ pub struct ProofTable {
 
 #[inline(always)]
 pub fn hash([mover, waiter]: [CellSet; 2]) -> u64 {
-    let product = u128::from(mover.bits() ^ 0x9e37_79b9_7f4a_7c15) * u128::from(waiter.bits() ^ 0xc2b2_ae3d_27d4_eb4f);
+    let product = u128::from(mover.0 ^ 0x9e37_79b9_7f4a_7c15) * u128::from(waiter.0 ^ 0xc2b2_ae3d_27d4_eb4f);
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
@@ -97,6 +97,7 @@ impl ProofTable {
         ProofTable { shards, bucket_limit: ((bytes >> SHARD_BITS) / size_of::<Bucket>()).max(1) }
     }
 
+    #[cfg(feature = "cli")]
     pub fn len(&self) -> usize {
         self.shards.iter().map(|shard| lock(shard).len).sum()
     }

@@ -73,7 +73,7 @@ pub struct Blunder {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unplayable {
-    /// The board has another shape.
+    /// The board is of another game than [`Game::QUBIC`](crate::board::Game::QUBIC).
     #[error("the engine plays only on the 4×4×4 cube")]
     NotTheCube,
     /// The game has been won, or the cube is full.

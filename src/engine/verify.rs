@@ -7,7 +7,7 @@ use std::thread;
 
 use super::cell_set::CellSet;
 use super::symmetry::canonical;
-use crate::board::Shape;
+use crate::board::Game;
 
 /// The winner's cells and the loser's, one bit a cell. They are plain numbers, to stay independent of the search's `CellSet`.
 type Cube = [u64; 2];
@@ -74,7 +74,7 @@ struct Verifier<S> {
 
 impl<S: Strategy> Verifier<S> {
     fn new(strategy: S) -> Verifier<S> {
-        let lines = Shape::Cube.lines().all().map(|line| line.iter().map(|cell| 1 << cell.index()).sum()).collect();
+        let lines = Game::QUBIC.lines().all().map(|line| line.iter().map(|cell| 1 << cell.index()).sum()).collect();
         Verifier { lines, strategy, open: Vec::new(), games_won: 0 }
     }
 
@@ -103,7 +103,7 @@ impl<S: Strategy> Verifier<S> {
         }
         let threats = self.completing(winner, loser);
         match threats.count_ones() {
-            0 => self.open.push(canonical([winner, loser].map(CellSet::from_bits)).0.map(CellSet::bits)),
+            0 => self.open.push(canonical([winner, loser].map(CellSet)).0.map(|cells| cells.0)),
             // Any reply but the block loses at once.
             1 => self.winner_to_move([winner, loser | threats], plan)?,
             // The loser can block only one.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::tactics::{Tactics, forks, open_lines};
-use crate::board::{Board, Cell, Line, Position, Side};
+use crate::board::{Board, Cell, Line, Side};
 use crate::engine::{Budget, Engine, GameValue};
 
 /// The work of about five seconds, for what a person has asked for.
@@ -78,11 +78,9 @@ pub fn hint(board: &Board, seed: u64, budget: Budget) -> Option<Hint> {
 /// Every legal move, with its value for the side to move where that can be proven. The budget is the engine's.
 pub fn values(board: &Board, budget: Budget) -> Vec<(Cell, Option<GameValue>)> {
     let mut tactics = Tactics::default();
-    match Position::on_cube(board) {
-        Some(cube) => {
-            Engine::new().analyze(&cube, budget).into_iter().flatten().map(|rated| (rated.cell, rated.value)).collect()
-        }
-        None => board.legal_moves().map(|cell| (cell, tactics.value_of(board, cell))).collect(),
+    match Engine::new().analyze(board, budget) {
+        Ok(moves) => moves.iter().map(|rated| (rated.cell, rated.value)).collect(),
+        Err(_) => board.legal_moves().map(|cell| (cell, tactics.value_of(board, cell))).collect(),
     }
 }
 
@@ -102,8 +100,8 @@ pub fn forced_win(board: &Board, budget: Budget) -> Option<Vec<Cell>> {
 }
 
 fn best_move(board: &Board, seed: u64, budget: Budget) -> Option<(Cell, Option<GameValue>)> {
-    if let Some(cube) = Position::on_cube(board) {
-        return Engine::new().choose(&cube, seed, budget).ok().map(|chosen| (chosen.cell, chosen.value));
+    if let Ok(chosen) = Engine::new().choose(board, seed, budget) {
+        return Some((chosen.cell, chosen.value));
     }
     if let Some(sequence) = Tactics::default().forcing_sequence(board) {
         return Some((sequence[0], Some(GameValue::Win)));

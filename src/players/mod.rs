@@ -8,7 +8,7 @@ pub(crate) mod tactics;
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use crate::board::{Board, Cell, Position};
+use crate::board::{Board, Cell};
 use crate::engine::{Budget, Engine};
 
 /// A way to choose moves. The same board and random numbers give the same move.
@@ -31,10 +31,9 @@ impl Strategy {
                 let urgent = board.winning_moves(board.turn()).chain(board.winning_moves(!board.turn())).next();
                 urgent.or_else(|| Strategy::Random.choose(board, rng))
             }
-            Strategy::Perfect => Engine::new()
-                .choose(&Position::on_cube(board)?, rng.next_u64(), Budget::MOVE)
-                .ok()
-                .map(|chosen| chosen.cell),
+            Strategy::Perfect => {
+                Engine::new().choose(board, rng.next_u64(), Budget::MOVE).ok().map(|chosen| chosen.cell)
+            }
         }
     }
 }

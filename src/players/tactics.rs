@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::board::{Board, Cell, Line, Outcome, Position, Side};
+use crate::board::{Board, Cell, Line, Outcome, Side};
 use crate::engine::{Engine, GameValue};
 
 /// With at most this many cells free, every continuation is searched.
@@ -50,10 +50,7 @@ impl Tactics {
 
     /// Like `forcing_sequence`, but on the cube it asks the engine.
     pub fn best_forcing_sequence(&mut self, board: &Board) -> Option<Vec<Cell>> {
-        match Position::on_cube(board) {
-            Some(cube) => Engine::new().forcing_sequence(&cube).ok()?,
-            None => self.forcing_sequence(board),
-        }
+        Engine::new().forcing_sequence(board).unwrap_or_else(|_| self.forcing_sequence(board))
     }
 
     /// The value of a legal move for the side that makes it, if that can be proven.

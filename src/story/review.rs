@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::TurningPoint;
-use crate::board::{Board, Cell, Position, Side};
+use crate::board::{Board, Cell, Side};
 use crate::engine::{Budget, Engine, GameValue, Timeline};
 use crate::players::tactics::Tactics;
 
@@ -55,9 +55,9 @@ impl Review {
     pub fn of(board: &Board, work: u64) -> Review {
         let positions = board.history();
         let tactics = || Tactics::with_work((work / TACTICS_COST) as usize);
-        let timeline = match Position::on_cube(board) {
-            Some(game) => Engine::new().with_memory_mb(128).timeline(&game, Budget::work(work)),
-            None => tactical_timeline(&positions, tactics()),
+        let timeline = match Engine::new().with_memory_mb(128).timeline(board, Budget::work(work)) {
+            Ok(timeline) => timeline,
+            Err(_) => tactical_timeline(&positions, tactics()),
         };
         let values = Vec::from_iter((0..positions.len()).map(|index| {
             timeline.value(index, Side::X).map(|value| match value {

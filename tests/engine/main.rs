@@ -7,7 +7,7 @@ mod review;
 mod values;
 
 use assert_cmd::Command;
-use qubic::board::{Position, Shape};
+use qubic::board::{Board, Game};
 
 fn qubic(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_qubic"));
@@ -16,13 +16,13 @@ fn qubic(arguments: &[&str]) -> Command {
 }
 
 /// The game that these cell numbers spell.
-fn game(moves: &str) -> Position {
-    let cells = moves.split_whitespace().map(|number| Shape::Cube.cell(number.parse().unwrap()).unwrap());
-    Position::from_moves(Shape::Cube, cells).unwrap()
+fn game(moves: &str) -> Board {
+    let cells = moves.split_whitespace().map(|number| Game::QUBIC.cell(number.parse().unwrap()).unwrap());
+    Board::from_moves(Game::QUBIC, cells).unwrap()
 }
 
 /// Games with their values as an independent solver found them, or `unknown`.
-fn recorded_values() -> impl Iterator<Item = (Position, &'static str)> {
+fn recorded_values() -> impl Iterator<Item = (Board, &'static str)> {
     let rows = include_str!("positions.tsv").lines().map(|row| row.split_once('\t').unwrap());
     rows.map(|(moves, value)| (game(moves), value))
 }

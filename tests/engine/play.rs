@@ -1,4 +1,4 @@
-use qubic::board::{Cell, Outcome, Position, Side};
+use qubic::board::{Board, Cell, Outcome, Side};
 use qubic::engine::{Budget, Engine, GameValue};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -8,7 +8,7 @@ use crate::{game, recorded_values};
 
 const BRIEF: Budget = Budget::work(50_000);
 
-fn play_out(mut choose: impl FnMut(&Position) -> Cell) -> Option<Side> {
+fn play_out(mut choose: impl FnMut(&Board) -> Cell) -> Option<Side> {
     let mut position = game("");
     while position.outcome().is_none() {
         position.play(choose(&position)).unwrap();
@@ -76,7 +76,7 @@ fn drawn_games_stay_drawn() {
 #[test]
 fn a_lost_game_is_defended_where_no_forcing_sequence_follows_if_that_can_be_done() {
     let engine = Engine::new();
-    let holds = |position: &Position, cell| {
+    let holds = |position: &Board, cell| {
         let mut next = position.clone();
         next.play(cell).unwrap();
         engine.forcing_sequence(&next) == Ok(None)

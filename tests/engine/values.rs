@@ -2,8 +2,8 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use qubic::board::{Position, Shape};
-use qubic::engine::{Budget, Engine, Unplayable, Value};
+use qubic::board::{Board, Game};
+use qubic::engine::{Budget, Engine, GameValue, Unplayable};
 
 use crate::{game, recorded_values};
 
@@ -46,12 +46,12 @@ fn every_kind_of_budget_ends_a_search_without_a_guess() {
 #[test]
 fn the_empty_cube_is_won_on_no_budget() {
     let (value, _) = Engine::new().solve(&game(""), Budget::work(0)).unwrap().unwrap();
-    assert_eq!(value, Value::Win);
+    assert_eq!(value, GameValue::Win);
 }
 
 #[test]
 fn finished_games_and_other_boards_are_refused() {
     let solve = |position| Engine::new().solve(&position, Budget::MOVE);
     assert_eq!(solve(game("1 17 2 18 3 19 4")), Err(Unplayable::GameOver));
-    assert_eq!(solve(Position::new(Shape::ConnectFour)), Err(Unplayable::NotTheCube));
+    assert_eq!(solve(Board::new(Game::CONNECT_FOUR)), Err(Unplayable::NotTheCube));
 }

@@ -8,8 +8,6 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-mod rust_api;
-
 const FIRST_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/a4a4659");
 const SECOND_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/08845d2");
 

@@ -7,13 +7,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 
-use crate::board::Shape;
+use crate::board::Game;
 use crate::engine::GameValue;
 use crate::engine::bitboard::Bitboard;
 use crate::engine::cell_set::CellSet;
 
 pub static LINES: LazyLock<Vec<CellSet>> =
-    LazyLock::new(|| Shape::Cube.lines().all().map(|line| line.iter().map(|cell| cell.index()).collect()).collect());
+    LazyLock::new(|| Game::QUBIC.lines().all().map(|line| line.iter().map(|cell| cell.index()).collect()).collect());
 
 /// The empty cells that would complete a line for `own`.
 pub fn completing(own: CellSet, other: CellSet) -> CellSet {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Cell, Position, Shape};
+use crate::board::{Board, Cell, Game, Side};
 use crate::engine::book::{Book, EMBEDDED};
 use crate::engine::cell_set::CellSet;
 use crate::engine::prove::Proof;
@@ -10,7 +10,7 @@ use crate::engine::verify::{Refutation, verify};
 use crate::engine::{Budget, Engine};
 
 fn verify_book(book: &[u8]) -> Result<u64, Refutation> {
-    Engine::new().verify(&Position::new(Shape::Cube), &Proof { mover_wins: true, book: book.into(), moves: 0 })
+    Engine::new().verify(&Board::new(Game::QUBIC), &Proof { winner: Side::X, book: book.into(), moves: 0 })
 }
 
 #[test]
@@ -63,9 +63,9 @@ fn other_versions_and_cut_records_are_not_read() {
 fn the_engines_own_choices_beat_every_defence_on_no_budget() {
     let mut seeds = 0..;
     let choose = move |cube: [u64; 2]| {
-        let [x, o] = cube.map(CellSet::from_bits);
+        let [x, o] = cube.map(CellSet);
         let moves = x.iter().zip(o.iter()).flat_map(|(x, o)| [x, o]).map(Cell::from_index);
-        let position = Position::from_moves(Shape::Cube, moves).unwrap();
+        let position = Board::from_moves(Game::QUBIC, moves).unwrap();
         vec![Engine::new().choose(&position, seeds.next().unwrap(), Budget::work(0)).unwrap().cell.index()]
     };
     assert!(verify([0, 0], true, [choose.clone(), choose]).unwrap() > 100_000);

@@ -4,7 +4,7 @@ use crate::engine::cell_set::CellSet;
 use crate::engine::table::{Effort, Goal, ProofTable, TableEntry, TableKey};
 
 fn key(number: u64) -> TableKey {
-    TableKey { cells: [number, number << 32].map(CellSet::from_bits), goal: Goal::Win }
+    TableKey { cells: [number, number << 32].map(CellSet), goal: Goal::Win }
 }
 
 #[test]
@@ -13,10 +13,10 @@ fn a_full_table_stays_within_its_size_and_keeps_what_cost_most() {
     let table = ProofTable::new(BYTES);
     for number in 0..50_000 {
         let work = if number == 0 { u32::MAX } else { 1 };
-        table.put(key(number), TableEntry { work, ..TableEntry::new(Effort::UNBOUNDED, CellSet::from_bits(number)) });
+        table.put(key(number), TableEntry { work, ..TableEntry::new(Effort::UNBOUNDED, CellSet(number)) });
     }
     let kept: Vec<_> = (0..50_000).filter_map(|number| Some((number, table.get(key(number))?.moves))).collect();
-    assert!(kept.iter().all(|(number, moves)| *number == moves.bits()));
+    assert!(kept.iter().all(|(number, moves)| *number == moves.0));
     assert_eq!((kept[0].0, kept.len()), (0, table.len()));
     assert!((BYTES / 2..=BYTES).contains(&(kept.len() * size_of::<(TableKey, TableEntry)>())));
 }
