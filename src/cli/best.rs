@@ -1,10 +1,10 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::games::Games;
+use super::games::{Games, parse_unfinished};
 use super::{Failure, all_cores};
 use crate::board::Game;
-use crate::engine::{Budget, Engine};
+use crate::engine::{Budget, Engine, GameValue};
 
 /// Print the engine's move for a game on the cube
 #[derive(clap::Args)]
@@ -19,10 +19,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
     let engine = Engine::new().with_threads(all_cores());
-    let budget = arguments.time_ms.map(Duration::from_millis).map_or(Budget::MOVE, Budget::time);
-    arguments.games.answer_each(|game| {
-        let chosen = engine.choose(game, seed.unwrap_or_else(rand::random), budget)?;
-        let value = chosen.value.map_or("unknown".to_owned(), |value| value.to_string());
-        Ok(format!("{} {value}", Game::QUBIC.spell(chosen.cell)))
+    let budget = arguments.time_ms.map(Duration::from_millis).map(Budget::time).unwrap_or(Budget::MOVE);
+    arguments.games.answer_each(|text| {
+        let chosen = engine.choose(&parse_unfinished(text)?, seed.unwrap_or_else(rand::random), budget)?;
+        Ok(format!("{} {}", Game::QUBIC.spell(chosen.cell), GameValue::name(chosen.value)))
     })
 }

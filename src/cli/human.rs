@@ -1,14 +1,15 @@
 //! A person who types moves in a match.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 use std::time::Instant;
 
+use super::games::read_line;
 use crate::board::{Board, Cell};
-use crate::players::advice::PATIENT;
-use crate::players::person::{Response, Turn, instructions};
+use crate::players::advice::ANALYSIS_BUDGET;
+use crate::players::person::{Response, instructions, respond};
 use crate::tournament::{Reason, Seat, Stop, Tally};
 
-const LINE_LIMIT: u64 = 1_000;
+const MAX_LINE_BYTES: usize = 1_000;
 
 #[derive(Default)]
 struct HumanSeat {
@@ -22,13 +23,18 @@ pub fn seat() -> Box<dyn Seat> {
 
 impl Seat for HumanSeat {
     fn make_move(&mut self, board: &Board) -> Result<Cell, Stop> {
-        let (start, turn) = (Instant::now(), Turn { board, marker: board.turn() });
+        let start = Instant::now();
         if !std::mem::replace(&mut self.is_instructed, true) {
             writeln!(io::stderr(), "{}", instructions(board.game()))?;
         }
         loop {
-            // The same position gets the same hint.
-            match ask(board)?.map_or(Response::Quit, |line| turn.respond(&line, PATIENT, || 0)) {
+            write!(io::stderr(), "Your move as {}: ", board.turn())?;
+            let response = match read_line(MAX_LINE_BYTES)? {
+                // The same position gets the same hint.
+                Some(line) => respond(board, board.turn(), &line.text, ANALYSIS_BUDGET, || 0),
+                None => Response::Quit,
+            };
+            match response {
                 Response::Play(cell) => {
                     self.tally.add_move(start.elapsed().as_secs_f64());
                     return Ok(cell);
@@ -50,15 +56,4 @@ impl Seat for HumanSeat {
     fn tally(&self) -> Tally {
         self.tally
     }
-}
-
-/// The next line, or `None` at the end of the input. Of a long line, only the start is kept.
-fn ask(board: &Board) -> io::Result<Option<String>> {
-    write!(io::stderr(), "Your move as {}: ", board.turn())?;
-    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-    let length = input.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut line)?;
-    if length as u64 == LINE_LIMIT && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok((length > 0).then(|| String::from_utf8_lossy(&line).into()))
 }

@@ -6,16 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use atomic_write_file::AtomicWriteFile;
-
-use super::Failure;
-use super::prove::cannot_write;
 use super::solve::Resources;
-use crate::engine::{Budget, GameValue, Knowledge, MOST_MARKERS, Openings};
+use super::{Failure, files};
+use crate::engine::{Budget, GameValue, MAX_OPENING_MARKERS, OpeningStatus, OpeningTable};
 use crate::terminal::printable;
 
 /// A whole table takes about 16,000.
-const FILE_BYTES: u64 = 1 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Work out the exact values of the cube's openings; stop it at any time, and the same command goes on
 #[derive(clap::Args)]
@@ -38,44 +35,40 @@ pub struct Arguments {
 
 pub fn run(Arguments { table: path, markers, time_ms, resources }: Arguments) -> Result<ExitCode, Failure> {
     let table = read(&path)?;
-    write(&path, &table)?;
-    let budget = time_ms.map(Duration::from_millis).map_or(Budget::UNLIMITED, Budget::time);
-    let table = resources.engine().survey(&table, markers.into(), budget, |table, opening| {
-        write(&path, table)?;
-        if let Knowledge::Solved(_) = opening.knowledge {
+    let write = |table: &OpeningTable| files::replace(&path, table.to_string().as_bytes());
+    write(&table)?;
+    let budget = time_ms.map(Duration::from_millis).map(Budget::time).unwrap_or(Budget::UNLIMITED);
+    let table = resources.engine().solve_openings(&table, markers.into(), budget, |table, opening| {
+        write(table)?;
+        if let OpeningStatus::Solved(_) = opening.status {
             writeln!(io::stdout(), "{opening}")?;
         }
-        Ok::<(), Failure>(())
+        Ok(())
     })?;
-    (1..=MOST_MARKERS).try_for_each(|markers| writeln!(io::stdout(), "{}", summary(&table, markers)))?;
+    for markers in 1..=MAX_OPENING_MARKERS {
+        writeln!(io::stdout(), "{}", summary(&table, markers))?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 
-fn read(path: &Path) -> Result<Openings, Failure> {
+fn read(path: &Path) -> Result<OpeningTable, Failure> {
     let unreadable =
         |why: String| Failure::Failed(format!("cannot read {}: {why}", printable(&path.to_string_lossy())));
     match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Openings::unsolved()),
-        Ok(file) if !file.is_file() || file.len() > FILE_BYTES => Err(unreadable("it is no table of openings".into())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(OpeningTable::unsolved()),
+        Ok(file) if !file.is_file() || file.len() > MAX_FILE_BYTES => {
+            Err(unreadable("it is no table of openings".into()))
+        }
         _ => {
             let text = fs::read_to_string(path).map_err(|error| unreadable(error.to_string()))?;
-            Openings::read(&text).map_err(|error| unreadable(error.to_string()))
+            OpeningTable::read(&text).map_err(|error| unreadable(error.to_string()))
         }
     }
 }
 
-/// Replaces the file in one step, so that it is whole whenever the command is stopped.
-fn write(path: &Path, table: &Openings) -> Result<(), Failure> {
-    let written = AtomicWriteFile::open(path).and_then(|mut file| {
-        file.write_all(table.to_string().as_bytes())?;
-        file.commit()
-    });
-    written.map_err(|error| cannot_write(path, error))
-}
-
-fn summary(table: &Openings, markers: usize) -> String {
+fn summary(table: &OpeningTable, markers: usize) -> String {
     let values = table.classes.iter().filter(|opening| opening.moves.len() == markers).map(|opening| {
-        let Knowledge::Solved((value, _)) = opening.knowledge else { return None };
+        let OpeningStatus::Solved((value, _)) = opening.status else { return None };
         Some(if markers.is_multiple_of(2) { value } else { !value })
     });
     let [won, drawn, lost, unknown] = [Some(GameValue::Win), Some(GameValue::Draw), Some(GameValue::Loss), None]

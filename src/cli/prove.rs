@@ -1,11 +1,12 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
+use super::files::cannot_write;
 use super::solve::Resources;
 use super::{Failure, games};
 use crate::board::Side;
@@ -28,7 +29,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
-    let game = games::unfinished(&arguments.moves.join(" ")).map_err(Failure::Failed)?;
+    let game = games::parse_unfinished(&arguments.moves.join(" ")).map_err(failed)?;
     if let Some(path) = &arguments.out {
         // A bad path is reported before the search, and an old book stays whole until the new one is verified.
         File::options().append(true).create(true).open(path).map_err(|error| cannot_write(path, error))?;
@@ -37,14 +38,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     let engine = arguments.resources.engine();
     let (found, time) =
         stage("Searching for a strategy", |bar| engine.find_proof(&game, &|progress| show(bar, progress)))?;
-    let proof = found.map_err(|error| Failure::Failed(error.to_string()))?;
-    let proof = proof.ok_or_else(|| Failure::Failed("the position is a draw, so there is no win to prove".into()))?;
+    let proof = found.map_err(failed)?.ok_or_else(|| failed("the position is a draw, so there is no win to prove"))?;
     let (book, moves) = (&proof.book, proof.moves);
     let winner = if proof.winner == Side::X { "first" } else { "second" };
     writeln!(io::stdout(), "Found {moves} moves in {time:.2} s; blocks and forcing sequences do the rest.")?;
 
     let (verified, time) = stage("Playing it against every defence", |_| engine.verify(&game, &proof))?;
-    let games = verified.map_err(|refutation| Failure::Failed(refutation.to_string()))?;
+    let games = verified.map_err(failed)?;
     writeln!(io::stdout(), "Won all {games} games in {time:.2} s. The {winner} player wins.")?;
 
     if let Some(path) = &arguments.out {
@@ -72,6 +72,6 @@ fn show(bar: &ProgressBar, progress: Progress) {
     });
 }
 
-pub fn cannot_write(path: &Path, error: io::Error) -> Failure {
-    Failure::Failed(format!("cannot write {}: {error}", printable(&path.to_string_lossy())))
+fn failed(cause: impl ToString) -> Failure {
+    Failure::Failed(cause.to_string())
 }

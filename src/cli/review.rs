@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::entrant_flags::GameFlag;
-use super::games::Games;
+use super::games::{Games, parse};
 use super::parallel::map_in_parallel;
 use crate::report;
 use crate::story::{Review, Story};
@@ -27,9 +27,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { board: GameFlag { game }, json, games }: Arguments) -> Result<ExitCode, Failure> {
-    games.answer_each_on(game, |board| {
+    games.answer_each(|text| {
+        let board = &parse(game, text)?;
         let story = Story::new(board, Review::of(board, Review::THOROUGH), ["X", "O"]);
-        if json { serde_json::json!(story).to_string() } else { report::story::text(board, &story) + "\n" }
+        Ok(if json { serde_json::json!(story).to_string() } else { report::story::text(board, &story) + "\n" })
     })
 }
 
@@ -39,7 +40,9 @@ pub fn losses(out: &mut dyn Write, tournament: &Tournament, jobs: NonZeroUsize) 
     for records in tournament.records.chunks(jobs.get()) {
         let lessons =
             map_in_parallel(records, jobs, |record| Ok(report::story::lesson(tournament, record)), |_| Ok(()))?;
-        lessons.into_iter().flatten().try_for_each(|lesson| writeln!(out, "\n{lesson}"))?;
+        for lesson in lessons.into_iter().flatten() {
+            writeln!(out, "\n{lesson}")?;
+        }
     }
     Ok(())
 }

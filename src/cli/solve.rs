@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::games::Games;
+use super::games::{Games, parse_unfinished};
 use super::{Failure, all_cores};
 use crate::board::Game;
 use crate::engine::{Budget, Engine};
@@ -43,8 +43,8 @@ impl Resources {
 pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     let engine = arguments.resources.engine();
     let budget = Budget::time(Duration::from_millis(arguments.time_ms));
-    arguments.games.answer_each(|game| {
-        let solution = engine.solve(game, budget)?;
-        Ok(solution.map_or("unknown".to_owned(), |(value, cell)| format!("{value} {}", Game::QUBIC.spell(cell))))
+    arguments.games.answer_each(|text| match engine.solve(&parse_unfinished(text)?, budget)? {
+        Some((value, cell)) => Ok(format!("{value} {}", Game::QUBIC.spell(cell))),
+        None => Ok("unknown".into()),
     })
 }

@@ -71,16 +71,14 @@ impl FromValue<'_> for MoveList {
 
 impl MoveList {
     pub fn turn(&self) -> Side {
-        self.side_of_later_move(self.later_moves.len())
-    }
-
-    fn side_of_later_move(&self, index: usize) -> Side {
-        if index.is_multiple_of(2) { self.board.turn() } else { !self.board.turn() }
+        Side::of_move(self.board.moves().len() + self.later_moves.len())
     }
 
     pub fn marker(&self, cell: Cell) -> Option<Side> {
-        let later = || self.later_moves.iter().position(|&later| later == cell);
-        self.board.marker(cell).or_else(|| later().map(|index| self.side_of_later_move(index)))
+        match self.later_moves.iter().position(|&later| later == cell) {
+            Some(index) => Some(Side::of_move(self.board.moves().len() + index)),
+            None => self.board.marker(cell),
+        }
     }
 
     pub fn free_cells(&self) -> impl Iterator<Item = Cell> {

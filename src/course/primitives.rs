@@ -5,9 +5,9 @@ use super::{PLACEHOLDER, PRELUDE, following};
 use crate::board::{Board, Cell, Game, Line, Move, Side, marked};
 use crate::engine::{Budget, Engine, GameValue, Unplayable};
 use crate::host::{self, Exception, Fallible, FromValue, Native, Symbol, Value, natives};
-use crate::players::advice::{self, PATIENT};
+use crate::players::advice::{self, ANALYSIS_BUDGET};
 use crate::players::analysis::Analysis;
-use crate::players::person::{self, Response, Turn};
+use crate::players::person::{self, Response};
 
 pub const NATIVES: &[Native] = natives! {
     "cube-move?"(value: &Value) => value.is::<CubeMove>();
@@ -30,28 +30,28 @@ pub const NATIVES: &[Native] = natives! {
         let seed = host::random_below(u64::MAX);
         CubeMove(search(&game, Budget::MOVE, |board, budget| Engine::new().choose(board, seed, budget))?.cell)
     };
-    "forcing-sequence"(game: MoveList) => search(&game, PATIENT, |board, _| Engine::new().forcing_sequence(board))?.map(moves);
+    "forcing-sequence"(game: MoveList) => search(&game, ANALYSIS_BUDGET, |board, _| Engine::new().forcing_sequence(board))?.map(moves);
     "solve-game"(game: MoveList) => {
-        let solution = search(&game, PATIENT, |board, budget| Engine::new().solve(board, budget))?;
-        solution.map(|(value, cell)| Value::list([verdict(Some(value)), CubeMove(cell).into()]))
+        let solution = search(&game, ANALYSIS_BUDGET, |board, budget| Engine::new().solve(board, budget))?;
+        solution.map(|(value, cell)| Value::list([Value::symbol(GameValue::name(Some(value))), CubeMove(cell).into()]))
     };
     "rate-moves"(game: MoveList) => {
-        let rated = search(&game, PATIENT, |board, budget| Engine::new().analyze(board, budget))?;
-        Value::list(rated.into_iter().map(|rating| Value::list([CubeMove(rating.cell).into(), verdict(rating.value)])))
+        let rated = search(&game, ANALYSIS_BUDGET, |board, budget| Engine::new().analyze(board, budget))?;
+        Value::list(rated.into_iter().map(|rating| Value::list([CubeMove(rating.cell).into(), Value::symbol(GameValue::name(rating.value))])))
     };
 
     "%hint"(game: MoveList) => {
         let seed = host::random_below(u64::MAX);
         let hint = search(&game, Budget::MOVE, |board, budget| advice::hint(board, seed, budget).ok_or(Unplayable::GameOver))?;
-        Value::cons(CubeMove(hint.cell).into(), Value::string(&hint.purpose.to_string()))
+        Value::cons(CubeMove(hint.cell).into(), Value::string(&hint.reason.text(!game.turn())))
     };
     "%analysis"(game: MoveList) => {
         let spell = |cell| Move::to(Game::QUBIC, cell).to_string();
-        analysis(&search(&game, PATIENT, |board, budget| Ok(Analysis::of(board, board.turn(), budget, spell)))?)
+        analysis(&search(&game, ANALYSIS_BUDGET, |board, budget| Ok(Analysis::of(board, board.turn(), budget, spell)))?)
     };
     "%respond"(game: MoveList, line: String) => {
         let seed = || host::random_below(u64::MAX);
-        match search(&game, PATIENT, |board, budget| Ok(Turn { board, marker: Side::X }.respond(&line, budget, seed)))? {
+        match search(&game, ANALYSIS_BUDGET, |board, budget| Ok(person::respond(board, Side::X, &line, budget, seed)))? {
             Response::Play(cell) => cell.number().into(),
             Response::Undo => Value::symbol("undo"),
             Response::Quit => Value::symbol("quit"),
@@ -102,11 +102,7 @@ fn lines(game: Game, through: Option<Cell>, convert: impl Fn(&Line) -> Value) ->
 /// A pair of the text and a list with each cell's sign, or `#f` for a cell that is taken.
 fn analysis(analysis: &Analysis) -> Value {
     let signs = Game::QUBIC.cells().map(|cell| analysis.sign(cell).map(|sign| Value::string(&sign.to_string())));
-    Value::cons(Value::string(&analysis.text), Value::list(Vec::from_iter(signs)))
-}
-
-fn verdict(value: Option<GameValue>) -> Value {
-    Value::symbol(&value.map_or("unknown".into(), |value| value.to_string()))
+    Value::cons(Value::string(&analysis.text), Value::list(signs.collect::<Vec<_>>()))
 }
 
 /// Runs the engine outside the program's memory limit, until it is done or interrupted.

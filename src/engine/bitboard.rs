@@ -13,10 +13,6 @@ pub struct SideMarkers {
 }
 
 impl SideMarkers {
-    pub fn on(cells: CellSet) -> SideMarkers {
-        cells.iter().fold(SideMarkers::default(), SideMarkers::with)
-    }
-
     #[inline(always)]
     pub fn with(self, cell: usize) -> SideMarkers {
         let through = THROUGH[cell];
@@ -38,7 +34,8 @@ pub struct Bitboard {
 
 impl Bitboard {
     pub fn new(mover: CellSet, waiter: CellSet) -> Bitboard {
-        Bitboard { mover: SideMarkers::on(mover), waiter: SideMarkers::on(waiter) }
+        let markers_on = |cells: CellSet| cells.iter().fold(SideMarkers::default(), SideMarkers::with);
+        Bitboard { mover: markers_on(mover), waiter: markers_on(waiter) }
     }
 
     pub fn from_moves(moves: impl IntoIterator<Item = usize>) -> Bitboard {

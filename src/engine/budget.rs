@@ -8,6 +8,15 @@ use web_time::Instant;
 /// How long a search may go on.
 ///
 /// A budget of work gives the same answer on every run and machine; a budget of time does not.
+///
+/// ```
+/// use qubic::board::{Board, Game};
+/// use qubic::engine::{Budget, Engine};
+///
+/// let hard = Board::from_moves(Game::QUBIC, [61, 13, 52, 64, 53].map(|number| Game::QUBIC.cell(number).unwrap()))?;
+/// assert_eq!(Engine::new().solve(&hard, Budget::work(1_000)), Ok(None));
+/// # Ok::<(), qubic::board::IllegalMove>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Budget<'a> {
     work: Option<u64>,
@@ -42,7 +51,7 @@ impl<'a> Budget<'a> {
     }
 }
 
-/// The work between two looks at the clock.
+/// The work between two readings of the clock.
 const CLOCK_INTERVAL: u64 = 4096;
 
 /// The point at which a search, or a part of one, must end.
@@ -57,7 +66,7 @@ pub(super) struct Limit {
 pub(super) struct WorkMeter<'a> {
     spent: u64,
     limit: Limit,
-    next_look: u64,
+    next_check: u64,
     stop: Option<&'a AtomicBool>,
 }
 
@@ -65,7 +74,7 @@ impl<'a> WorkMeter<'a> {
     pub fn start(budget: Budget<'a>) -> WorkMeter<'a> {
         let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
         let limit = Limit { work: budget.work.unwrap_or(u64::MAX), deadline };
-        WorkMeter { spent: 0, limit, next_look: 0, stop: budget.stop }
+        WorkMeter { spent: 0, limit, next_check: 0, stop: budget.stop }
     }
 
     pub fn spent(&self) -> u64 {
@@ -77,14 +86,14 @@ impl<'a> WorkMeter<'a> {
     }
 
     pub fn is_exhausted(&mut self) -> bool {
-        if self.spent < self.next_look {
+        if self.spent < self.next_check {
             return false;
         }
         let exhausted = self.spent >= self.limit.work
             || self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
             || self.limit.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if !exhausted {
-            self.next_look = self.limit.work.min(self.spent + CLOCK_INTERVAL);
+            self.next_check = self.limit.work.min(self.spent + CLOCK_INTERVAL);
         }
         exhausted
     }
@@ -108,7 +117,7 @@ impl<'a> WorkMeter<'a> {
 
     /// Sets a limit and returns the one that it replaces.
     pub fn replace_limit(&mut self, limit: Limit) -> Limit {
-        self.next_look = 0;
+        self.next_check = 0;
         std::mem::replace(&mut self.limit, limit)
     }
 }

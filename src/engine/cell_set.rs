@@ -1,10 +1,10 @@
 //! A set of the cube's 64 cells in one machine word.
 
+use std::iter;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
-use std::{fmt, iter};
 
 /// Bit `n` is the cell of index `n`. `&`, `|` and `!` are intersection, union and complement.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellSet(pub u64);
 
 impl CellSet {
@@ -111,11 +111,5 @@ impl BitAndAssign for CellSet {
 impl BitOrAssign for CellSet {
     fn bitor_assign(&mut self, other: CellSet) {
         self.0 |= other.0;
-    }
-}
-
-impl fmt::Debug for CellSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.iter()).finish()
     }
 }

@@ -4,44 +4,44 @@ use super::GameValue;
 use super::bitboard::Bitboard;
 use super::bounds::{mover_cannot_win, undominated_moves};
 use super::cell_set::CellSet;
-use super::descent::has_few_markers;
 use super::search::Search;
 use super::sequence::ForcingSequence;
-use super::symmetry::distinct_moves;
-use super::table::{Effort, Goal, TableEntry};
+use super::symmetry::{distinct_moves, has_few_markers};
+use super::table::{Goal, ProofNumbers, TableEntry};
 
 impl Search<'_> {
     pub fn expand(&mut self, board: &Bitboard, goal: Goal) -> TableEntry {
-        if board.empty().is_empty() {
-            return TableEntry::new(if goal == Goal::Win { Effort::DISPROVED } else { Effort::PROVED }, CellSet::EMPTY);
+        let disproved = TableEntry::new(ProofNumbers::DISPROVED, CellSet::EMPTY);
+        let proved_by = |cell| TableEntry::new(ProofNumbers::PROVED, CellSet::only(cell));
+        if goal == Goal::AvoidLoss && board.empty().is_empty() {
+            return TableEntry::new(ProofNumbers::PROVED, CellSet::EMPTY);
         }
-        if goal == Goal::Win && mover_cannot_win(board) {
-            return TableEntry::new(Effort::DISPROVED, CellSet::EMPTY);
+        if goal == Goal::Win && (board.empty().is_empty() || mover_cannot_win(board)) {
+            return disproved;
         }
-        if let Some(sequence) = self.sequence(board) {
-            return TableEntry::new(Effort::PROVED, CellSet::only(sequence.first_move()));
+        if let Some(sequence) = self.quick_sequence(board) {
+            return proved_by(sequence.first_move());
         }
         let mut moves = undominated_moves(board);
         if has_few_markers(board) {
-            if let Some(cell) = self.givens.book.get(board.cells()) {
-                return TableEntry::new(Effort::PROVED, CellSet::only(cell));
+            if let Some(cell) = self.precomputed.book.get(board.cells()) {
+                return proved_by(cell);
             }
-            match (self.givens.opening(board), goal) {
-                (Some((GameValue::Win, Some(cell))), _) | (Some((_, Some(cell))), Goal::AvoidLoss) => {
-                    return TableEntry::new(Effort::PROVED, CellSet::only(cell));
+            match self.precomputed.opening(board) {
+                Some((value, Some(cell))) if value == GameValue::Win || goal == Goal::AvoidLoss => {
+                    return proved_by(cell);
                 }
-                (Some(_), _) => return TableEntry::new(Effort::DISPROVED, CellSet::EMPTY),
-                (None, _) => {}
+                Some(_) => return disproved,
+                None => moves = distinct_moves(board.cells(), moves),
             }
-            moves = distinct_moves(board.cells(), moves);
         }
         let moves = self.safe_moves(board, moves);
-        TableEntry::new(if moves.is_empty() { Effort::DISPROVED } else { Effort::UNBOUNDED }, moves)
+        if moves.is_empty() { disproved } else { TableEntry::new(ProofNumbers::UNBOUNDED, moves) }
     }
 
     /// A forcing sequence for the mover, if a quick search finds one. What it misses, the proof search finds.
-    fn sequence(&mut self, board: &Bitboard) -> Option<ForcingSequence> {
-        self.force(|forcer| forcer.quick(board))
+    pub fn quick_sequence(&mut self, board: &Bitboard) -> Option<ForcingSequence> {
+        self.with_forcing(|forcing| forcing.quick(board))
     }
 
     /// The block, if the waiter threatens; otherwise `moves`, less those found to lose to a forcing sequence.
@@ -55,11 +55,11 @@ impl Search<'_> {
             return if threats.has_several() { CellSet::EMPTY } else { threats };
         }
         let passed = board.passed();
-        let Some(threat) = self.sequence(&passed) else { return moves };
+        let Some(threat) = self.quick_sequence(&passed) else { return moves };
         moves &= threat.zone(&passed);
         for cell in moves.iter() {
             if moves.contains(cell)
-                && let Some(sequence) = self.sequence(&board.after(cell))
+                && let Some(sequence) = self.quick_sequence(&board.after(cell))
             {
                 moves &= sequence.zone(&passed).without(cell);
             }

@@ -16,19 +16,20 @@ const SHORT_LENGTH: u8 = 3;
 /// The steps that a quick search may take.
 const QUICK_STEPS: u64 = 2000;
 
-/// Searches for sequences.
-pub struct Forcer {
-    quick_failures: Failures,
-    full_failures: Failures,
+/// Its private searches return whether they succeeded, and leave the sequence in `found`.
+pub struct ForcingSearch {
+    quick_failures: FailureCache,
+    full_failures: FailureCache,
     found: ForcingSequence,
     steps: u64,
     step_limit: u64,
 }
 
-impl Forcer {
-    pub fn new() -> Forcer {
-        let (quick_failures, full_failures) = (Failures::up_to(1 << 13), Failures::up_to(1 << 17));
-        Forcer { quick_failures, full_failures, found: ForcingSequence::EMPTY, steps: 0, step_limit: 0 }
+impl ForcingSearch {
+    pub fn new() -> ForcingSearch {
+        let quick_failures = FailureCache::up_to(1 << 13);
+        let full_failures = FailureCache::up_to(1 << 17);
+        ForcingSearch { quick_failures, full_failures, found: ForcingSequence::EMPTY, steps: 0, step_limit: 0 }
     }
 
     /// The positions visited since the last call.
@@ -41,17 +42,18 @@ impl Forcer {
         if !board.wins().is_empty() {
             return Some(ForcingSequence::completing(board.wins().first()));
         }
-        self.allow(QUICK_STEPS);
-        self.chain(board, 0).then_some(self.found)
+        self.set_step_limit(QUICK_STEPS);
+        self.search_dependent(board, 0).then_some(self.found)
     }
 
     /// Some winning sequence for the mover, unless there is none or `steps` run out.
     pub fn thorough(&mut self, board: &Bitboard, steps: u64) -> Option<ForcingSequence> {
-        self.quick(board).or_else(|| {
-            self.allow(steps);
-            // Short sequences first, since a search of long ones may use up the steps.
-            [SHORT_LENGTH, ANY_LENGTH].into_iter().any(|threats| self.exhaust(board, threats)).then_some(self.found)
-        })
+        if let Some(sequence) = self.quick(board) {
+            return Some(sequence);
+        }
+        self.set_step_limit(steps);
+        // Short sequences first, since a search of long ones may use up the steps.
+        (self.search_all(board, SHORT_LENGTH) || self.search_all(board, ANY_LENGTH)).then_some(self.found)
     }
 
     /// The shortest winning sequence for the mover.
@@ -59,14 +61,14 @@ impl Forcer {
     /// Finding one and shortening it may each take `steps`. If the shortening runs out, the longer one is returned.
     pub fn shortest(&mut self, board: &Bitboard, steps: u64) -> Option<ForcingSequence> {
         let known = self.thorough(board, steps);
-        if known.is_none() && !self.is_spent() {
+        if known.is_none() && !self.is_exhausted() {
             return None;
         }
-        self.allow(steps);
+        self.set_step_limit(steps);
         for threats in 0..known.map_or(ANY_LENGTH, |known| known.threats_before_fork()) {
-            if self.exhaust(board, threats) {
+            if self.search_all(board, threats) {
                 return Some(self.found);
-            } else if self.is_spent() {
+            } else if self.is_exhausted() {
                 break;
             }
         }
@@ -76,22 +78,22 @@ impl Forcer {
     /// Tries the threats that build on the sequence so far, whose markers lie on the lines `touched`.
     ///
     /// Leaving out the others saves trying every combination of threats that have nothing to do with each other.
-    fn chain(&mut self, board: &Bitboard, touched: Lines) -> bool {
+    fn search_dependent(&mut self, board: &Bitboard, touched: Lines) -> bool {
         self.steps += 1;
         let playable = match ForcingMoves::of(board) {
-            ForcingMoves::Fork(cell) => return self.finish(board, cell),
+            ForcingMoves::Fork(cell) => return self.found_fork(board, cell),
             ForcingMoves::Threats(CellSet::EMPTY) => return false,
             ForcingMoves::Threats(playable) => playable,
         };
-        if touched != 0 && self.quick_failures.rule_out(board, ANY_LENGTH) {
+        if touched != 0 && self.quick_failures.contains(board, ANY_LENGTH) {
             return false;
         }
         let wanted = if touched != 0 && playable.has_several() { touched & board.open_lines() } else { ALL_LINES };
         for [cell, block] in Threats::new(board, playable, wanted) {
-            if self.chain(&board.after(cell).after(block), touched | THROUGH[cell]) {
+            if self.search_dependent(&board.after(cell).after(block), touched | THROUGH[cell]) {
                 self.found.prepend([cell, block]);
                 return true;
-            } else if self.is_spent() {
+            } else if self.is_exhausted() {
                 return false;
             }
         }
@@ -100,13 +102,13 @@ impl Forcer {
     }
 
     /// Tries every sequence of at most `threats` threats and a fork.
-    fn exhaust(&mut self, board: &Bitboard, threats: u8) -> bool {
+    fn search_all(&mut self, board: &Bitboard, threats: u8) -> bool {
         self.steps += 1;
         let mut playable = match ForcingMoves::of(board) {
-            ForcingMoves::Fork(cell) => return self.finish(board, cell),
+            ForcingMoves::Fork(cell) => return self.found_fork(board, cell),
             ForcingMoves::Threats(playable) => playable,
         };
-        if playable.is_empty() || threats == 0 || self.full_failures.rule_out(board, threats) {
+        if playable.is_empty() || threats == 0 || self.full_failures.contains(board, threats) {
             return false;
         }
         // With no fork in sight, the last threat has to make a two that crosses another.
@@ -116,10 +118,10 @@ impl Forcer {
         let threats_left = if threats == ANY_LENGTH { ANY_LENGTH } else { threats - 1 };
         let both_ways = pairs(board).flat_map(|[low, high]| [[low, high], [high, low]]);
         for [cell, block] in both_ways.filter(|&[cell, _]| playable.contains(cell)) {
-            if self.exhaust(&board.after(cell).after(block), threats_left) {
+            if self.search_all(&board.after(cell).after(block), threats_left) {
                 self.found.prepend([cell, block]);
                 return true;
-            } else if self.is_spent() {
+            } else if self.is_exhausted() {
                 return false;
             }
         }
@@ -127,16 +129,16 @@ impl Forcer {
         false
     }
 
-    fn finish(&mut self, board: &Bitboard, fork: usize) -> bool {
+    fn found_fork(&mut self, board: &Bitboard, fork: usize) -> bool {
         self.found = ForcingSequence::forking(board, fork);
         true
     }
 
-    fn allow(&mut self, steps: u64) {
+    fn set_step_limit(&mut self, steps: u64) {
         self.step_limit = self.steps.saturating_add(steps);
     }
 
-    fn is_spent(&self) -> bool {
+    fn is_exhausted(&self) -> bool {
         self.steps >= self.step_limit
     }
 }
@@ -144,19 +146,19 @@ impl Forcer {
 /// Recent positions in which a search failed, each with the number of threats that it was allowed.
 ///
 /// It starts small and starts over when it grows, since most searches are too short to repay clearing a large one.
-struct Failures {
+struct FailureCache {
     /// A power of two in length.
     slots: Vec<([CellSet; 2], u8)>,
     inserted: usize,
     limit: usize,
 }
 
-impl Failures {
-    fn up_to(limit: usize) -> Failures {
-        Failures { slots: vec![Default::default(); 512], inserted: 0, limit }
+impl FailureCache {
+    fn up_to(limit: usize) -> FailureCache {
+        FailureCache { slots: vec![Default::default(); 512], inserted: 0, limit }
     }
 
-    fn rule_out(&self, board: &Bitboard, threats: u8) -> bool {
+    fn contains(&self, board: &Bitboard, threats: u8) -> bool {
         let (cells, allowed) = self.slots[self.slot(board)];
         cells == board.cells() && allowed >= threats
     }

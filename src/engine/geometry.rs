@@ -37,13 +37,13 @@ pub fn covered_and_crossed(lines: Lines) -> (CellSet, CellSet) {
     each_line(lines).fold((CellSet::EMPTY, CellSet::EMPTY), |(once, twice), line| (once | line, twice | once & line))
 }
 
-/// Along a line each coordinate stays at one of its four values, rises or falls: six courses for each of three axes.
+/// Along a line each coordinate stays at one of its four values, rises or falls: six patterns for each of three axes.
 const fn generate_lines() -> [CellSet; LINE_COUNT] {
-    const COURSES: [[usize; 4]; 6] = [[0; 4], [1; 4], [2; 4], [3; 4], [0, 1, 2, 3], [3, 2, 1, 0]];
+    const PATTERNS: [[usize; 4]; 6] = [[0; 4], [1; 4], [2; 4], [3; 4], [0, 1, 2, 3], [3, 2, 1, 0]];
     let mut lines = [CellSet::EMPTY; LINE_COUNT];
     let (mut found, mut choice) = (0, 0);
     while choice < 6 * 6 * 6 {
-        let (plane, row, column) = (COURSES[choice / 36], COURSES[choice / 6 % 6], COURSES[choice % 6]);
+        let (plane, row, column) = (PATTERNS[choice / 36], PATTERNS[choice / 6 % 6], PATTERNS[choice % 6]);
         let start = 16 * plane[0] + 4 * row[0] + column[0];
         let end = 16 * plane[3] + 4 * row[3] + column[3];
         if start < end {

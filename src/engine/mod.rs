@@ -5,21 +5,21 @@ mod book;
 mod bounds;
 mod budget;
 mod cell_set;
-mod descent;
+mod dfpn;
 mod expansion;
 mod forcing;
 mod geometry;
+mod move_order;
+#[cfg(feature = "cli")]
+mod opening_builder;
 mod openings;
 mod play;
 #[cfg(feature = "cli")]
 mod prove;
-mod ranking;
 mod review;
 mod search;
 mod sequence;
 mod solve;
-#[cfg(feature = "cli")]
-mod survey;
 mod symmetry;
 mod table;
 #[cfg(all(test, feature = "cli"))]
@@ -38,7 +38,7 @@ use rand::{Rng, SeedableRng};
 
 pub use budget::Budget;
 #[cfg(feature = "cli")]
-pub(crate) use openings::{Knowledge, MOST_MARKERS, Opening, Openings};
+pub(crate) use openings::{MAX_OPENING_MARKERS, OpeningStatus, OpeningTable};
 #[cfg(feature = "cli")]
 pub(crate) use prove::Progress;
 pub(crate) use timeline::{Timeline, TurningPoint};
@@ -46,12 +46,13 @@ pub use value::{Blunder, GameValue, RatedMove, Unplayable};
 
 use crate::board::{Board, Cell, Game, Side};
 use bitboard::Bitboard;
+use book::Book;
 use budget::WorkMeter;
-use forcing::Forcer;
-use search::{Givens, Search};
-use solve::SHORTEST_STEPS;
+use forcing::ForcingSearch;
+use search::{Precomputed, Search};
+use solve::SHORTEST_SEQUENCE_STEPS;
 use symmetry::Symmetry;
-use table::ProofTable;
+use table::TranspositionTable;
 
 /// The engine's settings. It holds nothing else: each call starts afresh, and frees its memory when it returns.
 ///
@@ -102,8 +103,9 @@ impl Engine {
     pub fn choose(&self, board: &Board, seed: u64, budget: Budget) -> Result<RatedMove, Unplayable> {
         let symmetry = Symmetry::selected_by(Xoshiro256PlusPlus::seed_from_u64(seed).next_u64());
         let [mover, waiter] = bitboard_of(board)?.cells().map(|cells| symmetry.apply(cells));
-        let (cell, value) =
-            self.run_with(Givens::book(), budget, |search| search.choose(&Bitboard::new(mover, waiter)));
+        // The table of openings is left out, so that a seed's moves stay the same as it grows.
+        let precomputed = Precomputed { book: Book::embedded(), openings: None };
+        let (cell, value) = self.run_with(precomputed, budget, |search| search.choose(&Bitboard::new(mover, waiter)));
         Ok(RatedMove { cell: Cell::from_index(symmetry.undo(cell)), value })
     }
 
@@ -119,7 +121,7 @@ impl Engine {
     /// tens of milliseconds at most: in the rare position that needs more, the sequence may not be the shortest.
     pub fn forcing_sequence(&self, board: &Board) -> Result<Option<Vec<Cell>>, Unplayable> {
         let bitboard = bitboard_of(board)?;
-        let sequence = Forcer::new().shortest(&bitboard, SHORTEST_STEPS);
+        let sequence = ForcingSearch::new().shortest(&bitboard, SHORTEST_SEQUENCE_STEPS);
         Ok(sequence.map(|sequence| sequence.moves().map(Cell::from_index).collect()))
     }
 
@@ -150,14 +152,15 @@ impl Engine {
     }
 
     fn run<T>(&self, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
-        self.run_with(Givens::book_and(openings::Openings::embedded()), budget, job)
+        let precomputed = Precomputed { book: Book::embedded(), openings: Some(openings::OpeningTable::embedded()) };
+        self.run_with(precomputed, budget, job)
     }
 
-    fn run_with<T>(&self, givens: Givens, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
+    fn run_with<T>(&self, precomputed: Precomputed, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {
         // The allocator holds on to some of what the table gives back as it grows.
-        let table = ProofTable::new(self.memory_mb.saturating_mul(1 << 20) / 3 * 2);
+        let table = TranspositionTable::new(self.memory_mb.saturating_mul(1 << 20) / 3 * 2);
         let threads = if budget.counts_work() { 1 } else { self.threads.get() };
-        job(&mut Search::new(&table, givens, WorkMeter::start(budget), threads))
+        job(&mut Search::new(&table, precomputed, WorkMeter::start(budget), threads))
     }
 }
 

@@ -2,20 +2,20 @@
 
 use std::cmp::Reverse;
 
-use super::GameValue;
 use super::bitboard::Bitboard;
-use super::descent::oriented;
-use super::ranking::Ranking;
+use super::move_order::MoveOrder;
 use super::search::{Answer, Search};
-use super::solve::{Solution, slices};
+use super::solve::doubling_work;
+use super::symmetry::oriented;
 use super::table::{Goal, TableKey};
+use super::value::{GameValue, Solution};
 
 /// The steps allowed for finding a forcing sequence against one move.
 const DEFENCE_STEPS: u64 = 5_000;
 /// The work spent on the value of a position whose move is forced.
 const FORCED_WORK: u64 = 50_000;
 /// How many unrefuted moves are tested side by side.
-const CONTENDERS: usize = 3;
+const MOVES_AT_ONCE: usize = 3;
 
 impl Search<'_> {
     /// A move, and its value if that was proven on the way. The cube must not be full.
@@ -35,15 +35,16 @@ impl Search<'_> {
 
     fn choose_without_a_win(&mut self, board: &Bitboard, solution: Option<Solution>) -> (usize, Option<GameValue>) {
         let candidates = self.candidates(board);
-        let (moves, equals) = self.within(self.meter.share(2), |search| search.by_prospect(board, &candidates));
-        let unrefuted = match (solution, self.ask_briefly(board, Goal::AvoidLoss, 0)) {
+        let (moves, best_count) =
+            self.within(self.meter.share(2), |search| search.order_by_trap_score(board, &candidates));
+        let unrefuted = match (solution, self.ask_within(board, Goal::AvoidLoss, 0)) {
             (Some((_, Some(safe))), _) | (_, Answer::Yes(safe)) => self.first_proven_safe(board, &moves).or(Some(safe)),
-            (None, Answer::Unknown) => self.sturdiest_move(board, &moves),
+            (None, Answer::Unknown) => self.hardest_to_refute(board, &moves),
             _ => None,
         };
         match unrefuted {
             Some(cell) => (cell, solution.map(|(value, _)| value)),
-            None => (self.hardest_defence(board, &moves[..equals]), Some(GameValue::Loss)),
+            None => (self.hardest_defence(board, &moves[..best_count]), Some(GameValue::Loss)),
         }
     }
 
@@ -51,8 +52,9 @@ impl Search<'_> {
     ///
     /// Threats come last: anybody finds the reply, and they use up twos that a later attack would need.
     pub fn candidates(&mut self, board: &Bitboard) -> Vec<usize> {
-        let mut moves: Vec<_> = Ranking::new(board, Goal::Win, self.safe_moves(board, board.empty())).collect();
-        moves.retain(|&cell| self.force(|forcer| forcer.thorough(&board.after(cell), DEFENCE_STEPS)).is_none());
+        let mut moves: Vec<_> = MoveOrder::new(board, Goal::Win, self.safe_moves(board, board.empty())).collect();
+        moves
+            .retain(|&cell| self.with_forcing(|forcing| forcing.thorough(&board.after(cell), DEFENCE_STEPS)).is_none());
         moves.sort_by_key(|&cell| !board.after(cell).threats().is_empty());
         moves
     }
@@ -65,28 +67,28 @@ impl Search<'_> {
     }
 
     /// The first of the moves that withstand the longest search for a refutation, unless all are refuted.
-    fn sturdiest_move(&mut self, board: &Bitboard, moves: &[usize]) -> Option<usize> {
-        let mut standing: Vec<_> = moves.iter().map(|&cell| (cell, 0)).collect();
-        for slice in slices() {
-            let mut place = 0;
-            while place < standing.len().min(CONTENDERS) && standing.len() > 1 && !self.meter.is_exhausted() {
-                let (cell, withstood) = &mut standing[place];
+    fn hardest_to_refute(&mut self, board: &Bitboard, moves: &[usize]) -> Option<usize> {
+        let mut unrefuted: Vec<_> = moves.iter().map(|&cell| (cell, 0)).collect();
+        for work in doubling_work() {
+            let mut index = 0;
+            while index < unrefuted.len().min(MOVES_AT_ONCE) && unrefuted.len() > 1 && !self.meter.is_exhausted() {
+                let (cell, withstood) = &mut unrefuted[index];
                 let started = self.meter.spent();
-                match self.ask_briefly(&board.after(*cell), Goal::Win, slice) {
+                match self.ask_within(&board.after(*cell), Goal::Win, work) {
                     Answer::No => return Some(*cell),
-                    Answer::Yes(_) => drop(standing.remove(place)),
+                    Answer::Yes(_) => drop(unrefuted.remove(index)),
                     Answer::Unknown => {
                         // Rounding down makes equals of the moves that have come through the same round.
                         *withstood = (self.meter.spent() - started).max(1).ilog2().max(*withstood);
-                        place += 1;
+                        index += 1;
                     }
                 }
             }
-            if standing.len() <= 1 || self.meter.is_exhausted() {
+            if unrefuted.len() <= 1 || self.meter.is_exhausted() {
                 break;
             }
         }
-        first_best(standing, |(_, withstood)| withstood).map(|(cell, _)| cell)
+        first_best(unrefuted, |(_, withstood)| withstood).map(|(cell, _)| cell)
     }
 
     /// In a lost position, the hardest of `moves` to answer, or with none, the cell that holds out longest.
@@ -94,13 +96,15 @@ impl Search<'_> {
         if !board.threats().is_empty() {
             return board.threats().first();
         }
-        let safe = first_best(moves.iter().copied(), |cell| self.difficulty(&board.after(cell)));
-        let holds_out = |cell| {
-            let sequence = self.force(|forcer| forcer.shortest(&board.after(cell), DEFENCE_STEPS));
+        if let Some(cell) = first_best(moves.iter().copied(), |cell| self.difficulty(&board.after(cell))) {
+            return cell;
+        }
+        let length_of_win = |cell| {
+            let sequence = self.with_forcing(|forcing| forcing.shortest(&board.after(cell), DEFENCE_STEPS));
             sequence.map_or(usize::MAX, |sequence| sequence.moves().len())
         };
-        let longest = || first_best(Ranking::new(board, Goal::Win, board.empty()), holds_out);
-        safe.or_else(longest).expect("an unfinished game has an empty cell")
+        let every_move = MoveOrder::new(board, Goal::Win, board.empty());
+        first_best(every_move, length_of_win).expect("an unfinished game has an empty cell")
     }
 
     /// How hard a won position is to win: the more work its proof took and the fewer moves are safe, the harder.
@@ -113,7 +117,7 @@ impl Search<'_> {
     }
 }
 
-/// The first of the items with the greatest merit.
-fn first_best<T: Copy, M: Ord>(items: impl IntoIterator<Item = T>, mut merit: impl FnMut(T) -> M) -> Option<T> {
-    items.into_iter().min_by_key(|&item| Reverse(merit(item)))
+/// The first of the items with the greatest key.
+fn first_best<T: Copy, M: Ord>(items: impl IntoIterator<Item = T>, mut key: impl FnMut(T) -> M) -> Option<T> {
+    items.into_iter().min_by_key(|&item| Reverse(key(item)))
 }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use super::bitboard::Bitboard;
 use super::book::Book;
 use super::cell_set::CellSet;
-use super::forcing::Forcer;
-use super::search::{Answer, Givens, Search};
+use super::forcing::ForcingSearch;
+use super::search::{Answer, Precomputed, Search};
 use super::sequence::ForcingSequence;
 use super::symmetry::canonical;
 use super::table::Goal;
-use super::verify::{Refutation, Strategy, verify};
+use super::verify::{Refutation, WinningStrategy, verify};
 use super::{Budget, Engine, GameValue, Unplayable, bitboard_of};
 use crate::board::{Board, Side};
 
@@ -49,8 +49,7 @@ impl Engine {
     pub(crate) fn find_proof(&self, board: &Board, report: Report) -> Result<Option<Proof>, Unplayable> {
         let start = bitboard_of(board)?;
         let expected = self.solve(board, Budget::work(0))?.map(|(value, _)| value);
-        let nothing = Givens { book: Book::default(), openings: None };
-        Ok(self.run_with(nothing, Budget::UNLIMITED, |search| {
+        Ok(self.run_with(Precomputed::default(), Budget::UNLIMITED, |search| {
             let mover_wins = search.find_winner(&start, expected, report)?;
             let moves = search.gather_moves(&start, mover_wins, report)?;
             let winner = if mover_wins { board.turn() } else { !board.turn() };
@@ -76,7 +75,7 @@ impl Search<'_> {
         while let Some(board) = pending.pop() {
             let (cells, symmetry) = canonical(board.cells());
             let started = self.meter.spent();
-            if !seen.insert(cells) || self.force(|forcer| forcer.thorough(&board, SEQUENCE_STEPS)).is_some() {
+            if !seen.insert(cells) || self.with_forcing(|forcing| forcing.thorough(&board, SEQUENCE_STEPS)).is_some() {
                 continue;
             }
             let gave_up = self.meter.spent() - started >= SEQUENCE_STEPS;
@@ -99,7 +98,7 @@ impl Search<'_> {
         };
         while !goals.is_empty() {
             let goal = goals.remove(0);
-            match (goal, self.ask_briefly(board, goal, REPORT_WORK)) {
+            match (goal, self.ask_within(board, goal, REPORT_WORK)) {
                 (Goal::Win, Answer::Yes(_)) => return Some(true),
                 (Goal::AvoidLoss, Answer::No) => return Some(false),
                 (_, Answer::Unknown) => goals.push(goal),
@@ -117,17 +116,22 @@ impl Search<'_> {
 }
 
 /// Play from a book: the book's move, or else a forcing sequence, or else the block that is due.
-fn strategy(book: Book) -> impl Strategy {
-    let mut forcer = Forcer::new();
+fn strategy(book: Book) -> impl WinningStrategy {
+    let mut forcing = ForcingSearch::new();
     move |cube: [u64; 2]| {
         let [winner, loser] = cube.map(CellSet);
         let board = Bitboard::new(winner, loser);
         let moves_of = |sequence: ForcingSequence| sequence.moves().step_by(2).collect();
         // The order only saves time.
-        (forcer.quick(&board).map(moves_of))
-            .or_else(|| book.get(board.cells()).map(|cell| vec![cell]))
-            .or_else(|| forcer.thorough(&board, SEQUENCE_STEPS).map(moves_of))
-            .or_else(|| forcer.shortest(&board, REPLAY_STEPS).map(moves_of))
-            .unwrap_or_else(|| board.threats().iter().take(1).collect())
+        if let Some(sequence) = forcing.quick(&board) {
+            return moves_of(sequence);
+        }
+        if let Some(cell) = book.get(board.cells()) {
+            return vec![cell];
+        }
+        match forcing.thorough(&board, SEQUENCE_STEPS).or_else(|| forcing.shortest(&board, REPLAY_STEPS)) {
+            Some(sequence) => moves_of(sequence),
+            None => board.threats().iter().take(1).collect(),
+        }
     }
 }

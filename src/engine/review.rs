@@ -2,27 +2,32 @@
 //!
 //! They share a budget in rounds of doubling effort, so that a hard one cannot starve the easy ones.
 
+use std::iter;
 use std::ops::Range;
 
 use super::bitboard::Bitboard;
 use super::search::{Answer, Search};
-use super::solve::slices;
+use super::solve::doubling_work;
 use super::table::Goal;
 use super::timeline::Timeline;
 use super::{Blunder, GameValue};
 use crate::board::{Board, Cell, Side};
 
+/// Each goal, with the least value that meets it and the greatest that does not.
+const GOALS: [(Goal, GameValue, GameValue); 2] =
+    [(Goal::Win, GameValue::Win, GameValue::Draw), (Goal::AvoidLoss, GameValue::Draw, GameValue::Loss)];
+
 impl Search<'_> {
     /// Each empty cell, with its value for the mover if that is proven in time.
     pub fn rate_moves(&mut self, board: &Bitboard) -> Vec<(usize, Option<GameValue>)> {
-        if let Some((GameValue::Loss, _)) = self.givens.opening(board) {
+        if let Some((GameValue::Loss, _)) = self.precomputed.opening(board) {
             return board.empty().iter().map(|cell| (cell, Some(GameValue::Loss))).collect();
         }
-        let at_once = |cell| (board.wins().contains(cell)).then_some(GameValue::Win);
+        let at_once = |cell| board.wins().contains(cell).then_some(GameValue::Win);
         let mut rated: Vec<_> = board.empty().iter().map(|cell| (cell, at_once(cell))).collect();
-        for slice in slices() {
+        for work in doubling_work() {
             for (cell, value) in rated.iter_mut().filter(|(_, value)| value.is_none()) {
-                *value = self.value_within(&board.after(*cell), slice).map(|(value, _)| !value);
+                *value = self.value_within(&board.after(*cell), work).map(|(value, _)| !value);
             }
             if self.meter.is_exhausted() || rated.iter().all(|(_, value)| value.is_some()) {
                 break;
@@ -31,7 +36,7 @@ impl Search<'_> {
         rated
     }
 
-    /// Bounds on the value of every position of a game. Most of the meter goes to finding the turning point.
+    /// Bounds on the value of every position of a game. Most of the budget goes to finding the turning point.
     pub fn timeline(&mut self, game: &Board) -> Timeline {
         let mut timeline = Timeline::new(game.moves(), game.outcome());
         let boards = unfinished_positions(game);
@@ -46,24 +51,22 @@ impl Search<'_> {
         if let Some(turn) = unnamed
             && let Answer::Yes(cell) = self.ask(&boards[turn.first], Goal::Win)
         {
-            timeline.learn_at_least(turn.first, GameValue::Win, Some(Cell::from_index(cell)));
+            timeline.set_lower_bound(turn.first, GameValue::Win, Some(Cell::from_index(cell)));
         }
         timeline
     }
 
     /// Searches in rounds, each over the positions that are `wanted` then, until their values are known.
     fn narrow(&mut self, timeline: &mut Timeline, boards: &[Bitboard], wanted: impl Fn(&Timeline) -> Range<usize>) {
-        for slice in [0].into_iter().chain(slices()) {
+        for work in iter::once(0).chain(doubling_work()) {
             // Later positions are easier, and what they teach helps with the earlier ones.
             for index in wanted(timeline).rev() {
-                for (goal, met, missed) in
-                    [(Goal::Win, GameValue::Win, GameValue::Draw), (Goal::AvoidLoss, GameValue::Draw, GameValue::Loss)]
-                {
-                    let [least, most] = timeline.range(index, Side::of_move(index));
-                    if least < met && most > missed {
-                        match self.ask_briefly(&boards[index], goal, slice) {
-                            Answer::Yes(cell) => timeline.learn_at_least(index, met, Some(Cell::from_index(cell))),
-                            Answer::No => timeline.learn_at_most(index, missed),
+                for (goal, met, missed) in GOALS {
+                    let [lower, upper] = timeline.bounds(index, Side::of_move(index));
+                    if lower < met && upper > missed {
+                        match self.ask_within(&boards[index], goal, work) {
+                            Answer::Yes(cell) => timeline.set_lower_bound(index, met, Some(Cell::from_index(cell))),
+                            Answer::No => timeline.set_upper_bound(index, missed),
                             Answer::Unknown => {}
                         }
                     }
@@ -80,8 +83,8 @@ impl Search<'_> {
         let timeline = self.timeline(game);
         for (index, (board, &played)) in unfinished_positions(game).iter().zip(game.moves()).enumerate() {
             let mover = Side::of_move(index);
-            let [before, _] = timeline.range(index, mover);
-            let [_, after] = timeline.range(index + 1, mover);
+            let [before, _] = timeline.bounds(index, mover);
+            let [_, after] = timeline.bounds(index + 1, mover);
             let goal = if before == GameValue::Win { Goal::Win } else { Goal::AvoidLoss };
             if after < before
                 && side.is_none_or(|side| side == mover)

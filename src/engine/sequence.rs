@@ -26,7 +26,9 @@ impl ForcingSequence {
     pub fn forking(board: &Bitboard, fork: usize) -> ForcingSequence {
         debug_assert!(board.after(fork).threats().has_several());
         let mut sequence = ForcingSequence::EMPTY;
-        board.after(fork).threats().iter().take(2).chain([fork]).for_each(|cell| sequence.prepend([cell]));
+        for cell in board.after(fork).threats().iter().take(2).chain([fork]) {
+            sequence.prepend([cell]);
+        }
         sequence
     }
 

@@ -3,6 +3,7 @@
 use std::array;
 use std::sync::LazyLock;
 
+use super::bitboard::Bitboard;
 use super::cell_set::CellSet;
 
 const COUNT: usize = 192;
@@ -47,7 +48,9 @@ fn images(cells: CellSet) -> [CellSet; COUNT] {
     let table = &*IMAGES;
     let mut all = [CellSet::EMPTY; COUNT];
     for cell in cells.iter() {
-        all.iter_mut().zip(&table[cell]).for_each(|(images, image)| *images |= *image);
+        for (images, image) in all.iter_mut().zip(&table[cell]) {
+            *images |= *image;
+        }
     }
     all
 }
@@ -59,6 +62,20 @@ pub fn canonical([mover, waiter]: [CellSet; 2]) -> ([CellSet; 2], Symmetry) {
     let candidates = (0..COUNT).filter(|&index| images[index] == least).map(Symmetry);
     let pairs = candidates.map(|symmetry| ([symmetry.apply(mover), least], symmetry));
     pairs.min_by_key(|&(cells, _)| cells).expect("some image is the least")
+}
+
+/// Whether symmetric positions are likely enough to be worth looking for.
+pub fn has_few_markers(board: &Bitboard) -> bool {
+    board.marker_count() <= 7
+}
+
+/// The position as the transposition table holds it, and the symmetry that leads there.
+pub fn oriented(board: &Bitboard) -> (Bitboard, Symmetry) {
+    if !has_few_markers(board) {
+        return (*board, Symmetry::default());
+    }
+    let ([mover, waiter], symmetry) = canonical(board.cells());
+    (Bitboard::new(mover, waiter), symmetry)
 }
 
 /// Of each group of moves that the position's own symmetries make equivalent, the lowest.

@@ -1,4 +1,4 @@
-//! What the proof search has learnt, shared between threads and bounded in size.
+//! The transposition table: what the proof search has learnt, shared between threads and bounded in size.
 //!
 //! Entries hold their whole position, so that no collision of hashes can yield a wrong value.
 
@@ -8,7 +8,7 @@ use super::bitboard::Bitboard;
 use super::cell_set::CellSet;
 
 const SHARD_BITS: u32 = 8;
-const BUCKET: usize = 4;
+const SLOTS_PER_BUCKET: usize = 4;
 
 /// What the side to move is trying to show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,15 +39,15 @@ impl TableKey {
 
 /// Estimates of the effort to show that the mover meets its goal, and that it does not. Zero means shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Effort {
+pub struct ProofNumbers {
     pub proof: f32,
     pub disproof: f32,
 }
 
-impl Effort {
-    pub const PROVED: Effort = Effort { proof: 0.0, disproof: f32::INFINITY };
-    pub const DISPROVED: Effort = Effort { proof: f32::INFINITY, disproof: 0.0 };
-    pub const UNBOUNDED: Effort = Effort { proof: f32::INFINITY, disproof: f32::INFINITY };
+impl ProofNumbers {
+    pub const PROVED: ProofNumbers = ProofNumbers { proof: 0.0, disproof: f32::INFINITY };
+    pub const DISPROVED: ProofNumbers = ProofNumbers { proof: f32::INFINITY, disproof: 0.0 };
+    pub const UNBOUNDED: ProofNumbers = ProofNumbers { proof: f32::INFINITY, disproof: f32::INFINITY };
 
     pub fn is_settled(self) -> bool {
         self.proof == 0.0 || self.disproof == 0.0
@@ -56,7 +56,7 @@ impl Effort {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TableEntry {
-    pub effort: Effort,
+    pub numbers: ProofNumbers,
     /// The moves not yet known to fail. Once the goal is proved, a move that meets it.
     pub moves: CellSet,
     /// The work spent below this position, which is what forgetting it would cost. Zero marks a free slot.
@@ -66,12 +66,12 @@ pub struct TableEntry {
 }
 
 impl TableEntry {
-    pub fn new(effort: Effort, moves: CellSet) -> TableEntry {
-        TableEntry { effort, moves, work: 0, busy: false }
+    pub fn new(numbers: ProofNumbers, moves: CellSet) -> TableEntry {
+        TableEntry { numbers, moves, work: 0, busy: false }
     }
 }
 
-type Bucket = [(TableKey, TableEntry); BUCKET];
+type Bucket = [(TableKey, TableEntry); SLOTS_PER_BUCKET];
 
 #[derive(Default)]
 struct Shard {
@@ -80,7 +80,7 @@ struct Shard {
 }
 
 /// Starts empty and doubles, a shard at a time, up to its limit. After that the cheapest entries make way.
-pub struct ProofTable {
+pub struct TranspositionTable {
     shards: Vec<Mutex<Shard>>,
     bucket_limit: usize,
 }
@@ -91,10 +91,10 @@ pub fn hash([mover, waiter]: [CellSet; 2]) -> u64 {
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
-impl ProofTable {
-    pub fn new(bytes: usize) -> ProofTable {
+impl TranspositionTable {
+    pub fn new(bytes: usize) -> TranspositionTable {
         let shards = (0..1 << SHARD_BITS).map(|_| Mutex::default()).collect();
-        ProofTable { shards, bucket_limit: ((bytes >> SHARD_BITS) / size_of::<Bucket>()).max(1) }
+        TranspositionTable { shards, bucket_limit: ((bytes >> SHARD_BITS) / size_of::<Bucket>()).max(1) }
     }
 
     #[cfg(feature = "cli")]
@@ -108,10 +108,10 @@ impl ProofTable {
 
     /// Like `get`, and marks the entry as busy until the next `put`.
     pub fn enter(&self, key: TableKey) -> Option<TableEntry> {
-        self.shard(key).find(key).map(|entry| {
-            entry.busy = !entry.effort.is_settled();
-            *entry
-        })
+        let mut shard = self.shard(key);
+        let entry = shard.find(key)?;
+        entry.busy = !entry.numbers.is_settled();
+        Some(*entry)
     }
 
     pub fn put(&self, key: TableKey, entry: TableEntry) {
@@ -143,7 +143,7 @@ impl Shard {
     }
 
     fn is_crowded(&self) -> bool {
-        2 * self.len >= BUCKET * self.buckets.len()
+        2 * self.len >= SLOTS_PER_BUCKET * self.buckets.len()
     }
 
     fn grow(&mut self, limit: usize) {
@@ -158,11 +158,13 @@ impl Shard {
 
     fn put(&mut self, key: TableKey, entry: TableEntry) {
         let index = self.index(key);
+        // The key's own slot, or else the one that is cheapest to lose.
         let slot = self.buckets[index].iter_mut().min_by_key(|(held, entry)| (*held != key, entry.work));
-        let slot = slot.expect("a bucket has slots");
-        self.len += usize::from(slot.1.work == 0);
-        if slot.0 != key || slot.1.work == 0 || !slot.1.effort.is_settled() {
-            *slot = (key, entry);
+        let (held, old) = slot.expect("a bucket has slots");
+        self.len += usize::from(old.work == 0);
+        if *held != key || old.work == 0 || !old.numbers.is_settled() {
+            *held = key;
+            *old = entry;
         }
     }
 }

@@ -8,9 +8,9 @@ use crate::board::{Cell, Outcome, Side};
 /// The value of a position lies between these two, for the side to move.
 #[derive(Clone, Copy, Debug)]
 struct Bounds {
-    least: GameValue,
-    most: GameValue,
-    /// A move that achieves `least`.
+    lower: GameValue,
+    upper: GameValue,
+    /// A move that achieves `lower`.
     best: Option<Cell>,
 }
 
@@ -37,64 +37,66 @@ pub struct TurningPoint {
 impl Timeline {
     /// A game of which only the outcome is known.
     pub fn new(moves: &[Cell], outcome: Option<Outcome>) -> Timeline {
-        let unknown = Bounds { least: GameValue::Loss, most: GameValue::Win, best: None };
+        let unknown = Bounds { lower: GameValue::Loss, upper: GameValue::Win, best: None };
         let mut timeline = Timeline { moves: moves.into(), bounds: vec![unknown; moves.len() + 1] };
         if let Some(outcome) = outcome {
-            timeline.learn(moves.len(), outcome.winner().map_or(GameValue::Draw, |_| GameValue::Loss), None);
+            let value = if outcome == Outcome::Draw { GameValue::Draw } else { GameValue::Loss };
+            timeline.set_value(moves.len(), value, None);
         }
         timeline
     }
 
-    pub fn learn(&mut self, index: usize, value: GameValue, best: Option<Cell>) {
-        self.learn_at_least(index, value, best);
-        self.learn_at_most(index, value);
+    pub fn set_value(&mut self, index: usize, value: GameValue, best: Option<Cell>) {
+        self.set_lower_bound(index, value, best);
+        self.set_upper_bound(index, value);
     }
 
-    pub fn learn_at_least(&mut self, index: usize, least: GameValue, best: Option<Cell>) {
+    pub fn set_lower_bound(&mut self, index: usize, lower: GameValue, best: Option<Cell>) {
         let Some(bounds) = self.bounds.get_mut(index) else { return };
-        if least > bounds.least || least == bounds.least && bounds.best.is_none() {
-            (bounds.least, bounds.best) = (least, best);
+        if lower > bounds.lower || lower == bounds.lower && bounds.best.is_none() {
+            bounds.lower = lower;
+            bounds.best = best;
         }
     }
 
     /// What the mover cannot have, the other side is sure of: after the next move, and by playing the last.
-    pub fn learn_at_most(&mut self, index: usize, most: GameValue) {
-        self.bounds[index].most = self.bounds[index].most.min(most);
-        self.learn_at_least(index + 1, !most, None);
+    pub fn set_upper_bound(&mut self, index: usize, upper: GameValue) {
+        self.bounds[index].upper = self.bounds[index].upper.min(upper);
+        self.set_lower_bound(index + 1, !upper, None);
         if let Some(before) = index.checked_sub(1) {
-            self.learn_at_least(before, !most, Some(self.moves[before]));
+            self.set_lower_bound(before, !upper, Some(self.moves[before]));
         }
     }
 
     /// The least and the most that a position is worth to a side.
-    pub fn range(&self, index: usize, side: Side) -> [GameValue; 2] {
-        let Bounds { least, most, .. } = self.bounds[index];
-        if side == Side::of_move(index) { [least, most] } else { [!most, !least] }
+    pub fn bounds(&self, index: usize, side: Side) -> [GameValue; 2] {
+        let Bounds { lower, upper, .. } = self.bounds[index];
+        if side == Side::of_move(index) { [lower, upper] } else { [!upper, !lower] }
     }
 
     pub fn value(&self, index: usize, side: Side) -> Option<GameValue> {
-        let [least, most] = self.range(index, side);
-        (least == most).then_some(least)
+        let [lower, upper] = self.bounds(index, side);
+        (lower == upper).then_some(lower)
     }
 
     /// Where the game came to the last value that is known. There is none if it is not known to have had another.
     pub fn turning_point(&self) -> Option<TurningPoint> {
         let end = (0..self.bounds.len()).rfind(|&index| self.value(index, Side::X).is_some())?;
-        let result = |side| self.range(end, side)[0];
-        let own_range = |index| self.range(index, Side::of_move(index));
-        let (first, last) = match (0..end).rfind(|&index| own_range(index)[0] > result(Side::of_move(index))) {
+        let result = |side| self.bounds(end, side)[0];
+        let own_bounds = |index| self.bounds(index, Side::of_move(index));
+        let (first, last) = match (0..end).rfind(|&index| own_bounds(index)[0] > result(Side::of_move(index))) {
             Some(first) => {
                 let side = Side::of_move(first);
-                (first, (first..end).find(|&index| self.range(index + 1, side)[1] <= result(side))?)
+                (first, (first..end).find(|&index| self.bounds(index + 1, side)[1] <= result(side))?)
             }
             None => {
                 let loser = [Side::X, Side::O].into_iter().find(|&side| result(side) == GameValue::Loss)?;
-                let in_doubt = |&index: &usize| Side::of_move(index) == loser && own_range(index)[1] > GameValue::Loss;
+                let in_doubt = |&index: &usize| Side::of_move(index) == loser && own_bounds(index)[1] > GameValue::Loss;
                 ((0..end).find(in_doubt)?, (0..end).rfind(in_doubt)?)
             }
         };
-        let Bounds { least: before, best, .. } = self.bounds[first];
+        let Bounds { lower: before, best, .. } = self.bounds[first];
         let better = best.filter(|_| before > GameValue::Loss).map(Cell::number);
-        Some(TurningPoint { first, last, before, after: self.range(last + 1, Side::of_move(last))[1], better })
+        Some(TurningPoint { first, last, before, after: self.bounds(last + 1, Side::of_move(last))[1], better })
     }
 }

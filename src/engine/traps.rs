@@ -6,7 +6,7 @@
 use super::bitboard::Bitboard;
 use super::cell_set::CellSet;
 use super::geometry::{THROUGH, covered_and_crossed};
-use super::ranking::Ranking;
+use super::move_order::MoveOrder;
 use super::search::Search;
 use super::table::Goal;
 
@@ -18,43 +18,43 @@ const MOVES: usize = 6;
 const REPLIES: usize = 4;
 
 /// How a game is expected to go, from `LOST` to `WON`.
-type Prospect = f32;
-const LOST: Prospect = -1.0;
-const OPEN: Prospect = 0.0;
-const WON: Prospect = 1.0;
+type Score = f32;
+const LOST: Score = -1.0;
+const OPEN: Score = 0.0;
+const WON: Score = 1.0;
 
 impl Search<'_> {
-    /// The moves from best prospect to worst, equals in their given order, and how many share the best.
-    pub fn by_prospect(&mut self, board: &Bitboard, moves: &[usize]) -> (Vec<usize>, usize) {
+    /// The moves from best score to worst, equals in their given order, and how many share the best.
+    pub fn order_by_trap_score(&mut self, board: &Bitboard, moves: &[usize]) -> (Vec<usize>, usize) {
         let mut rated: Vec<_> = moves.iter().map(|&cell| (cell, OPEN)).collect();
         'deepening: for depth in 0..DEPTH {
             for (cell, known) in &mut rated {
-                let prospect = self.prospect_after(board, *cell, depth);
+                let score = self.move_score(board, *cell, depth);
                 if self.meter.is_exhausted() {
                     break 'deepening;
                 }
-                *known = prospect;
+                *known = score;
             }
-            if rated.iter().any(|&(_, prospect)| prospect == WON) {
+            if rated.iter().any(|&(_, score)| score == WON) {
                 break;
             }
         }
         rated.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-        let equals = rated.iter().take_while(|(_, prospect)| *prospect == rated[0].1).count();
+        let equals = rated.iter().take_while(|(_, score)| *score == rated[0].1).count();
         (rated.into_iter().map(|(cell, _)| cell).collect(), equals)
     }
 
     /// The mean over the likely replies, with `depth` more free moves of our own to follow.
-    fn prospect_after(&mut self, board: &Bitboard, cell: usize, depth: u32) -> Prospect {
+    fn move_score(&mut self, board: &Bitboard, cell: usize, depth: u32) -> Score {
         let next = board.after(cell);
         let replies = likely_replies(&next).iter().take(REPLIES);
         let count = replies.clone().count().max(1);
-        replies.map(|reply| self.prospect(&next.after(reply), depth)).sum::<f32>() / count as f32
+        replies.map(|reply| self.score(&next.after(reply), depth)).sum::<f32>() / count as f32
     }
 
-    fn prospect(&mut self, board: &Bitboard, depth: u32) -> Prospect {
+    fn score(&mut self, board: &Bitboard, depth: u32) -> Score {
         self.meter.charge(POSITION_WORK);
-        if self.force(|forcer| forcer.quick(board)).is_some() {
+        if self.quick_sequence(board).is_some() {
             return WON;
         }
         let forced = !board.threats().is_empty();
@@ -62,8 +62,8 @@ impl Search<'_> {
             return OPEN;
         }
         let mut best = LOST;
-        for cell in Ranking::new(board, Goal::Win, self.safe_moves(board, board.empty())).take(MOVES) {
-            best = best.max(self.prospect_after(board, cell, depth - u32::from(!forced)));
+        for cell in MoveOrder::new(board, Goal::Win, self.safe_moves(board, board.empty())).take(MOVES) {
+            best = best.max(self.move_score(board, cell, depth - u32::from(!forced)));
             if best == WON {
                 break;
             }

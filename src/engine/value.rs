@@ -31,15 +31,26 @@ impl Not for GameValue {
     }
 }
 
-impl fmt::Display for GameValue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            GameValue::Loss => "loss",
-            GameValue::Draw => "draw",
-            GameValue::Win => "win",
-        })
+impl GameValue {
+    /// The word for a value, which may not have been proven.
+    pub(crate) fn name(value: Option<GameValue>) -> &'static str {
+        match value {
+            Some(GameValue::Loss) => "loss",
+            Some(GameValue::Draw) => "draw",
+            Some(GameValue::Win) => "win",
+            None => "unknown",
+        }
     }
 }
+
+impl fmt::Display for GameValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(GameValue::name(Some(*self)))
+    }
+}
+
+/// The mover's value, and a move that achieves it unless it is a loss.
+pub type Solution = (GameValue, Option<usize>);
 
 /// A move, and what is proven about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,18 +22,18 @@ fn numbers(cells: u64) -> Vec<usize> {
 }
 
 /// Returns the winner's next move, and its further moves for as long as the replies are forced.
-pub trait Strategy: FnMut(Cube) -> Vec<usize> + Send {}
+pub trait WinningStrategy: FnMut(Cube) -> Vec<usize> + Send {}
 
-impl<T: FnMut(Cube) -> Vec<usize> + Send> Strategy for T {}
+impl<T: FnMut(Cube) -> Vec<usize> + Send> WinningStrategy for T {}
 
 /// The number of games played, if the strategy won them all from `start`.
 ///
-/// There must be a copy of the strategy for each thread. The first runs on the caller's.
+/// There must be a copy of the strategy for each thread.
 /// Play goes in rounds, each from the positions in which the loser has a free choice. Symmetric ones are played once.
 pub fn verify(
     start: Cube,
     winner_moves: bool,
-    strategies: impl IntoIterator<Item = impl Strategy>,
+    strategies: impl IntoIterator<Item = impl WinningStrategy>,
 ) -> Result<u64, Refutation> {
     let mut verifiers: Vec<_> = strategies.into_iter().map(Verifier::new).collect();
     let first = &mut verifiers[0];
@@ -54,11 +54,9 @@ pub fn verify(
         }
         let shares = round.chunks(round.len().div_ceil(verifiers.len()));
         thread::scope(|scope| {
-            let mut jobs = verifiers.iter_mut().zip(shares);
-            let own = jobs.next();
+            let jobs = verifiers.iter_mut().zip(shares);
             let threads: Vec<_> =
                 jobs.map(|(verifier, share)| scope.spawn(|| verifier.try_every_defence(share))).collect();
-            own.map_or(Ok(()), |(verifier, share)| verifier.try_every_defence(share))?;
             threads.into_iter().try_for_each(|thread| thread.join().expect("no strategy panics"))
         })?;
     }
@@ -72,7 +70,7 @@ struct Verifier<S> {
     games_won: u64,
 }
 
-impl<S: Strategy> Verifier<S> {
+impl<S: WinningStrategy> Verifier<S> {
     fn new(strategy: S) -> Verifier<S> {
         let lines = Game::QUBIC.lines().all().map(|line| line.iter().map(|cell| 1 << cell.index()).sum()).collect();
         Verifier { lines, strategy, open: Vec::new(), games_won: 0 }
@@ -88,8 +86,8 @@ impl<S: Strategy> Verifier<S> {
     }
 
     fn winner_to_move(&mut self, [winner, loser]: Cube, plan: &[usize]) -> Result<(), Refutation> {
-        let asked = if plan.is_empty() { (self.strategy)([winner, loser]) } else { Vec::new() };
-        match if plan.is_empty() { &asked } else { plan } {
+        let plan = if plan.is_empty() { &(self.strategy)([winner, loser]) } else { plan };
+        match plan {
             [cell @ 0..64, rest @ ..] if (winner | loser) >> cell & 1 == 0 => {
                 self.loser_to_move([winner | 1 << cell, loser], rest)
             }

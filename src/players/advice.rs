@@ -1,57 +1,44 @@
 //! Help for a person who is playing: a move with its reason, each move's value, and a forced win played out.
 
-use std::fmt;
-
-use super::tactics::{Tactics, forks, open_lines};
+use super::tactics::{TacticalSearch, forks, free_count, lines_lacking, open_lines};
 use crate::board::{Board, Cell, Line, Side};
 use crate::engine::{Budget, Engine, GameValue};
 
 /// The work of about five seconds, for what a person has asked for.
-pub const PATIENT: Budget = Budget::work(60_000_000);
+pub const ANALYSIS_BUDGET: Budget = Budget::work(60_000_000);
 
 pub struct Hint {
     pub cell: Cell,
-    pub purpose: Purpose,
-    /// The lines that show the purpose.
+    pub reason: HintReason,
+    /// The lines that show the reason.
     pub lines: Vec<&'static Line>,
 }
 
-/// What a move is good for. It displays as what follows the move in a sentence.
+/// What a move is good for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum HintReason {
     Wins,
-    Blocks(Side),
-    Forks(Side),
+    Blocks,
+    Forks,
     StartsForcedWin,
-    BlocksFork(Side),
+    BlocksFork,
     HoldsDraw,
     Resists,
     Develops,
 }
 
-impl Purpose {
-    /// The same purpose, with another name for the opponent.
-    pub fn against(self, other: Side) -> Purpose {
+impl HintReason {
+    /// What follows the move in a sentence. `other` is what the opponent is called.
+    pub fn text(self, other: Side) -> String {
         match self {
-            Purpose::Blocks(_) => Purpose::Blocks(other),
-            Purpose::Forks(_) => Purpose::Forks(other),
-            Purpose::BlocksFork(_) => Purpose::BlocksFork(other),
-            unnamed => unnamed,
-        }
-    }
-}
-
-impl fmt::Display for Purpose {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Purpose::Wins => write!(f, "wins: it completes a line"),
-            Purpose::Blocks(other) => write!(f, "blocks a line that {other} would complete next"),
-            Purpose::Forks(other) => write!(f, "forks: it threatens two lines, and {other} can block only one"),
-            Purpose::StartsForcedWin => write!(f, "starts a forced win: no defence can stop it"),
-            Purpose::BlocksFork(other) => write!(f, "takes the cell on which {other} would fork"),
-            Purpose::HoldsDraw => write!(f, "holds the draw"),
-            Purpose::Resists => write!(f, "fights on, though every move loses against best play"),
-            Purpose::Develops => write!(f, "is well placed for the lines that are still open; no win was found"),
+            HintReason::Wins => "wins: it completes a line".into(),
+            HintReason::Blocks => format!("blocks a line that {other} would complete next"),
+            HintReason::Forks => format!("forks: it threatens two lines, and {other} can block only one"),
+            HintReason::StartsForcedWin => "starts a forced win: no defence can stop it".into(),
+            HintReason::BlocksFork => format!("takes the cell on which {other} would fork"),
+            HintReason::HoldsDraw => "holds the draw".into(),
+            HintReason::Resists => "fights on, though every move loses against best play".into(),
+            HintReason::Develops => "is well placed for the lines that are still open; no win was found".into(),
         }
     }
 }
@@ -60,24 +47,23 @@ impl fmt::Display for Purpose {
 pub fn hint(board: &Board, seed: u64, budget: Budget) -> Option<Hint> {
     let (cell, value) = best_move(board, seed, budget)?;
     let (side, other) = (board.turn(), !board.turn());
-    let lacking =
-        |side, count| Vec::from_iter(open_lines(board, side, cell).filter(|line| line.1 == count).map(|line| line.0));
-    let (purpose, lines) = match value {
-        _ if !lacking(side, 1).is_empty() => (Purpose::Wins, lacking(side, 1)),
-        _ if !lacking(other, 1).is_empty() => (Purpose::Blocks(other), lacking(other, 1)),
-        Some(GameValue::Win) if forks(board, side, cell) => (Purpose::Forks(other), lacking(side, 2)),
-        Some(GameValue::Win) => (Purpose::StartsForcedWin, lacking(side, 2)),
-        Some(GameValue::Loss) => (Purpose::Resists, Vec::new()),
-        _ if forks(board, other, cell) => (Purpose::BlocksFork(other), lacking(other, 2)),
-        Some(GameValue::Draw) => (Purpose::HoldsDraw, Vec::new()),
-        None => (Purpose::Develops, open_lines(board, side, cell).map(|(line, _)| line).collect()),
+    let lacking = |side, count| -> Vec<_> { lines_lacking(board, side, cell, count).collect() };
+    let (reason, lines) = match value {
+        _ if !lacking(side, 1).is_empty() => (HintReason::Wins, lacking(side, 1)),
+        _ if !lacking(other, 1).is_empty() => (HintReason::Blocks, lacking(other, 1)),
+        Some(GameValue::Win) if forks(board, side, cell) => (HintReason::Forks, lacking(side, 2)),
+        Some(GameValue::Win) => (HintReason::StartsForcedWin, lacking(side, 2)),
+        Some(GameValue::Loss) => (HintReason::Resists, Vec::new()),
+        _ if forks(board, other, cell) => (HintReason::BlocksFork, lacking(other, 2)),
+        Some(GameValue::Draw) => (HintReason::HoldsDraw, Vec::new()),
+        None => (HintReason::Develops, open_lines(board, side, cell).collect()),
     };
-    Some(Hint { cell, purpose, lines })
+    Some(Hint { cell, reason, lines })
 }
 
 /// Every legal move, with its value for the side to move where that can be proven. The budget is the engine's.
 pub fn values(board: &Board, budget: Budget) -> Vec<(Cell, Option<GameValue>)> {
-    let mut tactics = Tactics::default();
+    let mut tactics = TacticalSearch::default();
     match Engine::new().analyze(board, budget) {
         Ok(moves) => moves.iter().map(|rated| (rated.cell, rated.value)).collect(),
         Err(_) => board.legal_moves().map(|cell| (cell, tactics.value_of(board, cell))).collect(),
@@ -87,15 +73,14 @@ pub fn values(board: &Board, budget: Budget) -> Vec<(Cell, Option<GameValue>)> {
 /// Both sides' moves up to a completed line, if the side to move is proven to win.
 /// Where the loser has a choice, the defence that [`hint`] would give stands for all.
 pub fn forced_win(board: &Board, budget: Budget) -> Option<Vec<Cell>> {
-    let (mut later, mut moves) = (board.clone(), Vec::new());
+    let mut later = board.clone();
     loop {
-        if let Some(sequence) = Tactics::default().best_forcing_sequence(&later) {
-            return Some([moves, sequence].concat());
+        if let Some(sequence) = TacticalSearch::default().best_forcing_sequence(&later) {
+            return Some([&later.moves()[board.moves().len()..], &sequence].concat());
         }
         let (cell, _) = best_move(&later, 0, budget).filter(|&(_, value)| value == Some(GameValue::Win))?;
         let (reply, _) = best_move(&later.after(cell), 0, Budget::MOVE)?;
         later = later.after(cell).after(reply);
-        moves.extend([cell, reply]);
     }
 }
 
@@ -103,23 +88,20 @@ fn best_move(board: &Board, seed: u64, budget: Budget) -> Option<(Cell, Option<G
     if let Ok(chosen) = Engine::new().choose(board, seed, budget) {
         return Some((chosen.cell, chosen.value));
     }
-    if let Some(sequence) = Tactics::default().forcing_sequence(board) {
+    if let Some(sequence) = TacticalSearch::default().forcing_sequence(board) {
         return Some((sequence[0], Some(GameValue::Win)));
     }
     let mut rated = values(board, budget);
     // Of equal moves the last is taken, so the seed chooses among them.
     let shift = seed.checked_rem(rated.len() as u64)?;
     rated.rotate_left(shift as usize);
+    // Each open line through a cell, of either side, counts half as much for each marker that it lacks.
+    let potential = |cell| -> u64 {
+        let lines = open_lines(board, Side::X, cell).chain(open_lines(board, Side::O, cell));
+        lines.map(|line| 1 << (32 - free_count(board, line))).sum()
+    };
     let blocks = |cell| board.line_completed_by(!board.turn(), cell).is_some();
-    rated
-        .into_iter()
-        .max_by_key(|&(cell, value)| (value.unwrap_or(GameValue::Draw), blocks(cell), potential(board, cell)))
-}
-
-/// The sum over the open lines through a cell, of either side. A line counts half as much for each marker that it lacks.
-fn potential(board: &Board, cell: Cell) -> u64 {
-    let lines = [Side::X, Side::O].into_iter().flat_map(|side| open_lines(board, side, cell));
-    lines.map(|(_, lacking)| 1 << (32 - lacking)).sum()
+    rated.into_iter().max_by_key(|&(cell, value)| (value.unwrap_or(GameValue::Draw), blocks(cell), potential(cell)))
 }
 
 #[cfg(test)]
@@ -129,18 +111,18 @@ mod tests {
 
     #[test]
     fn a_hint_gives_its_reason_and_the_lines_that_show_it() {
-        for (game, moves, cells, purpose, lines) in [
-            ("qubic", &[1, 17, 2, 18, 3, 19][..], &[4][..], Purpose::Wins, 1),
-            ("qubic", &[1, 17, 2, 18, 3], &[4], Purpose::Blocks(Side::X), 1),
-            ("qubic", &[2, 64, 3, 47, 5, 28, 9, 55], &[1], Purpose::Forks(Side::O), 2),
-            ("connect4", &[3, 10, 4, 11], &[2, 5], Purpose::Forks(Side::O), 2),
-            ("3x3", &[1, 2], &[4, 5, 7], Purpose::StartsForcedWin, 1),
-            ("3x3", &[1], &[5], Purpose::HoldsDraw, 0),
-            ("5x5", &[], &[13], Purpose::Develops, 4),
+        for (game, moves, cells, reason, lines) in [
+            ("qubic", &[1, 17, 2, 18, 3, 19][..], &[4][..], HintReason::Wins, 1),
+            ("qubic", &[1, 17, 2, 18, 3], &[4], HintReason::Blocks, 1),
+            ("qubic", &[2, 64, 3, 47, 5, 28, 9, 55], &[1], HintReason::Forks, 2),
+            ("connect4", &[3, 10, 4, 11], &[2, 5], HintReason::Forks, 2),
+            ("3x3", &[1, 2], &[4, 5, 7], HintReason::StartsForcedWin, 1),
+            ("3x3", &[1], &[5], HintReason::HoldsDraw, 0),
+            ("5x5", &[], &[13], HintReason::Develops, 4),
         ] {
             let hint = hint(&Board::numbered(game, moves).unwrap(), 0, Budget::MOVE).unwrap();
             assert!(cells.contains(&hint.cell.number()), "{game} {moves:?}: {}", hint.cell);
-            assert_eq!((hint.purpose, hint.lines.len()), (purpose, lines), "{game} {moves:?}");
+            assert_eq!((hint.reason, hint.lines.len()), (reason, lines), "{game} {moves:?}");
         }
     }
 

@@ -1,7 +1,7 @@
 //! What `analyze` shows: a sign for each move, and the prospects in words.
 
 use super::advice::{forced_win, values};
-use super::tactics::Tactics;
+use super::tactics::TacticalSearch;
 use crate::board::{Board, Cell, Side};
 use crate::engine::{Budget, GameValue};
 
@@ -16,20 +16,22 @@ impl Analysis {
     pub fn of(board: &Board, marker: Side, budget: Budget, spell: impl Fn(Cell) -> String) -> Analysis {
         let ratings = values(board, budget);
         let has = |wanted| ratings.iter().any(|&(_, value)| value == wanted);
-        let spell_out = |moves: Vec<Cell>| {
-            String::from_iter(moves.chunks(2).map(|round| match round.get(1) {
+        let spell_out = |moves: Vec<Cell>| -> String {
+            let line = |round: &[Cell]| match round.get(1) {
                 Some(&reply) => format!("\n  {marker} {}, {} {}", spell(round[0]), !marker, spell(reply)),
                 None => format!("\n  {marker} {} completes a line.", spell(round[0])),
-            }))
+            };
+            moves.chunks(2).map(line).collect()
         };
-        let prospects = match Tactics::default().best_forcing_sequence(board) {
+        let prospects = match TacticalSearch::default().best_forcing_sequence(board) {
             Some(moves) => format!("{marker} wins by force:{}", spell_out(moves)),
             // A win that does not start with a threat has many branches, so one stands for all.
-            None if has(Some(GameValue::Win)) => {
-                let sample =
-                    forced_win(board, budget).map(|moves| format!(" Against the engine's:{}", spell_out(moves)));
-                format!("{marker} wins against every defence.{}", sample.unwrap_or_default())
-            }
+            None if has(Some(GameValue::Win)) => match forced_win(board, budget) {
+                Some(moves) => {
+                    format!("{marker} wins against every defence. Against the engine's:{}", spell_out(moves))
+                }
+                None => format!("{marker} wins against every defence."),
+            },
             None if has(None) => format!("No win for {marker} was found."),
             None if has(Some(GameValue::Draw)) => format!("{marker} can hold a draw."),
             None => format!("{marker} loses against best play."),

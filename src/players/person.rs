@@ -18,13 +18,6 @@ pub enum Response {
     Say(String),
 }
 
-/// A person's turn in an unfinished game.
-pub struct Turn<'a> {
-    pub board: &'a Board,
-    /// What the person's markers are called. In the console game that is X, whoever started.
-    pub marker: Side,
-}
-
 /// What may be typed, in a sentence.
 pub fn instructions(game: Game) -> String {
     let cell = match game.notation() {
@@ -34,35 +27,37 @@ pub fn instructions(game: Game) -> String {
     format!("Enter {cell}, or hint, analyze, undo or quit.")
 }
 
-impl Turn<'_> {
-    /// The budget is for an analysis. Only a hint that has a choice to make draws a `seed`.
-    pub fn respond(&self, line: &str, budget: Budget, seed: impl FnOnce() -> u64) -> Response {
-        let (board, game) = (self.board, self.board.game());
-        match line.trim().to_lowercase().as_str() {
-            "" | "help" | "?" => Response::Say(instructions(game)),
-            "hint" => Response::Say(self.hint(seed)),
-            "analyze" | "analyse" => Response::Show(Analysis::of(board, self.marker, budget, |cell| game.spell(cell))),
-            "undo" if board.moves().len() < 2 => Response::Say("There is no move to undo.".into()),
-            "undo" => Response::Undo,
-            "quit" | "q" | "exit" | "resign" => Response::Quit,
-            _ => self.cell(line).map_or_else(Response::Say, Response::Play),
-        }
+/// Answers a line typed in an unfinished game. The budget is for an analysis, and only a hint with a choice draws a `seed`.
+///
+/// `marker` is what the person's markers are called. In the console game that is X, whoever started.
+pub fn respond(board: &Board, marker: Side, line: &str, budget: Budget, seed: impl FnOnce() -> u64) -> Response {
+    let game = board.game();
+    match line.trim().to_lowercase().as_str() {
+        "" | "help" | "?" => Response::Say(instructions(game)),
+        "hint" => Response::Say(hint_text(board, marker, seed)),
+        "analyze" | "analyse" => Response::Show(Analysis::of(board, marker, budget, |cell| game.spell(cell))),
+        "undo" if board.moves().len() < 2 => Response::Say("There is no move to undo.".into()),
+        "undo" => Response::Undo,
+        "quit" | "q" | "exit" | "resign" => Response::Quit,
+        _ => respond_to_move(board, line),
     }
+}
 
-    fn hint(&self, seed: impl FnOnce() -> u64) -> String {
-        let board = self.board;
-        let is_forced = [Side::X, Side::O].into_iter().any(|side| board.winning_moves(side).next().is_some());
-        let hint = hint(board, if is_forced { 0 } else { seed() }, Budget::MOVE).expect("the game is not over");
-        let noun = if board.game().notation() == Notation::Column { "column" } else { "cell" };
-        format!("Try {noun} {}, which {}.", board.game().spell(hint.cell), hint.purpose.against(!self.marker))
-    }
+fn hint_text(board: &Board, marker: Side, seed: impl FnOnce() -> u64) -> String {
+    let is_forced = [Side::X, Side::O].into_iter().any(|side| board.winning_moves(side).next().is_some());
+    let hint = hint(board, if is_forced { 0 } else { seed() }, Budget::MOVE).expect("the game is not over");
+    let noun = if board.game().notation() == Notation::Column { "column" } else { "cell" };
+    format!("Try {noun} {}, which {}.", board.game().spell(hint.cell), hint.reason.text(!marker))
+}
 
-    fn cell(&self, line: &str) -> Result<Cell, String> {
-        let game = self.board.game();
-        let written = Move::typed(line).filter(|written| !written.numbers().is_empty());
-        let written = written
-            .ok_or_else(|| format!("`{}` is no move. {}", printable(&clipped(line.trim(), 24)), instructions(game)))?;
-        self.board.cell_meant_by(&written).map_err(|why| format!("{} {why}.", clipped(&written.to_string(), 24)))
+fn respond_to_move(board: &Board, line: &str) -> Response {
+    let Some(written) = Move::typed(line).filter(|written| !written.numbers().is_empty()) else {
+        let typed = printable(&clipped(line.trim(), 24));
+        return Response::Say(format!("`{typed}` is no move. {}", instructions(board.game())));
+    };
+    match board.cell_meant_by(&written) {
+        Ok(cell) => Response::Play(cell),
+        Err(why) => Response::Say(format!("{} {why}.", clipped(&written.to_string(), 24))),
     }
 }
 
@@ -72,7 +67,7 @@ mod tests {
 
     fn answer(game: &str, moves: &[i64], marker: Side, line: &str) -> String {
         let board = Board::numbered(game, moves).unwrap();
-        match (Turn { board: &board, marker }).respond(line, Budget::MOVE, || 0) {
+        match respond(&board, marker, line, Budget::MOVE, || 0) {
             Response::Play(cell) => format!("play {cell}"),
             Response::Undo => "undo".into(),
             Response::Quit => "quit".into(),

@@ -13,23 +13,23 @@ const LONGEST_SEQUENCE: usize = 8;
 const WORK: usize = 3_000_000;
 
 /// A search with a fixed amount of work, so that its answers repeat.
-pub struct Tactics {
+pub struct TacticalSearch {
     work_left: usize,
     exact_cells: usize,
     solved: HashMap<Vec<Option<Side>>, GameValue>,
 }
 
-impl Default for Tactics {
-    fn default() -> Tactics {
-        Tactics::with_work(WORK)
+impl Default for TacticalSearch {
+    fn default() -> TacticalSearch {
+        TacticalSearch::with_work(WORK)
     }
 }
 
-impl Tactics {
-    pub fn with_work(work: usize) -> Tactics {
+impl TacticalSearch {
+    pub fn with_work(work: usize) -> TacticalSearch {
         // The exact search cannot stop halfway, so with little work it starts later.
         let exact_cells = (work.max(1).ilog(3) as usize).min(EXACT_CELLS);
-        Tactics { work_left: work, exact_cells, solved: HashMap::new() }
+        TacticalSearch { work_left: work, exact_cells, solved: HashMap::new() }
     }
 
     /// The value of an unfinished game for the side to move, and a move that achieves it, if that can be proven.
@@ -42,9 +42,8 @@ impl Tactics {
         if !suspected && free_cells(board) > self.exact_cells {
             return None;
         }
-        let block = board.winning_moves(!board.turn()).next();
-        let moves = board.legal_moves().filter(|&cell| block.is_none_or(|block| cell == block));
-        let rated: Option<Vec<_>> = moves.map(|cell| Some((self.value_of(board, cell)?, cell))).collect();
+        let rated: Option<Vec<_>> =
+            sensible_moves(board).map(|cell| Some((self.value_of(board, cell)?, cell))).collect();
         rated?.into_iter().max()
     }
 
@@ -57,7 +56,7 @@ impl Tactics {
     pub fn value_of(&mut self, board: &Board, cell: Cell) -> Option<GameValue> {
         let next = board.after(cell);
         if next.outcome().is_some() || free_cells(&next) <= self.exact_cells {
-            return Some(!self.solve(&next));
+            return Some(!self.minimax(&next));
         }
         if self.forcing_sequence(&next).is_some() {
             return Some(GameValue::Loss);
@@ -74,37 +73,35 @@ impl Tactics {
         if let Some(win) = board.winning_moves(board.turn()).next() {
             return Some(vec![win]);
         }
-        let nearly_full = |cell| open_lines(board, board.turn(), cell).any(|(_, lacking)| lacking == 2);
-        board
-            .legal_moves()
-            .filter(|&cell| threats > 0 && nearly_full(cell))
-            .find_map(|cell| self.win_from(board, cell, threats))
+        let threatens = |&cell: &Cell| threats > 0 && lines_lacking(board, board.turn(), cell, 2).next().is_some();
+        board.legal_moves().filter(threatens).find_map(|cell| self.win_from(board, cell, threats))
     }
 
     /// Such a win, if one starts with a threat on this cell.
     fn win_from(&mut self, board: &Board, cell: Cell, threats: usize) -> Option<Vec<Cell>> {
         self.work_left = self.work_left.checked_sub(board.game().cell_count())?;
         let next = board.after(cell);
-        let block =
-            next.winning_moves(board.turn()).next().filter(|_| next.winning_moves(next.turn()).next().is_none())?;
+        let block = next.winning_moves(board.turn()).next()?;
+        if next.winning_moves(next.turn()).next().is_some() {
+            return None;
+        }
         Some([vec![cell, block], self.win_within(&next.after(block), threats - 1)?].concat())
     }
 
-    /// The value for the side to move, by plain minimax.
-    fn solve(&mut self, board: &Board) -> GameValue {
+    /// The value for the side to move.
+    fn minimax(&mut self, board: &Board) -> GameValue {
         match board.outcome() {
             Some(Outcome::Win { .. }) => return GameValue::Loss,
             Some(Outcome::Draw) => return GameValue::Draw,
             None if board.winning_moves(board.turn()).next().is_some() => return GameValue::Win,
             None => {}
         }
-        let markers = Vec::from_iter(board.game().cells().map(|cell| board.marker(cell)));
+        let markers: Vec<_> = board.game().cells().map(|cell| board.marker(cell)).collect();
         if let Some(&value) = self.solved.get(&markers) {
             return value;
         }
-        let block = board.winning_moves(!board.turn()).next();
-        let moves = board.legal_moves().filter(|&cell| block.is_none_or(|block| cell == block));
-        let value = moves.map(|cell| !self.solve(&board.after(cell))).fold(GameValue::Loss, GameValue::max);
+        let value =
+            sensible_moves(board).map(|cell| !self.minimax(&board.after(cell))).fold(GameValue::Loss, GameValue::max);
         self.solved.insert(markers, value);
         value
     }
@@ -114,21 +111,31 @@ fn free_cells(board: &Board) -> usize {
     board.game().cell_count() - board.moves().len()
 }
 
-/// The lines through a cell that `side` can still complete, each with the number of markers that it lacks.
-pub fn open_lines(board: &Board, side: Side, cell: Cell) -> impl Iterator<Item = (&'static Line, usize)> {
-    let open = board
-        .game()
-        .lines()
-        .through(cell)
-        .filter(move |line| line.iter().all(|&cell| board.marker(cell) != Some(!side)));
-    open.map(|line| (line, line.iter().filter(|&&cell| board.marker(cell).is_none()).count()))
+/// The block if one is due, or else every legal move.
+fn sensible_moves(board: &Board) -> impl Iterator<Item = Cell> {
+    let block = board.winning_moves(!board.turn()).next();
+    board.legal_moves().filter(move |&cell| block.is_none_or(|block| cell == block))
+}
+
+/// The lines through a cell that `side` can still complete.
+pub fn open_lines(board: &Board, side: Side, cell: Cell) -> impl Iterator<Item = &'static Line> {
+    board.game().lines().through(cell).filter(move |line| line.iter().all(|&cell| board.marker(cell) != Some(!side)))
+}
+
+/// Those of the open lines that lack just `count` markers.
+pub fn lines_lacking(board: &Board, side: Side, cell: Cell, count: usize) -> impl Iterator<Item = &'static Line> {
+    open_lines(board, side, cell).filter(move |line| free_count(board, line) == count)
+}
+
+pub fn free_count(board: &Board, line: &Line) -> usize {
+    line.iter().filter(|&&cell| board.marker(cell).is_none()).count()
 }
 
 /// Whether a marker of `side` on this cell would leave it two different winning moves.
 pub fn forks(board: &Board, side: Side, cell: Cell) -> bool {
     let playable =
         |free: Cell| board.game().below(free).is_none_or(|below| below == cell || board.marker(below).is_some());
-    let threatened = open_lines(board, side, cell).filter(|&(_, lacking)| lacking == 2).flat_map(|(line, _)| line);
+    let threatened = lines_lacking(board, side, cell, 2).flatten();
     let mut wins = threatened.filter(|&&other| other != cell && board.marker(other).is_none() && playable(other));
     wins.next().is_some_and(|first| wins.any(|second| second != first))
 }
@@ -162,9 +169,14 @@ mod tests {
             let mut board = Board::new(name.parse().unwrap());
             while let Some(cell) = board.legal_moves().choose(&mut rng) {
                 if free_cells(&board) <= 8 {
-                    assert_eq!(Tactics::default().value_of(&board, cell), Some(!naive_value(&board.after(cell))));
+                    assert_eq!(
+                        TacticalSearch::default().value_of(&board, cell),
+                        Some(!naive_value(&board.after(cell)))
+                    );
                 }
-                if let Some(moves) = Tactics::default().forcing_sequence(&board).filter(|_| free_cells(&board) <= 9) {
+                if let Some(moves) =
+                    TacticalSearch::default().forcing_sequence(&board).filter(|_| free_cells(&board) <= 9)
+                {
                     let end = moves.iter().fold(board.clone(), |board, &cell| board.after(cell));
                     assert_eq!(
                         (end.outcome().and_then(Outcome::winner), naive_value(&board)),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Prospect;
 use crate::board::{Board, Cell};
-use crate::players::tactics::{forks, open_lines};
+use crate::players::tactics::{forks, lines_lacking};
 
 /// What a move failed to do. Of several, a move is charged with the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -31,34 +31,35 @@ pub struct Miss {
     pub cells: Vec<usize>,
 }
 
-pub fn of(game: &Board, values: &[Option<Prospect>]) -> Vec<Miss> {
-    let miss = |(index, board): (usize, &Board)| {
+pub fn find(game: &Board, values: &[Option<Prospect>]) -> Vec<Miss> {
+    let mut misses = Vec::new();
+    for (index, (board, &played)) in game.history().iter().zip(game.moves()).enumerate() {
         let still_wins = values[index + 1].and_then(Prospect::winner) == Some(board.turn());
-        let (kind, cells) = overlooked(board, game.moves()[index], still_wins)?;
-        Some(Miss { index, kind, cells: cells.into_iter().map(Cell::number).collect() })
-    };
-    game.history()[..game.moves().len()].iter().enumerate().filter_map(miss).collect()
+        if let Some((kind, cells)) = overlooked(board, played, still_wins) {
+            misses.push(Miss { index, kind, cells: cells.into_iter().map(Cell::number).collect() });
+        }
+    }
+    misses
 }
 
 fn overlooked(board: &Board, played: Cell, still_wins: bool) -> Option<(MissKind, Vec<Cell>)> {
     let (side, next) = (board.turn(), board.after(played));
     for (kind, owner) in [(MissKind::Win, side), (MissKind::Block, !side)] {
-        let cells = Vec::from_iter(board.winning_moves(owner));
+        let cells: Vec<_> = board.winning_moves(owner).collect();
         if !cells.is_empty() {
             return (!cells.contains(&played)).then_some((kind, cells));
         }
     }
     // A threat puts off both sides' forks. It has missed nothing if the game is still won after it.
-    let threatens = open_lines(board, side, played).any(|(_, lacking)| lacking == 2);
+    let threatens = lines_lacking(board, side, played, 2).next().is_some();
     let own_forks = winning_forks(board);
     let kept_win = own_forks.contains(&played) || threatens && still_wins;
-    [
+    let candidates = [
         (MissKind::Support, next.winning_moves(!side).collect()),
         (MissKind::Fork, if kept_win { Vec::new() } else { own_forks }),
         (MissKind::ForkBlock, winning_forks(&next)),
-    ]
-    .into_iter()
-    .find(|(_, cells)| !cells.is_empty())
+    ];
+    candidates.into_iter().find(|(_, cells)| !cells.is_empty())
 }
 
 /// The moves that threaten two lines, and leave the other side none to complete first.

@@ -24,8 +24,8 @@ pub struct Story {
     pub summary: Option<String>,
     pub turning_point: Option<TurningPoint>,
     /// Both sides', in the order of the game.
-    pub misses: Vec<Told<Miss>>,
-    pub forced_win: Option<Told<ForcedWin>>,
+    pub misses: Vec<Described<Miss>>,
+    pub forced_win: Option<Described<ForcedWin>>,
     /// The number of moves before the position that is most worth a look.
     pub key_position: usize,
     /// What opens that position at the prompt. The prelude plays only on the cube, so other games have none.
@@ -34,7 +34,7 @@ pub struct Story {
 
 /// A fact, with the sentence that tells it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Told<T> {
+pub struct Described<T> {
     #[serde(flatten)]
     pub fact: T,
     pub text: String,
@@ -44,7 +44,7 @@ impl Story {
     /// The review must be of this board. The names are X's and O's, and go into the sentences as they are.
     pub fn new(board: &Board, review: Review, names: [&str; 2]) -> Story {
         let narrator = wording::Narrator { board, names };
-        let misses = misses::of(board, &review.values);
+        let misses = misses::find(board, &review.values);
         let key_position = match (review.turning_point, &review.forced_win) {
             (Some(turn), _) => turn.last,
             (None, Some(win)) => win.index.saturating_sub(1),
@@ -53,8 +53,8 @@ impl Story {
         let mut story = Story {
             summary: narrator.summary(&review),
             turning_point: review.turning_point,
-            misses: Vec::from_iter(misses.into_iter().map(|fact| Told { text: narrator.miss(&fact), fact })),
-            forced_win: review.forced_win.map(|fact| Told { text: narrator.forced_win(&fact), fact }),
+            misses: misses.into_iter().map(|fact| Described { text: narrator.miss(&fact), fact }).collect(),
+            forced_win: review.forced_win.map(|fact| Described { text: narrator.forced_win(&fact), fact }),
             values: review.values,
             key_position,
             calls: Vec::new(),
@@ -68,9 +68,12 @@ impl Story {
     /// The calls that bring a program with these two functions to the key position, and on the cube analyze it.
     pub fn calls_to(&self, board: &Board, start_game: &str, mark_move: &str) -> Vec<String> {
         let moves = board.moves()[..self.key_position].iter().map(|&cell| Move::to(board.game(), cell).to_string());
-        let marking = format!("(for-each {mark_move} '({}))", Vec::from_iter(moves).join(" "));
-        let analysis = (board.game() == Game::QUBIC).then(|| "(analyze)".into());
-        [format!("({start_game})"), marking].into_iter().chain(analysis).collect()
+        let moves = moves.collect::<Vec<_>>().join(" ");
+        let mut calls = vec![format!("({start_game})"), format!("(for-each {mark_move} '({moves}))")];
+        if board.game() == Game::QUBIC {
+            calls.push("(analyze)".into());
+        }
+        calls
     }
 }
 

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::TurningPoint;
 use crate::board::{Board, Cell, Side};
-use crate::engine::{Budget, Engine, GameValue, Timeline};
-use crate::players::tactics::Tactics;
+use crate::engine::{Budget, Engine, GameValue, Timeline, TurningPoint};
+use crate::players::tactics::TacticalSearch;
 
-/// A unit of the work of `Tactics` takes about as long as this many of the engine's.
-const TACTICS_COST: u64 = 4;
+/// A unit of the work of `TacticalSearch` takes about as long as this many of the engine's.
+const TACTICAL_WORK_RATIO: u64 = 4;
 
 /// How a game ends from some position, if both sides play perfectly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,29 +53,31 @@ impl Review {
     /// Searches a game, finished or not. The work is counted as in [`Budget::work`].
     pub fn of(board: &Board, work: u64) -> Review {
         let positions = board.history();
-        let tactics = || Tactics::with_work((work / TACTICS_COST) as usize);
+        let tactics = || TacticalSearch::with_work((work / TACTICAL_WORK_RATIO) as usize);
         let timeline = match Engine::new().with_memory_mb(128).timeline(board, Budget::work(work)) {
             Ok(timeline) => timeline,
             Err(_) => tactical_timeline(&positions, tactics()),
         };
-        let values = Vec::from_iter((0..positions.len()).map(|index| {
-            timeline.value(index, Side::X).map(|value| match value {
-                GameValue::Win => Prospect::X,
-                GameValue::Draw => Prospect::Draw,
-                GameValue::Loss => Prospect::O,
-            })
-        }));
+        let prospect = |index| match timeline.value(index, Side::X)? {
+            GameValue::Win => Some(Prospect::X),
+            GameValue::Draw => Some(Prospect::Draw),
+            GameValue::Loss => Some(Prospect::O),
+        };
+        let values: Vec<_> = (0..positions.len()).map(prospect).collect();
         let mut tactics = tactics();
         let mut forced_win_at = |index: usize| {
             let cells = tactics.best_forcing_sequence(&positions[index])?;
             Some(ForcedWin { index, cells: cells.into_iter().map(Cell::number).collect() })
         };
         let mut turning_point = timeline.turning_point();
+        let mut missed = None;
         // Of the moves that win, the start of the shortest forced win is the easiest to understand.
-        let missed =
-            turning_point.filter(|turn| turn.before == GameValue::Win).and_then(|turn| forced_win_at(turn.first));
-        if let (Some(turn), Some(missed)) = (&mut turning_point, &missed) {
-            turn.better = Some(missed.cells[0]);
+        if let Some(turn) = &mut turning_point
+            && turn.before == GameValue::Win
+            && let Some(win) = forced_win_at(turn.first)
+        {
+            turn.better = Some(win.cells[0]);
+            missed = Some(win);
         }
         let winner = values.last().and_then(|&value| value?.winner());
         let after_turn = turning_point.map_or(0, |turn| turn.last + 1)..positions.len();
@@ -86,11 +87,10 @@ impl Review {
 
     /// Whether this could be a review of the board. One that was read from a file might not be.
     pub fn fits(&self, board: &Board) -> bool {
-        let (moves, cell) = (board.moves(), |&number: &usize| board.game().cell(number as i64));
+        let moves = board.moves();
+        let cell = |&number: &usize| board.game().cell(number as i64);
         let turn_fits = |turn: TurningPoint| {
-            turn.first <= turn.last
-                && turn.last < moves.len()
-                && turn.better.iter().all(|number| cell(number).is_some())
+            (turn.first..moves.len()).contains(&turn.last) && turn.better.is_none_or(|number| cell(&number).is_some())
         };
         let win_fits = |win: &ForcedWin| {
             let cells: Vec<Cell> = win.cells.iter().map(cell).collect::<Option<_>>()?;
@@ -104,16 +104,16 @@ impl Review {
 }
 
 /// What short searches prove, from the end of the game backwards. They suit any board.
-fn tactical_timeline(positions: &[Board], mut tactics: Tactics) -> Timeline {
+fn tactical_timeline(positions: &[Board], mut tactics: TacticalSearch) -> Timeline {
     let end = &positions[positions.len() - 1];
     let mut timeline = Timeline::new(end.moves(), end.outcome());
     for (index, board) in positions.iter().enumerate().rev().filter(|(_, board)| board.outcome().is_none()) {
-        let played = (index < end.moves().len()).then(|| timeline.value(index + 1, board.turn())).flatten();
+        let played = if index < end.moves().len() { timeline.value(index + 1, board.turn()) } else { None };
         if played == Some(GameValue::Win) {
             continue;
         }
         if let Some((value, cell)) = tactics.solution(board, played == Some(GameValue::Loss)) {
-            timeline.learn(index, value, Some(cell));
+            timeline.set_value(index, value, Some(cell));
         }
     }
     timeline

@@ -5,7 +5,7 @@ use super::*;
 use crate::board::{Outcome, Side};
 use crate::engine::GameValue;
 use crate::players::Strategy;
-use crate::players::tactics::Tactics;
+use crate::players::tactics::TacticalSearch;
 
 fn story(game: &str, moves: &[i64]) -> Story {
     let board = Board::numbered(game, moves).unwrap();
@@ -88,7 +88,7 @@ fn every_lost_game_has_a_story_however_little_work_is_allowed() {
 
 #[test]
 fn values_and_turning_points_agree_with_an_exact_search() {
-    let mut tactics = Tactics::default();
+    let mut tactics = TacticalSearch::default();
     for seed in 0..30 {
         let board = played_out("3x3", Strategy::Random, seed);
         // What each move was worth to the side that made it, and the most that another would have been.

@@ -1,8 +1,8 @@
 //! A story's sentences. They count moves from 1.
 
-use super::{ForcedWin, Miss, MissKind, Review, TurningPoint};
+use super::{ForcedWin, Miss, MissKind, Review};
 use crate::board::{Board, Cell, Move, Side};
-use crate::engine::GameValue;
+use crate::engine::{GameValue, TurningPoint};
 
 pub struct Narrator<'a> {
     pub board: &'a Board,
@@ -21,32 +21,31 @@ impl Narrator<'_> {
     }
 
     fn turning_point(&self, TurningPoint { first, last, before, after, better }: TurningPoint) -> String {
-        let (name, played, [from, to]) = (self.names[last % 2], self.played(last), [first + 1, last + 1]);
+        let (name, played) = (self.names[last % 2], self.played(last));
+        let (from, to) = (first + 1, last + 1);
         let (had, keeps) = if before == GameValue::Win { ("win", "wins") } else { ("avoid losing", "does not lose") };
         let (left, spoils) =
             if after == GameValue::Loss { ("was lost", "loses") } else { ("could not win", "does not win") };
-        match (before, better) {
-            (GameValue::Loss, _) if first == last => {
+        let better = match better {
+            Some(number) => self.moves_text(&[number], ""),
+            None => "another move".into(),
+        };
+        match before {
+            GameValue::Loss if first == last => {
                 format!("Lost by move {to}: {played}, which loses. Whether any other move holds is not known.")
             }
-            (GameValue::Loss, _) => format!(
+            GameValue::Loss => format!(
                 "Lost by move {to}: {played}, which loses. If there was a way out, it was between moves {from} and {to}."
             ),
             _ if first < last => format!(
                 "Thrown away between moves {from} and {to}: {name} could {had} before the first, and {left} after the last."
             ),
-            (_, Some(cell)) => {
-                format!(
-                    "Thrown away at move {to}: {played}, which {spoils}, where {} {keeps}.",
-                    self.listed(&[cell], "")
-                )
-            }
-            (_, None) => format!("Thrown away at move {to}: {played}, which {spoils}, where another move {keeps}."),
+            _ => format!("Thrown away at move {to}: {played}, which {spoils}, where {better} {keeps}."),
         }
     }
 
     pub fn miss(&self, &Miss { index, kind, ref cells }: &Miss) -> String {
-        let (any, other) = (self.listed(cells, " or "), self.names[1 - index % 2]);
+        let (any, other) = (self.moves_text(cells, " or "), self.names[1 - index % 2]);
         let failure = match kind {
             MissKind::Win => format!("missed the win at {any}"),
             MissKind::Block => format!("did not block {any}"),
@@ -59,26 +58,22 @@ impl Narrator<'_> {
 
     pub fn forced_win(&self, &ForcedWin { index, ref cells }: &ForcedWin) -> String {
         let rounds = cells.chunks(2).map(|round| match round.len() {
-            2 => self.listed(round, " forces "),
-            _ => format!("{} completes a line", self.listed(round, "")),
+            2 => self.moves_text(round, " forces "),
+            _ => format!("{} completes a line", self.moves_text(round, "")),
         });
-        format!(
-            "From move {}, {} wins by force: {}.",
-            index + 1,
-            self.names[index % 2],
-            Vec::from_iter(rounds).join(", ")
-        )
+        let rounds = rounds.collect::<Vec<_>>().join(", ");
+        format!("From move {}, {} wins by force: {rounds}.", index + 1, self.names[index % 2])
     }
 
     fn played(&self, index: usize) -> String {
-        format!("{} played {}", self.names[index % 2], self.spoken(self.board.moves()[index]))
+        format!("{} played {}", self.names[index % 2], self.move_text(self.board.moves()[index]))
     }
 
-    fn listed(&self, numbers: &[usize], separator: &str) -> String {
-        Vec::from_iter(numbers.iter().map(|number| self.spoken(Cell::from_index(number - 1)))).join(separator)
+    fn moves_text(&self, numbers: &[usize], separator: &str) -> String {
+        numbers.iter().map(|number| self.move_text(Cell::from_index(number - 1))).collect::<Vec<_>>().join(separator)
     }
 
-    fn spoken(&self, cell: Cell) -> String {
+    fn move_text(&self, cell: Cell) -> String {
         match Move::to(self.board.game(), cell) {
             Move::Number(column) => format!("column {column}"),
             list => list.to_string(),

@@ -1,5 +1,5 @@
-use qubic::board::{Outcome, Side};
-use qubic::engine::{Budget, Engine, GameValue};
+use qubic::board::{Board, Game, Outcome, Side};
+use qubic::engine::{Budget, Engine, GameValue, Unplayable};
 
 use crate::game;
 
@@ -37,6 +37,12 @@ fn the_first_blunder_is_found_for_either_side() {
     assert_eq!(summary(Some(Side::X)), (6, Side::X, 64, GameValue::Win, GameValue::Loss));
     assert_eq!(summary(Some(Side::O)), (7, Side::O, 62, GameValue::Win, GameValue::Loss));
     assert_eq!((find(None), find(None).better.number()), (find(Some(Side::X)), 4));
+}
+
+#[test]
+fn a_blunder_is_looked_for_only_on_the_cube() {
+    let board = Board::new(Game::CONNECT_FOUR);
+    assert_eq!(Engine::new().first_blunder(&board, None, Budget::MOVE), Err(Unplayable::NotTheCube));
 }
 
 #[test]

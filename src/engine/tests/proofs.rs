@@ -36,19 +36,9 @@ fn strategies_that_cheat_or_lose_are_refuted() {
 #[test]
 fn filling_the_last_cell_is_no_win() {
     let draw = include_str!("../../../tests/tournament/draw.txt").split_whitespace();
-    let cells = Vec::from_iter(draw.map(|number| number.parse::<usize>().unwrap() - 1));
+    let cells: Vec<_> = draw.map(|number| number.parse::<usize>().unwrap() - 1).collect();
     let [x, o] = [0, 1].map(|side| cells[side..63].iter().step_by(2).map(|cell| 1 << cell).sum());
     assert!(verify([o, x], true, [|_| vec![cells[63]]]).is_err());
-}
-
-#[test]
-fn one_strategy_is_verified_on_the_callers_thread() {
-    let caller = std::thread::current().id();
-    let lowest_empty = |[x, o]: [u64; 2]| {
-        assert_eq!(std::thread::current().id(), caller);
-        vec![(x | o).trailing_ones() as usize]
-    };
-    assert!(verify([0, 0], true, [lowest_empty]).is_err());
 }
 
 #[test]

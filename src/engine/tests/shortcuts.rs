@@ -4,7 +4,7 @@ use super::naive::{self, Minimax, endgames, positions};
 use crate::engine::bitboard::Bitboard;
 use crate::engine::bounds::{mover_cannot_win, undominated_moves};
 use crate::engine::cell_set::CellSet;
-use crate::engine::forcing::Forcer;
+use crate::engine::forcing::ForcingSearch;
 use crate::engine::geometry::LINES;
 use crate::engine::symmetry::{Symmetry, canonical, distinct_moves};
 use crate::engine::{Budget, Engine, GameValue};
@@ -80,14 +80,14 @@ fn an_undominated_move_is_as_good_as_any() {
 
 #[test]
 fn the_shortest_sequence_wins_and_none_is_shorter() {
-    let mut forcer = Forcer::new();
+    let mut forcing = ForcingSearch::new();
     let mut long_ones = 0;
     for board in middle_games() {
-        let sequence = forcer.shortest(&board, u64::MAX);
+        let sequence = forcing.shortest(&board, u64::MAX);
         let moves = sequence.map_or(usize::MAX, |sequence| sequence.moves().len().div_ceil(2));
         assert!(sequence.is_none_or(|sequence| naive::replays(board.cells(), sequence.moves().step_by(2))));
         assert!(!naive::forces_win(board.cells(), (moves - 1).min(5)), "{board:?}");
-        assert_eq!(forcer.thorough(&board, u64::MAX).is_some(), sequence.is_some());
+        assert_eq!(forcing.thorough(&board, u64::MAX).is_some(), sequence.is_some());
         long_ones += usize::from(sequence.is_some() && moves > 4);
     }
     assert!(long_ones > 10);
@@ -95,10 +95,10 @@ fn the_shortest_sequence_wins_and_none_is_shorter() {
 
 #[test]
 fn a_sequence_survives_any_marker_outside_its_zone() {
-    let mut forcer = Forcer::new();
+    let mut forcing = ForcingSearch::new();
     let mut tried = 0;
     for board in middle_games() {
-        let Some(sequence) = forcer.quick(&board) else { continue };
+        let Some(sequence) = forcing.quick(&board) else { continue };
         for cell in (board.empty() & !sequence.zone(&board)).iter() {
             let cells = [board.mover.cells, board.waiter.cells.with(cell)];
             assert!(naive::replays(cells, sequence.moves().step_by(2)), "{board:?} with {cell}");

@@ -2,10 +2,12 @@
 //!
 //! The numbers were fitted to make the search fast on random positions, none of which is in the benchmark.
 
+use std::cmp::Reverse;
+
 use super::bitboard::Bitboard;
 use super::cell_set::CellSet;
 use super::geometry::{Lines, each_line};
-use super::table::{Effort, Goal};
+use super::table::{Goal, ProofNumbers};
 
 /// What a cell gains from each open line through it: an untouched one, and the mover's and the waiter's ones and twos.
 struct Weights {
@@ -18,53 +20,52 @@ const ATTACK: Weights = Weights { untouched: 47, own: [109, 105], other: [30, 15
 const DEFENCE: Weights = Weights { untouched: 34, own: [112, 130], other: [64, 165] };
 
 /// Moves, the most promising first.
-pub struct Ranking {
+pub struct MoveOrder {
     scores: [u16; 64],
     left: CellSet,
 }
 
-impl Ranking {
-    pub fn new(board: &Bitboard, goal: Goal, moves: CellSet) -> Ranking {
-        let mut ranking = Ranking { scores: [0; 64], left: moves };
+impl MoveOrder {
+    pub fn new(board: &Bitboard, goal: Goal, moves: CellSet) -> MoveOrder {
+        let mut order = MoveOrder { scores: [0; 64], left: moves };
         if moves.has_several() {
             let weights = if goal == Goal::Win { ATTACK } else { DEFENCE };
-            ranking.reward(board.open_lines() & !board.mover.ones, weights.untouched);
+            order.reward(board.open_lines() & !board.mover.ones, weights.untouched);
             for (side, [one, two]) in [(*board, weights.own), (board.passed(), weights.other)] {
-                ranking.reward(side.open_ones(), one);
-                ranking.reward(side.open_twos(), two);
+                order.reward(side.open_ones(), one);
+                order.reward(side.open_twos(), two);
             }
         }
-        ranking
+        order
+    }
+
+    pub fn remaining(&self) -> usize {
+        self.left.len() as usize
     }
 
     fn reward(&mut self, lines: Lines, weight: u16) {
         for line in each_line(lines) {
-            line.iter().for_each(|cell| self.scores[cell] += weight);
+            for cell in line.iter() {
+                self.scores[cell] += weight;
+            }
         }
     }
 }
 
-impl Iterator for Ranking {
+impl Iterator for MoveOrder {
     type Item = usize;
 
     fn next(&mut self) -> Option<usize> {
-        let cell = self.left.iter().min_by_key(|&cell| !self.scores[cell])?;
+        let cell = self.left.iter().min_by_key(|&cell| Reverse(self.scores[cell]))?;
         self.left = self.left.without(cell);
         Some(cell)
     }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.left.len() as usize;
-        (count, Some(count))
-    }
 }
 
-impl ExactSizeIterator for Ranking {}
-
-/// The efforts to expect, for the side that moves next, after the mover's best-looking move.
+/// The proof numbers to start from, for the side that moves next, after the mover's best-looking move.
 ///
 /// The more open lines the side that plays for a win has, the easier its win and the harder the other's defence.
-pub fn expected_effort(board: &Bitboard, goal: Goal) -> Effort {
+pub fn initial_numbers(board: &Bitboard, goal: Goal) -> ProofNumbers {
     let attacker = if goal == Goal::Win { *board } else { board.passed() };
     let count = |lines: Lines| lines.count_ones() as f32;
     let (twos, lines) = (count(attacker.open_twos()), count(attacker.open_lines()));
@@ -73,8 +74,8 @@ pub fn expected_effort(board: &Bitboard, goal: Goal) -> Effort {
     let attack = exp2(6.1 - 0.9 * twos - 0.14 * ones - 0.065 * lines + 1.05 * counterplay);
     let defence = exp2(-8.7 + 0.35 * twos + 0.23 * ones + 0.13 * lines);
     match goal {
-        Goal::Win => Effort { proof: defence, disproof: attack },
-        Goal::AvoidLoss => Effort { proof: attack, disproof: defence },
+        Goal::Win => ProofNumbers { proof: defence, disproof: attack },
+        Goal::AvoidLoss => ProofNumbers { proof: attack, disproof: defence },
     }
 }
 
