@@ -12,7 +12,7 @@ use crate::entrant::Function;
 use crate::submission::Choices;
 use crate::syntax::{Diagnostic, Source, Span, nearest};
 
-const MOST_POINTS: f64 = 1e6;
+const POINTS_LIMIT: f64 = 1e6;
 /// The list that the first release printed. A file that still has it has not chosen its own built-ins.
 const FIRST_BUILTINS: &str = "define if cond else and or not quote begin set! car cdr cons null? eq? equal? string=? \
     even? odd? display newline random + - * / = < > <= >=";
@@ -20,7 +20,7 @@ const FIRST_BUILTINS: &str = "define if cond else and or not quote begin set! ca
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     builtins: BTreeSet<String>,
-    levels: BTreeMap<Rule, RuleLevel>,
+    severities: BTreeMap<Rule, Option<Severity>>,
     points: BTreeMap<GradedItem, f64>,
     credit: Credit,
     pub students: Choices,
@@ -35,14 +35,6 @@ pub enum Credit {
     Whole,
     /// What its errors leave, going by [`super::Finding::cost`].
     Partial,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase", expecting = r#""error", "warning" or "off""#)]
-enum RuleLevel {
-    Error,
-    Warning,
-    Off,
 }
 
 /// A file as it is written.
@@ -86,11 +78,7 @@ impl Config {
 
     /// What breaking a rule is, or `None` if the rule is off.
     pub fn severity(&self, rule: Rule) -> Option<Severity> {
-        match self.levels.get(&rule).unwrap_or(&RuleLevel::Warning) {
-            RuleLevel::Error => Some(Severity::Error),
-            RuleLevel::Warning => Some(Severity::Warning),
-            RuleLevel::Off => None,
-        }
+        self.severities.get(&rule).copied().unwrap_or(Some(Severity::Warning))
     }
 
     /// What is graded, with its points.
@@ -109,20 +97,26 @@ impl Config {
             let builtins: BTreeSet<_> = names.iter().map(|name| builtin(source, name)).collect::<Result<_, _>>()?;
             let is_printed =
                 builtins == self.builtins || builtins == FIRST_BUILTINS.split(' ').map(String::from).collect();
-            if !self.levels.is_empty() && !is_printed {
-                self.levels.insert(Rule::Builtins, RuleLevel::Error);
+            // The rules are empty while the defaults themselves are read.
+            if !self.severities.is_empty() && !is_printed {
+                self.severities.insert(Rule::Builtins, Some(Severity::Error));
             }
             self.builtins = builtins;
         }
         for (key, value) in settings.rules {
             let rule = named(source, &key, Rule::RESTRICTIONS.into_iter().chain([Rule::Load, Rule::Language]))?;
-            let refuse = |_| Span::new(source, value.span()).says(r#"expected "error", "warning" or "off""#);
-            self.levels.insert(rule, value.get_ref().clone().try_into().map_err(refuse)?);
+            let severity = match value.get_ref().as_str() {
+                Some("error") => Some(Severity::Error),
+                Some("warning") => Some(Severity::Warning),
+                Some("off") => None,
+                _ => return Err(Span::new(source, value.span()).says(r#"expected "error", "warning" or "off""#)),
+            };
+            self.severities.insert(rule, severity);
         }
         for (key, value) in settings.points {
             let item = named(source, &key, GradedItem::all())?;
-            let points = value.get_ref().clone().try_into().ok().filter(|points| (0.0..=MOST_POINTS).contains(points));
-            let refuse = || Span::new(source, value.span()).says(format!("expected a number from 0 to {MOST_POINTS}"));
+            let points = value.get_ref().clone().try_into().ok().filter(|points| (0.0..=POINTS_LIMIT).contains(points));
+            let refuse = || Span::new(source, value.span()).says(format!("expected a number from 0 to {POINTS_LIMIT}"));
             self.points.insert(item, points.ok_or_else(refuse)?);
         }
         Ok(self)
@@ -131,8 +125,8 @@ impl Config {
 
 impl Default for Config {
     fn default() -> Config {
-        let (builtins, levels, points, credit, students) = Default::default();
-        let blank = Config { builtins, levels, points, credit, students };
+        let (builtins, severities, points, credit, students) = Default::default();
+        let blank = Config { builtins, severities, points, credit, students };
         blank.changed_by(&Source::library(Config::DEFAULT_TEXT)).expect("the default settings are valid")
     }
 }
@@ -151,14 +145,18 @@ fn named<T: ToString>(
     key: &Spanned<String>,
     choices: impl Iterator<Item = T>,
 ) -> Result<T, Diagnostic> {
-    let (names, choices): (Vec<_>, Vec<_>) = choices.map(|choice| (choice.to_string(), choice)).unzip();
-    choices.into_iter().find(|choice| choice.to_string() == *key.get_ref()).ok_or_else(|| {
-        let hint = match nearest(key.get_ref(), names.iter().map(String::as_str)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("the keys here are {}", listed(&names)),
-        };
-        Span::new(source, key.span()).says(format!("unknown key `{}`", key.get_ref())).with_note(hint)
-    })
+    let mut names = Vec::new();
+    for choice in choices {
+        if choice.to_string() == *key.get_ref() {
+            return Ok(choice);
+        }
+        names.push(choice.to_string());
+    }
+    let hint = match nearest(key.get_ref(), names.iter().map(String::as_str)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("the keys here are {}", listed(&names)),
+    };
+    Err(Span::new(source, key.span()).says(format!("unknown key `{}`", key.get_ref())).with_note(hint))
 }
 
 #[cfg(test)]

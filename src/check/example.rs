@@ -19,6 +19,12 @@ pub struct Example {
     pub position: Board,
 }
 
+impl Example {
+    pub fn new(calls: Calls, expected: impl ToString, actual: impl ToString, position: &Board) -> Example {
+        Example { calls, expected: expected.to_string(), actual: actual.to_string(), position: position.clone() }
+    }
+}
+
 impl fmt::Display for Example {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A large board's drawing needs more room.
@@ -63,7 +69,9 @@ impl Calls {
 impl fmt::Display for Calls {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some((last, earlier)) = self.0.split_last() else { return Ok(()) };
-        filled(earlier.iter().map(String::as_str), WIDTH).iter().try_for_each(|line| writeln!(f, "{line}"))?;
+        for line in filled(earlier.iter().map(String::as_str), WIDTH) {
+            writeln!(f, "{line}")?;
+        }
         f.write_str(last)
     }
 }
@@ -76,7 +84,8 @@ pub fn seeding(seed: u32) -> String {
 /// A board is stored as its game and the numbers of the cells played.
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.game(), Vec::from_iter(self.moves().iter().map(|cell| cell.number()))).serialize(serializer)
+        let numbers: Vec<usize> = self.moves().iter().map(|cell| cell.number()).collect();
+        (self.game(), numbers).serialize(serializer)
     }
 }
 

@@ -2,12 +2,31 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::syntax::Diagnostic;
+use crate::host::{self, CallFrame, ErrorKind};
+use crate::syntax::{Diagnostic, Missing};
 
 /// What kept a program from returning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    /// Any error that has no kind of its own.
+    Error,
+    UndefinedName(String),
+    /// It asked for this path, and was given no such file.
+    MissingFile(String),
+    Time,
+    Memory,
+    Exit,
+    /// The worker died. No program should be able to cause that, so a `Session` gives an `io::Error` instead.
+    Crash,
+    /// qubic or Steel failed, which a `Session` also gives as an `io::Error`.
+    Internal,
+}
+
+/// A [`FaultKind`] with all errors taken as one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cause {
+    #[default]
     Error,
     Time,
     Memory,
@@ -17,26 +36,51 @@ pub enum Cause {
 /// A program's failure, with its place in the source where that is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
+    pub kind: FaultKind,
+    #[serde(skip)]
     pub cause: Cause,
-    pub diagnostic: Diagnostic,
+    pub diagnostic: Box<Diagnostic>,
+    /// The calls that were under way, innermost first. Racket gives no arguments, and at a limit only one frame.
+    pub frames: Vec<CallFrame>,
 }
 
 impl Fault {
-    pub(super) fn new(cause: Cause, message: impl Into<String>) -> Fault {
-        Fault { cause, diagnostic: Diagnostic::new(message) }
+    pub(super) fn new(kind: FaultKind, message: &str) -> Fault {
+        Fault { kind, cause: Cause::Error, diagnostic: Box::new(Diagnostic::new(message)), frames: Vec::new() }
     }
 
     pub(super) fn out_of_time(seconds: f64) -> Fault {
-        Fault::new(Cause::Time, format!("took more than {seconds} s of CPU time"))
+        Fault::new(FaultKind::Time, &format!("took more than {seconds} s of CPU time"))
     }
 
     pub(super) fn out_of_memory(megabytes: u32) -> Fault {
-        Fault::new(Cause::Memory, format!("used more than {megabytes} MB of memory"))
+        Fault::new(FaultKind::Memory, &format!("used more than {megabytes} MB of memory"))
     }
 
     /// Whether the program passed a limit. Such a call is slow to repeat.
     pub fn is_runaway(&self) -> bool {
-        matches!(self.cause, Cause::Time | Cause::Memory)
+        matches!(self.kind, FaultKind::Time | FaultKind::Memory)
+    }
+
+    /// Whether it arose during a call of this function.
+    pub fn arose_in(&self, function: &str) -> bool {
+        self.diagnostic.function.as_deref() == Some(function)
+            || self.frames.iter().any(|frame| frame.function == function)
+    }
+}
+
+impl From<host::Error> for Fault {
+    fn from(error: host::Error) -> Fault {
+        let kind = match (error.kind, error.diagnostic.missing.as_deref()) {
+            (ErrorKind::Raised, Some(Missing::Name(name))) => FaultKind::UndefinedName(name.clone()),
+            (ErrorKind::Raised, Some(Missing::File(path))) => FaultKind::MissingFile(path.clone()),
+            (ErrorKind::Raised | ErrorKind::Output(_), _) => FaultKind::Error,
+            (ErrorKind::Interrupted | ErrorKind::Time, _) => FaultKind::Time,
+            (ErrorKind::Memory, _) => FaultKind::Memory,
+            (ErrorKind::Exit(_), _) => FaultKind::Exit,
+            (ErrorKind::Internal, _) => FaultKind::Internal,
+        };
+        Fault { kind, cause: Cause::Error, diagnostic: Box::new(error.diagnostic), frames: error.frames.into() }
     }
 }
 

@@ -1,9 +1,47 @@
-use std::io;
+//! Where workers run, and what they may use.
+
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::{fmt, io};
 
-use super::transport::{Connection, Transport};
-use super::{Limits, Runtime};
+use serde::{Deserialize, Serialize};
+
+use super::protocol::Transport;
+use super::worker::Worker;
+use crate::host::Compilation;
+
+/// What evaluates an entrant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Runtime {
+    /// The built-in Scheme
+    Steel,
+    /// An installed Racket: Pretty Big, or the file's #lang
+    Racket,
+}
+
+impl fmt::Display for Runtime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// What a program may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// CPU time for one call, if it is not to be the runtime's default.
+    pub move_seconds: Option<f64>,
+    pub memory_mb: u32,
+    /// Under Steel.
+    pub compilation: Compilation,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { move_seconds: None, memory_mb: 512, compilation: Compilation::default() }
+    }
+}
 
 /// Starts workers of one runtime, within the same limits. Clones are cheap.
 #[derive(Clone)]
@@ -18,7 +56,7 @@ pub struct Launcher {
 impl Launcher {
     /// Runs programs under Steel on the calling thread. They reach no file, but a crash in one is the caller's too.
     pub fn in_process(limits: Limits) -> Launcher {
-        let start = || Ok(Box::new(super::worker::Worker::default()) as Box<dyn Transport>);
+        let start = || Ok(Box::new(Worker::default()) as Box<dyn Transport>);
         Launcher { runtime: Runtime::Steel, limits, library_folders: Vec::new(), start: Arc::new(start) }
     }
 
@@ -27,14 +65,13 @@ impl Launcher {
     }
 
     pub fn move_seconds(&self) -> f64 {
-        self.limits.move_seconds(self.runtime)
+        self.limits.move_seconds.unwrap_or(match self.runtime {
+            Runtime::Steel => 60.0,
+            Runtime::Racket => 10.0,
+        })
     }
 
     pub fn limits(&self) -> Limits {
         self.limits
-    }
-
-    pub(super) fn launch(&self) -> io::Result<Connection> {
-        Ok(Connection::new((self.start)()?, self.limits.memory_mb))
     }
 }

@@ -7,22 +7,22 @@
 pub mod confined;
 mod fault;
 mod launcher;
-mod limits;
 mod loading;
 mod names;
+mod program;
 mod protocol;
 mod session;
-mod transport;
+#[cfg(test)]
+mod tests;
 mod wire_value;
 mod worker;
 
-pub use fault::{Cause, Fault};
-pub use launcher::Launcher;
-pub use limits::{Limits, Runtime};
-pub use loading::{Entrant, FailedForm};
+pub use fault::{Cause, Fault, FaultKind};
+pub use launcher::{Launcher, Limits, Runtime};
 pub use names::Names;
-pub use protocol::{BatchedCall, Global, Reply, Returned, State, keep_output};
+pub use program::{Entrant, FailedForm};
+pub use protocol::{Call, Global, Reply, State, keep_output};
 pub use session::{IdleSession, Session};
-pub use wire_value::{WireValue, call_text};
+pub use wire_value::{RefusedMove, WireValue, call_text};
 
 pub use crate::submission::Function;

@@ -5,64 +5,52 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::loading::HOUSEKEEPING_SECONDS;
-use super::protocol::{BatchedCall, Reply, Request, Returned, State};
-use super::transport::{Connection, Transport};
-use super::{Entrant, FailedForm, Fault, Launcher, WireValue};
-use crate::submission::Submission;
-use crate::syntax::Diagnostic;
+use super::protocol::{Form, LoadReport, NoReply, Request, Step, Transport};
+use super::{Call, Cause, Entrant, FailedForm, Fault, FaultKind, Reply, State, WireValue};
+use crate::terminal::{clipped, printable};
 
+/// CPU time for our own work in a worker, such as starting Racket.
+pub const HOUSEKEEPING_SECONDS: f64 = 20.0;
 /// A worker is replaced after this many loads, which bounds what they can leak.
-const LOADS_A_WORKER: usize = 100;
+const LOADS_PER_WORKER: usize = 100;
 /// After this long a worker starts no further call of a batch, so the host soon learns of a slow program.
 const BATCH_SECONDS: f64 = 0.1;
 
 /// A running copy of an entrant. Dropping it ends its worker.
 ///
-/// An `io::Error` from any method is never the program's doing. After a fault of time or memory the program's state
-/// is unknown: it is either as the call left it, or freshly loaded.
+/// A [`Fault`] from any method is the program's doing, and an `io::Error` never is. After a fault of time or memory the
+/// program's state is unknown: it is either as the call left it, or freshly loaded.
 pub struct Session {
-    entrant: Arc<Entrant>,
-    worker: Option<Connection>,
+    pub(super) entrant: Arc<Entrant>,
+    worker: Option<Box<dyn Transport>>,
+    /// How often that worker has loaded the program.
+    loads: usize,
     seed: u64,
     load_failures: Vec<FailedForm>,
-    loads_left: usize,
 }
 
 /// A session between two uses, which any thread may take up.
 pub struct IdleSession {
     pub entrant: Arc<Entrant>,
-    transport: Box<dyn Transport + Send>,
-    loads_left: usize,
+    worker: Box<dyn Transport + Send>,
+    loads: usize,
 }
 
 impl From<IdleSession> for Session {
-    fn from(IdleSession { entrant, transport, loads_left }: IdleSession) -> Session {
-        let worker = Connection::new(transport, entrant.launcher().limits().memory_mb);
-        Session { worker: Some(worker), loads_left, ..Session::new(entrant) }
+    fn from(idle: IdleSession) -> Session {
+        Session { worker: Some(idle.worker), loads: idle.loads, ..Session::new(idle.entrant) }
     }
 }
 
 impl Session {
-    /// Loads a file for the first time, with seed 0. The inner error says why it cannot be read as a program at all.
-    pub fn load(launcher: &Launcher, submission: &Submission) -> io::Result<Result<Session, Diagnostic>> {
-        let (entrant, worker) = match Entrant::open(launcher, submission)? {
-            Ok(opened) => opened,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
-        let mut session =
-            Session { worker: Some(worker), loads_left: LOADS_A_WORKER, ..Session::new(Arc::new(entrant)) };
-        Ok(session.reset(0)?.result.map(|()| session).map_err(|fault| fault.diagnostic))
-    }
-
-    /// Another copy. Its worker starts when it is first needed.
+    /// Its worker starts when it is first needed.
     pub fn new(entrant: Arc<Entrant>) -> Session {
-        Session { entrant, worker: None, seed: 0, load_failures: Vec::new(), loads_left: 0 }
+        Session { entrant, worker: None, loads: 0, seed: 0, load_failures: Vec::new() }
     }
 
-    /// `None` if there is no worker to keep, or it belongs to this thread.
-    pub fn into_idle(self) -> Option<IdleSession> {
-        Some(IdleSession { entrant: self.entrant, transport: self.worker?.into_send()?, loads_left: self.loads_left })
+    /// Gives up the worker, unless there is none or it belongs to this thread.
+    pub fn take_idle(&mut self) -> Option<IdleSession> {
+        Some(IdleSession { entrant: self.entrant.clone(), worker: self.worker.take()?.into_send()?, loads: self.loads })
     }
 
     pub fn entrant(&self) -> &Arc<Entrant> {
@@ -71,13 +59,12 @@ impl Session {
 
     /// Returns to the freshly loaded state. `random` is seeded before the first form.
     pub fn reset(&mut self, seed: u64) -> io::Result<Reply<()>> {
-        self.seed = seed;
-        let reusable = self.loads_left > 0 && self.worker.as_mut().is_some_and(Connection::is_alive);
-        let worker = self.worker.take().filter(|_| reusable);
-        self.loads_left = if reusable { self.loads_left - 1 } else { LOADS_A_WORKER };
-        let (worker, reply) = self.entrant.load(worker, seed)?;
-        self.worker = Some(worker).filter(|_| reply.result.is_ok());
-        Ok(reply.map(|failures| self.load_failures = failures))
+        let Reply { result, output, seconds, .. } = self.load_steps(seed, &self.entrant.steps.clone())?;
+        let result = result.map(|report| {
+            let failures = report.failures.into_iter();
+            self.load_failures = failures.map(|(step, fault)| self.entrant.failed_form(step, fault)).collect();
+        });
+        Ok(Reply { result, output, seconds, changed_state: false })
     }
 
     /// The top-level forms that were tried in the last [`Session::reset`], and failed.
@@ -85,47 +72,33 @@ impl Session {
         &self.load_failures
     }
 
-    /// Calls a function, which has the time of a move.
-    pub fn call(&mut self, function: &str, arguments: &[WireValue]) -> io::Result<Reply> {
-        self.call_within(self.entrant.launcher().move_seconds(), function, arguments)
+    pub fn call(&mut self, call: Call) -> io::Result<Reply> {
+        Ok(self.call_batch(vec![call])?.pop().expect("a single call always has a reply"))
     }
 
     pub fn call_within(&mut self, seconds: f64, function: &str, arguments: &[WireValue]) -> io::Result<Reply> {
-        let request = Request::Call { function: function.into(), arguments: arguments.into(), watch: false };
-        Ok(self.ask(request, seconds)?.map(|returned: Returned| returned.value))
-    }
-
-    /// Like [`Session::call`], and tells whether the state changed. That is cheaper than comparing two snapshots here.
-    pub fn call_watching(&mut self, function: &str, arguments: &[WireValue]) -> io::Result<Reply<Returned>> {
-        self.call_watching_within(self.entrant.launcher().move_seconds(), function, arguments)
-    }
-
-    pub fn call_watching_within(
-        &mut self,
-        seconds: f64,
-        function: &str,
-        arguments: &[WireValue],
-    ) -> io::Result<Reply<Returned>> {
-        self.ask(Request::Call { function: function.into(), arguments: arguments.into(), watch: true }, seconds)
+        self.call(Call::new(function, arguments, seconds))
     }
 
     /// Makes some of these calls in one round trip: at least the first, and none after one that fails.
     ///
-    /// The inner error means that the worker was lost on the way, and it is not known in which call.
-    pub fn call_batch(&mut self, calls: Vec<BatchedCall>) -> io::Result<Result<Vec<Reply>, Reply>> {
-        let limits = Vec::from_iter(calls.iter().map(|call| call.seconds));
+    /// There is no reply at all if the worker was lost in one of several calls, since it is not known in which.
+    pub fn call_batch(&mut self, calls: Vec<Call>) -> io::Result<Vec<Reply>> {
+        let limits: Vec<f64> = calls.iter().map(|call| call.seconds).collect();
         // The worker holds each call to its own limit. This one is for a worker that cannot stop itself.
         let least = limits.iter().copied().reduce(f64::min).unwrap_or_default();
-        let Reply { result, output, seconds } = self.ask(Request::Batch { calls, slice: BATCH_SECONDS }, least)?;
-        let replies: Vec<Reply> = match result {
+        let batch: Reply<Vec<Reply>> = self.ask(Request::Calls { calls, slice: BATCH_SECONDS }, least)?;
+        let mut replies = match batch.result {
             Ok(replies) => replies,
-            Err(fault) => return Ok(Err(Reply { result: Err(fault), output, seconds })),
+            Err(fault) if limits.len() == 1 => return Ok(vec![Reply::failed(fault, batch.seconds)]),
+            Err(_) => return Ok(Vec::new()),
         };
-        let mut worker = self.worker.take().expect("it has just answered");
-        let replies = Vec::from_iter(replies.into_iter().zip(limits).map(|(reply, limit)| worker.worded(reply, limit)));
-        let spent = replies.iter().any(|reply| reply.result.as_ref().is_err_and(|fault| worker.is_spent_by(fault)));
-        self.worker = (!spent).then_some(worker);
-        Ok(Ok(replies))
+        for (reply, limit) in replies.iter_mut().zip(limits) {
+            if let Err(fault) = &mut reply.result {
+                self.interpret(fault, limit)?;
+            }
+        }
+        Ok(replies)
     }
 
     /// A snapshot of the globals that the program `set!`s.
@@ -133,25 +106,113 @@ impl Session {
         Ok(self.ask(Request::State, HOUSEKEEPING_SECONDS)?.result)
     }
 
-    /// Restarts `random`, and leaves all else as it is.
-    pub fn reseed(&mut self, seed: u64) -> io::Result<Result<(), Fault>> {
-        Ok(self.ask(Request::Reseed { seed }, HOUSEKEEPING_SECONDS)?.result)
+    /// Restarts `random`, and leaves all else as it is. A worker that can't do this fails the next call too.
+    pub fn reseed(&mut self, seed: u64) -> io::Result<()> {
+        self.ask::<()>(Request::Reseed(seed), HOUSEKEEPING_SECONDS).map(drop)
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, request: Request, seconds: f64) -> io::Result<Reply<T>> {
-        let mut worker = match self.worker.take() {
-            Some(worker) => worker,
-            None => {
-                let Reply { result, output, seconds: spent } = self.reset(self.seed)?;
-                return match result {
-                    Ok(()) => self.ask(request, seconds),
-                    Err(fault) => Ok(Reply { result: Err(fault), output, seconds: spent }),
-                };
-            }
+    /// Replaces the worker with one that has read the program, and gives the program's forms.
+    pub(super) fn start_worker(&mut self) -> io::Result<Result<Vec<Form>, Fault>> {
+        let launcher = &self.entrant.launcher;
+        self.loads = 0;
+        // The old worker's memory is freed first.
+        self.worker = None;
+        self.worker = Some((launcher.start)()?);
+        let request = Request::Open {
+            files: self.entrant.bundle.files_to_run(),
+            compilation: launcher.limits.compilation,
+            library_folders: launcher.library_folders.clone(),
+            memory_limit: (launcher.limits.memory_mb as usize).saturating_mul(1 << 20),
         };
-        let reply: Reply<T> = worker.ask(request, seconds)?;
-        let spent = reply.result.as_ref().is_err_and(|fault| worker.is_spent_by(fault));
-        self.worker = (!spent).then_some(worker);
+        Ok(self.ask(request, HOUSEKEEPING_SECONDS)?.result)
+    }
+
+    /// Loads these forms afresh, in the same worker if it is still fit.
+    pub(super) fn load_steps(&mut self, seed: u64, steps: &[Step]) -> io::Result<Reply<LoadReport>> {
+        let is_reused = self.loads < LOADS_PER_WORKER && self.has_live_worker();
+        if !is_reused && let Err(fault) = self.start_worker()? {
+            return Err(io::Error::other(format!("a worker failed to start: {fault}")));
+        }
+        self.loads += 1;
+        self.seed = seed;
+        let assigned = self.entrant.globals.iter().filter(|global| global.assigned);
+        let state = assigned.map(|global| global.name.clone()).collect();
+        let seconds = HOUSEKEEPING_SECONDS + 3.0 * self.entrant.load_seconds;
+        let mut reply: Reply<LoadReport> = self.ask(Request::Load { seed, steps: steps.into(), state }, seconds)?;
+        match &mut reply.result {
+            Ok(report) if report.needs_restart && is_reused => {
+                self.worker = None;
+                return self.load_steps(seed, steps);
+            }
+            Ok(report) => report.failures.iter_mut().try_for_each(|(_, fault)| self.explain(fault))?,
+            Err(_) => self.worker = None,
+        }
         Ok(reply)
+    }
+
+    /// Sends a request that may take this much CPU time. If the last worker was lost, a new one loads the program first.
+    pub(super) fn ask<T: DeserializeOwned>(&mut self, request: Request, seconds: f64) -> io::Result<Reply<T>> {
+        let Some(worker) = &mut self.worker else {
+            let reload = self.reset(self.seed)?;
+            return match reload.result {
+                Ok(()) => self.ask(request, seconds),
+                Err(fault) => Ok(Reply::failed(fault, reload.seconds)),
+            };
+        };
+        let parse = |json: Vec<u8>| {
+            let too_large = || Fault::new(FaultKind::Error, "gave a value that is too large to pass on");
+            serde_json::from_slice::<Reply<T>>(&json).map_err(|_| NoReply { fault: too_large(), seconds: 0.0 })
+        };
+        match worker.exchange(request, seconds)?.and_then(parse) {
+            Ok(mut reply) => {
+                if let Err(fault) = &mut reply.result {
+                    self.interpret(fault, seconds)?;
+                }
+                Ok(reply)
+            }
+            Err(NoReply { mut fault, seconds }) => {
+                self.worker = None;
+                self.explain(&mut fault)?;
+                Ok(Reply::failed(fault, seconds))
+            }
+        }
+    }
+
+    fn has_live_worker(&mut self) -> bool {
+        self.worker.as_mut().is_some_and(|worker| worker.is_alive())
+    }
+
+    /// Gives a worker's fault the same words under either runtime, and drops a worker that can't go on.
+    fn interpret(&mut self, fault: &mut Fault, seconds: f64) -> io::Result<()> {
+        // A worker that has filled its memory does not give it back.
+        if fault.kind == FaultKind::Memory || !self.has_live_worker() {
+            self.worker = None;
+        }
+        fault.diagnostic.message = match fault.kind {
+            FaultKind::Time => Fault::out_of_time(seconds).diagnostic.message,
+            FaultKind::Memory => Fault::out_of_memory(self.entrant.launcher.limits.memory_mb).diagnostic.message,
+            FaultKind::Exit => "called exit".into(),
+            _ => clipped(&fault.diagnostic.message, 2_000),
+        };
+        self.explain(fault)
+    }
+
+    /// Fails if the fault is ours. Otherwise adds what no worker knows: why a helper file is missing.
+    fn explain(&self, fault: &mut Fault) -> io::Result<()> {
+        fault.cause = match fault.kind {
+            FaultKind::Time => Cause::Time,
+            FaultKind::Memory => Cause::Memory,
+            FaultKind::Exit => Cause::Exit,
+            _ => Cause::Error,
+        };
+        if matches!(fault.kind, FaultKind::Crash | FaultKind::Internal) {
+            let file = printable(&self.entrant.path.to_string_lossy());
+            return Err(io::Error::other(format!("the worker for {file} failed: {fault}")));
+        }
+        if let Some(reason) = self.entrant.absence_behind(fault) {
+            fault.diagnostic.message.clone_from(&reason.message);
+            fault.diagnostic.location.clone_from(&reason.location);
+        }
+        Ok(())
     }
 }

@@ -30,6 +30,14 @@ pub enum WireValue {
     Elided,
 }
 
+/// A value that cannot be played as a move.
+#[derive(Debug, thiserror::Error)]
+#[error("{written} {reason}")]
+pub struct RefusedMove {
+    written: String,
+    pub reason: BadMove,
+}
+
 impl WireValue {
     pub const DEPTH_LIMIT: usize = 40;
     /// The most parts that are copied of a value, and the most characters of a string.
@@ -51,12 +59,11 @@ impl WireValue {
         Move::to(game, cell).into()
     }
 
-    /// The cell that this takes as a move, or a sentence that says why it cannot be played.
-    pub fn cell_on(&self, board: &Board) -> Result<Cell, String> {
-        let written = self.as_move().ok_or(BadMove::Malformed(board.game().notation()));
-        written
-            .and_then(|written| board.cell_of(&written))
-            .map_err(|why| format!("{} {why}", clipped(&self.to_string(), 80)))
+    /// The cell that this takes as a move.
+    pub fn cell_on(&self, board: &Board) -> Result<Cell, RefusedMove> {
+        let refuse = |reason| RefusedMove { written: clipped(&self.to_string(), 80), reason };
+        let written = self.as_move().ok_or_else(|| refuse(BadMove::Malformed(board.game().notation())))?;
+        board.cell_of(&written).map_err(refuse)
     }
 
     pub fn as_move(&self) -> Option<Move> {

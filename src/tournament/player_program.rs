@@ -1,12 +1,14 @@
 //! Finds out whether a program can play, and with what slips.
 
+use std::fmt::Display;
 use std::io;
 use std::sync::Arc;
 
 use super::showcase::{self, Showcase, sample_opening, trial_seconds};
-use super::{Reason, Slip};
-use crate::board::{Board, Cell, Game};
-use crate::entrant::{Cause, Entrant, FailedForm, Fault, Function, Launcher, Names, Session, WireValue};
+use super::slip::SlipKind;
+use super::{BUILT_IN, Slip};
+use crate::board::{Board, Game};
+use crate::entrant::{Call, Entrant, Fault, FaultKind, Function, Launcher, Names, Session, WireValue};
 use crate::submission::Submission;
 use crate::syntax::Diagnostic;
 
@@ -17,6 +19,7 @@ const QUICK_TRIAL_SECONDS: f64 = 0.25;
 pub struct PlayerProgram {
     pub entrant: Arc<Entrant>,
     pub prefix: String,
+    pub is_built_in: bool,
     pub(super) showcase: Option<Showcase>,
     pub(super) start_game: String,
     pub(super) mark_move: String,
@@ -27,7 +30,7 @@ pub struct PlayerProgram {
     /// The slips that are there before any move.
     pub(super) slips: Vec<Slip>,
     /// Whether a marked move shows in its state. If not, we cannot tell that one is unmarked.
-    pub(super) marks_show: bool,
+    pub(super) marks_change_state: bool,
     /// Whether it left a trial move unmarked.
     pub(super) unmarked: bool,
 }
@@ -40,18 +43,21 @@ impl PlayerProgram {
         game: Game,
         with_showcase: bool,
     ) -> io::Result<Result<PlayerProgram, Diagnostic>> {
-        let identify = |session: Session| Ok((PlayerProgram::identify(session.entrant().clone())?, session));
-        let (mut program, mut session) = match Session::load(launcher, submission)?.and_then(identify) {
-            Ok(identified) => identified,
+        let mut session = match Session::load(launcher, submission)? {
+            Ok(session) => session,
             Err(reason) => return Ok(Err(reason)),
         };
-        let second_move =
-            program.try_move(&mut session, game, &sample_opening(game)[..1], trial_seconds(&program.entrant))?;
-        // A program that is slow to answer has been waited for once already.
-        program.warning = match second_move {
-            None => session.reset(0).and_then(|_| program.try_move(&mut session, game, &[], QUICK_TRIAL_SECONDS))?,
-            warning => warning,
+        let mut program = match Names::of_player(session.entrant()) {
+            Ok(names) => PlayerProgram::new(session.entrant(), names),
+            Err(why) => return Ok(Err(with_failed_form(why, session.entrant()))),
         };
+        let opening = Board::new(game).after(sample_opening(game)[0]);
+        program.warning = program.try_move(&mut session, &opening, trial_seconds(&program.entrant))?;
+        if program.warning.is_none() {
+            session.reset(0)?;
+            // A program that is slow to answer has been waited for once already.
+            program.warning = program.try_move(&mut session, &Board::new(game), QUICK_TRIAL_SECONDS)?;
+        }
         if with_showcase {
             let (start_game, mark_move, show_game) = (&program.start_game, &program.mark_move, &program.show_game);
             program.showcase = Some(showcase::make(&mut session, game, start_game, mark_move, show_game.as_deref())?);
@@ -59,79 +65,76 @@ impl PlayerProgram {
         Ok(Ok(program))
     }
 
-    fn identify(entrant: Arc<Entrant>) -> Result<PlayerProgram, Diagnostic> {
-        let names = Names::of_player(&entrant).map_err(|why| explained(why, &entrant))?;
-        let spellings = Function::TO_PLAY.map(|function| (names.of(function), names.proper(function)));
-        let misspelt = spellings.iter().filter(|(name, proper)| name != proper).map(|(name, proper)| {
-            Slip::in_function("case", Reason::Error, &entrant, name, format!("{name} should be spelt {proper}"))
-        });
-        let slips = misspelt.chain(entrant.failed_forms.iter().map(Slip::of_loading)).collect();
-        let [start_game, mark_move, make_move] = spellings.map(|(name, _)| name);
-        let show_game = names.global(Function::ShowGame).map(|global| global.name.clone());
-        let (showcase, marks_show, unmarked) = (None, false, false);
-        Ok(PlayerProgram {
-            entrant,
-            prefix: names.prefix,
-            showcase,
-            warning: None,
-            start_game,
-            mark_move,
-            make_move,
-            show_game,
-            slips,
-            marks_show,
-            unmarked,
-        })
-    }
-
-    /// Asks for a move after this opening, and tells what went wrong. After an opening it learns whether moves are marked.
-    fn try_move(
-        &mut self,
-        session: &mut Session,
-        game: Game,
-        opening: &[Cell],
-        seconds: f64,
-    ) -> io::Result<Option<Diagnostic>> {
-        let failed = |Fault { cause, diagnostic }| {
-            let message = format!("a trial game fails: {}", diagnostic.message);
-            // The games allow more time than the trial.
-            Ok((cause != Cause::Time).then_some(Diagnostic { message, ..diagnostic }))
-        };
-        if let Err(fault) = session.call(&self.start_game, &[])?.result {
-            return failed(fault);
-        }
-        let mut board = Board::new(game);
-        for &cell in opening {
-            board = board.after(cell);
-            match session.call_watching(&self.mark_move, &[WireValue::move_to(game, cell)])?.result {
-                Ok(returned) => self.marks_show = returned.changed_state,
-                Err(fault) => return failed(fault),
+    fn new(entrant: &Arc<Entrant>, names: Names) -> PlayerProgram {
+        let mut slips = Vec::new();
+        for (name, proper) in Function::TO_PLAY.map(|function| (names.of(function), names.proper(function))) {
+            if name != proper {
+                let message = format!("{name} should be spelt {proper}");
+                slips.push(Slip::in_function(SlipKind::Case, entrant, &name, message));
             }
         }
-        let returned = match session.call_watching_within(seconds, &self.make_move, &[])?.result {
-            Ok(returned) => returned,
-            Err(fault) => return failed(fault),
+        slips.extend(entrant.failed_forms.iter().map(Slip::of_loading));
+        PlayerProgram {
+            entrant: entrant.clone(),
+            is_built_in: entrant.path.to_string_lossy().starts_with(BUILT_IN),
+            start_game: names.of(Function::StartGame),
+            mark_move: names.of(Function::MarkMove),
+            make_move: names.of(Function::MakeMove),
+            show_game: names.global(Function::ShowGame).map(|global| global.name.clone()),
+            prefix: names.prefix,
+            slips,
+            showcase: None,
+            warning: None,
+            marks_change_state: false,
+            unmarked: false,
+        }
+    }
+
+    /// Asks for a move, and tells what went wrong. After an opening move it also learns whether moves are marked.
+    fn try_move(&mut self, session: &mut Session, opening: &Board, seconds: f64) -> io::Result<Option<Diagnostic>> {
+        let move_seconds = self.entrant.launcher().move_seconds();
+        if let Err(fault) = session.call_within(move_seconds, &self.start_game, &[])?.result {
+            return Ok(warning_of(fault));
+        }
+        let mut watch = |function, arguments: &[_], seconds| {
+            session.call(Call { watch: true, ..Call::new(function, arguments, seconds) })
         };
-        self.unmarked |= self.marks_show && !opening.is_empty() && !returned.changed_state;
-        Ok(returned.value.cell_on(&board).err().map(|why| Diagnostic {
+        for &cell in opening.moves() {
+            let reply = watch(&self.mark_move, &[WireValue::move_to(opening.game(), cell)], move_seconds)?;
+            match reply.result {
+                Ok(_) => self.marks_change_state = reply.changed_state,
+                Err(fault) => return Ok(warning_of(fault)),
+            }
+        }
+        let reply = watch(&self.make_move, &[], seconds)?;
+        let value = match reply.result {
+            Ok(value) => value,
+            Err(fault) => return Ok(warning_of(fault)),
+        };
+        self.unmarked |= self.marks_change_state && !opening.moves().is_empty() && !reply.changed_state;
+        Ok(value.cell_on(opening).err().map(|refused| Diagnostic {
             location: self.entrant.location_of(&self.make_move).map(Box::new),
-            ..Diagnostic::new(format!("in a trial, {}'s first move {why}", self.make_move))
+            ..Diagnostic::new(format!("in a trial, {}'s first move {refused}", self.make_move))
         }))
     }
 
     pub(super) fn unmarked_slip(&self) -> Slip {
         let message = format!("{} does not mark its move with {}", self.make_move, self.mark_move);
-        Slip::in_function("unmarked", Reason::Illegal, &self.entrant, &self.make_move, message)
+        Slip::in_function(SlipKind::Unmarked, &self.entrant, &self.make_move, message)
     }
 }
 
+/// The games allow more time than a trial, so running out of it is no reason to warn.
+fn warning_of(fault: Fault) -> Option<Diagnostic> {
+    let message = format!("a trial game fails: {}", fault.diagnostic.message);
+    if fault.kind == FaultKind::Time { None } else { Some(Diagnostic { message, ..*fault.diagnostic }) }
+}
+
 /// A function is often missing because the form that defines it failed.
-fn explained(why: String, entrant: &Entrant) -> Diagnostic {
-    match entrant.failed_forms.iter().min_by_key(|form| !form.definition) {
-        Some(FailedForm { fault, .. }) => {
-            let message = format!("{why}, and a form fails: {}", fault.diagnostic.message);
-            Diagnostic { message, ..fault.diagnostic.clone() }
-        }
-        None => Diagnostic::new(why),
-    }
+fn with_failed_form(why: impl Display, entrant: &Entrant) -> Diagnostic {
+    let Some(form) = entrant.failed_forms.iter().min_by_key(|form| !form.definition) else {
+        return Diagnostic::new(why.to_string());
+    };
+    let message = format!("{why}, and a form fails: {}", form.fault.diagnostic.message);
+    Diagnostic { message, ..*form.fault.diagnostic.clone() }
 }

@@ -1,10 +1,10 @@
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::schedule::GROUP_SIZE;
 use crate::entrant::{Entrant, IdleSession, Session};
 
-/// The workers used most lately, kept between games because starting one can cost more than a game.
+/// The workers used most recently, kept between games because starting one can cost more than a game.
 pub struct Pool {
     idle: Mutex<VecDeque<IdleSession>>,
     capacity: usize,
@@ -17,22 +17,21 @@ impl Pool {
     }
 
     pub(super) fn take(&self, entrant: &Arc<Entrant>) -> Session {
-        let mut idle = self.idle();
+        let mut idle = self.idle.lock().expect("nothing panics while it is held");
         let place = idle.iter().position(|session| Arc::ptr_eq(&session.entrant, entrant));
-        place.and_then(|place| idle.remove(place)).map_or_else(|| Session::new(entrant.clone()), Session::from)
+        match place.and_then(|place| idle.remove(place)) {
+            Some(session) => session.into(),
+            None => Session::new(entrant.clone()),
+        }
     }
 
-    pub(super) fn give_back(&self, session: Session) {
-        let Some(session) = session.into_idle() else { return };
-        let mut idle = self.idle();
+    pub(super) fn give_back(&self, session: &mut Session) {
+        let Some(session) = session.take_idle() else { return };
+        let mut idle = self.idle.lock().expect("nothing panics while it is held");
         idle.push_front(session);
         let oldest = if idle.len() > self.capacity { idle.pop_back() } else { None };
         // Ending a worker takes a while, for which nobody else should wait.
         drop(idle);
         drop(oldest);
-    }
-
-    fn idle(&self) -> MutexGuard<'_, VecDeque<IdleSession>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

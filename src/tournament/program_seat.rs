@@ -5,13 +5,16 @@ use std::io;
 use super::player_program::PlayerProgram;
 use super::pool::Pool;
 use super::record::Tally;
-use super::reproduction::{load_call, loads_plainly, notes_on_loading};
+use super::reproduction::{is_hidden_by_prelude, load_call, loads_plainly, notes_on_loading};
 use super::seat::{Seat, Stop};
-use super::{BUILT_IN, Forfeit, Reason, Settings, Slip};
+use super::{Forfeit, Reason, Settings, Slip};
 use crate::board::{Board, Cell};
-use crate::entrant::{Fault, Reply, Returned, Runtime, Session, WireValue, call_text, keep_output};
+use crate::entrant::{Call, RefusedMove, Reply, Runtime, Session, WireValue, call_text, keep_output};
 use crate::syntax::Diagnostic;
 use crate::terminal::clipped;
+
+const STEEL_IS_SLOWER: &str =
+    "a search takes a few times as long under Steel as under Racket; `--runtime racket` gives Racket's verdict";
 
 pub struct ProgramSeat<'a> {
     program: &'a PlayerProgram,
@@ -19,13 +22,14 @@ pub struct ProgramSeat<'a> {
     pool: &'a Pool,
     session: Session,
     seed: u64,
+    /// The calls since the program was loaded.
     calls: Vec<(&'a str, Option<WireValue>)>,
     /// A move of its own that it has marked, and so need not be told of.
     marked: Option<Cell>,
-    /// The taken cell that its move named.
-    tried: Option<usize>,
-    can_show: bool,
+    /// Its ShowGame, unless that has failed.
+    show_game: Option<&'a str>,
     output: String,
+    /// How many bytes of the output have been passed on.
     output_taken: usize,
     last_output: String,
     tally: Tally,
@@ -41,8 +45,7 @@ impl<'a> ProgramSeat<'a> {
             seed,
             calls: Vec::new(),
             marked: None,
-            tried: None,
-            can_show: true,
+            show_game: program.show_game.as_deref(),
             output: String::new(),
             output_taken: 0,
             last_output: String::new(),
@@ -50,87 +53,108 @@ impl<'a> ProgramSeat<'a> {
         }
     }
 
+    fn send(&mut self, function: &str, argument: &Option<WireValue>, watch: bool) -> io::Result<Reply> {
+        let seconds = self.program.entrant.launcher().move_seconds();
+        self.session.call(Call { watch, ..Call::new(function, argument.as_slice(), seconds) })
+    }
+
     fn call(&mut self, function: &'a str, argument: Option<WireValue>) -> Result<(), Stop> {
-        let reply = self.session.call(function, argument.as_slice())?;
+        let reply = self.send(function, &argument, false)?;
         self.calls.push((function, argument));
-        self.accept(reply).map(|_| ())
+        self.accept(reply).map(drop)
     }
 
     /// Keeps what a call printed, and turns its fault into a forfeit.
     fn accept<T>(&mut self, reply: Reply<T>) -> Result<T, Stop> {
         keep_output(&mut self.output, &reply.output);
         self.last_output = reply.output;
-        reply.result.map_err(|Fault { cause, diagnostic }| self.forfeit(cause.into(), diagnostic))
+        reply.result.map_err(|fault| {
+            let (reason, without_prelude) = (Reason::from(&fault.kind), is_hidden_by_prelude(&fault));
+            Stop::Forfeit(reason, self.forfeit(reason, *fault.diagnostic, without_prelude))
+        })
     }
 
-    fn forfeit(&self, reason: Reason, mut diagnostic: Diagnostic) -> Stop {
-        if reason == Reason::Time && self.settings.runtime == Runtime::Steel {
-            diagnostic.notes.push("a search takes a few times as long under Steel as under Racket; `--runtime racket` gives Racket's verdict".into());
-        }
-        if let (None, Some((function, _))) = (&diagnostic.location, self.calls.last()) {
-            diagnostic.location = self.program.entrant.location_of(function).map(Box::new);
-            diagnostic.function = Some(function.to_string());
+    fn forfeit(&self, reason: Reason, mut diagnostic: Diagnostic, without_prelude: bool) -> Box<Forfeit> {
+        let mut forfeit = Box::new(Forfeit::saying(&diagnostic.message));
+        // The reference is a solution to the assignment, so none of its text is shown.
+        if self.program.is_built_in {
+            return forfeit;
         }
         let (entrant, load_failures) = (&self.program.entrant, self.session.load_failures());
-        // The reference is a solution to the assignment, so none of its text is shown.
-        if entrant.path.to_string_lossy().starts_with(BUILT_IN) {
-            return Stop::forfeit(reason, &diagnostic.message);
+        if reason == Reason::Time && self.settings.runtime == Runtime::Steel {
+            diagnostic.notes.push(STEEL_IS_SLOWER.into());
         }
-        // Under `--strict` a form that fails is itself the fault, and a plain `load` shows it.
-        let is_plain =
-            (self.settings.strict && self.calls.is_empty()) || loads_plainly(entrant, load_failures, &diagnostic);
+        if diagnostic.location.is_none()
+            && let Some(&(function, _)) = self.calls.last()
+        {
+            diagnostic.location = entrant.location_of(function).map(Box::new);
+            diagnostic.function = Some(function.into());
+        }
         if !self.settings.strict {
             diagnostic.notes.extend(notes_on_loading(entrant, load_failures));
         }
-        let mut calls = vec![format!("(random-seed {})", self.seed), load_call(entrant, is_plain)];
-        calls.extend(self.calls.iter().map(|(function, argument)| call_text(function, argument.as_slice())));
-        Stop::Forfeit(
-            reason,
-            Box::new(Forfeit { diagnostic, calls, output: clipped(&self.last_output, 500), tried: self.tried }),
-        )
+        // Under `--strict` a form that fails is itself the fault, and a plain `load` shows it.
+        let is_plain =
+            self.settings.strict && self.calls.is_empty() || !without_prelude && loads_plainly(entrant, load_failures);
+        forfeit.calls = vec![format!("(random-seed {})", self.seed), load_call(entrant, is_plain)];
+        forfeit.calls.extend(self.calls.iter().map(|(function, argument)| call_text(function, argument.as_slice())));
+        forfeit.diagnostic = diagnostic;
+        forfeit.output = clipped(&self.last_output, 500);
+        forfeit
     }
 
-    fn forfeit_for(&self, slip: &Slip) -> Stop {
-        self.forfeit(slip.reason, slip.diagnostic.clone().with_note("this forfeits only under `--strict`"))
+    fn forfeit_for_slip(&self, slip: &Slip) -> Stop {
+        let diagnostic = slip.diagnostic.clone().with_note("this forfeits only under `--strict`");
+        Stop::Forfeit(slip.reason, self.forfeit(slip.reason, diagnostic, false))
+    }
+
+    fn forfeit_for_move(&self, board: &Board, value: &WireValue, refused: RefusedMove) -> Stop {
+        let diagnostic = Diagnostic::new(format!("{}'s move {refused}", self.program.make_move));
+        let mut forfeit = self.forfeit(Reason::Illegal, diagnostic, false);
+        // A move that would be legal on an empty board names a cell or a stack that is full.
+        if let Ok(cell) = value.cell_on(&Board::new(board.game())) {
+            forfeit.tried = board.game().stack(cell).last().map(Cell::number);
+        }
+        Stop::Forfeit(Reason::Illegal, forfeit)
     }
 
     /// Gets back to where the game stands, after a call that may have cost the program its state.
-    fn catch_up(&mut self) -> io::Result<()> {
+    fn replay_calls(&mut self) -> io::Result<()> {
         self.session.reset(self.seed)?;
-        self.calls
-            .iter()
-            .try_for_each(|(function, argument)| self.session.call(function, argument.as_slice()).map(|_| ()))
+        for (function, argument) in self.calls.clone() {
+            self.send(function, &argument, false)?;
+        }
+        Ok(())
     }
 }
 
 impl Seat for ProgramSeat<'_> {
     fn start(&mut self) -> Result<(), Stop> {
         if let Some(slip) = self.program.slips.iter().find(|slip| self.settings.strict && slip.is_certain) {
-            return Err(self.forfeit_for(slip));
+            return Err(self.forfeit_for_slip(slip));
         }
         self.calls.clear();
         let loaded = self.session.reset(self.seed)?;
         self.accept(loaded)?;
         if let Some(form) = self.session.load_failures().first().filter(|_| self.settings.strict) {
-            return Err(self.forfeit_for(&Slip::of_loading(form)));
+            return Err(self.forfeit_for_slip(&Slip::of_loading(form)));
         }
         self.call(&self.program.start_game, None)
     }
 
     fn make_move(&mut self, board: &Board) -> Result<Cell, Stop> {
-        let make_move = self.program.make_move.as_str();
-        let reply = self.session.call_watching(make_move, &[])?;
-        self.calls.push((make_move, None));
+        let reply = self.send(&self.program.make_move, &None, true)?;
+        self.calls.push((&self.program.make_move, None));
         self.tally.add_move(reply.seconds);
-        let Returned { value, changed_state } = self.accept(reply)?;
-        let named = value.cell_on(&Board::new(board.game())).ok().and_then(|cell| board.game().stack(cell).last());
-        self.tried = named.filter(|&cell| board.marker(cell).is_some()).map(Cell::number);
-        let refuse = |why| self.forfeit(Reason::Illegal, Diagnostic::new(format!("{make_move}'s move {why}")));
-        let cell = value.cell_on(board).map_err(refuse)?;
-        let unmarked = self.program.marks_show && !changed_state;
-        self.tally.unmarked |= unmarked;
-        self.marked = (!unmarked).then_some(cell);
-        if unmarked && self.settings.strict { Err(self.forfeit_for(&self.program.unmarked_slip())) } else { Ok(cell) }
+        let is_unmarked = self.program.marks_change_state && !reply.changed_state;
+        let value = self.accept(reply)?;
+        let cell = value.cell_on(board).map_err(|refused| self.forfeit_for_move(board, &value, refused))?;
+        self.tally.unmarked |= is_unmarked;
+        self.marked = if is_unmarked { None } else { Some(cell) };
+        if is_unmarked && self.settings.strict {
+            return Err(self.forfeit_for_slip(&self.program.unmarked_slip()));
+        }
+        Ok(cell)
     }
 
     fn notify(&mut self, cell: Cell) -> Result<(), Stop> {
@@ -142,17 +166,17 @@ impl Seat for ProgramSeat<'_> {
 
     /// A program needs no ShowGame to play, so a broken one is only reported.
     fn show(&mut self) -> io::Result<bool> {
-        let Some(show_game) = self.program.show_game.as_deref().filter(|_| self.can_show) else { return Ok(false) };
-        let reply = self.session.call(show_game, &[])?;
+        let Some(show_game) = self.show_game else { return Ok(false) };
+        let reply = self.send(show_game, &None, false)?;
         let shown = !keep_output(&mut self.output, &reply.output).is_empty();
         let Err(fault) = reply.result else {
             // It may have drawn random numbers or changed the program's state.
             self.calls.push((show_game, None));
             return Ok(shown);
         };
-        self.can_show = false;
+        self.show_game = None;
         keep_output(&mut self.output, &format!("\n{show_game} failed, which forfeits nothing: {fault}\n"));
-        self.catch_up()?;
+        self.replay_calls()?;
         Ok(false)
     }
 
@@ -168,7 +192,6 @@ impl Seat for ProgramSeat<'_> {
 
 impl Drop for ProgramSeat<'_> {
     fn drop(&mut self) {
-        let unstarted = Session::new(self.program.entrant.clone());
-        self.pool.give_back(std::mem::replace(&mut self.session, unstarted));
+        self.pool.give_back(&mut self.session);
     }
 }

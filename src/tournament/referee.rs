@@ -13,9 +13,9 @@ pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Opti
     let (winning_side, reason, forfeit) = match play(&mut board, seats, &mut watch, fixture.number) {
         Ok(Outcome::Win { side, .. }) => (Some(index_of(side)), Reason::Line, None),
         Ok(Outcome::Draw) => (None, Reason::Full, None),
-        Err((side, Stop::Forfeit(reason, forfeit))) => (Some(1 - side), reason, Some(*forfeit)),
-        Err((_, Stop::Io(error))) => return Err(error),
-        Err((_, Stop::Undo)) => unreachable!("play goes on after an undo"),
+        Err(Halt(side, Stop::Forfeit(reason, forfeit))) => (Some(1 - side), reason, Some(*forfeit)),
+        Err(Halt(_, Stop::Io(error))) => return Err(error),
+        Err(Halt(_, Stop::Undo)) => unreachable!("play goes on after an undo"),
     };
     let record = Record {
         number: fixture.number,
@@ -31,38 +31,45 @@ pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Opti
         thrown_away: None,
         review: None,
     };
-    watch.map_or(Ok(()), |mut watch| watch.ended(&record, game, seats))?;
+    if let Some(watch) = &mut watch {
+        watch.ended(&record, game, seats)?;
+    }
     Ok(record)
 }
 
-/// Plays to the end, or until a side has to stop.
-fn play(
-    board: &mut Board,
-    seats: &mut Seats,
-    watch: &mut Option<Watch>,
-    number: usize,
-) -> Result<Outcome, (usize, Stop)> {
-    let blame = |side: usize| move |stop: Stop| (side, stop);
-    let ours = |error: io::Error| (0, Stop::Io(error));
-    watch.as_mut().map_or(Ok(()), |watch| watch.begins(number)).map_err(ours)?;
-    for (side, seat) in seats.iter_mut().enumerate() {
-        seat.start().map_err(blame(side))?;
+/// The side that cannot go on, and why.
+struct Halt(usize, Stop);
+
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Halt {
+        Halt(0, Stop::Io(error))
     }
-    watch.as_mut().map_or(Ok(()), |watch| watch.position(board, seats)).map_err(ours)?;
+}
+
+/// Plays to the end, or until a side has to stop.
+fn play(board: &mut Board, seats: &mut Seats, watch: &mut Option<Watch>, number: usize) -> Result<Outcome, Halt> {
+    if let Some(watch) = watch {
+        watch.begins(number)?;
+    }
+    start(board, seats, watch, false)?;
     loop {
         let mover = index_of(board.turn());
         let cell = match seats[mover].make_move(board) {
+            Ok(cell) => cell,
             Err(Stop::Undo) => {
-                undo_round(board, seats)?;
-                watch.as_mut().map_or(Ok(()), |watch| watch.position(board, seats)).map_err(ours)?;
+                board.undo();
+                board.undo();
+                start(board, seats, watch, true)?;
                 continue;
             }
-            moved => moved.map_err(blame(mover))?,
+            Err(stop) => return Err(Halt(mover, stop)),
         };
-        board.play(cell).map_err(|illegal| (mover, Stop::forfeit(Reason::Illegal, &illegal.to_string())))?;
-        let notified =
-            [mover, 1 - mover].into_iter().try_for_each(|side| seats[side].notify(cell).map_err(blame(side)));
-        watch.as_mut().map_or(Ok(()), |watch| watch.moved(board, mover, seats)).map_err(ours)?;
+        board.play(cell).map_err(|illegal| Halt(mover, Stop::forfeit(Reason::Illegal, &illegal.to_string())))?;
+        let mut notify = |side: usize| seats[side].notify(cell).map_err(|stop| Halt(side, stop));
+        let notified = notify(mover).and_then(|()| notify(1 - mover));
+        if let Some(watch) = watch {
+            watch.moved(board, mover, seats)?;
+        }
         match board.outcome() {
             // A fault in marking the last move comes after the end of the game, and forfeits nothing.
             Some(outcome) => return Ok(outcome),
@@ -71,14 +78,19 @@ fn play(
     }
 }
 
-/// Takes back a move of each side. A program has no way to do that, so it starts again and is told the other moves.
-fn undo_round(board: &mut Board, seats: &mut Seats) -> Result<(), (usize, Stop)> {
-    board.undo();
-    board.undo();
+/// Starts both sides and tells them the moves so far. A program has no other way to take a move back.
+fn start(board: &Board, seats: &mut Seats, watch: &mut Option<Watch>, is_repeat: bool) -> Result<(), Halt> {
     for (side, seat) in seats.iter_mut().enumerate() {
-        let told = seat.start().and_then(|()| board.moves().iter().try_for_each(|&cell| seat.notify(cell)));
-        told.map_err(|stop| (side, stop))?;
-        seat.take_output();
+        seat.start().map_err(|stop| Halt(side, stop))?;
+        for &cell in board.moves() {
+            seat.notify(cell).map_err(|stop| Halt(side, stop))?;
+        }
+        if is_repeat {
+            seat.take_output();
+        }
+    }
+    if let Some(watch) = watch {
+        watch.position(board, seats)?;
     }
     Ok(())
 }

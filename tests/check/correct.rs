@@ -62,6 +62,7 @@ fn markers_that_cannot_be_worked_out_are_asked_for_and_then_used() {
     let verdict = verdict_on(&text, &["--game", "connect4"]);
     let [finding] = verdict.behaviour()[..] else { panic!("{verdict:#?}") };
     assert!(finding.severity == "unchecked" && finding.message.contains("--markers"), "{finding:#?}");
+    assert_eq!(verdict.score, 90.0);
     assert_clean(&text, &["--game", "connect4", "--markers", r#"("--r"),("--b")"#]);
 }
 
@@ -73,13 +74,4 @@ fn markers_may_stand_for_the_side_to_move_and_the_other() {
     let text = edited(&program("connect4.scm"), "(define (CFWillWInP column)", relative);
     assert_clean(&text, &["--game", "connect4"]);
     assert_clean(&text, &["--game", "connect4", "--markers", "me,them"]);
-}
-
-#[test]
-fn a_program_that_outlasts_the_budget_is_neither_passed_nor_accused() {
-    let text =
-        edited(&program("connect4.scm"), "(define (CFWinP column)", "(define (CFWinP column) (for ([i 1000000]) i)");
-    let verdict = verdict_on(&text, &["--game", "connect4", "--check-seconds", "1"]);
-    let [finding] = verdict.behaviour()[..] else { panic!("{verdict:#?}") };
-    assert_eq!((finding.function.as_deref(), &*finding.severity, verdict.score), (Some("WinP"), "unchecked", 85.0));
 }

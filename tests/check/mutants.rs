@@ -3,15 +3,19 @@
 //! `MUTANTS` sets the size of the seeded sample, and `-- --ignored --nocapture` shows the counts.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use qubic::entrant::{Launcher, Limits, Runtime, Session, WireValue};
-use qubic::submission::Submission;
+use qubic::embed::Scheme;
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 use rand::seq::SliceRandom;
 
 use super::mutation::mutations;
 use super::*;
+
+/// The oracle's limit of memory needs it.
+#[global_allocator]
+static ALLOCATOR: qubic::CountingAllocator = qubic::CountingAllocator;
 
 /// The oracle's games with each mutant.
 const ROUNDS: i64 = 12;
@@ -29,8 +33,6 @@ const ORIGINALS: [(&str, &str, &[&str]); 5] = [
 
 /// What the oracle finds wrong with a program, if anything.
 fn oracle(text: &str, (name, prefix, calls): (&str, &str, &[&str]), rounds: i64) -> Option<String> {
-    let limits = Limits { move_seconds: Some(2.0), memory_mb: 64, ..Limits::default() };
-    let launcher = Launcher::confined(env!("CARGO_BIN_EXE_qubic").into(), Runtime::Steel, limits).unwrap();
     let (gravity, legal) = if game_of(name) == "connect4" { ("#t", "LegalmoveP") } else { ("#f", "LegalMoveP") };
     let fault_with = |call: &&str| {
         let script = format!(
@@ -45,11 +47,18 @@ fn oracle(text: &str, (name, prefix, calls): (&str, &str, &[&str]), rounds: i64)
             include_str!("../tournament/draw.txt"),
             include_str!("oracle.scm"),
         );
-        let submission = Submission::of(Path::new(name), script.as_bytes(), |_| None);
-        let mut session = Session::load(&launcher, &submission).unwrap().unwrap();
-        let failed = session.entrant().failed_forms.first().map(|form| form.fault.clone());
-        let mut play = |round| session.call("oracle-round", &[WireValue::Integer(round)]).unwrap().result.err();
-        failed.or_else(|| (0..rounds).find_map(&mut play)).map(|fault| fault.diagnostic.message)
+        let mut scheme = Scheme::new();
+        scheme.set_seed(0);
+        scheme.set_memory_limit(64 << 20);
+        // Only an endless loop takes so long.
+        scheme.set_time_limit(Some(Duration::from_secs(5)));
+        let outcome = scheme.evaluate(&script).and_then(|_| {
+            (0..rounds).try_for_each(|round| {
+                scheme.take_output();
+                scheme.call("oracle-round", &[round.into()]).map(drop)
+            })
+        });
+        outcome.err().map(|error| error.to_string())
     };
     calls.iter().map(fault_with).collect::<Option<Vec<_>>>()?.into_iter().next()
 }
@@ -82,11 +91,14 @@ fn wrong_mutants_are_found_and_right_ones_are_not_accused() {
             (None, Some(accusation)) => ("accused", Some(accusation)),
         };
         *counts.entry(outcome).or_default() += 1;
-        evidence
-            .inspect(|evidence| println!("{outcome}: {name}, {}\n{evidence}", mutation.description(&program(name))));
+        if let Some(evidence) = evidence {
+            println!("{outcome}: {name}, {}\n{evidence}", mutation.description(&program(name)));
+        }
     }
     println!("{} of {all} mutants: {counts:?}", mutants.len());
     let [found, missed, accused] =
         ["found", "missed", "accused"].map(|outcome| counts.get(outcome).copied().unwrap_or(0));
+    // About nine mutants in ten are wrong. With far fewer, the sample or the oracle is broken.
+    assert!(2 * found > mutants.len(), "only {found} wrong mutants were found");
     assert!(accused == 0 && found * 100 >= 98 * (found + missed));
 }

@@ -1,4 +1,4 @@
-//! Each fault of `faults.txt` is found, and laid on the right function alone.
+//! Each fault of `faults.txt` and `more-faults.txt` is found, and laid on the right function alone.
 
 use super::examples::is_reproduced;
 use super::*;
@@ -15,10 +15,10 @@ struct Case {
     spoilt: Vec<&'static str>,
 }
 
-fn cases() -> Vec<Case> {
+fn cases(text: &'static str) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
     let mut old = "";
-    for line in include_str!("faults.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (sign, rest) = (&line[..1], line.get(2..).unwrap_or_default());
         match (sign, cases.last_mut()) {
             ("=", _) => {
@@ -29,7 +29,7 @@ fn cases() -> Vec<Case> {
             ("~", Some(case)) => case.unsaid.push(rest),
             ("-", _) => old = rest,
             ("+", Some(case)) => case.text = edited(&case.text, old, rest),
-            ("!", Some(case)) => case.expected.push(Vec::from_iter(rest.splitn(3, ' ')).try_into().unwrap()),
+            ("!", Some(case)) => case.expected.push(rest.splitn(3, ' ').collect::<Vec<_>>().try_into().unwrap()),
             _ => panic!("cannot read {line}"),
         }
     }
@@ -56,14 +56,15 @@ fn is_met(case: &Case, findings: &[&Finding]) -> bool {
     case.expected.iter().all(is_found) && !case.unsaid.iter().any(is_said) && findings.iter().all(is_fair)
 }
 
-fn check_those(wanted: impl Fn(usize, &Case) -> bool) {
+fn assert_found(cases: &[Case]) {
+    assert!(!cases.is_empty());
     let mut failures = Vec::new();
-    for (_, case) in cases().iter().enumerate().filter(|&(index, case)| wanted(index, case)) {
+    for case in cases {
         let verdict = verdict_on(&case.text, &["--game", case.game, "--move-seconds", "2"]);
         let findings = verdict.behaviour();
         if !is_met(case, &findings) || !findings.iter().all(|finding| is_reproduced(&case.text, finding)) {
-            let messages =
-                Vec::from_iter(findings.iter().map(|finding| format!("{}: {}", finding.severity, finding.message)));
+            let messages: Vec<_> =
+                findings.iter().map(|finding| format!("{}: {}", finding.severity, finding.message)).collect();
             failures.push(format!("= {}\n{}", case.title, messages.join("\n")));
         }
     }
@@ -71,22 +72,38 @@ fn check_those(wanted: impl Fn(usize, &Case) -> bool) {
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn even_faults_are_found() {
-    check_those(|index, _| index % 2 == 0);
+fn the_faults_are_found() {
+    assert_found(&cases(include_str!("faults.txt")));
 }
 
 #[test]
 #[ignore = "takes minutes"]
-fn odd_faults_are_found() {
-    check_those(|index, _| index % 2 == 1);
-}
-
-#[test]
-fn the_faults_of_mark_move_are_laid_on_it() {
-    check_those(|_, case| {
-        case.expected.iter().all(|&[function, severity, _]| function == "MarkMove" || severity == "unchecked")
+fn more_faults_are_found() {
+    let cases = cases(include_str!("more-faults.txt"));
+    std::thread::scope(|scope| {
+        for half in cases.chunks(cases.len().div_ceil(2)) {
+            scope.spawn(|| assert_found(half));
+        }
     });
+}
+
+fn assert_an_error_is_traced_to_the_function_that_it_arose_in(runtime: &str) {
+    let text = edited(&program("connect4.scm"), "(< (CFHeight column) 6)))", "(not (CFFull column))))");
+    let text = text + "(define (CFFull column) (car column))";
+    let verdict = verdict_on(&text, &["--game", "connect4", "--only", "LegalMoveP,MakeMove", "--runtime", runtime]);
+    let finding = verdict.findings.iter().find(|finding| finding.function.as_deref() == Some("MakeMove")).unwrap();
+    assert!(finding.message.contains("It uses CFLegalmoveP, which fails at the same place"), "{finding:#?}");
+}
+
+#[test]
+fn an_error_is_traced_under_steel() {
+    assert_an_error_is_traced_to_the_function_that_it_arose_in("steel");
+}
+
+#[test]
+#[ignore = "needs Racket"]
+fn an_error_is_traced_under_racket() {
+    assert_an_error_is_traced_to_the_function_that_it_arose_in("racket");
 }
 
 #[test]

@@ -47,12 +47,12 @@ fn an_entrant_has_only_its_language(runtime: &str) {
 mod linux {
     use std::fs;
     use std::os::unix::fs::PermissionsExt;
-    use std::process::{Child, Stdio};
+    use std::process::{Child, Output, Stdio};
 
     use rustix::process::{Pid, Signal, kill_process};
     use serde_json::{Value, json};
 
-    use crate::class::{Class, each, eventually, player, steady};
+    use crate::class::{Class, assert_has, each, eventually, player, steady};
 
     under_both_runtimes!(no_worker_outlives_a_killed_host, what_is_done_to_a_worker_from_outside_costs_nobody_a_game);
 
@@ -101,6 +101,34 @@ mod linux {
             let results: Value = serde_json::from_slice(&host.wait_with_output().unwrap().stdout).unwrap();
             assert_eq!(each(&results["games"], "reason"), json!(["line"]), "{signal:?}: {results}");
         }
+    }
+
+    /// What qubic says if a worker crashes after a second of work.
+    fn with_a_crash(program: String, arguments: &str) -> Output {
+        let class = Class::of(&[("a.scm", program)]);
+        let host = class.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let has_worked = |&worker: &i32| stat(worker).is_some_and(|fields| fields[11].parse::<u32>().unwrap() >= 100);
+        let worker = eventually(|| workers(&host).into_iter().find(has_worked));
+        kill_process(Pid::from_raw(worker).unwrap(), Signal::ABORT).unwrap();
+        host.wait_with_output().unwrap()
+    }
+
+    #[test]
+    fn a_crash_leaves_a_program_unchecked_even_while_it_loads() {
+        for program in [steady() + "(define ABTable (do () (#f)))", player("(do () (#f))")] {
+            let output = with_a_crash(program, "check a.scm --only MakeMove --format json");
+            let verdicts: Value = serde_json::from_slice(&output.stdout).unwrap();
+            assert_eq!(each(&verdicts[0]["findings"], "severity"), json!(["unchecked"]), "{verdicts}");
+            assert_has(&verdicts.to_string(), "the worker for a.scm failed: crashed");
+        }
+    }
+
+    #[test]
+    fn a_crash_forfeits_no_game() {
+        let spins = player("(if (= (length ABGame) 2) (do () (#f)) (ABPlay 0))");
+        let output = with_a_crash(spins, "match a.scm builtin:blocker --games 1");
+        assert_has(&String::from_utf8_lossy(&output.stderr), "the worker for a.scm failed: crashed");
+        assert!(!output.status.success() && !String::from_utf8_lossy(&output.stdout).contains("forfeit"), "{output:?}");
     }
 
     #[test]

@@ -9,6 +9,7 @@ under_both_runtimes!(
     slips_forfeit_when_strict,
     a_file_that_cannot_play_is_listed_and_the_rest_go_on,
     files_of_the_own_folder_can_be_required_and_start_afresh,
+    a_helper_that_is_missing_is_named_wherever_it_is_asked_for,
     state_that_set_never_touches_is_not_taken_for_an_unmarked_move,
     connect_four_is_refereed_by_columns,
 );
@@ -85,6 +86,22 @@ fn files_of_the_own_folder_can_be_required_and_start_afresh(runtime: &str) {
     let moves = each(&results["games"], "moves");
     assert_eq!([&moves[0], &moves[1]], [&moves[2], &moves[3]]);
     assert_eq!(json!([moves[0][0], moves[0][1], moves[0][2]]), json!([[1, 1, 1], [1, 2, 1], [2, 2, 1]]));
+}
+
+fn a_helper_that_is_missing_is_named_wherever_it_is_asked_for(runtime: &str) {
+    for (text, name) in [
+        (format!("(load \"lists.scm\")\n{}", steady()), "lists.scm"),
+        (format!("(include \"lists.scm\")\n{}", steady()), "lists.scm"),
+        (format!("(require \"lib/lists.ss\")\n{}", steady()), "lib/lists.ss"),
+        (format!("#lang racket\n(require \"lists.rkt\")\n{}", steady()), "lists.rkt"),
+        (player("(load \"lists.scm\")"), "lists.scm"),
+    ] {
+        let class = Class::of(&[("class/a.scm", text)]);
+        let results = class.json(&format!("tournament class builtin:random builtin:blocker --runtime {runtime}"));
+        let results = results.to_string();
+        assert_has(&results, &format!("cannot load {name}: it is missing from the submission"));
+        assert!(!results.contains("an entrant may"), "{results}");
+    }
 }
 
 fn state_that_set_never_touches_is_not_taken_for_an_unmarked_move(runtime: &str) {

@@ -1,6 +1,11 @@
 //! A result depends on the two programs and the seed alone, and a forfeit's calls lead to it.
 
+use std::fs::File;
+use std::io::Write;
+
 use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use crate::class::{Class, assert_has, each, erratic, named, player, steady};
 
@@ -9,6 +14,7 @@ under_both_runtimes!(
     most_of_the_memory_limit_can_be_used_in_every_game,
     a_form_that_fails_by_chance_costs_only_those_games,
     a_form_that_is_left_out_is_named_in_the_forfeit,
+    the_calls_lead_to_a_prelude_function_being_undefined,
     a_player_that_times_itself_reads_cpu_time,
     a_dry_run_warns_of_a_first_move_that_is_no_move,
 );
@@ -82,6 +88,12 @@ fn a_form_that_is_left_out_is_named_in_the_forfeit(runtime: &str) {
     assert_eq!(class.json(&format!("{play} --move-seconds 600"))["games"][0]["fault"], Value::Null);
 }
 
+fn the_calls_lead_to_a_prelude_function_being_undefined(runtime: &str) {
+    let class = Class::of(&[("a.scm", player("(XXXLegalMoveP '(1 1 1))"))]);
+    let results = class.json(&format!("match builtin:random a.scm --games 1 --runtime {runtime}"));
+    assert_eq!(pasted(&class, &results["games"][0]["fault"]), "XXXLegalMoveP is not defined");
+}
+
 fn a_player_that_times_itself_reads_cpu_time(runtime: &str) {
     let napping = "(let ((start (current-process-milliseconds))) (sleep 1) (error (if (< (- (current-process-milliseconds) start) 800) \"cpu\" \"wall\")))";
     let class = Class::of(&[("timed.scm", player(napping))]);
@@ -108,7 +120,6 @@ fn the_calls_lead_to_the_fault_however_the_file_was_loaded() {
         (format!("(exit)\n{failing}"), ""),
         (format!("(define answer (read))\n{failing}"), ""),
         (format!("#lang racket\n(require rackunit)\n{failing}(check-true (< (random 9) 9))"), ""),
-        (player("(XXXLegalMoveP '(1 1 1))"), ""),
         (failing + "(define (ABShowGame) (random 9) (display 1))", "--watch"),
     ] {
         let class = Class::of(&[("a.scm", text.clone())]);
@@ -127,8 +138,12 @@ fn the_calls_find_a_program_and_its_helper_in_a_download() {
     ];
     let class = Class::of(&[]);
     files.iter().for_each(|(name, text)| class.write(&format!("unpacked/{name}"), text));
-    let zipped = files.map(|(name, text)| (name.to_owned(), text.into_bytes()));
-    class.write("download.zip", qubic::submission::archive::zip(&zipped).unwrap());
+    let mut zip = ZipWriter::new(File::create(class.path("download.zip")).unwrap());
+    for (name, text) in files {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
     for download in ["unpacked", "download.zip"] {
         let results = class.json(&format!("tournament {download} builtin:random --exclude 12 --seed 1"));
         let fault = &results["games"][0]["fault"];

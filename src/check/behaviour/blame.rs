@@ -4,7 +4,7 @@
 
 use super::snapshot::means_yes;
 use super::{Attempt, Question, Subject};
-use crate::board::{Board, Move};
+use crate::board::Board;
 use crate::check::suite::every_move;
 use crate::entrant::{Fault, Function, WireValue};
 
@@ -13,29 +13,29 @@ impl Subject<'_> {
     pub fn blame_predicate(&mut self, function: Function, position: &Board, question: &Question) -> Attempt {
         let helper = question.function();
         let Some(truth) = question.answer(position).filter(|_| self.suspects(function, helper)) else { return Ok(()) };
-        self.driver.time.top_up();
+        self.driver.budget.ensure_reserve();
         self.driver.replay(position)?;
         let arguments = question.arguments(&self.driver, position);
         if let Ok(answer) = self.driver.call(helper, &arguments)?.result
             && means_yes(&answer) != truth
         {
-            self.findings.blame(
-                helper,
-                &format!("is wrong here too: {} gives {answer}", self.driver.call_text(helper, &arguments)),
-            );
+            let call = self.driver.call_text(helper, &arguments);
+            self.findings.blame(helper, &format!("is wrong here too: {call} gives {answer}"));
         }
         Ok(())
     }
 
     /// The same for LegalMoveP, if MakeMove failed within a call of MarkMove for a move that is not legal.
     pub fn blame_legality(&mut self, position: &Board, fault: &Fault) -> Attempt {
-        let was_marked = |written: &Move| {
-            let call = self.driver.call_text(Function::MarkMove, &self.driver.arguments(Function::MarkMove, written));
-            // The notes show an argument as a value, without its quotation mark.
-            fault.diagnostic.notes.iter().any(|note| note.contains(&call.replace('\'', "")))
-        };
-        let marked = every_move(position.game()).find(was_marked);
-        marked.map_or(Ok(()), |written| self.blame_predicate(Function::MakeMove, position, &Question::IsLegal(written)))
+        let mark_move = self.driver.names.of(Function::MarkMove);
+        for written in every_move(position.game()) {
+            let arguments = self.driver.arguments(Function::MarkMove, &written);
+            let arguments = Some(arguments.iter().map(WireValue::to_string).collect());
+            if fault.frames.iter().any(|frame| frame.function == mark_move && frame.arguments == arguments) {
+                return self.blame_predicate(Function::MakeMove, position, &Question::IsLegal(written));
+            }
+        }
+        Ok(())
     }
 
     /// The same, if MakeMove only passes on what MarkMove returns for one of the legal moves.
@@ -43,7 +43,7 @@ impl Subject<'_> {
         if !self.suspects(Function::MakeMove, Function::MarkMove) {
             return Ok(());
         }
-        self.driver.time.top_up();
+        self.driver.budget.ensure_reserve();
         for cell in position.legal_moves() {
             self.driver.replay(position)?;
             if self.driver.mark(cell)?.result.as_ref() == Ok(returned) {
@@ -58,7 +58,7 @@ impl Subject<'_> {
         let names = self.driver.names;
         helper != function
             && self.findings.is_proven_faulty(helper)
-            && !self.driver.has_run_away(helper)
+            && !self.driver.runaways.contains(&helper)
             && self.outline.reachable([names.of(function)], None).contains(&names.of(helper))
     }
 }

@@ -4,20 +4,21 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::shrink::shrink;
-use super::{Attempt, Driver, Subject};
+use super::{Attempt, Subject};
 use crate::board::Board;
-use crate::check::example::Lookalikes;
 use crate::check::suite::{Sibling, opening, replay};
+use crate::check::{Detail, Finding, Lookalikes, Severity};
+use crate::entrant::Function;
 
 /// How many pairs that look alike are followed up.
-const MOST_SUSPECTS: usize = 12;
+const SUSPECT_LIMIT: usize = 12;
 
 pub type BoardPair = [Board; 2];
 
-/// Which siblings are set against each other.
+/// Which siblings are compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Among {
-    /// They differ in the cells that are filled, so the turn is not to blame.
+    /// Those of one group. They differ in the cells that are filled, so the turn is not to blame.
     Groups,
     All,
 }
@@ -56,7 +57,7 @@ pub fn twins<'a, T: Eq + Hash>(
         let earlier = seen.insert(((among == Among::Groups).then_some(sibling.group), view), &sibling.position)?;
         Some([earlier, &sibling.position])
     };
-    siblings.iter().zip(views).filter_map(pair).take(MOST_SUSPECTS)
+    siblings.iter().zip(views).filter_map(pair).take(SUSPECT_LIMIT)
 }
 
 fn shared_length([a, b]: [&Board; 2]) -> usize {
@@ -85,16 +86,22 @@ fn shorten(
         let are_different = |[a, b]: &BoardPair| game.cells().any(|cell| a.marker(cell) != b.marker(cell));
         Some([a?, b?]).filter(|both| are_different(both) && both.iter().all(|board| board.outcome().is_none()))
     };
-    let fails = |subject: &mut Subject, head: &Board| after(head).map_or(Ok(false), |both| is_confused(subject, &both));
-    let head = shrink(subject, opening(&pair[0], shared), fails)?;
+    let head = shrink(subject, opening(&pair[0], shared), |subject, head| match after(head) {
+        Some(both) => is_confused(subject, &both),
+        None => Ok(false),
+    })?;
     Ok(after(&head).unwrap_or(pair))
 }
 
-/// Two games that must end differently, in the global that holds the board or else in their drawings.
-pub fn side_by_side(driver: &Driver, pair: &BoardPair, global: Option<&String>) -> Lookalikes {
-    let calls = |board: &Board| {
-        global.map_or_else(|| driver.calls_to_draw(board), |name| driver.calls_to(board).then(name.clone()))
-    };
+/// Adds an error that shows two games which must end differently: in the state if it is MarkMove's, or else as drawn.
+pub fn report<'s>(subject: &'s mut Subject, function: Function, complaint: &str, pair: &BoardPair) -> &'s mut Finding {
+    let global = subject.board_globals.first().filter(|_| function == Function::MarkMove);
+    let games = pair.clone().map(|board| match global {
+        Some(name) => (subject.driver.calls_to(&board).then(name.clone()), board),
+        None => (subject.driver.calls_to_draw(&board), board),
+    });
     let view = if global.is_some() { "state" } else { "drawing" }.into();
-    Lookalikes { games: pair.clone().map(|board| (calls(&board), board)), view }
+    let finding = subject.findings.add(function, Severity::Error, complaint);
+    finding.details.push(Detail::Lookalikes(Lookalikes { games, view }));
+    finding
 }

@@ -37,12 +37,17 @@ impl Convention {
     }
 
     /// Adds to a move's arguments the marker for `side`, when it is `turn`'s move.
-    pub fn add_marker(&self, arguments: &mut Vec<WireValue>, side: Side, turn: Side) {
-        if let Convention::WithMarker(markers, place, sense) = self {
-            let first = if *sense == MarkerSense::Players { Side::X } else { turn };
-            let index = if *place == MarkerPlace::First { 0 } else { arguments.len() };
-            arguments.insert(index, markers.0[usize::from(side != first)].clone());
-        }
+    pub fn with_marker(&self, arguments: Vec<WireValue>, side: Side, turn: Side) -> Vec<WireValue> {
+        let Convention::WithMarker(markers, place, sense) = self else { return arguments };
+        let first = if *sense == MarkerSense::Players { Side::X } else { turn };
+        place.insert(&markers.0[usize::from(side != first)], arguments)
+    }
+}
+
+impl MarkerPlace {
+    pub fn insert(self, marker: &WireValue, mut arguments: Vec<WireValue>) -> Vec<WireValue> {
+        arguments.insert(if self == MarkerPlace::First { 0 } else { arguments.len() }, marker.clone());
+        arguments
     }
 }
 
@@ -62,19 +67,21 @@ impl fmt::Display for Markers {
     }
 }
 
-impl FromStr for Markers {
-    type Err = &'static str;
+#[derive(Debug, thiserror::Error)]
+#[error(r#"expected two different Scheme values, such as X,O or 1,2 or "r","b""#)]
+pub struct BadMarkers;
 
-    fn from_str(text: &str) -> Result<Markers, Self::Err> {
+impl FromStr for Markers {
+    type Err = BadMarkers;
+
+    fn from_str(text: &str) -> Result<Markers, BadMarkers> {
         let read = |text: &str| match &Program::read(&Source::typed("marker", 1, text.into())).ok()?.forms[..] {
             [datum] => constant(datum),
             _ => None,
         };
         let split = |(at, _)| Some([read(&text[..at])?, read(&text[at + 1..])?]);
         let pair = text.match_indices([',', ' ']).filter(|_| text.len() < 200).find_map(split);
-        pair.filter(|[a, b]| a != b)
-            .map(Markers)
-            .ok_or(r#"expected two different Scheme values, such as X,O or 1,2 or "r","b""#)
+        pair.filter(|[a, b]| a != b).map(Markers).ok_or(BadMarkers)
     }
 }
 

@@ -1,5 +1,3 @@
-//! Why the check of a function cannot go on.
-
 use std::io;
 
 use crate::board::Board;
@@ -7,50 +5,38 @@ use crate::entrant::{Fault, Function};
 
 pub type Attempt<T = ()> = Result<T, Interruption>;
 
+/// Why the check of a function cannot go on. It displays as the words that follow the function's name.
+#[derive(Debug, thiserror::Error)]
 pub enum Interruption {
-    Io(io::Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("was not checked in full: that needs a working {}", .0.name)]
     SetupFailed(Box<SetupFailure>),
-    /// This function is known to be of no use for setting up positions.
-    Blocked(Function),
-    /// A call passed its limit of time or memory.
+    #[error("was not checked: that needs a working {0}")]
+    Blocked(String),
+    #[error("was not checked further, since a call ran out of time or memory")]
     Runaway,
-    /// The calls together have used up the time for one function.
-    OutOfTime,
-    /// Any other reason, in words that follow the function's name.
-    Unchecked(String),
+    #[error("was not checked further, since it fails before it starts a game")]
+    NoGameStarted,
+    #[error("was not checked in full: its {0} s ran out (see --check-seconds and --runtime)")]
+    OutOfTime(f64),
+    #[error("was not checked: finding its markers took all its time (see --markers and --check-seconds)")]
+    OutOfTimeForMarkers,
+    #[error("was not checked: its markers are unknown; give them with --markers")]
+    UnknownMarkers,
+    #[error("was not checked in full: nothing shows what it does to the board")]
+    BoardIsHidden,
+    #[error("was checked on a sample only: the full check needs a {0} that resets the game")]
+    NeedsReloads(String),
 }
 
 /// A call of StartGame or MarkMove that failed on the way to a position.
+#[derive(Debug)]
 pub struct SetupFailure {
     pub function: Function,
+    /// What the program calls it.
+    pub name: String,
     /// It ends with the move that failed.
     pub position: Board,
     pub fault: Fault,
-}
-
-impl From<io::Error> for Interruption {
-    fn from(error: io::Error) -> Interruption {
-        Interruption::Io(error)
-    }
-}
-
-impl From<SetupFailure> for Interruption {
-    fn from(failure: SetupFailure) -> Interruption {
-        Interruption::SetupFailed(Box::new(failure))
-    }
-}
-
-/// The results of `attempt` for as many items as there is time for, and whether that was all of them.
-pub fn while_time_lasts<I, T>(items: I, mut attempt: impl FnMut(I::Item) -> Attempt<T>) -> Attempt<(Vec<T>, Attempt)>
-where
-    I: IntoIterator,
-{
-    let mut results = Vec::new();
-    for item in items {
-        match attempt(item) {
-            Err(Interruption::OutOfTime) if !results.is_empty() => return Ok((results, Err(Interruption::OutOfTime))),
-            result => results.push(result?),
-        }
-    }
-    Ok((results, Ok(())))
 }

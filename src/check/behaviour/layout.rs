@@ -1,6 +1,8 @@
-//! What can be learnt from how a program's state changes, whatever its layout.
+//! What can be learned from how a program's state changes, whatever its layout.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
 
 use super::{Attempt, Markers, Subject};
 use crate::board::{Board, Game};
@@ -21,9 +23,8 @@ pub fn find_board_globals(subject: &mut Subject) -> Attempt {
         subject.driver.reach(&game_near(game, &[first, 3, 4]))?;
         states.push(subject.driver.state()?);
     }
-    let mut names = Vec::from_iter(
-        states[0].iter().filter(|(name, value)| states[1].get(*name) != Some(value)).map(|(name, _)| name.clone()),
-    );
+    let mut names: Vec<_> =
+        states[0].keys().filter(|&name| states[1].get(name) != states[0].get(name)).cloned().collect();
     let proper = subject.driver.names.proper("Game");
     // The state shows only the variables that are `set!`. Any other variable, or a closure, could hide a board.
     let hides_nothing = subject.driver.entrant().globals.iter().all(|global| global.assigned != global.arity.is_some())
@@ -34,7 +35,7 @@ pub fn find_board_globals(subject: &mut Subject) -> Attempt {
         // There is nowhere else for a board to be.
         names = states.swap_remove(0).into_keys().collect();
     }
-    subject.facts.board_globals = names;
+    subject.board_globals = names;
     Ok(())
 }
 
@@ -45,7 +46,7 @@ pub fn stored_markers(subject: &mut Subject) -> Attempt<Option<Markers>> {
         let stays = |(place, value): &(PartPath, &WireValue)| {
             states[turn + 1..].iter().all(|state| part(state, place) == Some(value))
         };
-        Vec::from_iter(changes(&states[turn], &states[turn + 1]).into_iter().filter(stays).map(|(_, value)| value))
+        changes(&states[turn], &states[turn + 1]).into_iter().filter(stays).map(|(_, value)| value).collect::<Vec<_>>()
     };
     let marker = |side: usize| {
         let mut own = lasting(side);
@@ -56,8 +57,8 @@ pub fn stored_markers(subject: &mut Subject) -> Attempt<Option<Markers>> {
 }
 
 /// The small values in the state during a few moves.
-pub fn stored_values(subject: &mut Subject) -> Attempt<Vec<WireValue>> {
-    let mut found = Vec::new();
+pub fn stored_values(subject: &mut Subject) -> Attempt<IndexSet<WireValue>> {
+    let mut found = IndexSet::new();
     let mut waiting = Vec::new();
     for length in [1, 2] {
         subject.driver.reach(&opening(&game_near(subject.suite.game, &[2, 3]), length))?;
@@ -65,8 +66,8 @@ pub fn stored_values(subject: &mut Subject) -> Attempt<Vec<WireValue>> {
     }
     while let Some(value) = waiting.pop().filter(|_| found.len() < 40) {
         waiting.extend_from_slice(parts(&value));
-        if parts(&value).len() < 2 && !found.contains(&value) {
-            found.push(value);
+        if parts(&value).len() < 2 {
+            found.insert(value);
         }
     }
     Ok(found)
@@ -75,18 +76,17 @@ pub fn stored_values(subject: &mut Subject) -> Attempt<Vec<WireValue>> {
 /// Whether the last move of a game changes more of the state than some other move does, leaving aside
 /// the parts that most moves change, such as the turn.
 pub fn last_move_changes_more(subject: &mut Subject, position: &Board) -> Attempt<bool> {
-    let places =
-        |pair: &[WireValue]| BTreeSet::from_iter(changes(&pair[0], &pair[1]).into_iter().map(|(place, _)| place));
-    let usual = Vec::from_iter(
-        states_along(subject, &opening(&subject.suite.long_games[0], USUAL_MOVES))?.windows(2).map(places),
-    );
-    let mut counts: BTreeMap<&PartPath, usize> = BTreeMap::new();
-    usual.iter().flatten().for_each(|place| *counts.entry(place).or_default() += 1);
-    let own = |places: &BTreeSet<PartPath>| {
-        places.iter().filter(|place| counts.get(place).is_none_or(|&n| 2 * n < usual.len())).count()
-    };
-    let last = states_along(subject, position)?.windows(2).next_back().map(places);
-    Ok(usual.iter().map(own).min() == Some(1) && last.is_some_and(|last| own(&last) > 1))
+    let usual = changed_parts(subject, &opening(&subject.suite.long_games[0], USUAL_MOVES))?;
+    let is_rare = |place: &&PartPath| 2 * usual.iter().filter(|places| places.contains(*place)).count() < usual.len();
+    let rare_count = |places: &BTreeSet<PartPath>| places.iter().filter(is_rare).count();
+    let along = changed_parts(subject, position)?;
+    Ok(usual.iter().map(rare_count).min() == Some(1) && along.last().is_some_and(|last| rare_count(last) > 1))
+}
+
+/// The parts of the board that each move of a game changes.
+fn changed_parts(subject: &mut Subject, played: &Board) -> Attempt<Vec<BTreeSet<PartPath>>> {
+    let places = |pair: &[WireValue]| changes(&pair[0], &pair[1]).into_iter().map(|(place, _)| place).collect();
+    Ok(states_along(subject, played)?.windows(2).map(places).collect())
 }
 
 /// A game of the moves with these numbers, counted from 1 and round again if the board has fewer.
@@ -94,10 +94,13 @@ pub fn last_move_changes_more(subject: &mut Subject, position: &Board) -> Attemp
 /// On a small board such a move may be illegal or win. Another is then played, or the game stops short.
 fn game_near(game: Game, numbers: &[usize]) -> Board {
     let moves = game.cells_a_level();
-    numbers.iter().fold(Board::new(game), |board, number| {
-        let nearest = harmless_moves(&board).min_by_key(|cell| cell.index() % moves != (number - 1) % moves);
-        nearest.map_or(board.clone(), |cell| board.after(cell))
-    })
+    let mut board = Board::new(game);
+    for number in numbers {
+        if let Some(cell) = harmless_moves(&board).min_by_key(|cell| cell.index() % moves != (number - 1) % moves) {
+            board = board.after(cell);
+        }
+    }
+    board
 }
 
 /// The board before the first move of a game, and after each.

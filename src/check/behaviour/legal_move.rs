@@ -18,10 +18,8 @@ enum Place {
 
 pub fn check(subject: &mut Subject) -> Attempt {
     let game = subject.suite.game;
-    let (answers, outcome) = {
-        let in_games = subject.suite.whole_games.iter().flat_map(|played| trials_along(played, None));
-        run_trials(subject, trials(subject.suite), in_games)
-    };
+    let in_games = subject.suite.whole_games.iter().flat_map(|played| trials_along(played, None));
+    let (answers, outcome) = run_trials(subject, trials(subject.suite), in_games);
     let (full, free) = match (game.has_gravity(), game.is_flat()) {
         (false, _) => ("a filled cell", "an empty cell"),
         (true, true) => ("a full column", "a column with room"),
@@ -33,7 +31,7 @@ pub fn check(subject: &mut Subject) -> Attempt {
         (Place::OffBoard, false, "allows a move off the board".into()),
     ];
     let mut errors = Vec::new();
-    for (place, expected, fault) in kinds {
+    for (place, expected, complaint) in kinds {
         let is_of_kind = |answer: &Answered<Place>| {
             (answer.trial.tag, answer.trial.expected) == (place, expected) && answer.is_wrong()
         };
@@ -41,16 +39,17 @@ pub fn check(subject: &mut Subject) -> Attempt {
         let Some(first) = shortest(wrong.clone()) else { continue };
         let Some(example) = demonstrate_wrong(subject, first)? else { continue };
         if place == Place::OnBoard
-            && let Some(fault) = fault_of_marking(subject, &example.position)?
+            && let Some(complaint) = fault_of_marking(subject, &example.position)?
         {
-            subject.findings.add_error(MarkMove, fault, example);
-            subject.facts.broken_setup = Some(MarkMove);
-            return Err(Interruption::Blocked(MarkMove));
+            subject.findings.add_error(MarkMove, complaint, example);
+            subject.broken_setup = Some(MarkMove);
+            return Err(Interruption::Blocked(subject.driver.names.of(MarkMove)));
         }
-        errors.push((format!("{fault}: {}", which_moves(game, place, wrong)), example, cost_of(&answers, is_of_kind)));
+        let complaint = format!("{complaint}: {}", which_moves(game, place, wrong));
+        errors.push((complaint, example, cost_of(&answers, is_of_kind)));
     }
-    for (fault, example, cost) in errors {
-        subject.findings.add_error(LegalMoveP, fault, example).cost = cost;
+    for (complaint, example, cost) in errors {
+        subject.findings.add_error(LegalMoveP, complaint, example).cost = cost;
     }
     report_bad_replies(subject, &answers, |&place| {
         if place == Place::OffBoard { "off the board, where it must return #f" } else { "" }
@@ -62,11 +61,12 @@ pub fn check(subject: &mut Subject) -> Attempt {
 fn trials(suite: &Suite) -> Vec<Trial<'static, Place>> {
     let game = suite.game;
     // Under gravity there are few moves, and each is illegal only late in a game. So more games are swept, more often.
-    let (games, sweep_every) = match game.has_gravity() {
-        true => (&suite.long_games[..], game.cells_a_level() / 2),
-        false => (&suite.long_games[..2], game.cell_count() / 3),
+    let (games, sweep_every) = if game.has_gravity() {
+        (&suite.long_games[..], game.cells_a_level() / 2)
+    } else {
+        (&suite.long_games[..2], game.cell_count() / 3)
     };
-    let mut trials = Vec::from_iter(games.iter().flat_map(|played| trials_along(played, Some(sweep_every))));
+    let mut trials: Vec<_> = games.iter().flat_map(|played| trials_along(played, Some(sweep_every))).collect();
     for length in [0, 20.min(game.cell_count() / 2)] {
         let trial = |written| Trial::new(opening(&games[0], length), Question::IsLegal(written), Place::OffBoard);
         trials.extend(off_board(game).into_iter().filter_map(trial));
@@ -80,10 +80,9 @@ fn trials_along(played: &Board, sweep_every: Option<usize>) -> Vec<Trial<'static
     let end = moves.len() - usize::from(played.outcome().and_then(Outcome::winner).is_some());
     for length in 0..=end {
         let near = moves[length.saturating_sub(1)..moves.len().min(length + 1)].iter();
-        let asked: Vec<_> = match length == end || sweep_every.is_some_and(|every| length == 1 || length % every == 0) {
-            true => every_move(game).collect(),
-            false => near.map(|&cell| Move::to(game, cell)).collect(),
-        };
+        let sweeps = length == end || sweep_every.is_some_and(|every| length == 1 || length % every == 0);
+        let asked: Vec<_> =
+            if sweeps { every_move(game).collect() } else { near.map(|&cell| Move::to(game, cell)).collect() };
         let position = opening(played, length);
         let trial = |written| Trial::new(position.clone(), Question::IsLegal(written), Place::OnBoard);
         trials.extend(asked.into_iter().filter_map(trial));
@@ -117,11 +116,11 @@ fn which_moves<'t>(game: Game, place: Place, wrong: impl Iterator<Item = &'t Ans
         Question::IsLegal(written) => Some(written),
         _ => None,
     });
-    let mut moves = Vec::from_iter(asked);
+    let mut moves: Vec<_> = asked.collect();
     if place == Place::OnBoard {
         moves.sort_by(|a, b| a.numbers().cmp(b.numbers()));
     }
-    let moves = IndexSet::<_>::from_iter(moves.into_iter().map(Move::to_string));
+    let moves: IndexSet<_> = moves.into_iter().map(Move::to_string).collect();
     match (place == Place::OnBoard && moves.len() == game.cells_a_level(), game.notation()) {
         (true, Notation::Column) => "every column".into(),
         (true, _) => "every one".into(),
@@ -151,7 +150,8 @@ fn fault_of_marking(subject: &mut Subject, position: &Board) -> Attempt<Option<&
         let is_here = ending.last == last && ending.line().is_some_and(|line| Family::of(game, line).is_straight());
         if is_here || !works {
             let claims = claims_win(subject, &ending.end())?;
-            (misses_here, works) = (misses_here || is_here && !claims, works || claims);
+            misses_here |= is_here && !claims;
+            works |= claims;
         }
     }
     Ok((misses_here && works).then_some("marks another cell than the one given"))

@@ -5,8 +5,7 @@
 use std::collections::HashSet;
 use std::io;
 
-use super::confusion::{self, Among, BoardPair, Difference, side_by_side};
-use super::interruption::while_time_lasts;
+use super::confusion::{self, Among, BoardPair, Difference};
 use super::shrink::shrink;
 use super::snapshot::Snapshot;
 use super::{Attempt, Driver, Interruption, SetupFailure, Subject, cost};
@@ -18,25 +17,32 @@ use crate::entrant::WireValue;
 
 pub fn check(subject: &mut Subject) -> Attempt {
     check_whole_games(subject)?;
-    let (snapshots, outcome) = while_time_lasts(&subject.suite.siblings, |sibling| {
+    let mut snapshots = Vec::new();
+    for sibling in &subject.suite.siblings {
         subject.driver.reach(&sibling.position)?;
-        let board = subject.board()?;
-        Ok(if board.is_some() { Snapshot { board, ..Snapshot::default() } } else { subject.quick_snapshot()? })
-    })?;
-    subject.driver.time.top_up();
+        let by_state = Snapshot { board: subject.board()?, ..Snapshot::default() };
+        snapshots.push(if by_state.board.is_some() { by_state } else { subject.quick_snapshot()? });
+        if subject.driver.budget.is_spent() {
+            break;
+        }
+    }
+    subject.driver.budget.ensure_reserve();
     if snapshots.iter().all(|snapshot| *snapshot == Snapshot::default()) {
-        return Err(Interruption::Unchecked("was not checked in full: nothing shows what it does to the board".into()));
+        return Err(Interruption::BoardIsHidden);
     }
     if mixes_up_cells(subject, &snapshots, Among::Groups)?
         || keeps_the_turn(subject)?
         || mixes_up_cells(subject, &snapshots, Among::All)?
     {
-        subject.facts.broken_setup = Some(MarkMove);
+        subject.broken_setup = Some(MarkMove);
     } else if confusion::twins(&subject.suite.siblings, &snapshots, Among::All).next().is_some() {
         // The other views tell apart what these globals don't, so the board is not all in them.
-        subject.facts.board_globals.clear();
+        subject.board_globals.clear();
     }
-    outcome
+    if snapshots.len() < subject.suite.siblings.len() {
+        return Err(Interruption::OutOfTime(subject.driver.budget.granted));
+    }
+    Ok(())
 }
 
 fn check_whole_games(Subject { suite, driver, findings, .. }: &mut Subject) -> Attempt {
@@ -47,10 +53,10 @@ fn check_whole_games(Subject { suite, driver, findings, .. }: &mut Subject) -> A
             let position = opening(&played, index + 1);
             driver.reach(&opening(&played, index))?;
             match driver.mark(cell)?.result {
-                Err(fault) => return Err(SetupFailure { function: MarkMove, position, fault }.into()),
+                Err(fault) => return Err(driver.setup_failure(MarkMove, position, &fault)),
                 Ok(value) if returns_move && value != Move::to(suite.game, cell).into() => {
                     returns_move = false;
-                    let example = last_call(driver, position, value.to_string());
+                    let example = example(driver, &position, value);
                     findings.add_error(MarkMove, "must return the move", example).cost = cost::SLIP;
                 }
                 Ok(_) => {}
@@ -61,34 +67,34 @@ fn check_whole_games(Subject { suite, driver, findings, .. }: &mut Subject) -> A
 }
 
 /// An example whose last call sets up the position.
-fn last_call(driver: &Driver, position: Board, actual: String) -> Example {
-    let expected = position.moves().last().map_or(WireValue::Boolean(true), |&cell| Move::to(driver.game, cell).into());
-    Example { calls: driver.calls_to(&position), expected: expected.to_string(), actual, position }
+fn example(driver: &Driver, position: &Board, actual: impl ToString) -> Example {
+    let expected = match position.moves().last() {
+        Some(&cell) => WireValue::move_to(driver.game, cell),
+        None => WireValue::Boolean(true),
+    };
+    Example::new(driver.calls_to(position), expected, actual, position)
 }
 
 /// Reports a call that failed on the way to a position, after as few moves as will make it fail.
 pub fn report_setup_failure(subject: &mut Subject, mut shortest: SetupFailure) -> io::Result<()> {
     let function = shortest.function;
     if shortest.fault.is_runaway() {
-        subject.facts.broken_setup = Some(function);
+        subject.broken_setup = Some(function);
     } else if function == MarkMove {
         shrink(subject, shortest.position.clone(), |subject, position| match subject.driver.replay(position) {
-            Err(Interruption::SetupFailed(failure))
-                if failure.function == MarkMove && failure.position == *position =>
-            {
-                shortest = *failure;
+            Err(Interruption::SetupFailed(again)) if again.function == MarkMove && again.position == *position => {
+                shortest = *again;
                 Ok(true)
             }
             outcome => outcome.map(|()| false),
         })?;
     }
-    let example = last_call(&subject.driver, shortest.position, shortest.fault.to_string());
-    subject.findings.add_setup_fault(function, &shortest.fault, example);
+    if !std::mem::replace(&mut subject.findings.has_setup_fault, true) {
+        let when = if function == MarkMove { "on a legal move" } else { "in a later game" };
+        let example = example(&subject.driver, &shortest.position, &shortest.fault);
+        subject.findings.add_fault(function, when, &shortest.fault, example);
+    }
     Ok(())
-}
-
-fn report_confusion(Subject { driver, facts, findings, .. }: &mut Subject, predicate: &str, pair: &BoardPair) {
-    findings.add_confusion(MarkMove, predicate, side_by_side(driver, pair, facts.board_globals.first()));
 }
 
 fn is_alike_in_every_view(subject: &mut Subject, pair: &BoardPair) -> Attempt<bool> {
@@ -106,12 +112,12 @@ fn mixes_up_cells(subject: &mut Subject, snapshots: &[Snapshot], among: Among) -
     let Some((pair, difference)) = confusion::find(subject, snapshots, among, is_alike_in_every_view)? else {
         return Ok(false);
     };
-    let fault = match difference {
+    let complaint = match difference {
         Difference::OneMore => "does not mark the move",
         Difference::Last => "does the same for two different moves",
         Difference::Earlier => "loses or misplaces an earlier move",
     };
-    report_confusion(subject, fault, &pair);
+    confusion::report(subject, MarkMove, complaint, &pair);
     Ok(true)
 }
 
@@ -128,9 +134,9 @@ fn keeps_the_turn(subject: &mut Subject) -> Attempt<bool> {
         let by_drawing = a.drawing.is_some() && a.drawing == b.drawing && passes == Some(false);
         if by_state || by_drawing {
             if !by_state {
-                subject.facts.board_globals.clear();
+                subject.board_globals.clear();
             }
-            report_confusion(subject, "does not pass the turn: both players get the same marker", pair);
+            confusion::report(subject, MarkMove, "does not pass the turn: both players get the same marker", pair);
             return Ok(true);
         }
     }
@@ -143,11 +149,14 @@ fn passes_turn_by_win_p(subject: &mut Subject) -> Attempt<Option<bool>> {
     let in_turns = game.lines().all().find_map(|line| Board::from_moves(game, line.iter().copied()).ok());
     let in_turns = in_turns.expect("the straight line from the first cell can be filled in order");
     if claims_win(subject, &in_turns)? {
-        return Ok((!claims_win(subject, &before_last(&in_turns, 1))?).then_some(false));
+        // A WinP that always says yes proves nothing.
+        return Ok(if claims_win(subject, &before_last(&in_turns, 1))? { None } else { Some(false) });
     }
     let mut winners = HashSet::new();
     for win in subject.suite.endings.iter().filter(|ending| ending.near_miss.is_none()).take(12) {
-        winners.extend(claims_win(subject, &win.end())?.then_some(win.before.turn()));
+        if claims_win(subject, &win.end())? {
+            winners.insert(win.before.turn());
+        }
     }
     Ok((winners.len() == 2).then_some(true))
 }

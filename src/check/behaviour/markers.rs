@@ -1,8 +1,10 @@
 //! Works out how WillWinP wants to be told whose move it is.
 
+use indexmap::IndexSet;
+
 use super::convention::{MarkerPlace, MarkerSense};
 use super::snapshot::means_yes;
-use super::{Attempt, Convention, Interruption, Markers, Question, Subject, layout};
+use super::{Attempt, Convention, Interruption, Markers, Subject, layout};
 use crate::board::{Board, Move, Side};
 use crate::check::suite::{Ending, Family, before_last};
 use crate::entrant::Function::WillWinP;
@@ -41,7 +43,17 @@ pub fn convention(subject: &mut Subject, given: Option<&Markers>) -> Attempt<Con
 struct SampleWin {
     position: Board,
     written: Move,
-    winner: Side,
+}
+
+impl SampleWin {
+    /// An ending's last move, if it would have won so many moves earlier too.
+    fn of(ending: &Ending, moves_back: usize) -> Option<SampleWin> {
+        let (position, winner) = (before_last(&ending.before, moves_back), ending.before.turn());
+        let written = Move::to(position.game(), ending.last);
+        let cell = position.cell_of(&written).ok()?;
+        let wins = |side| position.line_completed_by(side, cell).is_some();
+        (wins(winner) && !wins(!winner)).then_some(SampleWin { position, written })
+    }
 }
 
 /// How WillWinP does with one marker.
@@ -67,28 +79,17 @@ struct MarkerSearch<'s, 'a> {
 
 impl<'s, 'a> MarkerSearch<'s, 'a> {
     fn new(subject: &'s mut Subject<'a>, stored: Option<Markers>) -> Self {
-        let (suite, count) = (subject.suite, subject.driver.time.games_for(PROBES));
+        let (suite, count) = (subject.suite, subject.driver.budget.games_for(PROBES));
         // Programs seldom miss straight lines.
         let is_straight =
             |ending: &&Ending| ending.line().is_some_and(|line| Family::of(suite.game, line).is_straight());
         let samples = |winner: Side, moves_back: usize| {
-            let sample = move |Ending { before, last, .. }: &Ending| {
-                let (position, written) = (before_last(before, moves_back), Move::to(suite.game, *last));
-                let wins = |side| {
-                    position.cell_of(&written).is_ok_and(|cell| position.line_completed_by(side, cell).is_some())
-                };
-                (before.turn() == winner && wins(winner) && !wins(!winner)).then_some(SampleWin {
-                    position,
-                    written,
-                    winner,
-                })
-            };
-            suite.endings.iter().filter(is_straight).filter_map(sample)
+            let endings = suite.endings.iter().filter(is_straight).filter(move |ending| ending.before.turn() == winner);
+            endings.filter_map(move |ending| SampleWin::of(ending, moves_back))
         };
-        let by_player = [Side::X, Side::O].map(|side| samples(side, 0).take(count).collect());
-        let both = |back| {
-            [Side::X, Side::O].into_iter().flat_map(|side| samples(side, back).take(count.div_ceil(2))).collect()
-        };
+        let sides = [Side::X, Side::O];
+        let by_player = sides.map(|side| samples(side, 0).take(count).collect());
+        let both = |back| sides.into_iter().flat_map(|side| samples(side, back).take(count.div_ceil(2))).collect();
         MarkerSearch { subject, stored, by_player, by_turn: [both(0), both(1)], best: None }
     }
 
@@ -125,12 +126,9 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
     }
 
     /// The values in the program's state and text.
-    fn candidates(&mut self) -> Attempt<Vec<WireValue>> {
+    fn candidates(&mut self) -> Attempt<IndexSet<WireValue>> {
         let mut candidates = layout::stored_values(self.subject)?;
-        let booleans = [true, false].map(WireValue::Boolean);
-        for value in self.subject.outline.constants.iter().chain(&booleans) {
-            candidates.extend((!candidates.contains(value)).then(|| value.clone()));
-        }
+        candidates.extend(self.subject.outline.constants.iter().cloned().chain([true, false].map(WireValue::Boolean)));
         Ok(candidates)
     }
 
@@ -140,7 +138,10 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
         for index in [0, 1] {
             let [wins, refusals] = [index, 1 - index].map(|index| self.wins(sense, index).len());
             let mut best = (0, None);
-            for candidate in Vec::from_iter(candidates.iter().filter(|value| !self.contradicts(value, sense, index))) {
+            for candidate in &candidates {
+                if self.contradicts(candidate, sense, index) {
+                    continue;
+                }
                 let score = self.score(candidate, place, sense, index)?;
                 // On the smallest boards O can never win, so it is enough that its marker claims none of X's wins.
                 let is_perfect = (score.wins, score.refusals) == (wins, refusals);
@@ -173,11 +174,10 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
     }
 
     fn ask(&mut self, win: &SampleWin, marker: &WireValue, place: MarkerPlace) -> Attempt<Result<WireValue, Fault>> {
-        let convention = Convention::WithMarker(Markers([marker.clone(), marker.clone()]), place, MarkerSense::Players);
-        let (driver, question) =
-            (&mut self.subject.driver, Question::WouldWin(win.written.clone(), win.winner, &convention));
+        let driver = &mut self.subject.driver;
         driver.replay(&win.position)?;
-        Ok(driver.call_within(GUESS_SECONDS, WillWinP, &question.arguments(driver, &win.position))?.result)
+        let arguments = place.insert(marker, driver.arguments(WillWinP, &win.written));
+        Ok(driver.call_within(GUESS_SECONDS, WillWinP, &arguments)?.result)
     }
 
     /// What WillWinP replies about one win for each marker, up to a call that passes a limit.
@@ -210,14 +210,14 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
             None if self.ignores_marker()? => return Ok(Convention::usual(Markers::default())),
             _ => {}
         }
-        Err(Interruption::Unchecked("was not checked: its markers are unknown; give them with --markers".into()))
+        Err(Interruption::UnknownMarkers)
     }
 
     /// Whether no marker could make WillWinP right: all the program's values get one reply, and it makes no others.
     fn ignores_marker(&mut self) -> Attempt<bool> {
         let makes_text = |name: &str| ["string", "symbol", "char", "format"].iter().any(|part| name.contains(part));
         let may_make_markers = self.subject.outline.may_use(&self.subject.driver.names.of(WillWinP), makes_text);
-        let candidates = self.candidates()?;
+        let candidates: Vec<_> = self.candidates()?.into_iter().collect();
         let replies = self.replies(&candidates, MarkerPlace::Last)?;
         Ok(!may_make_markers && replies.len() == candidates.len() && replies.iter().all(|reply| *reply == replies[0]))
     }

@@ -3,8 +3,7 @@
 //! StartGame and MarkMove come first, since every other check sets up its positions with them.
 
 mod blame;
-mod caller;
-mod check_time;
+mod budget;
 mod confusion;
 mod convention;
 mod cost;
@@ -23,14 +22,16 @@ mod shrink;
 mod snapshot;
 mod start_game;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod win;
 mod win_words;
 
 use std::io;
 
+use budget::SETUP;
 pub use convention::{Convention, Markers};
 pub use driver::Driver;
-use driver::Restart;
 use findings::Findings;
 pub use interruption::Interruption;
 use interruption::{Attempt, SetupFailure};
@@ -46,9 +47,6 @@ pub const ORDER: [Function; 7] = {
     [StartGame, MarkMove, LegalMoveP, ShowGame, WinP, WillWinP, MakeMove]
 };
 
-/// The functions with which positions are set up.
-const SETUP: [Function; 2] = [Function::StartGame, Function::MarkMove];
-
 /// Checks the `wanted` functions, and the two that set up their positions.
 ///
 /// After each that is wanted, `on_checked` is given that function and all the findings so far.
@@ -59,27 +57,27 @@ pub fn examine(
     mut on_checked: impl FnMut(Function, &[Finding]),
 ) -> io::Result<Vec<Finding>> {
     // A fault in setting up is shown even if it was not asked about, when it is why nothing else can be checked.
-    let shown = |findings: &[Finding], broken: Option<Function>| {
-        let is_shown = |function| wanted.contains(&function) || Some(function) == broken;
-        Vec::from_iter(findings.iter().filter(|finding| finding.function.is_some_and(is_shown)).cloned())
+    let shown = |subject: &Subject| -> Vec<Finding> {
+        let is_shown = |function| wanted.contains(&function) || Some(function) == subject.broken_setup;
+        subject.findings.all.iter().filter(|finding| finding.function.is_some_and(is_shown)).cloned().collect()
     };
     for function in ORDER.into_iter().filter(|function| SETUP.contains(function) || wanted.contains(function)) {
         check_signature(&mut subject, function);
         if subject.driver.can_call(function) {
             check_calls(&mut subject, function, markers).or_else(|why| explain(&mut subject, function, why))?;
         } else if SETUP.contains(&function) {
-            subject.facts.broken_setup.get_or_insert(function);
+            subject.broken_setup.get_or_insert(function);
         }
         if wanted.contains(&function) {
-            on_checked(function, &shown(subject.findings.all(), subject.facts.broken_setup));
+            on_checked(function, &shown(&subject));
         }
     }
-    Ok(shown(subject.findings.all(), subject.facts.broken_setup))
+    Ok(shown(&subject))
 }
 
 /// How a program that has not been examined wants WillWinP to be called.
 pub fn learn_convention(mut subject: Subject, markers: Option<&Markers>) -> Attempt<Convention> {
-    subject.driver.restart = Restart::StartGame;
+    subject.driver.reloads = false;
     layout::find_board_globals(&mut subject)?;
     markers::convention(&mut subject, markers)
 }
@@ -88,8 +86,8 @@ fn check_signature(Subject { driver, findings, .. }: &mut Subject, function: Fun
     let proper = driver.names.proper(function);
     let Some(global) = driver.names.global(function) else {
         let is_variable = driver.entrant().globals.iter().any(|global| global.name == proper);
-        let fault = if is_variable { "is a variable, not a function" } else { "is not defined" };
-        findings.add(function, Severity::Error, fault);
+        let complaint = if is_variable { "is a variable, not a function" } else { "is not defined" };
+        findings.add(function, Severity::Error, complaint);
         return;
     };
     if !driver.names.is_proper(function, driver.game) {
@@ -98,15 +96,15 @@ fn check_signature(Subject { driver, findings, .. }: &mut Subject, function: Fun
         finding.cost = cost::SLIP;
     }
     if let Some(arity) = global.arity.filter(|&arity| !function.can_have(arity)) {
-        let fault = format!("takes {arity}; it must take {}", function.parameters());
-        findings.add(function, Severity::Error, fault).cost =
+        let complaint = format!("takes {arity}; it must take {}", function.parameters());
+        findings.add(function, Severity::Error, complaint).cost =
             if driver.can_call(function) { cost::SLIP } else { cost::ALL };
     }
 }
 
 fn check_calls(subject: &mut Subject, function: Function, markers: Option<&Markers>) -> Attempt {
-    if let Some(broken) = subject.facts.broken_setup {
-        return Err(Interruption::Blocked(broken));
+    if let Some(broken) = subject.broken_setup {
+        return Err(Interruption::Blocked(subject.driver.names.of(broken)));
     }
     subject.driver.begin_check(function);
     match function {
@@ -122,34 +120,26 @@ fn check_calls(subject: &mut Subject, function: Function, markers: Option<&Marke
 
 /// Says why the check of a function ended early.
 fn explain(subject: &mut Subject, function: Function, interruption: Interruption) -> io::Result<()> {
-    let names = subject.driver.names;
-    let why = match interruption {
+    let complaint = interruption.to_string();
+    match interruption {
         Interruption::Io(error) => return Err(error),
-        Interruption::Blocked(broken) => format!("was not checked: that needs a working {}", names.of(broken)),
-        Interruption::Unchecked(why) => why,
-        Interruption::Runaway => "was not checked further, since a call ran out of time or memory".into(),
-        Interruption::OutOfTime if let Some(slow) = subject.driver.time.slow_setup() => {
-            let fault = format!("is so slow that {} was checked on a sample only", names.of(function));
-            subject.findings.add(slow, Severity::Warning, fault);
+        Interruption::OutOfTime(_) if let Some(slow) = subject.driver.budget.slow_setup() => {
+            let complaint =
+                format!("is so slow that {} was checked on a sample only", subject.driver.names.of(function));
+            subject.findings.add(slow, Severity::Warning, complaint);
             return Ok(());
         }
-        Interruption::OutOfTime => {
-            let seconds = subject.driver.time.granted();
-            format!("was not checked in full: its {seconds} s ran out (see --check-seconds and --runtime)")
+        Interruption::SetupFailed(failure) if failure.function == function => {
+            mark_move::report_setup_failure(subject, *failure)?;
+            subject.broken_setup = Some(function);
+            return Ok(());
         }
-        Interruption::SetupFailed(failure) => {
-            let culprit = failure.function;
-            // If MarkMove fails during the check of StartGame, its own check comes next and reports it.
-            if function != Function::StartGame || culprit == function {
-                mark_move::report_setup_failure(subject, *failure)?;
-            }
-            if culprit == function {
-                subject.facts.broken_setup = Some(culprit);
-                return Ok(());
-            }
-            format!("was not checked in full: that needs a working {}", names.of(culprit))
+        // If MarkMove fails during the check of StartGame, its own check comes next and reports it.
+        Interruption::SetupFailed(failure) if function != Function::StartGame => {
+            mark_move::report_setup_failure(subject, *failure)?;
         }
-    };
-    subject.findings.add(function, Severity::Unchecked, why);
+        _ => {}
+    }
+    subject.findings.add(function, Severity::Unchecked, complaint);
     Ok(())
 }

@@ -13,7 +13,7 @@ use crate::entrant::{Fault, WireValue};
 /// How many questions of each answer are watched for side effects.
 const WATCHED: usize = 6;
 /// How many places of failure are shown.
-const MOST_FAULTS: usize = 3;
+const FAULT_LIMIT: usize = 3;
 
 type CallResult = Result<WireValue, Fault>;
 
@@ -55,7 +55,7 @@ pub fn run_trials<'c, T>(
     let (required, mut replies) = (trials.len(), Vec::new());
     trials.extend(extra);
     let outcome = match collect_replies(subject, &trials, &mut replies) {
-        Err(Interruption::OutOfTime) if replies.len() >= required => Ok(()),
+        Err(Interruption::OutOfTime(_)) if replies.len() >= required => Ok(()),
         outcome => outcome,
     };
     (trials.into_iter().zip(replies).map(|(trial, reply)| Answered { trial, reply }).collect(), outcome)
@@ -64,11 +64,12 @@ pub fn run_trials<'c, T>(
 fn collect_replies<T>(subject: &mut Subject, trials: &[Trial<T>], replies: &mut Vec<CallResult>) -> Attempt {
     let function = trials[0].question.function();
     let is_pure = is_pure(subject, trials)?;
-    let (spreads, driver) = (subject.driver.spreads_move(function), &mut subject.driver);
+    let driver = &mut subject.driver;
     while let rest @ [next, ..] = &trials[replies.len()..] {
         if is_pure {
-            let questions = rest.iter().map(|trial| (&trial.position, trial.question.spelt(&trial.position, spreads)));
-            replies.extend(driver.ask_each(function, questions)?.into_iter().map(|reply| reply.result));
+            let batch = rest.iter().take(driver.batch_size);
+            let questions = batch.map(|trial| (&trial.position, trial.question.arguments(driver, &trial.position)));
+            replies.extend(driver.ask_each(function, questions.collect())?.into_iter().map(|reply| reply.result));
         } else {
             replies.push(ask_in_new_game(driver, &next.position, &next.question)?);
         }
@@ -81,11 +82,11 @@ fn collect_replies<T>(subject: &mut Subject, trials: &[Trial<T>], replies: &mut 
 
 /// Watches the first few questions of each answer for side effects, and reports any.
 fn is_pure<T>(subject: &mut Subject, trials: &[Trial<T>]) -> Attempt<bool> {
-    let count = subject.driver.time.games_for(WATCHED);
+    let count = subject.driver.budget.games_for(WATCHED);
     let watched = |answer| trials.iter().filter(move |trial| trial.expected == answer).take(count);
     for Trial { position, question, .. } in watched(true).chain(watched(false)) {
         let (function, arguments) = (question.function(), question.arguments(&subject.driver, position));
-        if !subject.driver.has_run_away(function) && !subject.check_is_pure(position, function, &arguments)? {
+        if !subject.driver.runaways.contains(&function) && !subject.check_is_pure(position, function, &arguments)? {
             return Ok(false);
         }
     }
@@ -100,7 +101,8 @@ pub fn cost_of<T: Ord>(answers: &[Answered<T>], counts: impl Fn(&Answered<T>) ->
         let mut kinds: BTreeMap<&T, (f64, f64)> = BTreeMap::new();
         for answer in answers.iter().filter(|answer| answer.trial.expected == expected) {
             let (counted, all) = kinds.entry(&answer.trial.tag).or_default();
-            (*counted, *all) = (*counted + f64::from(counts(answer)), *all + 1.0);
+            *counted += f64::from(counts(answer));
+            *all += 1.0;
         }
         kinds.values().map(|(counted, all)| counted / all).sum::<f64>() / kinds.len().max(1) as f64
     };
@@ -118,7 +120,7 @@ pub fn report_bad_replies<T: Ord>(
     answers: &[Answered<T>],
     when: impl Fn(&T) -> &'static str,
 ) -> Attempt {
-    let mut faults = Vec::from_iter(answers.iter().filter_map(|answer| Some((answer, answer.reply.as_ref().err()?))));
+    let mut faults: Vec<_> = answers.iter().filter_map(|answer| Some((answer, answer.reply.as_ref().err()?))).collect();
     faults.sort_by_key(|(answer, fault)| (!fault.is_runaway(), answer.trial.position.moves().len()));
     // One is shown for each description. Those that have none are told apart by their line.
     let mut shown = HashSet::new();
@@ -127,16 +129,14 @@ pub fn report_bad_replies<T: Ord>(
         shown.insert((when, when.is_empty().then(|| fault.diagnostic.line())))
     });
     let mut cost = cost_of(answers, |answer| answer.reply.is_err());
-    for (answer, fault) in faults.into_iter().take(MOST_FAULTS) {
+    for (answer, fault) in faults.into_iter().take(FAULT_LIMIT) {
         let Trial { position, question, tag, .. } = &answer.trial;
-        let example = match fault.is_runaway() {
-            true => Some(example(&subject.driver, position, &answer.trial, &answer.reply)),
-            false => demonstrate(
-                subject,
-                answer,
-                |_| true,
-                |reply| reply.as_ref().is_err_and(|again| again.diagnostic.line() == fault.diagnostic.line()),
-            )?,
+        let line = fault.diagnostic.line();
+        let fails_alike = |reply: &CallResult| reply.as_ref().is_err_and(|again| again.diagnostic.line() == line);
+        let example = if fault.is_runaway() {
+            Some(example(&subject.driver, position, &answer.trial, &answer.reply))
+        } else {
+            demonstrate(subject, answer, |_| true, fails_alike)?
         };
         if let Some(example) = example {
             subject.findings.add_fault(question.function(), when(tag), fault, example).cost = std::mem::take(&mut cost);
@@ -179,14 +179,14 @@ fn demonstrate<T>(
     let driver = &mut subject.driver;
     for position in [&shortest, position] {
         driver.reload()?;
-        driver.time.top_up();
+        driver.budget.ensure_reserve();
         let reply = ask_in_new_game(driver, position, question)?;
         if is_bad(&reply) {
             return Ok(Some(example(driver, position, &case.trial, &reply)));
         }
     }
-    let summary = "could not be judged: it went wrong after many other calls, but not when freshly loaded";
-    let finding = subject.findings.add(question.function(), Severity::Unchecked, summary);
+    let complaint = "could not be judged: it went wrong after many other calls, but not when freshly loaded";
+    let finding = subject.findings.add(question.function(), Severity::Unchecked, complaint);
     finding.add_text("Does it use random, or keep something that StartGame leaves behind?");
     finding.add_example(example(driver, position, &case.trial, &case.reply));
     Ok(None)
@@ -195,10 +195,9 @@ fn demonstrate<T>(
 /// The trial's question in a position that has the same answer.
 fn example<T>(driver: &Driver, position: &Board, trial: &Trial<T>, reply: &CallResult) -> Example {
     let call = driver.call_text(trial.question.function(), &trial.question.arguments(driver, position));
-    Example {
-        calls: driver.calls_to(position).then(call),
-        expected: WireValue::Boolean(trial.expected).to_string(),
-        actual: reply.as_ref().map_or_else(Fault::to_string, WireValue::to_string),
-        position: position.clone(),
-    }
+    let actual = match reply {
+        Ok(value) => value.to_string(),
+        Err(fault) => fault.to_string(),
+    };
+    Example::new(driver.calls_to(position).then(call), WireValue::Boolean(trial.expected), actual, position)
 }

@@ -2,6 +2,7 @@
 
 use super::{Convention, Driver};
 use crate::board::{Board, Cell, Line, Move, Outcome, Side};
+use crate::check::suite::NearMiss;
 use crate::entrant::{Function, WireValue};
 
 /// How a move wins.
@@ -14,7 +15,17 @@ pub enum WinShape {
     Crossing,
 }
 
-#[derive(Clone, Debug)]
+/// What a question to WinP or WillWinP probes. Of several kinds that go wrong, the first gives the example.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Probe {
+    Win(WinShape),
+    /// One line, among the markers of a whole game.
+    WinInGame,
+    NearMiss(NearMiss),
+    /// Any other move that does not win.
+    NoWin,
+}
+
 pub enum Question<'c> {
     IsLegal(Move),
     /// About the move just made, which is all that WinP has to know about.
@@ -56,7 +67,7 @@ impl Question<'_> {
         let (side, cell) = self.placement(position)?;
         let is_held = |line: &&Line| line.iter().all(|&other| other == cell || position.marker(other) == Some(side));
         let step = |line: &Line| line[1].index() - line[0].index();
-        let steps = Vec::from_iter(position.game().lines().through(cell).filter(is_held).map(step));
+        let steps: Vec<_> = position.game().lines().through(cell).filter(is_held).map(step).collect();
         let is_long = |step: &usize| steps.iter().filter(|&other| other == step).count() > 1;
         match steps.len() {
             0 => None,
@@ -75,28 +86,16 @@ impl Question<'_> {
         }
     }
 
-    /// The arguments, for a function that takes each number of a move apart if `spreads`.
-    pub fn spelt(&self, position: &Board, spreads: bool) -> Vec<WireValue> {
-        let written = match self {
-            Question::IsLegal(written) | Question::WouldWin(written, ..) => Some(written.clone()),
-            Question::HasWon => position.moves().last().map(|&cell| Move::to(position.game(), cell)),
-        };
-        let mut arguments = written.map(|written| move_arguments(&written, spreads)).unwrap_or_default();
-        if let Question::WouldWin(_, side, convention) = self {
-            convention.add_marker(&mut arguments, *side, position.turn());
-        }
-        arguments
-    }
-
     pub fn arguments(&self, driver: &Driver, position: &Board) -> Vec<WireValue> {
-        self.spelt(position, driver.spreads_move(self.function()))
-    }
-}
-
-/// A move as one argument, or with each of its numbers apart.
-pub fn move_arguments(written: &Move, spreads: bool) -> Vec<WireValue> {
-    match spreads {
-        true => written.numbers().iter().map(|&number| WireValue::Integer(number)).collect(),
-        false => vec![written.clone().into()],
+        match self {
+            Question::IsLegal(written) => driver.arguments(Function::LegalMoveP, written),
+            Question::HasWon => match position.moves().last() {
+                Some(&cell) => driver.arguments(Function::WinP, &Move::to(position.game(), cell)),
+                None => Vec::new(),
+            },
+            Question::WouldWin(written, side, convention) => {
+                convention.with_marker(driver.arguments(Function::WillWinP, written), *side, position.turn())
+            }
+        }
     }
 }

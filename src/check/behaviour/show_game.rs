@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::confusion::{self, Among, BoardPair, Difference, side_by_side};
-use super::interruption::while_time_lasts;
-use super::{Attempt, Driver, Interruption, Restart, Subject, cost};
+use super::confusion::{self, Among, BoardPair, Difference};
+use super::{Attempt, Driver, Interruption, Subject, cost};
 use crate::board::{Board, Coordinates};
 use crate::check::Severity;
 use crate::check::example::Example;
@@ -13,47 +12,49 @@ use crate::entrant::Function::ShowGame;
 use crate::entrant::{Reply, WireValue};
 
 pub fn check(subject: &mut Subject) -> Attempt {
-    let usual = subject.driver.restart;
-    if subject.facts.unreliable.contains(&ShowGame) {
-        // A drawing that counts the games would differ from the last whatever else it showed.
-        subject.driver.restart = Restart::Reload;
-    }
+    let reloads = subject.driver.reloads;
+    // A drawing that counts the games would differ from the last whatever else it showed.
+    subject.driver.reloads |= subject.unreliable.contains(&ShowGame);
     let outcome = check_drawings(subject);
-    subject.driver.restart = usual;
+    subject.driver.reloads = reloads;
     outcome
 }
 
 fn check_drawings(subject: &mut Subject) -> Attempt {
     let suite = subject.suite;
     let samples = [suite.empty(), opening(&suite.long_games[0], 1), suite.wins()[0].end(), suite.long_games[0].clone()];
-    let positions = Vec::from_iter(samples.iter().chain(suite.siblings.iter().map(|sibling| &sibling.position)));
-    let mut has_failed = false;
-    let (replies, outcome) = while_time_lasts(&positions, |position| match has_failed {
-        true => Ok(None),
-        false => draw(subject, position).inspect(|reply| has_failed = reply.result.is_err()).map(Some),
-    })?;
-    let replies = Vec::from_iter(replies.into_iter().flatten());
-    let results = || positions.iter().zip(&replies).map(|(position, reply)| (position, reply.result.as_ref()));
-    let odd = |value: &&WireValue| **value != WireValue::Boolean(true);
-    if let Some((position, value)) = results().find_map(|(position, result)| Some((position, result.ok().filter(odd)?)))
-    {
-        let example = example(&subject.driver, position, "#t", value.to_string());
+    let (mut drawings, mut wrong_value, mut failure) = (Vec::new(), None, None);
+    for position in samples.iter().chain(suite.siblings.iter().map(|sibling| &sibling.position)) {
+        let reply = draw(subject, position)?;
+        drawings.push(reply.output);
+        match reply.result {
+            Ok(WireValue::Boolean(true)) => {}
+            Ok(value) => _ = wrong_value.get_or_insert((position, value)),
+            Err(fault) => failure = Some((position, fault)),
+        }
+        if failure.is_some() || subject.driver.budget.is_spent() {
+            break;
+        }
+    }
+    if let Some((position, value)) = wrong_value {
+        let example = example(&subject.driver, position, "#t", value);
         subject.findings.add_error(ShowGame, "must return #t", example).cost = cost::SLIP;
     }
-    if let Some((position, Err(fault))) = results().next_back() {
-        subject.findings.add_fault(ShowGame, "", fault, example(&subject.driver, position, "#t", fault.to_string()));
-        subject.facts.unreliable.insert(ShowGame);
+    if let Some((position, fault)) = failure {
+        subject.findings.add_fault(ShowGame, "", &fault, example(&subject.driver, position, "#t", &fault));
+        subject.unreliable.insert(ShowGame);
         return if fault.is_runaway() { Err(Interruption::Runaway) } else { Ok(()) };
     }
-    let drawings = Vec::from_iter(replies.into_iter().map(|reply| reply.output));
-    subject.driver.time.top_up();
+    subject.driver.budget.ensure_reserve();
     if drawings.len() > 1 && drawings.iter().all(|drawing| drawing.trim().is_empty()) {
-        let example = example(&subject.driver, &samples[1], "a drawing", "no output".into());
+        let example = example(&subject.driver, &samples[1], "a drawing", "no output");
         subject.findings.add_error(ShowGame, "displays nothing", example);
     } else if let Some(drawings @ [_, _, ..]) = drawings.get(samples.len()..) {
         check_likeness(subject, drawings)?;
     }
-    outcome?;
+    if drawings.len() < samples.len() + suite.siblings.len() {
+        return Err(Interruption::OutOfTime(subject.driver.budget.granted));
+    }
     for position in &samples {
         if !subject.check_is_pure(position, ShowGame, &[])? {
             break;
@@ -67,20 +68,19 @@ fn draw(subject: &mut Subject, position: &Board) -> Attempt<Reply> {
     Ok(subject.driver.call_seeded(ShowGame, 0)?)
 }
 
-fn example(driver: &Driver, position: &Board, expected: &str, actual: String) -> Example {
-    Example { calls: driver.calls_to_draw(position), expected: expected.into(), actual, position: position.clone() }
+fn example(driver: &Driver, position: &Board, expected: &str, actual: impl ToString) -> Example {
+    Example::new(driver.calls_to_draw(position), expected, actual, position)
 }
 
 /// `drawings` are those of the suite's siblings.
 fn check_likeness(subject: &mut Subject, drawings: &[String]) -> Attempt {
-    if let Some((pair, fault)) = first_confusion(subject, drawings)? {
-        let evidence = side_by_side(&subject.driver, &pair, None);
+    if let Some((pair, complaint)) = first_confusion(subject, drawings)? {
         // One drawing for every board costs everything.
-        let told_apart = (BTreeSet::from_iter(drawings).len() - 1) as f64 / (drawings.len() - 1) as f64;
-        subject.findings.add_confusion(ShowGame, fault, evidence).cost = (1.0 - told_apart).max(2.0 * cost::SLIP);
-        subject.facts.unreliable.insert(ShowGame);
+        let told_apart = (drawings.iter().collect::<BTreeSet<_>>().len() - 1) as f64 / (drawings.len() - 1) as f64;
+        confusion::report(subject, ShowGame, complaint, &pair).cost = (1.0 - told_apart).max(2.0 * cost::SLIP);
+        subject.unreliable.insert(ShowGame);
     } else {
-        let drawn = Vec::from_iter(subject.suite.siblings.iter().zip(drawings.iter().map(String::as_str)));
+        let drawn: Vec<_> = subject.suite.siblings.iter().zip(drawings.iter().map(String::as_str)).collect();
         check_every_cell_shows(subject, &drawn);
         check_has_rows(subject, &drawn);
         check_row_order(subject, &drawn);
@@ -118,14 +118,14 @@ fn check_every_cell_shows(subject: &mut Subject, drawn: &[(&Sibling, &str)]) {
                 own == other || differences(own.chars(), other.chars()).is_some_and(|places| places.len() == 1)
             })
         };
-        if let [(sibling, drawing)] = Vec::from_iter(group.iter().filter(is_hidden))[..] {
+        if let [(sibling, drawing)] = group.iter().filter(is_hidden).collect::<Vec<_>>()[..] {
             let game = subject.suite.game;
             let Coordinates { row, column, plane } = game.coordinates(sibling.cell);
             let plane = if game.is_flat() { String::new() } else { format!(", plane {plane}") };
-            let fault = format!("does not show the cell at row {row}, column {column}{plane}");
-            let drawn = drawing.trim_end().into();
-            let example = example(&subject.driver, &sibling.position, "a drawing with every marker", drawn);
-            subject.findings.add_error(ShowGame, fault, example).cost = cost::SLIP;
+            let complaint = format!("does not show the cell at row {row}, column {column}{plane}");
+            let example =
+                example(&subject.driver, &sibling.position, "a drawing with every marker", drawing.trim_end());
+            subject.findings.add_error(ShowGame, complaint, example).cost = cost::SLIP;
             return;
         }
     }
@@ -135,19 +135,15 @@ fn check_every_cell_shows(subject: &mut Subject, drawn: &[(&Sibling, &str)]) {
 fn check_has_rows(subject: &mut Subject, drawn: &[(&Sibling, &str)]) {
     let game = subject.suite.game;
     let changes = drawn.windows(2).map(|pair| differences(pair[0].1.lines(), pair[1].1.lines()));
-    let Some(changes) = changes.collect::<Option<Vec<_>>>().filter(|_| drawn.len() == subject.suite.siblings.len())
-    else {
-        return;
-    };
-    let place = match BTreeSet::from_iter(changes.concat()).len() {
+    let is_complete = drawn.len() == subject.suite.siblings.len();
+    let Some(changes) = changes.collect::<Option<Vec<_>>>().filter(|_| is_complete) else { return };
+    let place = match changes.iter().flatten().collect::<BTreeSet<_>>().len() {
         1 => "one line",
         2 if game.rows().min(game.columns()) > 2 => "one or two lines",
         _ => return,
     };
-    let (sibling, drawing) = drawn[0];
-    let example = example(&subject.driver, &sibling.position, "a line for each row", drawing.trim_end().into());
-    let summary = format!("shows all {} cells on {place}, which is no drawing of the board", game.cell_count());
-    subject.findings.add(ShowGame, Severity::Warning, summary).add_example(example);
+    let complaint = format!("shows all {} cells on {place}, which is no drawing of the board", game.cell_count());
+    warn(subject, &complaint, "a line for each row", drawn[0]);
 }
 
 /// Finds each row's line of the drawing by moving a marker along the row, and warns if higher rows have lower lines.
@@ -161,15 +157,17 @@ fn check_row_order(subject: &mut Subject, drawn: &[(&Sibling, &str)]) {
         |pair: &[(&Sibling, &str)]| <[usize; 1]>::try_from(differences(pair[0].1.lines(), pair[1].1.lines())?).ok();
     let lines: Option<Vec<_>> = (0..game.rows()).filter_map(pair_in).map(changed_line).collect();
     if lines.is_some_and(|lines| lines.len() > 1 && lines.is_sorted_by(|a, b| a < b)) {
-        let (sibling, drawing) = drawn[0];
-        let example = example(&subject.driver, &sibling.position, "row 1 at the bottom", drawing.trim_end().into());
-        let summary = "draws row 1 on top; rows count from the bottom";
-        subject.findings.add(ShowGame, Severity::Warning, summary).add_example(example);
+        warn(subject, "draws row 1 on top; rows count from the bottom", "row 1 at the bottom", drawn[0]);
     }
+}
+
+fn warn(subject: &mut Subject, complaint: &str, expected: &str, (sibling, drawing): (&Sibling, &str)) {
+    let example = example(&subject.driver, &sibling.position, expected, drawing.trim_end());
+    subject.findings.add(ShowGame, Severity::Warning, complaint).add_example(example);
 }
 
 /// Where two sequences differ, if they are equally long.
 fn differences<T: PartialEq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) -> Option<Vec<usize>> {
-    let (a, b) = (Vec::from_iter(a), Vec::from_iter(b));
+    let (a, b): (Vec<T>, Vec<T>) = (a.collect(), b.collect());
     (a.len() == b.len()).then(|| (0..a.len()).filter(|&index| a[index] != b[index]).collect())
 }

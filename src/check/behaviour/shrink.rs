@@ -6,7 +6,7 @@ use super::{Attempt, Interruption, Subject};
 use crate::board::{Board, Cell};
 use crate::check::suite::replay;
 
-const MOST_TRIES: usize = 400;
+const TRY_LIMIT: usize = 400;
 /// Up to this length, every way of taking one move from each side is tried.
 const SHORT: usize = 16;
 
@@ -16,7 +16,7 @@ pub fn shrink(
     mut position: Board,
     mut fails: impl FnMut(&mut Subject, &Board) -> Attempt<bool>,
 ) -> io::Result<Board> {
-    subject.driver.time.top_up();
+    subject.driver.budget.ensure_reserve();
     let (game, mut tries) = (subject.suite.game, 0);
     'shorter: loop {
         for candidate in cuts(position.moves()).into_iter().filter_map(|moves| replay(game, moves)) {
@@ -26,12 +26,12 @@ pub fn shrink(
                     position = candidate;
                     continue 'shorter;
                 }
-                Ok(false) | Err(Interruption::SetupFailed(_)) if tries < MOST_TRIES => {}
+                Ok(false) | Err(Interruption::SetupFailed(_)) if tries < TRY_LIMIT => {}
                 Err(Interruption::Io(error)) => return Err(error),
                 _ => break,
             }
         }
-        subject.driver.time.top_up();
+        subject.driver.budget.ensure_reserve();
         return Ok(position);
     }
 }

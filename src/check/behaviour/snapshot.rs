@@ -16,58 +16,45 @@ pub struct Snapshot {
     pub legal: Option<Vec<Option<bool>>>,
 }
 
-/// Calls, what the last should give, and what it gives.
-type Mismatch = (Calls, String, String);
-
 impl Snapshot {
     /// Whether it has all the views that the other has.
     pub fn has_views_of(&self, other: &Snapshot) -> bool {
         (self.drawing.is_some() || other.drawing.is_none()) && (self.legal.is_some() || other.legal.is_none())
     }
 
-    /// An example that makes `calls` and then shows how this differs from `proper`.
-    pub fn contrast(&self, proper: &Snapshot, driver: &Driver, calls: Calls, position: Board) -> Example {
-        let (last, expected, actual) = (self.by_legality(proper, driver).or_else(|| self.by_drawing(proper, driver)))
-            .or_else(|| self.by_board(proper))
-            .unwrap_or_else(|| (call_to_draw(driver), "a drawing".into(), "none".into()));
-        Example { calls: Calls([calls.0, last.0].concat()), expected, actual, position }
+    /// An example that makes `calls` and then shows how this differs from what is `expected`.
+    pub fn contrast(&self, expected: &Snapshot, driver: &Driver, calls: Calls, position: &Board) -> Example {
+        if let (Some(expected), Some(actual)) = (&expected.legal, &self.legal)
+            && let Some(index) = expected.iter().zip(actual).position(|(a, b)| a != b)
+            && let (Some(expected), Some(actual)) = (expected[index], actual[index])
+        {
+            let written = Move::to(driver.game, Cell::from_index(index));
+            let call = driver.call_text(Function::LegalMoveP, &driver.arguments(Function::LegalMoveP, &written));
+            return Example::new(calls.then(call), WireValue::Boolean(expected), WireValue::Boolean(actual), position);
+        }
+        let calls_to_draw = driver.then_seeded(calls.clone(), Function::ShowGame, 0);
+        if let (Some(expected), Some(actual)) = (&expected.drawing, &self.drawing)
+            && expected != actual
+        {
+            return Example::new(calls_to_draw, expected.trim_end(), actual.trim_end(), position);
+        }
+        if let (Some(expected), Some(actual)) = (&expected.board, &self.board)
+            && let Some(((name, expected), actual)) = expected.iter().zip(actual.values()).find(|((_, a), b)| a != b)
+        {
+            return Example::new(calls.then(name.clone()), expected, actual, position);
+        }
+        Example::new(calls_to_draw, "a drawing", "none", position)
     }
-
-    fn by_legality(&self, proper: &Snapshot, driver: &Driver) -> Option<Mismatch> {
-        let mut answers = proper.legal.as_ref()?.iter().zip(self.legal.as_ref()?).zip(every_move(driver.game));
-        let ((expected, actual), written) = answers.find(|((expected, actual), _)| expected != actual)?;
-        let call = driver.call_text(Function::LegalMoveP, &driver.arguments(Function::LegalMoveP, &written));
-        Some((
-            Calls(vec![call]),
-            WireValue::Boolean((*expected)?).to_string(),
-            WireValue::Boolean((*actual)?).to_string(),
-        ))
-    }
-
-    fn by_drawing(&self, proper: &Snapshot, driver: &Driver) -> Option<Mismatch> {
-        let (expected, actual) = proper.drawing.as_ref().zip(self.drawing.as_ref()).filter(|(a, b)| a != b)?;
-        Some((call_to_draw(driver), expected.trim_end().into(), actual.trim_end().into()))
-    }
-
-    fn by_board(&self, proper: &Snapshot) -> Option<Mismatch> {
-        let mut values = proper.board.as_ref()?.iter().zip(self.board.as_ref()?.values());
-        let ((name, expected), actual) = values.find(|((_, expected), actual)| expected != actual)?;
-        Some((Calls(vec![name.clone()]), expected.to_string(), actual.to_string()))
-    }
-}
-
-fn call_to_draw(driver: &Driver) -> Calls {
-    driver.then_seeded(Calls::default(), Function::ShowGame, 0)
 }
 
 impl Subject<'_> {
     /// The values of the globals that hold the board.
     pub fn board(&mut self) -> io::Result<Option<State>> {
-        if self.facts.board_globals.is_empty() {
+        if self.board_globals.is_empty() {
             return Ok(None);
         }
         let mut state = self.driver.state()?;
-        state.retain(|name, _| self.facts.board_globals.contains(name));
+        state.retain(|name, _| self.board_globals.contains(name));
         Ok(Some(state))
     }
 
@@ -107,7 +94,9 @@ impl Subject<'_> {
 
     /// A quick snapshot after one more move, whose marker shows whose turn it was.
     pub fn snapshot_after(&mut self, next: Option<Cell>) -> io::Result<Snapshot> {
-        next.map(|cell| self.driver.mark(cell)).transpose()?;
+        if let Some(cell) = next {
+            self.driver.mark(cell)?;
+        }
         self.quick_snapshot()
     }
 
@@ -123,19 +112,18 @@ impl Subject<'_> {
     pub fn check_is_pure(&mut self, position: &Board, function: Function, arguments: &[WireValue]) -> Attempt<bool> {
         let is_unnamed = |&cell: &Cell| !arguments.contains(&Move::to(position.game(), cell).into());
         for next in [None, position.legal_moves().find(is_unnamed)] {
-            let proper = self.snapshot_of(position, next)?;
+            let expected = self.snapshot_of(position, next)?;
             self.driver.replay(position)?;
             if self.driver.call(function, arguments)?.result.is_err() {
                 return Ok(true);
             }
             let seen = self.snapshot_after(next)?;
-            if seen != proper && self.snapshot_of(position, next)? == proper {
-                let mut calls = self.driver.calls_to(position).then(self.driver.call_text(function, arguments));
-                calls.0.extend(next.map(|cell| self.driver.mark_text(cell)));
-                let example = seen.contrast(&proper, &self.driver, calls, position.clone());
-                self.findings.add_error(function, "changes the game, which it must leave as it is", example).cost =
-                    cost::SIDE_EFFECT;
-                self.facts.unreliable.insert(function);
+            if seen != expected && self.snapshot_of(position, next)? == expected {
+                let calls = self.driver.calls_to(position).then(self.driver.call_text(function, arguments));
+                let example = seen.contrast(&expected, &self.driver, self.driver.then_marks(calls, next), position);
+                let complaint = "changes the game, which it must leave as it is";
+                self.findings.add_error(function, complaint, example).cost = cost::SIDE_EFFECT;
+                self.unreliable.insert(function);
                 return Ok(false);
             }
         }

@@ -10,13 +10,7 @@ pub struct Subject<'a> {
     pub suite: &'a Suite,
     pub outline: &'a Outline,
     pub driver: Driver<'a>,
-    pub facts: Facts,
     pub findings: Findings<'a>,
-}
-
-/// What earlier checks have learned for later ones.
-#[derive(Default)]
-pub struct Facts {
     /// StartGame or MarkMove, if its faults rule out setting up positions.
     pub broken_setup: Option<Function>,
     /// The globals that hold the board. It is empty if the board is kept where we can't see it.
@@ -28,14 +22,15 @@ pub struct Facts {
 impl<'a> Subject<'a> {
     pub fn new(driver: Driver<'a>, outline: &'a Outline, suite: &'a Suite) -> Subject<'a> {
         let findings = Findings::new(driver.names, outline, driver.entrant().launcher().runtime());
-        Subject { suite, outline, driver, facts: Facts::default(), findings }
+        let (board_globals, unreliable) = Default::default();
+        Subject { suite, outline, driver, findings, broken_setup: None, board_globals, unreliable }
     }
 
     /// Whether a function can be used to see what others do.
     pub fn can_rely_on(&self, function: Function) -> bool {
         self.driver.can_call(function)
-            && !self.driver.has_run_away(function)
-            && self.driver.time.affords(function)
-            && !self.facts.unreliable.contains(&function)
+            && !self.driver.runaways.contains(&function)
+            && self.driver.budget.affords(function)
+            && !self.unreliable.contains(&function)
     }
 }

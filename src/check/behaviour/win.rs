@@ -4,26 +4,15 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::convention::MarkerSense;
 use super::predicate::{Answered, Trial, cost_of, demonstrate_wrong, report_bad_replies, run_trials};
-use super::question::WinShape;
+use super::question::{Probe, WinShape};
 use super::win_words::{describe_false_wins, describe_misses};
-use super::{Attempt, Convention, Interruption, Markers, Question, Restart, Subject, markers};
+use super::{Attempt, Convention, Interruption, Markers, Question, Subject, markers};
 use crate::board::{Board, Cell, Move, Side};
 use crate::check::suite::{Ending, NearMiss, opening};
 use crate::entrant::Function;
 
 /// How many endings of each kind are tried if each needs the program to be loaded again.
 const SAMPLE: usize = 100;
-
-/// What a trial probes. Of several kinds that go wrong, the first gives the example.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Probe {
-    Win(WinShape),
-    /// One line, among the markers of a whole game.
-    WinInGame,
-    NearMiss(NearMiss),
-    /// Any other move that does not win.
-    NoWin,
-}
 
 /// A trial with its kind, which is `if_no_win` unless the answer is a win.
 fn trial(position: Board, question: Question, if_no_win: Option<NearMiss>) -> Option<Trial<Probe>> {
@@ -32,27 +21,26 @@ fn trial(position: Board, question: Question, if_no_win: Option<NearMiss>) -> Op
 }
 
 pub fn check_win(subject: &mut Subject) -> Attempt {
+    let ask = |position, near_miss| trial(position, Question::HasWon, near_miss);
     let of_ending = |ending: &Ending| {
-        let gap = next_to_last(ending).map(|(index, _)| (opening(&ending.before, index + 1), Some(NearMiss::Gap)));
-        let asked = gap.into_iter().chain([(ending.end(), ending.near_miss)]);
-        asked.filter_map(|(position, kind)| trial(position, Question::HasWon, kind)).collect()
+        let gap =
+            next_to_last(ending).and_then(|(index, _)| ask(opening(&ending.before, index + 1), Some(NearMiss::Gap)));
+        [gap, ask(ending.end(), ending.near_miss)].into_iter().flatten().collect()
     };
-    judge(subject, of_ending, |position, next| Vec::from_iter(trial(position.after(next), Question::HasWon, None)))
+    judge(subject, of_ending, |position, next| ask(position.after(next), None).into_iter().collect())
 }
 
 pub fn check_will_win(subject: &mut Subject, given: Option<&Markers>) -> Attempt {
     let convention = markers::convention(subject, given).map_err(|interruption| match interruption {
-        Interruption::OutOfTime => Interruption::Unchecked(
-            "was not checked: finding its markers took all its time (see --markers and --check-seconds)".into(),
-        ),
+        Interruption::OutOfTime(_) => Interruption::OutOfTimeForMarkers,
         other => other,
     })?;
     subject.driver.begin_check(Function::WillWinP);
-    let known = subject.findings.all().len();
+    let known = subject.findings.all.len();
     let of_move = |position: &Board, next| will_win_trials_before(position, next, &convention);
     let outcome = judge(subject, |ending| will_win_trials(ending, &convention), of_move);
-    if let (Convention::WithMarker(used, _, sense), None, [.., last]) =
-        (&convention, given, subject.findings.since(known))
+    if let (Convention::WithMarker(used, _, sense), None) = (&convention, given)
+        && let Some(last) = subject.findings.all[known..].last_mut()
     {
         let meaning = if *sense == MarkerSense::Turn { ", for the side to move and the other" } else { "" };
         last.add_text(format!("The markers were taken to be {used}{meaning}; if not, give them with --markers."));
@@ -105,7 +93,7 @@ fn judge<'c>(
     of_move: impl Fn(&Board, Cell) -> Vec<Trial<'c, Probe>>,
 ) -> Attempt {
     let suite = subject.suite;
-    let most = if subject.driver.restart == Restart::Reload { SAMPLE } else { usize::MAX };
+    let most = if subject.driver.reloads { SAMPLE } else { usize::MAX };
     let endings =
         [&suite.endings, &suite.long_runs, &suite.crossings].into_iter().flat_map(|kind| kind.iter().take(most));
     let games = suite.whole_games.iter().chain(&suite.long_games[..2]);
@@ -120,30 +108,23 @@ fn judge<'c>(
     report_wrong(subject, &answers, false)?;
     report_bad_replies(subject, &answers, |_| "")?;
     outcome?;
-    if most < suite.endings.len() {
-        let start = subject.driver.names.of(Function::StartGame);
-        let why = format!("was checked on a sample only: the full check needs a {start} that resets the game");
-        return Err(Interruption::Unchecked(why));
-    }
-    Ok(())
+    let start_game = subject.driver.names.of(Function::StartGame);
+    if most < suite.endings.len() { Err(Interruption::NeedsReloads(start_game)) } else { Ok(()) }
 }
 
 /// Reports the wins that were missed, or else the false ones.
 fn report_wrong(subject: &mut Subject, answers: &[Answered<Probe>], expected: bool) -> Attempt {
     let is_wrong = |answer: &Answered<Probe>| answer.is_wrong() && answer.trial.expected == expected;
     let wrong = answers.iter().filter(|answer| is_wrong(answer));
-    let kinds = BTreeSet::from_iter(wrong.clone().map(|answer| answer.trial.tag));
+    let kinds: BTreeSet<_> = wrong.clone().map(|answer| answer.trial.tag).collect();
     if kinds.is_empty() {
         return Ok(());
     }
-    let fault = if expected {
-        describe_misses(subject.suite, answers, &kinds)
-    } else {
-        describe_false_wins(subject.suite.game, &kinds)
-    };
+    let game = subject.suite.game;
+    let complaint = if expected { describe_misses(game, answers, &kinds) } else { describe_false_wins(game, &kinds) };
     // The example is of what the summary names first: the simplest kind, and a line that is never seen if there is one.
     let win = |answer: &Answered<Probe>| answer.trial.question.win(&answer.trial.position);
-    let seen = HashSet::<_>::from_iter(answers.iter().filter(|answer| !answer.is_wrong()).filter_map(win));
+    let seen: HashSet<_> = answers.iter().filter(|answer| !answer.is_wrong()).filter_map(win).collect();
     let order = |answer: &&Answered<Probe>| {
         (answer.trial.tag, win(answer).is_some_and(|win| seen.contains(&win)), answer.trial.position.moves().len())
     };
@@ -151,7 +132,7 @@ fn report_wrong(subject: &mut Subject, answers: &[Answered<Probe>], expected: bo
     let Some(example) = demonstrate_wrong(subject, case)? else { return Ok(()) };
     let (question, position) = (&case.trial.question, example.position.clone());
     let function = question.function();
-    subject.findings.add_error(function, fault, example).cost = cost_of(answers, is_wrong);
+    subject.findings.add_error(function, complaint, example).cost = cost_of(answers, is_wrong);
     if let Some((side, cell)) = question.placement(&position).filter(|_| function == Function::WillWinP) {
         subject.blame_predicate(function, &position, &Question::IsLegal(Move::to(position.game(), cell)))?;
         if side == position.turn() {

@@ -3,29 +3,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::predicate::Answered;
-use super::question::WinShape;
-use super::win::Probe;
+use super::question::{Probe, WinShape};
 use crate::board::{Game, Line, Side};
+use crate::check::listed;
 use crate::check::suite::Family;
-use crate::check::{Suite, listed};
 
 /// `kinds` are those of the missed wins.
-pub fn describe_misses(suite: &Suite, answers: &[Answered<Probe>], kinds: &BTreeSet<Probe>) -> String {
+pub fn describe_misses(game: Game, answers: &[Answered<Probe>], kinds: &BTreeSet<Probe>) -> String {
     // A program that misses a line by itself misses it among other markers too.
     if kinds.contains(&Probe::Win(WinShape::OneLine)) {
-        return format!("misses {}", describe_missed_lines(suite.game, answers));
+        return format!("misses {}", describe_missed_lines(game, answers));
     }
     let words = kinds.iter().map(|kind| match kind {
-        Probe::Win(WinShape::LongRun) => format!("a run of more than {}, which wins too", suite.game.line_length()),
+        Probe::Win(WinShape::LongRun) => format!("a run of more than {}, which wins too", game.line_length()),
         Probe::Win(WinShape::Crossing) => "a move that completes two lines or more".into(),
         _ => "a win in a whole game, though it sees each line that we set up".into(),
     });
-    format!("misses {}", Vec::from_iter(words).join(", and "))
+    format!("misses {}", words.collect::<Vec<_>>().join(", and "))
 }
 
 pub fn describe_false_wins(game: Game, kinds: &BTreeSet<Probe>) -> String {
     let words = |kind: &Probe| if let Probe::NearMiss(kind) = kind { Some(kind.in_words(game)) } else { None };
-    match &Vec::from_iter(kinds.iter().filter_map(words))[..] {
+    match &kinds.iter().filter_map(words).collect::<Vec<_>>()[..] {
         [] => "sees a win where there is none".into(),
         near_misses => format!("sees a win where there is none: on {}", listed(near_misses)),
     }
@@ -40,8 +39,8 @@ fn describe_missed_lines(game: Game, answers: &[Answered<Probe>]) -> String {
         wins.filter(|&(winner, _)| winner == side).map(|(_, line)| line).collect()
     };
     // A side that cannot win on this board is not spoken of.
-    let sides = [(Side::X, "first"), (Side::O, "second")].into_iter();
-    let sides = Vec::from_iter(sides.filter(|&(side, _)| !lines(side, &|_| true).is_empty()));
+    let mut sides = vec![(Side::X, "first"), (Side::O, "second")];
+    sides.retain(|&(side, _)| !lines(side, &|_| true).is_empty());
     let mut parts = Vec::new();
     for &(side, player) in &sides {
         let missed = lines(side, &|answer| answer.is_wrong());
@@ -61,7 +60,7 @@ fn describe_missed_lines(game: Game, answers: &[Answered<Probe>]) -> String {
         let when = if is_erratic { ", though not every time: the last cell or the turn matters" } else { "" };
         format!("{what}{whose}{when}")
     };
-    let mut clauses = Vec::from_iter(parts.into_iter().map(words));
+    let mut clauses: Vec<_> = parts.into_iter().map(words).collect();
     clauses.dedup();
     clauses.join("; and ")
 }
@@ -70,7 +69,9 @@ fn describe_missed_lines(game: Game, answers: &[Answered<Probe>]) -> String {
 fn describe_lines(game: Game, lines: &BTreeSet<&Line>, tried: &BTreeSet<&Line>) -> String {
     let by_family = |lines: &BTreeSet<&Line>| {
         let mut counts: BTreeMap<Family, usize> = BTreeMap::new();
-        lines.iter().for_each(|line| *counts.entry(Family::of(game, line)).or_default() += 1);
+        for line in lines {
+            *counts.entry(Family::of(game, line)).or_default() += 1;
+        }
         counts
     };
     let (sizes_tried, sizes) = (by_family(tried), by_family(&game.lines().all().collect()));
@@ -83,5 +84,5 @@ fn describe_lines(game: Game, lines: &BTreeSet<&Line>, tried: &BTreeSet<&Line>) 
         let part = if count == size { String::new() } else { format!("{count} of ") };
         format!("{part}the {}{}", family.counted(size), note(size < sizes[&family]))
     };
-    listed(&Vec::from_iter(by_family(lines).into_iter().map(share)))
+    listed(&by_family(lines).into_iter().map(share).collect::<Vec<_>>())
 }

@@ -3,8 +3,8 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::harmless_moves;
-use super::sampling::{SuiteRng, most_attempts};
+use super::positions::harmless_moves;
+use super::sampling::{SuiteRng, attempt_limit};
 use crate::board::{Board, Cell, Game, Side};
 
 /// Every win by one line should be found, while any other pattern that is hard to arrange can be left out.
@@ -36,13 +36,13 @@ impl Pattern {
         if self.held.iter().any(|&(cell, _)| self.cells_under(cell).any(|under| under == self.last)) {
             return None;
         }
-        let attempts = most_attempts(self.game).min(if lines == 1 { usize::MAX } else { ATTEMPTS_AT_OTHERS });
+        let attempts = attempt_limit(self.game).min(if lines == 1 { usize::MAX } else { ATTEMPTS_AT_OTHERS });
         let table = self.usefulness_table();
         (0..attempts).find_map(|_| self.attempt(&table, rng).filter(|board| self.lines_completed(board) == lines))
     }
 
     fn usefulness_table(&self) -> UsefulnessTable {
-        let targets = Vec::from_iter(self.held.iter().map(|&(cell, _)| cell).chain([self.last]));
+        let targets: Vec<_> = self.held.iter().map(|&(cell, _)| cell).chain([self.last]).collect();
         let mut table = vec![[Some(Usefulness::Filler); 2]; self.game.cell_count()];
         for cell in targets.iter().flat_map(|&target| self.cells_under(target)) {
             table[cell.index()] = [Some(Usefulness::Support); 2];
@@ -65,7 +65,7 @@ impl Pattern {
         let mut board = Board::new(self.game);
         while !self.is_ready(&board) {
             let rated = |cell: Cell| Some((table[cell.index()][usize::from(board.turn() == Side::O)]?, cell));
-            let mut choices = Vec::from_iter(harmless_moves(&board).filter_map(rated));
+            let mut choices: Vec<_> = harmless_moves(&board).filter_map(rated).collect();
             let best = choices.iter().map(|&(usefulness, _)| usefulness).max()?;
             // Who lays a support matters, so now and then it is left to the other side.
             let waits = best == Usefulness::Support && rng.random_ratio(1, 8);

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::arrange::Pattern;
-use super::sampling::{SuiteRng, most_lines, sample};
+use super::sampling::{SuiteRng, line_limit, sample};
 use crate::board::{Board, Cell, Coordinates, Game, Line, Side};
 
 /// How many cells of a long line are tried as the last move, or as the opponent's marker.
-const CELLS_A_LINE: usize = 5;
+const CELLS_PER_LINE: usize = 5;
 /// How many runs are taken for each step through each flat layout of the board.
-const RUNS_A_STRIDE: usize = 2;
+const RUNS_PER_STRIDE: usize = 2;
 
 /// Rows, columns and planes, counted from 0.
 type Point = [i64; 3];
@@ -59,7 +59,7 @@ impl NearMiss {
 pub fn wins_and_near_misses(game: Game, rng: &mut SuiteRng) -> Vec<Ending> {
     let mut endings = Vec::new();
     for line in lines_to_try(game, rng) {
-        let cells = sample(line.iter().copied(), CELLS_A_LINE, rng);
+        let cells = sample(line.iter().copied(), CELLS_PER_LINE, rng);
         for side in [Side::X, Side::O] {
             endings.extend(cells.iter().filter_map(|&last| win(game, line, last, side, 1, rng)));
         }
@@ -68,7 +68,7 @@ pub fn wins_and_near_misses(game: Game, rng: &mut SuiteRng) -> Vec<Ending> {
             endings.extend(near_miss(game, &cells, None, NearMiss::Bent, rng));
         }
     }
-    for cells in sample(wrapped(game, rng), 2 * most_lines(game), rng) {
+    for cells in sample(wrapped(game, rng), 2 * line_limit(game), rng) {
         endings.extend(near_miss(game, &cells, None, NearMiss::Wrapped, rng));
     }
     endings.shuffle(rng);
@@ -77,11 +77,11 @@ pub fn wins_and_near_misses(game: Game, rng: &mut SuiteRng) -> Vec<Ending> {
 
 /// Every line, or if there are too many, as many in each direction.
 fn lines_to_try(game: Game, rng: &mut SuiteRng) -> Vec<&'static Line> {
-    if game.lines().all().len() <= most_lines(game) {
+    if game.lines().all().len() <= line_limit(game) {
         return game.lines().all().collect();
     }
     let directions = lines_by_step(game);
-    let share = most_lines(game) / directions.len();
+    let share = line_limit(game) / directions.len();
     directions.into_values().flat_map(|lines| sample(lines, share, rng)).collect()
 }
 
@@ -105,9 +105,9 @@ pub fn win(game: Game, cells: &[Cell], last: Cell, side: Side, lines: usize, rng
 /// One side takes the cells, except that the other takes the `odd` one.
 fn near_miss(game: Game, cells: &[Cell], odd: Option<Cell>, kind: NearMiss, rng: &mut SuiteRng) -> Option<Ending> {
     let side = *[Side::X, Side::O].choose(rng)?;
-    let mut markers = Vec::from_iter(cells.iter().map(|&cell| (cell, if Some(cell) == odd { !side } else { side })));
+    let mut markers: Vec<_> = cells.iter().map(|&cell| (cell, if Some(cell) == odd { !side } else { side })).collect();
     markers.shuffle(rng);
-    markers.iter().take(CELLS_A_LINE).find_map(|&(last, mover)| {
+    markers.iter().take(CELLS_PER_LINE).find_map(|&(last, mover)| {
         let held = markers.iter().copied().filter(|&(cell, _)| cell != last).collect();
         Some(Ending { before: Pattern { game, held, last, mover }.arrange(0, rng)?, last, near_miss: Some(kind) })
     })
@@ -117,7 +117,7 @@ fn near_miss(game: Game, cells: &[Cell], odd: Option<Cell>, kind: NearMiss, rng:
 fn bent(game: Game, line: &Line, rng: &mut SuiteRng) -> Vec<Vec<Cell>> {
     let touch = |a: Cell, b: Cell| point(game, a).iter().zip(point(game, b)).all(|(a, b)| a.abs_diff(b) <= 1);
     let turn = |(kept, joint): (&Line, Cell)| {
-        let beside = Vec::from_iter(game.cells().filter(|&cell| touch(cell, joint) && !line.contains(&cell)));
+        let beside: Vec<_> = game.cells().filter(|&cell| touch(cell, joint) && !line.contains(&cell)).collect();
         Some([kept, &[*beside.choose(rng)?]].concat())
     };
     let end = line.len() - 1;
@@ -127,7 +127,7 @@ fn bent(game: Game, line: &Line, rng: &mut SuiteRng) -> Vec<Vec<Cell>> {
 /// Cells at equal steps that are no line: round an edge, or along a flat list of the cells.
 fn wrapped(game: Game, rng: &mut SuiteRng) -> BTreeSet<Vec<Cell>> {
     let sizes = [game.rows(), game.columns(), game.planes()].map(|size| size as i64);
-    let mut points = Vec::from_iter(game.cells().map(|cell| point(game, cell)));
+    let mut points: Vec<_> = game.cells().map(|cell| point(game, cell)).collect();
     let mut found = BTreeSet::new();
     for step in lines_by_step(game).into_keys() {
         for start in &points {
@@ -139,9 +139,9 @@ fn wrapped(game: Game, rng: &mut SuiteRng) -> BTreeSet<Vec<Cell>> {
             let stride =
                 ((step[outer] * sizes[middle] + step[middle]) * sizes[inner] + step[inner]).unsigned_abs() as usize;
             let run = |start| no_line(game, points[start..].iter().copied().step_by(stride));
-            let mut runs = Vec::from_iter((0..points.len()).filter_map(run));
+            let mut runs: Vec<_> = (0..points.len()).filter_map(run).collect();
             runs.shuffle(rng);
-            found.extend(runs.into_iter().take(RUNS_A_STRIDE));
+            found.extend(runs.into_iter().take(RUNS_PER_STRIDE));
         }
     }
     found
@@ -149,7 +149,7 @@ fn wrapped(game: Game, rng: &mut SuiteRng) -> BTreeSet<Vec<Cell>> {
 
 /// The cells at the first of these points, if there are enough for a line and they are none.
 fn no_line(game: Game, points: impl Iterator<Item = Point>) -> Option<Vec<Cell>> {
-    let mut cells = Vec::from_iter(points.take(game.line_length()).filter_map(|at| cell_at(game, at)));
+    let mut cells: Vec<_> = points.take(game.line_length()).filter_map(|at| cell_at(game, at)).collect();
     cells.sort();
     (cells.len() == game.line_length() && game.lines().through(cells[0]).all(|line| line != cells)).then_some(cells)
 }

@@ -2,8 +2,8 @@
 
 use rand::seq::{IteratorRandom, SliceRandom};
 
-use super::sampling::{SuiteRng, most_attempts, most_long_games, sample, scaled_cell};
-use super::{before_last, harmless_moves};
+use super::positions::{before_last, harmless_moves};
+use super::sampling::{SuiteRng, attempt_limit, long_game_count, sample, scaled_cell};
 use crate::board::{Board, Cell, Game, Side};
 
 /// One side's cells in a draw on the 4×4×4 cube, where draws are too rare for random play to find.
@@ -19,13 +19,14 @@ const LAST_CELLS: [usize; 8] = [64, 1, 4, 13, 49, 22, 43, 31];
 
 /// Draws with different last cells. Where none is found, or none exists as on 3×3×3, the longest games stand in.
 pub fn without_a_win(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
-    let count = most_long_games(game);
+    let count = long_game_count(game);
     if fits_drawn_half(game) {
         return draws_of_drawn_half(game, rng);
     }
-    let mut last_cells = match game.has_gravity() {
-        true => sample(game.cells().skip(game.cell_count() - game.cells_a_level()), count, rng),
-        false => LAST_CELLS.iter().take(count).map(|&number| scaled_cell(game, number)).collect(),
+    let mut last_cells = if game.has_gravity() {
+        sample(game.cells().skip(game.cell_count() - game.cells_a_level()), count, rng)
+    } else {
+        LAST_CELLS.iter().take(count).map(|&number| scaled_cell(game, number)).collect()
     };
     // A board may have only two columns.
     last_cells.resize(last_cells.len().max(3), last_cells[0]);
@@ -42,14 +43,15 @@ fn fits_drawn_half(game: Game) -> bool {
 }
 
 fn draws_of_drawn_half(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
-    let mut games = Vec::from_iter(LAST_CELLS.map(|last| {
-        let mut cells = Vec::from_iter(game.cells());
+    let mut games: Vec<Vec<Cell>> = Vec::new();
+    for last in LAST_CELLS {
+        let mut cells: Vec<_> = game.cells().collect();
         cells.shuffle(rng);
         cells.sort_by_key(|cell| cell.number() == last);
         let with_last = |cell: &Cell| is_in_drawn_half(cell) == DRAWN_HALF.contains(&last);
         let (second, first): (Vec<_>, Vec<_>) = cells.into_iter().partition(with_last);
-        Vec::from_iter(first.into_iter().zip(second).flat_map(<[Cell; 2]>::from))
-    }));
+        games.push(first.into_iter().zip(second).flat_map(<[Cell; 2]>::from).collect());
+    }
     // Backwards, each cell goes to the other side and any two cells come in the other order.
     games.insert(1, games[0].iter().rev().copied().collect());
     games.into_iter().map(|moves| Board::from_moves(game, moves).expect("neither half holds a line")).collect()
@@ -58,7 +60,7 @@ fn draws_of_drawn_half(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
 /// The best of some random games: a draw in which no threat leads to the `last` cell, or else the longest.
 fn longest_game(game: Game, last: Cell, rng: &mut SuiteRng) -> Board {
     let mut longest = Board::new(game);
-    for _ in 0..most_attempts(game) {
+    for _ in 0..attempt_limit(game) {
         let mut board = Board::new(game);
         let is_due = |board: &Board, cell: Cell| cell != last || board.moves().len() + 1 == game.cell_count();
         while let Some(cell) = harmless_moves(&board).filter(|&cell| is_due(&board, cell)).choose(rng) {
@@ -78,7 +80,7 @@ pub fn without_a_threat(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
     let quiet_game = |_| {
         let mut board = Board::new(game);
         loop {
-            let mut moves = Vec::from_iter(board.legal_moves());
+            let mut moves: Vec<_> = board.legal_moves().collect();
             moves.shuffle(rng);
             let mut choices = moves.into_iter().map(|cell| board.after(cell));
             match choices.find(|next| next.outcome().is_none() && is_quiet(next)) {
@@ -87,7 +89,7 @@ pub fn without_a_threat(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
             }
         }
     };
-    (0..most_long_games(game)).map(quiet_game).collect()
+    (0..long_game_count(game)).map(quiet_game).collect()
 }
 
 pub fn is_quiet(board: &Board) -> bool {

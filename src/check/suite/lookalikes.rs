@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
+use super::positions::{harmless_moves, opening};
 use super::sampling::{SuiteRng, sample, scaled_cell};
-use super::{harmless_moves, opening};
 use crate::board::{Board, Cell, Game};
 
 /// Each sibling is played from the start and drawn, so their number and their length are both limited.
-const MOST_SIBLINGS: usize = 600;
+const SIBLING_LIMIT: usize = 600;
 const LONGEST_SIBLING: usize = 64;
-const MOST_SWAPS: usize = 12;
+const SWAP_LIMIT: usize = 12;
 
 /// One of a group of positions whose games differ in a single move.
 pub struct Sibling {
@@ -28,10 +28,10 @@ pub fn siblings(game: Game, rng: &mut SuiteRng) -> Vec<Sibling> {
     let mut siblings = Vec::new();
     for (group, (head, tail)) in groups.iter().enumerate() {
         let start = Board::from_moves(game, head.iter().copied()).expect("the shared moves are legal");
-        for cell in sample(start.legal_moves(), MOST_SIBLINGS / groups.len(), rng) {
+        for cell in sample(start.legal_moves(), SIBLING_LIMIT / groups.len(), rng) {
             if let Ok(position) = Board::from_moves(game, [head, &[cell][..], tail].concat())
                 && position.outcome().is_none()
-                && seen.insert(Vec::from_iter(game.cells().map(|cell| position.marker(cell))))
+                && seen.insert(game.cells().map(|cell| position.marker(cell)).collect::<Vec<_>>())
             {
                 siblings.push(Sibling { group, cell, position });
             }
@@ -58,7 +58,7 @@ fn groups_at_every_height(game: Game) -> Vec<SharedMoves> {
     }
     let lengths = (0..game.cell_count()).step_by(width).flat_map(|length| [length, length + 1]);
     let levels = lengths.filter_map(|length| filled.moves().get(..length));
-    let stack = Vec::from_iter(game.stack(Cell::from_index(0)));
+    let stack: Vec<_> = game.stack(Cell::from_index(0)).collect();
     let stacks = (2..stack.len()).map(|height| &stack[..height]);
     levels.chain(stacks).map(|head| (head.to_vec(), Vec::new())).collect()
 }
@@ -71,5 +71,5 @@ pub fn swaps(played: &Board) -> Vec<[Board; 2]> {
         let swapped = Board::from_moves(played.game(), moves).ok().filter(|board| board.outcome().is_none())?;
         Some([opening(played, index + 4), swapped])
     };
-    (0..MOST_SWAPS).filter_map(swap).collect()
+    (0..SWAP_LIMIT).filter_map(swap).collect()
 }

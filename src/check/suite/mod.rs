@@ -8,6 +8,7 @@ mod endings;
 mod family;
 mod long_games;
 mod lookalikes;
+mod positions;
 mod sampling;
 #[cfg(test)]
 mod tests;
@@ -18,10 +19,11 @@ use rand::SeedableRng;
 pub use endings::{Ending, NearMiss};
 pub use family::Family;
 pub use lookalikes::Sibling;
+pub use positions::{before_last, every_move, harmless_moves, opening, replay};
 use sampling::SuiteRng;
 pub use whole_games::Style;
 
-use crate::board::{Board, Cell, Game, Move};
+use crate::board::{Board, Game};
 
 /// The positions for one game and seed.
 pub struct Suite {
@@ -36,7 +38,7 @@ pub struct Suite {
     /// Games between casual players, to their end.
     pub whole_games: Vec<Board>,
     /// Positions with several cells to win or block. A fork against the side to move comes first, if one was found.
-    pub crises: Vec<Board>,
+    pub multi_threat_positions: Vec<Board>,
     /// At least three games that nobody wins: draws with different last cells, or else the longest games found.
     pub long_games: Vec<Board>,
     /// Crowded boards with nothing to win or block.
@@ -51,23 +53,19 @@ impl Suite {
     pub fn new(game: Game, seed: u64) -> Suite {
         let rng = &mut SuiteRng::seed_from_u64(seed);
         let long_games = long_games::without_a_win(game, rng);
-        let endings = endings::wins_and_near_misses(game, rng);
-        let quiet_positions = long_games::without_a_threat(game, rng);
-        let (siblings, swaps) = (lookalikes::siblings(game, rng), lookalikes::swaps(&long_games[0]));
-        let (long_runs, crossings) = (compound_wins::long_runs(game, rng), compound_wins::crossings(game, rng));
-        let (whole_games, crises) = (whole_games::in_each_style(game, rng), whole_games::crises(game, rng));
+        // The fields draw their random numbers in this order.
         Suite {
             game,
             seed,
-            endings,
-            long_runs,
-            crossings,
-            whole_games,
-            crises,
+            endings: endings::wins_and_near_misses(game, rng),
+            quiet_positions: long_games::without_a_threat(game, rng),
+            siblings: lookalikes::siblings(game, rng),
+            swaps: lookalikes::swaps(&long_games[0]),
+            long_runs: compound_wins::long_runs(game, rng),
+            crossings: compound_wins::crossings(game, rng),
+            whole_games: whole_games::in_each_style(game, rng),
+            multi_threat_positions: whole_games::multi_threat_positions(game, rng),
             long_games,
-            quiet_positions,
-            siblings,
-            swaps,
         }
     }
 
@@ -82,41 +80,8 @@ impl Suite {
 
     /// The endings that win, shortest first.
     pub fn wins(&self) -> Vec<&Ending> {
-        let mut wins = Vec::from_iter(self.endings.iter().filter(|ending| ending.near_miss.is_none()));
+        let mut wins: Vec<_> = self.endings.iter().filter(|ending| ending.near_miss.is_none()).collect();
         wins.sort_by_key(|ending| ending.before.moves().len());
         wins
     }
-}
-
-/// Each move that is on the board, once.
-pub fn every_move(game: Game) -> impl Iterator<Item = Move> + Clone {
-    game.cells().take(game.cells_a_level()).map(move |cell| Move::to(game, cell))
-}
-
-/// The position after the same calls of MarkMove, if they are legal. Under gravity, markers may drop to other cells.
-pub fn replay(game: Game, moves: impl IntoIterator<Item = Cell>) -> Option<Board> {
-    let mut board = Board::new(game);
-    for cell in moves {
-        board.play(board.cell_of(&Move::to(game, cell)).ok()?).ok()?;
-    }
-    Some(board)
-}
-
-/// The position after the first moves of a game, or after all if it has no more.
-pub fn opening(played: &Board, length: usize) -> Board {
-    let mut board = played.clone();
-    while board.moves().len() > length {
-        board.undo();
-    }
-    board
-}
-
-/// The position before the last moves of a game, or before all if it has no more.
-pub fn before_last(played: &Board, count: usize) -> Board {
-    opening(played, played.moves().len().saturating_sub(count))
-}
-
-/// The legal moves that do not win.
-pub fn harmless_moves(board: &Board) -> impl Iterator<Item = Cell> {
-    board.legal_moves().filter(|&cell| board.line_completed_by(board.turn(), cell).is_none())
 }

@@ -8,22 +8,22 @@ use crate::board::{Cell, Game};
 pub type SuiteRng = rand::rngs::ChaCha12Rng;
 
 /// How many lines are tried at most. It is enough for all those of a 5×5×5 board.
-pub fn most_lines(game: Game) -> usize {
+pub fn line_limit(game: Game) -> usize {
     16_000 / game.cell_count()
 }
 
 /// How many long games of one kind are played.
-pub fn most_long_games(game: Game) -> usize {
+pub fn long_game_count(game: Game) -> usize {
     (2_000 / game.cell_count()).clamp(3, 8)
 }
 
 /// How many whole games are played with questions at each move.
-pub fn most_whole_games(game: Game) -> usize {
+pub fn whole_game_count(game: Game) -> usize {
     (1_200 / game.cell_count()).clamp(3, 24)
 }
 
 /// How many random games are played in search of one position. A game costs about the square of the cells.
-pub fn most_attempts(game: Game) -> usize {
+pub fn attempt_limit(game: Game) -> usize {
     (4_000_000 / game.cell_count().pow(2)).min(2_000)
 }
 
@@ -31,7 +31,7 @@ pub fn most_attempts(game: Game) -> usize {
 ///
 /// If all are kept, no random number is drawn.
 pub fn sample<T>(items: impl IntoIterator<Item = T>, most: usize, rng: &mut SuiteRng) -> Vec<T> {
-    let items = Vec::from_iter(items);
+    let items: Vec<T> = items.into_iter().collect();
     if items.len() <= most.max(2) {
         return items;
     }

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use super::long_games::is_quiet;
 use super::*;
-use crate::board::{Outcome, Side};
+use crate::board::{Cell, Outcome, Side};
 
 const RELEASED: [Game; 2] = [Game::QUBIC, Game::CONNECT_FOUR];
 
@@ -20,7 +20,7 @@ fn fingerprint(suite: &Suite) -> String {
     let others =
         suite.long_games.iter().chain(&suite.quiet_positions).chain(siblings).chain(suite.swaps.iter().flatten());
     let mut hash = Sha256::new();
-    for board in endings.chain(others.chain(&suite.whole_games).chain(&suite.crises).cloned()) {
+    for board in endings.chain(others.chain(&suite.whole_games).chain(&suite.multi_threat_positions).cloned()) {
         hash.update(format!("{:?}", Vec::from_iter(board.moves().iter().map(|cell| cell.number()))));
     }
     hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
@@ -77,11 +77,11 @@ fn the_released_games_have_many_near_misses_and_draws_whose_last_cell_no_threat_
 #[test]
 fn the_released_games_have_the_positions_that_real_games_end_in() {
     for (game, seed) in RELEASED.into_iter().flat_map(|game| [(game, 0), (game, 1), (game, 2)]) {
-        let Suite { long_runs, crossings, crises, .. } = Suite::new(game, seed);
+        let Suite { long_runs, crossings, multi_threat_positions, .. } = Suite::new(game, seed);
         let counts = |board: &Board| [board.turn(), !board.turn()].map(|side| board.winning_moves(side).count());
-        assert_eq!(counts(&crises[0]), [0, 2], "{game} {seed}");
+        assert_eq!(counts(&multi_threat_positions[0]), [0, 2], "{game} {seed}");
         for side in [Side::X, Side::O] {
-            let has = |kind| crises.iter().any(|board| board.turn() == side && counts(board) == kind);
+            let has = |kind| multi_threat_positions.iter().any(|board| board.turn() == side && counts(board) == kind);
             assert!([[0, 2], [2, 0], [1, 1]].into_iter().all(has), "{game} {seed} {side}");
             let own = |endings: &[Ending]| endings.iter().filter(|ending| ending.before.turn() == side).count();
             assert!(own(&crossings) >= 8 && (own(&long_runs) >= 8 || game == Game::QUBIC), "{game} {seed} {side}");
@@ -91,7 +91,7 @@ fn the_released_games_have_the_positions_that_real_games_end_in() {
 
 #[test]
 fn where_no_draw_exists_the_long_games_come_close() {
-    let lengths = Vec::from_iter(suite("3x3x3").long_games.iter().map(|board| board.moves().len()));
+    let lengths: Vec<_> = suite("3x3x3").long_games.iter().map(|board| board.moves().len()).collect();
     assert!(lengths.iter().all(|length| (18..27).contains(length)), "{lengths:?}");
 }
 

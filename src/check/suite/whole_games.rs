@@ -5,30 +5,30 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::harmless_moves;
-use super::sampling::{SuiteRng, most_whole_games};
+use super::positions::harmless_moves;
+use super::sampling::{SuiteRng, whole_game_count};
 use crate::board::{Board, Cell, Game};
 
 /// How many positions are kept with the same numbers of wins and threats, and the same side to move.
-const CRISES_A_KIND: usize = 2;
+const POSITIONS_PER_KIND: usize = 2;
 
 /// How a casual player chooses.
 #[derive(Clone, Copy)]
 pub enum Style {
     Random,
     /// Wins if it can, and else blocks. Its games end in forks.
-    Careful,
+    Blocking,
     /// Seldom takes a win and never blocks, so the board fills up with threats.
-    Dawdling,
+    Stalling,
 }
 
 impl Style {
     /// `None` once the game is over.
     pub fn choose(self, board: &Board, rng: &mut SuiteRng) -> Option<Cell> {
         let preferred = match self {
-            Style::Careful => board.winning_moves(board.turn()).chain(board.winning_moves(!board.turn())).next(),
-            Style::Dawdling if rng.random_ratio(7, 8) => harmless_moves(board).choose(rng),
-            Style::Random | Style::Dawdling => None,
+            Style::Blocking => board.winning_moves(board.turn()).chain(board.winning_moves(!board.turn())).next(),
+            Style::Stalling if rng.random_ratio(7, 8) => harmless_moves(board).choose(rng),
+            Style::Random | Style::Stalling => None,
         };
         preferred.or_else(|| board.legal_moves().choose(rng))
     }
@@ -42,18 +42,14 @@ pub fn in_each_style(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
         }
         board
     };
-    [Style::Random, Style::Careful, Style::Dawdling]
-        .into_iter()
-        .cycle()
-        .take(most_whole_games(game))
-        .map(play)
-        .collect()
+    let styles = [Style::Random, Style::Blocking, Style::Stalling].into_iter().cycle();
+    styles.take(whole_game_count(game)).map(play).collect()
 }
 
 /// Positions with two threats, two wins, a win and a threat, and more of each. One of every kind comes first.
-pub fn crises(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
+pub fn multi_threat_positions(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
     let mut kinds: BTreeMap<_, Vec<Board>> = BTreeMap::new();
-    for _ in 0..2 * most_whole_games(game) {
+    for _ in 0..2 * whole_game_count(game) {
         let (mut board, mut seen) = (Board::new(game), Vec::new());
         while let Some(cell) = harmless_moves(&board).choose(rng) {
             board.play(cell).expect("a harmless move is legal");
@@ -67,5 +63,5 @@ pub fn crises(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
             }
         }
     }
-    (0..CRISES_A_KIND).flat_map(|nth| kinds.values().filter_map(move |found| found.get(nth))).cloned().collect()
+    (0..POSITIONS_PER_KIND).flat_map(|nth| kinds.values().filter_map(move |found| found.get(nth))).cloned().collect()
 }

@@ -8,15 +8,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use process::Process;
+use process::{Process, READY};
 use racket::Racket;
 
 use super::worker::Worker;
 use super::{Launcher, Limits, Runtime};
 use crate::system::{self, OwnBinary, WorkerArguments, WorkerPlan};
-
-/// What a worker says first.
-const READY: &str = "ready\n";
 
 impl Launcher {
     /// Runs each program in a process of its own: `qubic worker`, or Racket.
@@ -31,7 +28,7 @@ impl Launcher {
                 readable: racket.iter().flat_map(Racket::files).collect(),
                 memory_mb: limits.memory_mb,
             };
-            let preamble = racket.as_ref().map_or(&[][..], |racket| &racket.compiled_worker);
+            let preamble = if let Some(racket) = &racket { &racket.compiled_worker[..] } else { &[] };
             Ok(Box::new(Process::start(plan, preamble)?) as _)
         };
         Ok(Launcher { runtime, limits, library_folders, start: Arc::new(start) })

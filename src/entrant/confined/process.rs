@@ -3,14 +3,14 @@
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
 
-use super::READY;
 use super::watchdog::{Timeout, Watchdog};
-use crate::entrant::protocol::{Order, Request};
-use crate::entrant::transport::{NoReply, Transport};
-use crate::entrant::{Cause, Fault};
+use crate::entrant::protocol::{NoReply, Request, Response, Transport};
+use crate::entrant::{Fault, FaultKind};
 use crate::system::{self, WorkerPlan};
 use crate::terminal::clipped;
 
+/// What a worker says first.
+pub const READY: &str = "ready\n";
 const REPLY_LIMIT: u64 = 64 << 20;
 /// The room that Racket's collector may need for Racket's own data.
 const COLLECTOR_BYTES: u64 = 128 << 20;
@@ -40,14 +40,13 @@ impl Process {
         }
     }
 
-    fn send_and_receive(&mut self, message: &[u8], seconds: f64) -> io::Result<Result<Vec<u8>, NoReply>> {
+    fn send_and_receive(&mut self, message: &[u8], seconds: f64) -> io::Result<Response> {
         self.watchdog.lock().timeout = Some(Timeout::new(seconds));
         let mut line = Vec::new();
         // Either fails or ends early only if the worker has gone.
-        _ = self
-            .input
-            .write_all(message)
-            .and_then(|()| (&mut self.output).take(REPLY_LIMIT).read_until(b'\n', &mut line));
+        if self.input.write_all(message).is_ok() {
+            _ = (&mut self.output).take(REPLY_LIMIT).read_until(b'\n', &mut line);
+        }
         let timeout = self.watchdog.lock().timeout.take().unwrap_or_default();
         let fault = match timeout.overdue {
             Some(fault) => fault,
@@ -65,6 +64,7 @@ impl Process {
         }
         _ = child.kill();
         let (status, stderr) = (child.wait()?, String::from_utf8_lossy(&stderr));
+        // These are the last words of Racket and of Rust's runtime.
         if ["out of memory", "memory allocation", "overflowed its stack"].iter().any(|sign| stderr.contains(sign)) {
             return Ok(Fault::out_of_memory(self.memory_mb));
         }
@@ -72,24 +72,23 @@ impl Process {
             let message = format!("a worker was stopped from outside ({status})");
             return Err(io::Error::new(ErrorKind::Interrupted, message));
         }
-        // Only our own `main` writes this.
-        if let Some(trouble) = stderr.strip_prefix("error: ") {
-            return Err(io::Error::other(format!("a worker failed: {}", trouble.trim())));
-        }
-        Ok(Fault::new(Cause::Error, format!("crashed ({status}) {}", clipped(stderr.trim(), 300))))
+        Ok(Fault::new(FaultKind::Crash, format!("crashed ({status}) {}", clipped(stderr.trim(), 300)).trim_end()))
     }
 }
 
 impl Transport for Process {
-    fn exchange(&mut self, order: Order) -> io::Result<Result<Vec<u8>, NoReply>> {
-        let mut line = serde_json::to_vec(&order)?;
+    fn exchange(&mut self, request: Request, seconds: f64) -> io::Result<Response> {
+        let mut line = serde_json::to_vec(&request)?;
         line.push(b'\n');
-        let reply = self.send_and_receive(&line, order.seconds)?;
+        let response = self.send_and_receive(&line, seconds)?;
         // Racket looks at its memory only between calls, and one call can take any amount. By now it has its language.
-        if let (Request::Open { memory_limit, .. }, true, true) = (order.request, self.is_racket, reply.is_ok()) {
+        if self.is_racket
+            && response.is_ok()
+            && let Request::Open { memory_limit, .. } = request
+        {
             system::cap_growth(&self.watchdog.lock().child, (memory_limit as u64 / 4 * 5).max(COLLECTOR_BYTES));
         }
-        Ok(reply)
+        Ok(response)
     }
 
     fn is_alive(&mut self) -> bool {

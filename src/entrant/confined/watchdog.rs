@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 use std::{io, thread};
 
-use crate::entrant::{Cause, Fault};
+use crate::entrant::{Fault, FaultKind};
 use crate::system::{self, WorkerPlan};
 
 const TICK: Duration = Duration::from_millis(250);
@@ -61,10 +61,10 @@ impl Watched {
 pub struct Timeout {
     limit: f64,
     /// The worker's CPU time at the first tick. Quick replies need no look at its clock.
-    first: Option<Duration>,
+    first_reading: Option<Duration>,
     pub cpu_seconds: f64,
-    /// How long it has been asleep. We add up ticks instead of reading a clock, so that closing a laptop costs no game.
-    waited: f64,
+    /// We add up ticks instead of reading a clock, so that closing a laptop costs no game.
+    seconds_asleep: f64,
     pub overdue: Option<Fault>,
 }
 
@@ -75,17 +75,17 @@ impl Timeout {
 
     fn tick(&mut self, length: Duration, cpu_time: Option<Duration>, is_runnable: Option<bool>) {
         if let Some(now) = cpu_time {
-            self.cpu_seconds = now.saturating_sub(*self.first.get_or_insert(now)).as_secs_f64();
+            self.cpu_seconds = now.saturating_sub(*self.first_reading.get_or_insert(now)).as_secs_f64();
         }
         if is_runnable != Some(true) {
-            self.waited += length.as_secs_f64();
+            self.seconds_asleep += length.as_secs_f64();
         }
         // Where sleep cannot be told from work, the wall clock has to allow for a busy machine.
-        let patience = if is_runnable.is_some() { 2.0 * self.limit + 3.0 } else { 5.0 * self.limit + 10.0 };
+        let sleep_limit = if is_runnable.is_some() { 2.0 * self.limit + 3.0 } else { 5.0 * self.limit + 10.0 };
         if self.cpu_seconds > self.limit + GRACE_SECONDS {
             self.overdue = Some(Fault::out_of_time(self.limit));
-        } else if self.waited > patience {
-            self.overdue = Some(Fault::new(Cause::Time, "waited instead of answering, until the wall-clock limit"));
+        } else if self.seconds_asleep > sleep_limit {
+            self.overdue = Some(Fault::new(FaultKind::Time, "waited instead of answering, until the wall-clock limit"));
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::syntax::Number;
 use crate::terminal::clipped;
 
 pub fn export(value: &Value) -> WireValue {
-    Copier { room: WireValue::SIZE_LIMIT }.copy(value, 0)
+    Copier { parts_left: WireValue::SIZE_LIMIT }.copy(value, 0)
 }
 
 pub fn import(value: &WireValue) -> Value {
@@ -21,22 +21,24 @@ pub fn import(value: &WireValue) -> Value {
             items.iter().map(import).rev().reduce(|tail, item| Value::cons(item, tail)).unwrap_or(Value::NULL)
         }
         WireValue::Vector(items) => Value::vector(items.iter().map(import).collect()),
-        WireValue::Other(text) => Number::parse(text, 10).ok().flatten().map_or_else(Value::void, Into::into),
+        WireValue::Other(text) => match Number::parse(text, 10) {
+            Ok(Some(number)) => number.into(),
+            _ => Value::void(),
+        },
         WireValue::Void | WireValue::Record(..) | WireValue::Elided => Value::void(),
     }
 }
 
 struct Copier {
-    /// How many more parts may be copied.
-    room: usize,
+    parts_left: usize,
 }
 
 impl Copier {
     fn copy(&mut self, value: &Value, depth: usize) -> WireValue {
-        if self.room == 0 || depth > WireValue::DEPTH_LIMIT {
+        if self.parts_left == 0 || depth > WireValue::DEPTH_LIMIT {
             return WireValue::Elided;
         }
-        self.room -= 1;
+        self.parts_left -= 1;
         match value.view() {
             View::Boolean(truth) => WireValue::Boolean(truth),
             View::Integer(integer) => WireValue::Integer(integer),
@@ -50,7 +52,7 @@ impl Copier {
 
     fn chain(&mut self, mut rest: &Value, depth: usize) -> WireValue {
         let mut items = Vec::new();
-        while let Some((item, tail)) = rest.as_pair().filter(|_| self.room > 0) {
+        while let Some((item, tail)) = rest.as_pair().filter(|_| self.parts_left > 0) {
             items.push(self.copy(item, depth + 1));
             rest = tail;
         }
@@ -74,8 +76,10 @@ impl Copier {
             }
             Object::Table(table) => {
                 let entries = table.entries.borrow();
-                let pairs =
-                    entries.iter().take(self.room).map(|(key, value)| Value::cons(key.value.clone(), value.clone()));
+                let pairs = entries
+                    .iter()
+                    .take(self.parts_left)
+                    .map(|(key, value)| Value::cons(key.value.clone(), value.clone()));
                 let mut pairs: Vec<_> = pairs.collect();
                 pairs.sort_by_cached_key(|pair| pair.as_pair().map(|(key, _)| key.brief()));
                 WireValue::Record("hash".into(), self.each(&pairs, depth))
@@ -85,6 +89,6 @@ impl Copier {
     }
 
     fn each(&mut self, items: &[Value], depth: usize) -> Vec<WireValue> {
-        items.iter().map_while(|item| (self.room > 0).then(|| self.copy(item, depth + 1))).collect()
+        items.iter().map_while(|item| (self.parts_left > 0).then(|| self.copy(item, depth + 1))).collect()
     }
 }

@@ -6,16 +6,20 @@ use crate::check::behaviour::snapshot::Snapshot;
 use crate::check::behaviour::{Attempt, Driver, Question, Subject, cost};
 use crate::check::example::{Calls, Example};
 use crate::entrant::Function::MakeMove;
-use crate::entrant::{Fault, WireValue};
+use crate::entrant::{Fault, RefusedMove, WireValue};
+
+const UNMARKED: &str = "does not mark the move that it returns";
+const MISMARKED: &str = "changes the game otherwise than by marking the move that it returns";
 
 /// What was wrong with one move.
 pub enum MoveFlaw {
     Fault(Fault),
-    Illegal(WireValue, String),
-    Unmarked(Example),
-    Mismarked(Example),
-    MissedWin(WireValue, Cell),
-    MissedBlock(WireValue, Cell),
+    Illegal(WireValue, RefusedMove),
+    Unmarked(Box<Example>),
+    Mismarked(Box<Example>),
+    /// The cell that it took, and a better one.
+    MissedWin(Cell, Cell),
+    MissedBlock(Cell, Cell),
 }
 
 impl MoveFlaw {
@@ -32,43 +36,34 @@ impl MoveFlaw {
         }
     }
 
-    pub fn report(self, subject: &mut Subject, position: Board, calls: Calls) -> Attempt {
+    pub fn report(self, subject: &mut Subject, position: &Board, calls: Calls) -> Attempt {
         let findings = &mut subject.findings;
-        let example = |expected: &str, actual: String| Example {
-            calls,
-            expected: expected.into(),
-            actual,
-            position: position.clone(),
-        };
         match self {
             MoveFlaw::Fault(fault) => {
-                findings.add_fault(MakeMove, situation(&position), &fault, example("a legal move", fault.to_string()));
-                subject.blame_legality(&position, &fault)?;
-            }
-            MoveFlaw::MissedWin(ref value, cell) | MoveFlaw::MissedBlock(ref value, cell) => {
-                let missed =
-                    if matches!(self, MoveFlaw::MissedWin(..)) { "take a win" } else { "block the opponent's win" };
-                let finding = findings.add(MakeMove, Severity::Warning, format!("does not {missed}"));
-                finding.add_example(example(&Move::to(position.game(), cell).to_string(), value.to_string()));
-            }
-            MoveFlaw::Illegal(value, why) => {
-                let predicate =
-                    format!("{}: {why}", format!("returns no legal move {}", situation(&position)).trim_end());
-                findings.add_error(MakeMove, predicate, example("a legal move", value.to_string()));
-                if let Some(written) = value.as_move() {
-                    subject.blame_predicate(MakeMove, &position, &Question::IsLegal(written))?;
-                }
-                subject.blame_marking(&position, &value)?;
-            }
-            MoveFlaw::Unmarked(example) => {
-                _ = findings.add_error(MakeMove, "does not mark the move that it returns", example)
-            }
-            MoveFlaw::Mismarked(example) => {
-                findings.add_error(
+                findings.add_fault(
                     MakeMove,
-                    "changes the game otherwise than by marking the move that it returns",
-                    example,
+                    situation(position),
+                    &fault,
+                    Example::new(calls, "a legal move", &fault, position),
                 );
+                subject.blame_legality(position, &fault)?;
+            }
+            MoveFlaw::Illegal(value, refused) => {
+                let complaint = format!("returns no legal move {}", situation(position));
+                let example = Example::new(calls, "a legal move", &value, position);
+                findings.add_error(MakeMove, format!("{}: {refused}", complaint.trim_end()), example);
+                if let Some(written) = value.as_move() {
+                    subject.blame_predicate(MakeMove, position, &Question::IsLegal(written))?;
+                }
+                subject.blame_marking(position, &value)?;
+            }
+            MoveFlaw::Unmarked(example) => _ = findings.add_error(MakeMove, UNMARKED, *example),
+            MoveFlaw::Mismarked(example) => _ = findings.add_error(MakeMove, MISMARKED, *example),
+            MoveFlaw::MissedWin(taken, better) | MoveFlaw::MissedBlock(taken, better) => {
+                let missed = if let MoveFlaw::MissedWin(..) = self { "take a win" } else { "block the opponent's win" };
+                let [expected, actual] = [better, taken].map(|cell| Move::to(position.game(), cell));
+                let example = Example::new(calls, expected, actual, position);
+                findings.add(MakeMove, Severity::Warning, format!("does not {missed}")).add_example(example);
             }
         }
         Ok(())
@@ -97,36 +92,35 @@ pub fn calls_to_move(driver: &Driver, position: &Board, seed: u32) -> Calls {
     driver.then_seeded(driver.calls_to(position), MakeMove, seed)
 }
 
-/// The cell that MakeMove's result takes, if that is legal, and what is wrong with it as a choice.
-pub fn judge_move(position: &Board, result: Result<WireValue, Fault>) -> (Option<Cell>, Option<MoveFlaw>) {
-    let value = match result {
-        Ok(value) => value,
-        Err(fault) => return (None, Some(MoveFlaw::Fault(fault))),
-    };
-    let cell = match value.cell_on(position) {
-        Ok(cell) => cell,
-        Err(why) => return (None, Some(MoveFlaw::Illegal(value, why))),
-    };
-    let mut wins = position.winning_moves(position.turn()).peekable();
-    let tactical = match wins.peek().copied() {
-        Some(first) => wins.all(|win| win != cell).then_some(MoveFlaw::MissedWin(value, first)),
-        None => only_block(position).filter(|&block| block != cell).map(|block| MoveFlaw::MissedBlock(value, block)),
-    };
-    (Some(cell), tactical)
+/// The cell that MakeMove's result takes.
+pub fn cell_taken(position: &Board, result: Result<WireValue, Fault>) -> Result<Cell, MoveFlaw> {
+    let value = result.map_err(MoveFlaw::Fault)?;
+    value.cell_on(position).map_err(|refused| MoveFlaw::Illegal(value, refused))
+}
+
+/// The win or the block that a move passes over.
+fn missed_tactic(position: &Board, cell: Cell) -> Option<MoveFlaw> {
+    let wins: Vec<Cell> = position.winning_moves(position.turn()).collect();
+    match wins.first() {
+        Some(_) if wins.contains(&cell) => None,
+        Some(&win) => Some(MoveFlaw::MissedWin(cell, win)),
+        None => only_block(position).filter(|&block| block != cell).map(|block| MoveFlaw::MissedBlock(cell, block)),
+    }
 }
 
 /// The cell that the program takes, if that is legal, and the worst thing about its move.
 pub fn make_move(subject: &mut Subject, position: &Board, seed: u32) -> Attempt<(Option<Cell>, Option<MoveFlaw>)> {
     subject.driver.replay(position)?;
-    let (cell, tactical) = match judge_move(position, subject.driver.call_seeded(MakeMove, seed)?.result) {
-        (Some(cell), tactical) => (cell, tactical),
-        worse => return Ok(worse),
+    let cell = match cell_taken(position, subject.driver.call_seeded(MakeMove, seed)?.result) {
+        Ok(cell) => cell,
+        Err(flaw) => return Ok((None, Some(flaw))),
     };
     // A move that has been made is judged even if it used up the time.
-    let spent = subject.driver.time.refill();
+    let spent = subject.driver.budget.granted - subject.driver.budget.left;
+    subject.driver.budget.left += spent;
     let marking = marking_flaw(subject, position, cell, seed);
-    subject.driver.time.deduct(spent);
-    Ok((Some(cell), marking?.or(tactical)))
+    subject.driver.budget.left -= spent;
+    Ok((Some(cell), marking?.or(missed_tactic(position, cell))))
 }
 
 /// Compares the game just after MakeMove, and one move on, with what MarkMove would have made of it.
@@ -134,14 +128,13 @@ fn marking_flaw(subject: &mut Subject, position: &Board, cell: Cell, seed: u32) 
     let marked = position.after(cell);
     let next = marked.legal_moves().last();
     let seen = subject.snapshot_after(next)?;
-    let proper = subject.snapshot_of(&marked, next)?;
-    if !differ_in_every_view(&seen, &proper) || subject.snapshot_of(&marked, next)? != proper {
+    let expected = subject.snapshot_of(&marked, next)?;
+    if !differ_in_every_view(&seen, &expected) || subject.snapshot_of(&marked, next)? != expected {
         return Ok(None);
     }
-    let mut calls = calls_to_move(&subject.driver, position, seed);
-    calls.0.extend(next.map(|cell| subject.driver.mark_text(cell)));
-    let example =
-        seen.contrast(&proper, &subject.driver, calls, next.map_or(marked.clone(), |cell| marked.after(cell)));
+    let calls = subject.driver.then_marks(calls_to_move(&subject.driver, position, seed), next);
+    let last_position = if let Some(cell) = next { marked.after(cell) } else { marked };
+    let example = Box::new(seen.contrast(&expected, &subject.driver, calls, &last_position));
     let is_unmarked = subject.snapshot_of(position, next)? == seen;
     Ok(Some(if is_unmarked { MoveFlaw::Unmarked(example) } else { MoveFlaw::Mismarked(example) }))
 }

@@ -30,16 +30,16 @@ struct MoveTester<'s, 'a> {
 }
 
 pub fn check(subject: &mut Subject) -> Attempt {
-    let known = subject.findings.all().len();
+    let known = subject.findings.all.len();
     let mut tester = MoveTester { subject, reported: Vec::new(), seed: 0, made: BTreeSet::new(), lost: 0.0 };
     let outcome = tester.try_all();
     let MoveTester { seed: asked, made, lost, .. } = tester;
     // One flaw forfeits a game, so it costs more than its share of the moves. A constant answer earns nothing.
-    let is_constant =
-        BTreeSet::from_iter(made.iter().map(|cell| cell.index() % subject.suite.game.cells_a_level())).len() < 2;
-    let mut cost = if is_constant { cost::ALL } else { (lost / f64::from(asked)).max(cost::SLIP) };
-    let errors = subject.findings.since(known).iter_mut().filter(|finding| finding.severity == Severity::Error);
-    errors.for_each(|error| error.cost = std::mem::take(&mut cost));
+    let distinct: BTreeSet<_> = made.iter().map(|cell| cell.index() % subject.suite.game.cells_a_level()).collect();
+    let mut cost = if distinct.len() < 2 { cost::ALL } else { (lost / f64::from(asked)).max(cost::SLIP) };
+    for error in subject.findings.all[known..].iter_mut().filter(|finding| finding.severity == Severity::Error) {
+        error.cost = std::mem::take(&mut cost);
+    }
     outcome
 }
 
@@ -62,12 +62,12 @@ impl MoveTester<'_, '_> {
     /// A move can take a minute, so a few positions are always tried and the rest while there is time.
     fn try_all(&mut self) -> Attempt {
         let suite = self.subject.suite;
-        let (mut tactics, mut crises) = (tactics(suite).into_iter(), suite.crises.iter().cloned());
+        let (mut tactics, mut threats) = (tactics(suite).into_iter(), suite.multi_threat_positions.iter().cloned());
         let mut fullest = suite.long_games.iter().map(|played| before_last(played, 1));
         let first =
-            [suite.empty()].into_iter().chain(tactics.by_ref().take(2)).chain(fullest.next()).chain(crises.next());
+            [suite.empty()].into_iter().chain(tactics.by_ref().take(2)).chain(fullest.next()).chain(threats.next());
         for position in first {
-            self.subject.driver.time.top_up();
+            self.subject.driver.budget.ensure_reserve();
             self.try_in(&position)?;
         }
         let compound =
@@ -76,23 +76,25 @@ impl MoveTester<'_, '_> {
         let crowded = suite.long_games.iter().zip([2, 3, 8, 21]).map(|(played, count)| before_last(played, count));
         // The kinds take turns, so that a slow player still meets each.
         let kinds: [Vec<Board>; 6] = [
-            crises.collect(),
+            threats.collect(),
             suite.quiet_positions.clone(),
             fullest.collect(),
             tactics.collect(),
             compound.collect(),
             crowded.collect(),
         ];
-        let mut games =
-            [Style::Careful, Style::Random].into_iter().flat_map(|style| [(Side::X, style), (Side::O, style)]);
-        let outcome = (0..kinds.iter().map(Vec::len).fold(games.clone().count(), usize::max)).try_for_each(|round| {
-            kinds.iter().filter_map(|kind| kind.get(round)).try_for_each(|position| self.try_in(position))?;
-            games.next().map_or(Ok(()), |(side, opponent)| self.play_game(side, opponent))
-        });
-        match outcome {
-            Err(Interruption::OutOfTime) => Ok(()),
-            outcome => outcome,
+        let games = [Style::Blocking, Style::Random].map(|style| [(Side::X, style), (Side::O, style)]).concat();
+        for round in 0..kinds.iter().map(Vec::len).fold(games.len(), usize::max) {
+            let mut outcome = kinds.iter().filter_map(|kind| kind.get(round)).try_for_each(|board| self.try_in(board));
+            if let (Ok(()), Some(&(side, opponent))) = (&outcome, games.get(round)) {
+                outcome = self.play_game(side, opponent);
+            }
+            match outcome {
+                Err(Interruption::OutOfTime(_)) => break,
+                outcome => outcome?,
+            }
         }
+        Ok(())
     }
 
     fn try_in(&mut self, position: &Board) -> Attempt {
@@ -108,7 +110,7 @@ impl MoveTester<'_, '_> {
         self.lost += flaw.cost();
         if flaw.is_runaway() {
             let calls = calls_to_move(&self.subject.driver, position, seed);
-            flaw.report(self.subject, position.clone(), calls)?;
+            flaw.report(self.subject, position, calls)?;
             return Err(Interruption::Runaway);
         }
         if !self.reported.contains(&discriminant(&flaw)) {
@@ -125,11 +127,17 @@ impl MoveTester<'_, '_> {
                 MoveFlaw::MissedBlock(..) => only_block(position).is_some(),
                 _ => position.outcome().is_none(),
             };
-            let again = if is_relevant { make_move(subject, position, seed)?.1 } else { None };
-            let is_alike = |again: &MoveFlaw| discriminant(again) == discriminant(&flaw) && !again.is_runaway();
-            Ok(again.filter(is_alike).map(|shorter| flaw = shorter).is_some())
+            if is_relevant
+                && let (_, Some(again)) = make_move(subject, position, seed)?
+                && discriminant(&again) == discriminant(&flaw)
+                && !again.is_runaway()
+            {
+                flaw = again;
+                return Ok(true);
+            }
+            Ok(false)
         })?;
         let calls = calls_to_move(&self.subject.driver, &position, seed);
-        flaw.report(self.subject, position, calls)
+        flaw.report(self.subject, &position, calls)
     }
 }

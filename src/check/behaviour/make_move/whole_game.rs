@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::MoveTester;
-use super::flaw::{MoveFlaw, differ_in_every_view, judge_move};
+use super::flaw::{MoveFlaw, cell_taken, differ_in_every_view};
 use crate::board::{Board, Side};
 use crate::check::behaviour::{Attempt, Interruption, cost};
 use crate::check::example::{Calls, Example};
@@ -31,20 +31,19 @@ impl MoveTester<'_, '_> {
             driver.check_time()?;
             if position.turn() != own_side {
                 let cell = opponent.choose(&position, &mut rng).expect("the game goes on");
-                (position, calls) = (position.after(cell), calls.then(driver.mark_text(cell)));
+                position = position.after(cell);
+                calls = driver.then_marks(calls, [cell]);
                 match driver.mark(cell)?.result {
                     Ok(_) => continue,
-                    Err(fault) => return self.report_spoilt_game(&turns, position, calls, &fault),
+                    Err(fault) => return self.report_spoilt_game(&turns, &position, calls, &fault),
                 }
             }
             self.seed += 1;
             calls = driver.then_seeded(calls, MakeMove, self.seed);
             turns.push((position.clone(), self.seed));
-            match judge_move(&position, driver.call_seeded(MakeMove, self.seed)?.result) {
-                (Some(cell), _) => position = position.after(cell),
-                (None, flaw) => {
-                    return flaw.map_or(Ok(()), |flaw| self.report_from_game(&turns, position, calls, flaw));
-                }
+            match cell_taken(&position, driver.call_seeded(MakeMove, self.seed)?.result) {
+                Ok(cell) => position = position.after(cell),
+                Err(flaw) => return self.report_from_game(&turns, &position, calls, flaw),
             }
         }
         let seen = self.subject.quick_snapshot()?;
@@ -57,7 +56,7 @@ impl MoveTester<'_, '_> {
     /// Asks again for the moves of a game, each in a position that is set up afresh. Tells whether an error showed.
     fn retry(&mut self, turns: &[(Board, u32)]) -> Attempt<bool> {
         for (position, seed) in turns.iter().rev() {
-            self.subject.driver.time.top_up();
+            self.subject.driver.budget.ensure_reserve();
             self.try_seeded(position, *seed)?;
             if self.lost > 0.0 {
                 return Ok(true);
@@ -67,7 +66,7 @@ impl MoveTester<'_, '_> {
     }
 
     /// Reports a flaw with a short example if there is one, and else with all the calls of the game.
-    fn report_from_game(&mut self, turns: &[(Board, u32)], position: Board, calls: Calls, flaw: MoveFlaw) -> Attempt {
+    fn report_from_game(&mut self, turns: &[(Board, u32)], position: &Board, calls: Calls, flaw: MoveFlaw) -> Attempt {
         let is_runaway = flaw.is_runaway();
         if is_runaway || !self.retry(turns)? {
             self.lost += flaw.cost();
@@ -78,14 +77,13 @@ impl MoveTester<'_, '_> {
     }
 
     /// MarkMove has failed on the opponent's move. That is its own fault if it also fails in a game without MakeMove.
-    fn report_spoilt_game(&mut self, turns: &[(Board, u32)], position: Board, calls: Calls, fault: &Fault) -> Attempt {
-        self.subject.driver.time.top_up();
-        self.subject.driver.replay(&position)?;
+    fn report_spoilt_game(&mut self, turns: &[(Board, u32)], position: &Board, calls: Calls, fault: &Fault) -> Attempt {
+        self.subject.driver.budget.ensure_reserve();
+        self.subject.driver.replay(position)?;
         if !self.retry(turns)? {
             self.lost += cost::ALL;
-            let predicate = format!("leaves a game in which {} fails", self.subject.driver.names.of(MarkMove));
-            let example = Example { calls, expected: "the move".into(), actual: fault.to_string(), position };
-            self.subject.findings.add_error(MakeMove, predicate, example);
+            let complaint = format!("leaves a game in which {} fails", self.subject.driver.names.of(MarkMove));
+            self.subject.findings.add_error(MakeMove, complaint, Example::new(calls, "the move", fault, position));
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 ;; Answers the requests of `entrant::protocol`, one line of JSON each.
 (module qubic-main racket/base
-  (require json (only-in 'qubic-random drawn-since? reseed!) (only-in 'qubic-sites mark-site!)
+  (require json (only-in racket/list filter-map remove-duplicates)
+           (only-in 'qubic-random drawn-since? reseed!) (only-in 'qubic-sites mark-site!)
            'qubic-memory 'qubic-program 'qubic-sandbox 'qubic-sources 'qubic-values)
   (provide (protect-out serve))
 
@@ -11,66 +12,73 @@
   (define (renew-namespace!)
     (renew! (namespace-anchor->empty-namespace anchor)))
 
-  (define (open request seconds)
+  ;; Only the host's watchdog limits the time of our own work.
+  (define (housekeeping job) (confined +inf.0 job))
+
+  (define (open request)
     (set-sources! (hash-ref request 'files))
     (set-libraries! (hash-ref request 'library_folders))
     (renew-namespace!)
-    (begin0 (confined seconds read-program!)
+    (begin0 (housekeeping read-program!)
             (set-memory-limit! (hash-ref request 'memory_limit))))
 
-  (define (load-afresh request seconds)
+  (define (load-afresh request)
     (define seed (hash-ref request 'seed))
+    (set! state-names (map string->symbol (hash-ref request 'state)))
     (renew-namespace!)
-    (cond [(worn?) (hasheq 'is_worn #t)]
-          [(confined seconds (lambda () (reseed! seed) (start!) #f))]
-          [else (define failures (take-steps (hash-ref request 'steps)))
-                (hasheq 'failures failures 'has_drawn (drawn-since? seed))]))
+    (cond [(needs-restart?) (hasheq 'needs_restart #t)]
+          [(housekeeping (lambda () (reseed! seed) (start!) #f))]
+          [else (define failures
+                  (for*/list ([step (hash-ref request 'steps)] [result (in-value (evaluate step))] #:when (fault? result))
+                    (list step (fault->json result))))
+                (hasheq 'failures failures 'used_random (drawn-since? seed))]))
 
-  (define (take-steps steps)
-    (for*/list ([step steps] [result (in-value (evaluate step (hash-ref step 'seconds)))] #:when (fault? result))
-      (list (hash-ref step 'form) (fault->json result))))
+  (define (evaluate step)
+    (confined (hash-ref step 'seconds) (lambda () (evaluate! (hash-ref step 'form)) 'null)))
 
-  (define (evaluate step seconds)
-    (confined seconds (lambda () (evaluate! (hash-ref step 'form)) 'null)))
+  (define (reply-to-call call)
+    (define watched (if (hash-ref call 'watch #f) state-names '()))
+    (define changed? #f)
+    (define (run)
+      (when (hash-has-key? call 'seed) (reseed! (hash-ref call 'seed)))
+      (define before (state watched))
+      (mark-site! 0 0)
+      (define function (look-up (string->symbol (hash-ref call 'function))))
+      (define value
+        (call-with-values (lambda () (apply function (map import (hash-ref call 'arguments))))
+                          (case-lambda [(value) value] [_ (void)])))
+      (set! changed? (not (equal? before (state watched))))
+      (export value))
+    (define reply (reply-of (lambda () (confined (hash-ref call 'seconds) run))))
+    (if changed? (hash-set reply 'changed_state #t) reply))
 
-  (define (call request)
-    (define watched (if (hash-ref request 'watch #f) state-names '()))
-    (define before (state watched))
-    (mark-site! 0 0)
-    (define function (look-up (string->symbol (hash-ref request 'function))))
-    (define value
-      (call-with-values (lambda () (apply function (map import (hash-ref request 'arguments))))
-                        (case-lambda [(value) value] [_ (void)])))
-    (hasheq 'value (export value) 'changed_state (not (equal? before (state watched)))))
-
-  (define (batched-call request)
-    (when (hash-has-key? request 'seed) (reseed! (hash-ref request 'seed)))
-    (hash-ref (call request) 'value))
-
-  (define (batch calls slice)
-    (define deadline (+ (current-inexact-milliseconds) (* 1000 slice)))
-    (for/list ([request calls])
-      (define reply (reply-of (lambda () (confined (hash-ref request 'seconds) (lambda () (batched-call request))))))
+  (define (call-each request)
+    (define deadline (+ (current-inexact-milliseconds) (* 1000 (hash-ref request 'slice))))
+    (for/list ([call (hash-ref request 'calls)])
+      (define reply (reply-to-call call))
       #:final (or (hash-has-key? (hash-ref reply 'result) 'Err) (> (current-inexact-milliseconds) deadline))
       reply))
 
-  (define (answer request seconds)
-    (case (hash-ref request 'do)
-      [("open") (open request seconds)]
-      [("load") (set! state-names (map string->symbol (hash-ref request 'state))) (load-afresh request seconds)]
-      [("evaluate") (evaluate request seconds)]
-      [("globals") (confined seconds globals)]
-      [("state") (confined seconds (lambda () (state state-names)))]
-      [("reseed") (confined seconds (lambda () (reseed! (hash-ref request 'seed)) 'null))]
-      [("call") (confined seconds (lambda () (call request)))]
-      [("batch") (batch (hash-ref request 'calls) (hash-ref request 'slice))]))
+  (define (answer request)
+    (define-values (name content) (variant request))
+    (case name
+      [(open) (open content)]
+      [(load) (load-afresh content)]
+      [(evaluate) (evaluate content)]
+      [(globals) (housekeeping globals)]
+      [(state) (housekeeping (lambda () (state state-names)))]
+      [(reseed) (housekeeping (lambda () (reseed! content) 'null))]
+      [(calls) (call-each content)]))
 
   (define (fault->json failure)
-    (hasheq 'cause (fault-cause failure)
+    (define position (fault-position failure))
+    (define functions (remove-duplicates (filter-map function-at (cons position (fault-callers failure)))))
+    (hasheq 'kind (fault-kind failure)
             'diagnostic (hasheq 'message (regexp-replace* #rx"(/|C:.)qubic-entrant-[0-9]+." (fault-message failure) "")
-                                'location (location (fault-position failure) (fault-span failure))
-                                'function (or (function-at (fault-position failure)) 'null)
-                                'notes '())))
+                                'location (location position (fault-span failure))
+                                'function (or (function-at position) 'null)
+                                'notes '())
+            'frames (for/list ([name functions]) (hasheq 'function name))))
 
   (define (reply-of work)
     (define start (current-process-milliseconds))
@@ -83,7 +91,6 @@
     ;; Racket turns a signal from outside into an error, which would be taken for the entrant's.
     (break-enabled #f)
     (for ([line (in-bytes-lines)])
-      (define order (bytes->jsexpr line))
-      (write-json (reply-of (lambda () (answer (hash-ref order 'request) (hash-ref order 'seconds)))))
+      (write-json (reply-of (lambda () (answer (bytes->jsexpr line)))))
       (newline)
       (flush-output))))

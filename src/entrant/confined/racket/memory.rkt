@@ -1,6 +1,6 @@
 ;; Counts the memory that an entrant holds, on top of what Racket and the language take.
 (module qubic-memory racket/base
-  (provide (protect-out set-memory-limit! over-memory? worn?))
+  (provide (protect-out set-memory-limit! over-memory? needs-restart?))
 
   (define limit +inf.0)
   ;; What was in use before the first load.
@@ -27,7 +27,7 @@
 
   ;; To be asked before each load: whether earlier ones have left so much behind that it would count against this one.
   ;; Racket does not give back at once all that a large heap took, even when its data are gone.
-  (define (worn?)
+  (define (needs-restart?)
     (define (grown?) (> (used) (/ limit 16)))
     (set! next-collection (/ limit 4))
     (or has-been-large?

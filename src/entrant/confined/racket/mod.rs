@@ -1,6 +1,5 @@
 //! The installed Racket, and our worker compiled for it.
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -8,7 +7,7 @@ use std::{env, thread};
 
 use serde::Deserialize;
 
-use super::READY;
+use super::process::READY;
 use crate::system;
 use crate::terminal::printable_lines;
 
@@ -101,17 +100,18 @@ fn evaluate(racket: &mut Command, expressions: &[&str]) {
 
 /// The newest Racket in a folder such as `Racket` or `Racket v8.7`, within one of these.
 fn installed(places: Vec<PathBuf>) -> Option<PathBuf> {
-    let entries = places.iter().filter_map(|place| place.read_dir().ok()).flatten().flatten();
-    let versioned = entries.filter_map(|entry| {
-        let name = entry.file_name().to_str()?.to_lowercase();
-        let numbers = name.strip_prefix("racket")?.split(|character: char| !character.is_ascii_digit());
-        Some((Vec::from_iter(numbers.filter_map(|number| number.parse::<u32>().ok())), entry.path()))
-    });
-    let mut folders: Vec<_> = versioned.collect();
-    folders.sort_by_key(|(version, _)| Reverse(version.clone()));
-    let mut candidates =
-        folders.iter().flat_map(|(_, folder)| [folder.join("racket"), folder.join("bin").join("racket")]);
-    candidates.find_map(|path| which::which(path).ok())
+    let mut found = Vec::new();
+    for entry in places.iter().filter_map(|place| place.read_dir().ok()).flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let Some(version) = name.strip_prefix("racket") else { continue };
+        let numbers = version.split(|character: char| !character.is_ascii_digit());
+        let version: Vec<u32> = numbers.filter_map(|number| number.parse().ok()).collect();
+        let folders = [entry.path(), entry.path().join("bin")];
+        if let Some(binary) = folders.iter().find_map(|folder| which::which(folder.join("racket")).ok()) {
+            found.push((version, binary));
+        }
+    }
+    found.into_iter().max().map(|(_, binary)| binary)
 }
 
 #[cfg(test)]

@@ -3,8 +3,13 @@
   (require (only-in 'qubic-sites last-site) 'qubic-memory 'qubic-modules 'qubic-sources 'qubic-values)
   (provide (protect-out (struct-out fault) set-libraries! renew! confined take-output!))
 
-  (struct fault (cause message position span))
+  ;; `kind` is the JSON of `entrant::FaultKind`, and `callers` are positions in the functions that were waiting.
+  (struct fault (kind message position span callers))
+  (struct missing-file exn:fail (path))
+  ;; The last file that could not be read. `include` hides that failure in a syntax error of its own.
+  (define unreadable #f)
 
+  (define frame-limit 100)
   (define output-limit 1000000)
   (define output (open-output-bytes))
   (define (capturing-port)
@@ -38,7 +43,7 @@
                                  [(not path) (void)]
                                  [(and (andmap (lambda (mode) (memq mode '(read exists))) modes) (library? path))]
                                  [(and (equal? modes '(exists)) (own? path))]
-                                 [else (refuse who "files")]))
+                                 [else (set! unreadable path) (refuse who "files")]))
                          (lambda (who . _) (refuse who "the network"))
                          (lambda (who . _) (refuse who "files"))))
 
@@ -62,7 +67,9 @@
   (define (load-file path module-name)
     (cond [(own-source path) => (lambda (file) (load-own file path module-name))]
           [(and module-name (library? path)) (load-trusted path module-name)]
-          [else (error 'load "an entrant may load only files of its own folder that it names in a plain string")]))
+          [else (raise (missing-file not-given (current-continuation-marks) path))]))
+
+  (define not-given "load: an entrant may load only files of its own folder that it names in a plain string")
 
   (define (load-trusted path module-name)
     (define-values (namespace name) (values (current-namespace) (current-module-declare-name)))
@@ -111,24 +118,39 @@
                          [current-code-inspector code-inspector])
             (current-parameterization))))
 
-  (define (fault-here cause message)
-    (call-with-values last-site (lambda (position span) (fault cause message position span))))
+  (define (fault-here kind message [callers '()])
+    (call-with-values last-site (lambda (position span) (fault kind message position span callers))))
 
   (define (out-of-memory)
     (fault-here "memory" "ran out of memory"))
 
   (define (raised->fault raised)
     (define message (clipped (if (exn? raised) (exn-message raised) (format "uncaught exception: ~e" raised)) 2000))
-    (define places (if (exn:srclocs? raised) ((exn:srclocs-accessor raised) raised) '()))
+    (define place (findf own-place? (if (exn:srclocs? raised) ((exn:srclocs-accessor raised) raised) '())))
     (cond [(exn:fail:out-of-memory? raised) (out-of-memory)]
-          [(findf (lambda (place) (and place (string? (srcloc-source place)) (srcloc-position place))) places)
-           => (lambda (place) (fault "error" message (srcloc-position place) (or (srcloc-span place) 1)))]
-          [else (fault-here "error" message)]))
+          [place (fault (kind-of raised) message (srcloc-position place) (or (srcloc-span place) 1) (callers raised))]
+          [else (fault-here (kind-of raised) message (callers raised))]))
+
+  (define (own-place? place)
+    (and place (string? (srcloc-source place)) (srcloc-position place)))
+
+  (define (kind-of raised)
+    (cond [(exn:fail:contract:variable? raised)
+           (hasheq 'undefined_name (symbol->string (exn:fail:contract:variable-id raised)))]
+          [(missing-file? raised) (hasheq 'missing_file (path->string (missing-file-path raised)))]
+          [(and unreadable (exn:fail:syntax? raised)) (hasheq 'missing_file (path->string unreadable))]
+          [else "error"]))
+
+  (define (callers raised)
+    (define context (if (exn? raised) (continuation-mark-set->context (exn-continuation-marks raised)) '()))
+    (for/list ([frame context] [_ frame-limit] #:when (own-place? (cdr frame)))
+      (+ (srcloc-position (cdr frame)) 1)))
 
   ;; The result of `job`, or a fault. No thread that it starts runs on afterwards.
   (define (confined seconds job)
     (define custodian (make-custodian))
     (define result #f)
+    (set! unreadable #f)
     (define (finish! value)
       (set! result (box value))
       (set! cells (current-preserved-thread-cell-values))

@@ -1,6 +1,6 @@
-;; Values to and from the JSON of `entrant::Value`.
+;; Values to and from the JSON of `entrant::WireValue`.
 (module qubic-values racket/base
-  (provide (protect-out export import clipped))
+  (provide (protect-out export import variant clipped))
 
   (define depth-limit 40)
   (define size-limit 100000)
@@ -47,10 +47,13 @@
   (define (struct-name parts)
     (regexp-replace #rx"^struct:" (format "~a" (vector-ref parts 0)) ""))
 
+  ;; The name and the content of a Rust enum's variant.
+  (define (variant json)
+    (if (hash? json) (hash-iterate-key+value json (hash-iterate-first json)) (values (string->symbol json) #f)))
+
   ;; Only plain data can be passed to a function; anything else arrives as void.
   (define (import value)
-    (define-values (kind content)
-      (if (hash? value) (hash-iterate-key+value value (hash-iterate-first value)) (values 'void #f)))
+    (define-values (kind content) (variant value))
     (case kind
       [(boolean integer string) content]
       [(character) (string-ref content 0)]
