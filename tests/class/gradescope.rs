@@ -1,12 +1,21 @@
 //! `qubic autograder`, and the results that it gives.
 
+use std::{env, fs};
+
 use super::*;
+
+fn elf_header(processor: u8) -> Vec<u8> {
+    [&b"\x7fELF\x02\x01"[..], &[0; 12], &[processor, 0]].concat()
+}
 
 #[test]
 fn a_failure_of_ours_gives_valid_results_that_say_so_and_keeps_its_exit_status() {
     let class = folder(&[("a.scm", player("A")), ("bad.toml", "[pionts]".into())]);
+    // A Racket that is installed cannot be hidden, so one that does not work comes before it.
+    let racket = class.path().join("racket").with_extension(env::consts::EXE_EXTENSION);
+    fs::copy(env!("CARGO_BIN_EXE_qubic"), racket).unwrap();
     for (flags, words) in
-        [("--config bad.toml", "pionts"), ("--runtime racket", "no `racket`"), ("absent", "cannot read absent")]
+        [("--config bad.toml", "pionts"), ("--runtime racket", "`racket` cannot run"), ("absent", "cannot read absent")]
     {
         let arguments = ["check", "a.scm", "--format", "gradescope"].into_iter().chain(flags.split(' '));
         let run = Run::of(common::qubic().current_dir(&class).args(arguments).env("PATH", class.path()));
@@ -18,8 +27,12 @@ fn a_failure_of_ours_gives_valid_results_that_say_so_and_keeps_its_exit_status()
 
 #[test]
 fn a_binary_that_cannot_run_there_or_a_bad_config_is_refused() {
-    let class = folder(&[("qubic.exe", "MZ"), ("bad.toml", "[pionts]")]);
-    for (flags, words) in [("--binary qubic.exe", "qubic-linux-x86_64"), ("--config bad.toml", "pionts")] {
+    let class = folder(&[("qubic.exe", b"MZ".into()), ("arm", elf_header(0xb7)), ("bad.toml", "[pionts]".into())]);
+    for (flags, words) in [
+        ("--binary qubic.exe", "qubic-linux-x86_64"),
+        ("--binary arm", "not a program for x86-64 Linux"),
+        ("--config bad.toml", "pionts"),
+    ] {
         let run = run(&class, &format!("autograder out.zip {flags}"));
         assert!(
             run.status == Some(2) && run.errors.contains(words) && !class.path().join("out.zip").exists(),
@@ -32,16 +45,11 @@ fn a_binary_that_cannot_run_there_or_a_bad_config_is_refused() {
 #[cfg(target_os = "linux")]
 #[ignore = "needs unzip"]
 fn the_zips_scripts_grade_a_submission_and_leave_results_if_the_checker_dies() {
-    use std::fs;
     use std::process::Command;
 
-    // The header of a static binary stands in for the release's, which this machine's own build may not match.
-    let mut stand_in = b"\x7fELF\x02\x01".to_vec();
-    stand_in.resize(64, 0);
-    stand_in[0x12] = 0x3e;
-    stand_in.extend(b"qubic");
+    // A header stands in for the release's binary, as this machine may have another processor.
     let root = folder(&[
-        ("stand-in", stand_in),
+        ("stand-in", elf_header(0x3e)),
         ("course.toml", "points.WinP = 20".into()),
         ("submission/work.zip", zip(&[("mine.txt", include_str!("../check/programs/connect4.scm"))])),
         ("submission/reference.scm", include_str!("../../scheme/players/reference.scm").into()),

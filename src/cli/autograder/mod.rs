@@ -1,23 +1,19 @@
 //! `qubic autograder`
 
-mod portability;
-
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, fs};
 
+use super::Failure;
 use super::check::{replace, usage};
 use super::entrant_flags::GameFlag;
-use super::{Failure, submissions};
+use super::files::read_source;
 use crate::check::{Config, Markers};
 use crate::report::check::gradescope;
 use crate::submission::archive::zip;
 use crate::terminal::printable;
-
-/// The release's binary that runs in Gradescope's image.
-const PORTABLE_BINARY: &str = "qubic-linux-x86_64";
 
 /// Build the zip that makes `check` a Gradescope autograder
 #[derive(clap::Args)]
@@ -49,48 +45,45 @@ pub fn run(
     if out.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip")) {
         return Err(usage(format!("{} is the file to write, and must end in .zip", shown(&out))));
     }
-    let config = config.map(|path| super::files::read_source(&path)).transpose().map_err(usage)?;
-    let possible: f64 = config
-        .as_ref()
-        .map_or(Ok(Config::default()), Config::read)
-        .map_err(usage)?
-        .items()
-        .map(|(_, points)| points)
-        .sum();
+    let config = config.map(|path| read_source(&path)).transpose().map_err(usage)?;
+    let rules = if let Some(source) = &config { Config::read(source).map_err(usage)? } else { Config::default() };
     let config = config.as_ref().map_or(Config::DEFAULT_TEXT, |source| source.text());
-    let binary = portable_binary(&binary.map_or_else(env::current_exe, Ok)?)?;
+    let binary = linux_binary(&if let Some(path) = binary { path } else { env::current_exe()? })?;
 
     let mut flags = format!("--game {} --seed {}", quoted(&board.game.to_string()), seed.unwrap_or(0));
-    flags.extend(markers.map(|markers| format!(" --markers {}", quoted(&markers))));
+    if let Some(markers) = markers {
+        flags += &format!(" --markers {}", quoted(&markers));
+    }
     let unfinished = gradescope::of_our_failure("The checker was stopped before it had finished.", Duration::ZERO);
     let files = [
-        ("setup.sh", include_str!("setup.sh").replace('\r', "").into_bytes()),
-        ("run_autograder", include_str!("run_autograder").replace('\r', "").replace("{flags}", &flags).into_bytes()),
+        ("setup.sh", include_str!("setup.sh").into()),
+        ("run_autograder", include_str!("run_autograder").replace("{flags}", &flags).into_bytes()),
         ("course.toml", config.into()),
         ("unfinished.json", format!("{unfinished:#}\n").into_bytes()),
         ("qubic", binary),
     ];
     replace(&out, &zip(&files.map(|(name, bytes)| (name.into(), bytes)))?)?;
-    let possible = (possible * 1e6).round() / 1e6;
+    let possible = (rules.items().map(|(_, points)| points).sum::<f64>() * 1e6).round() / 1e6;
     writeln!(io::stdout(), "Upload {} to Gradescope, for an assignment of {possible} autograder points.", shown(&out))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn portable_binary(path: &Path) -> Result<Vec<u8>, Failure> {
-    let read = |metadata: fs::Metadata| {
-        if metadata.is_file() { fs::read(path) } else { Err(io::Error::other("it is not a plain file")) }
+/// Whether it also has the libraries that it needs shows when `setup.sh` runs it.
+fn linux_binary(path: &Path) -> Result<Vec<u8>, Failure> {
+    let bytes = match path.metadata() {
+        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a plain file")),
+        _ => fs::read(path),
     };
-    let bytes = path.metadata().and_then(read).map_err(|why| usage(format!("cannot read {}: {why}", shown(path))))?;
-    match portability::obstacle(&bytes) {
-        None if bytes.windows(b"qubic".len()).any(|word| word == b"qubic") => Ok(bytes),
-        None => submissions::warn([format!("{} does not look like a build of qubic", shown(path))])
-            .map(|()| bytes)
-            .map_err(Into::into),
-        Some(why) => Err(usage(format!(
-            "{} cannot run on Gradescope: {why}\nDownload {PORTABLE_BINARY} from qubic's release, and give it with --binary",
-            shown(path)
-        ))),
+    let bytes = bytes.map_err(|why| usage(format!("cannot read {}: {why}", shown(path))))?;
+    // ELF, 64 bits, little-endian, any version, System V or Linux; and then the processor, x86-64.
+    if matches!(bytes[..], [0x7f, b'E', b'L', b'F', 2, 1, _, 0 | 3, ..]) && bytes.get(18..20) == Some(&[0x3e, 0]) {
+        return Ok(bytes);
     }
+    Err(usage(format!(
+        "{} cannot run on Gradescope: it is not a program for x86-64 Linux\n\
+         Download qubic-linux-x86_64 from qubic's release, and give it with --binary",
+        shown(path)
+    )))
 }
 
 fn markers(text: &str) -> Result<String, String> {
