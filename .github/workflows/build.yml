@@ -14,7 +14,7 @@ jobs:
         system: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update --no-self-update stable
       - run: cargo test --locked
 
@@ -23,7 +23,7 @@ jobs:
     runs-on: ubuntu-latest
     container: rust:1.95-trixie
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: .ci/run
 
   download:
@@ -51,13 +51,15 @@ jobs:
             build: web/build
     runs-on: ${{ matrix.system }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update --no-self-update stable
       - if: matrix.file == 'qubic-linux-x86_64'
-        uses: mamba-org/setup-micromamba@v2
+        run: |
+          "$CONDA/bin/conda" create -q -y -p ~/micromamba --override-channels -c conda-forge micromamba
+          echo ~/micromamba/bin >> "$GITHUB_PATH"
       - run: ${{ matrix.build }}
         shell: bash
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.file }}
           path: target/${{ matrix.file }}
@@ -69,7 +71,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes qubic*
