@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::host;
 use crate::submission::{Bundle, SourceFile};
-use crate::syntax::{Datum, Diagnostic, Files, Location, Program, Span, Survey, Target, with_stack};
+use crate::syntax::{Datum, Diagnostic, Files, Location, Program, Role, Source, Span, Survey, Target, Use, with_stack};
 
 const LOADS: [&str; 2] = ["load", "load-relative"];
 
@@ -24,12 +24,10 @@ pub struct Reading {
 
 impl Reading {
     pub fn of(bundle: &Bundle) -> Result<Reading, Diagnostic> {
-        let (main, helpers) = (bundle.main().program()?, &bundle.files[1..]);
-        let as_run = |file: &SourceFile| {
-            let text = file.program().map_or_else(|_| file.text.clone(), |program| program.text_without_tests());
-            (file.path.clone().into(), text)
-        };
-        let files = Files::Only(helpers.iter().map(as_run).collect());
+        let read = |file: &SourceFile| Program::read(&Source::file(Path::new(&file.path), file.text.clone()));
+        let main = read(bundle.main())?;
+        let helpers = bundle.files_to_run().into_iter().skip(1);
+        let files = Files::Only(helpers.map(|file| (file.path.into(), file.text)).collect());
         let mut splicer = Splicer { files: &files, loaded: Vec::new(), forms: Vec::new(), followed: Vec::new() };
         splicer.add(main.forms_without_tests());
         let Splicer { loaded, forms, followed, .. } = splicer;
@@ -42,7 +40,7 @@ impl Reading {
             survey.uses.iter().any(|used| used.span.source().path() == path)
                 && loaded.iter().all(|program| program.source.path() != path)
         };
-        let imported = Vec::from_iter(helpers.iter().filter(is_imported).filter_map(|file| file.program().ok()));
+        let imported: Vec<_> = bundle.files[1..].iter().filter(is_imported).flat_map(read).collect();
 
         let top_level = forms.iter().cloned().chain(imported.iter().flat_map(Program::forms_without_tests));
         let is_command = |form: &Datum| {
@@ -61,6 +59,10 @@ impl Reading {
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         [&self.main].into_iter().chain(&self.loaded).chain(&self.imported)
     }
+}
+
+pub fn defines_global(used: &Use) -> bool {
+    used.target == Target::Global && matches!(used.role, Role::FunctionDefinition | Role::VariableDefinition)
 }
 
 /// Whether this is where a library is required. One that only Racket has hides none of the program's own code.
@@ -90,20 +92,23 @@ impl Splicer<'_> {
     fn follow_loads(&mut self, datum: &Datum) {
         match datum.as_form() {
             Some(("quote", _)) => {}
-            Some((head, [name])) if LOADS.contains(&head) => _ = self.follow(&datum.children()[0].span, name),
-            _ => with_stack(|| datum.children().iter().for_each(|part| self.follow_loads(part))),
+            Some((head, [name])) if LOADS.contains(&head) => self.follow(&datum.children()[0].span, name),
+            _ => {
+                for part in datum.children() {
+                    with_stack(|| self.follow_loads(part));
+                }
+            }
         }
     }
 
-    fn follow(&mut self, load: &Span, name: &Datum) -> Option<()> {
-        let source = self.files.read_for(load, name.as_string()?).ok()?;
+    fn follow(&mut self, load: &Span, name: &Datum) {
+        let Some(Ok(source)) = name.as_string().map(|name| self.files.read_for(load, name)) else { return };
         if self.loaded.iter().all(|program| program.source.path() != source.path()) {
-            let program = Program::read(&source).ok()?;
+            let Ok(program) = Program::read(&source) else { return };
             let forms = program.forms_without_tests();
             self.loaded.push(program);
             self.add(forms);
         }
         self.followed.extend(load.location());
-        Some(())
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::outline::{Mention, Outline};
+use super::outline::Outline;
+use super::reading::defines_global;
 use super::{Config, Finding, Rule, Severity};
 use crate::entrant::{Function, Global, Names};
-use crate::syntax::{Role, Target};
+use crate::syntax::{Role, Target, Use};
 
 const BINDING_FORMS: [&str; 11] = [
     "let",
@@ -21,8 +22,8 @@ const BINDING_FORMS: [&str; 11] = [
     "do",
 ];
 
-/// A mention, and what is wrong with it.
-type Breach<'a> = (&'a Mention, String);
+/// A use of a name, and what is wrong with it.
+type Violation<'a> = (&'a Use, String);
 
 pub struct Restrictions<'a> {
     pub outline: &'a Outline,
@@ -42,13 +43,14 @@ impl<'a> Restrictions<'a> {
             (Rule::Builtins, self.builtins()),
         ];
         let mut findings = Vec::new();
-        for (rule, breaches) in rules {
+        for (rule, violations) in rules {
             let Some(severity) = self.config.severity(rule) else { continue };
             let mut seen = BTreeSet::new();
-            for (Mention { name, within, location, .. }, summary) in breaches {
-                if seen.insert((&location.file, location.line, summary.clone())) {
-                    let function = self.names.function_named(within.as_ref().unwrap_or(name));
-                    findings.push(Finding { function, ..Finding::new(rule, severity, &summary).at(Some(location)) });
+            for (used, summary) in violations {
+                let Some(location) = used.span.location() else { continue };
+                if seen.insert((location.file.clone(), location.line, summary.clone())) {
+                    let function = self.names.function_named(used.within.as_ref().unwrap_or(&used.name));
+                    findings.push(Finding { function, ..Finding::new(rule, severity, &summary).at(Some(&location)) });
                 }
             }
             if let Some(gap) = self.outline.gaps.first() {
@@ -59,107 +61,115 @@ impl<'a> Restrictions<'a> {
         findings
     }
 
-    fn mentions(&self) -> impl Iterator<Item = &'a Mention> + use<'a> {
-        self.outline.mentions.iter().filter(|mention| !mention.is_derived)
-    }
-
-    fn forms(&self, names: &'a [&str]) -> impl Iterator<Item = &'a Mention> + use<'a> {
-        self.mentions().filter(|mention| {
-            (mention.role, mention.target) == (Role::Form, Target::BuiltIn) && names.contains(&&*mention.name)
+    /// Those that a form made up from a written name are left out, as `struct` makes `struct:point` from `point`.
+    fn uses(&self) -> impl Iterator<Item = &'a Use> + use<'a> {
+        self.outline.uses.iter().filter(|used| {
+            let written = &used.span.source().text()[used.span.bytes()];
+            *used.name == *written || !used.name.contains(written)
         })
     }
 
-    fn prefix(&self) -> Vec<Breach<'a>> {
+    fn built_in_forms(&self) -> impl Iterator<Item = &'a Use> + use<'a> {
+        self.uses().filter(|used| used.role == Role::Form && used.target == Target::BuiltIn)
+    }
+
+    fn variable_definitions(&self, target: Target) -> impl Iterator<Item = &'a Use> + use<'a> {
+        self.uses().filter(move |used| used.role == Role::VariableDefinition && used.target == target)
+    }
+
+    fn global(&self, name: &str) -> Option<&Global> {
+        self.globals.iter().find(|global| global.name == name)
+    }
+
+    fn prefix(&self) -> Vec<Violation<'a>> {
         let prefix = &self.names.prefix;
-        let definitions = self.mentions().filter(|mention| mention.defines_global());
+        let definitions = self.uses().filter(|used| defines_global(used));
         if prefix.is_empty() {
             let summary = "the names have no prefix; start each function and the global with your initials";
             return definitions.take(1).map(|first| (first, summary.into())).collect();
         }
-        let lacking = definitions.filter(|mention| !mention.name.starts_with(prefix));
-        lacking.map(|mention| (mention, format!("{} does not start with {prefix}", mention.name))).collect()
+        let lacking = definitions.filter(|used| !used.name.starts_with(prefix));
+        lacking.map(|used| (used, format!("{} does not start with {prefix}", used.name))).collect()
     }
 
-    /// The definitions of globals that are no functions. `(define XXXFirst car)` defines a function.
-    fn global_variables(&self) -> impl Iterator<Item = &'a Mention> {
-        let is_function = |name: &str| self.globals.iter().any(|global| global.name == name && global.arity.is_some());
-        let variables =
-            self.mentions().filter(|mention| mention.defines_global() && mention.role == Role::VariableDefinition);
-        variables.filter(move |mention| !is_function(&mention.name))
+    /// `(define XXXFirst car)` defines a function, and is not among them.
+    fn global_variables(&self) -> impl Iterator<Item = &'a Use> {
+        let definitions = self.variable_definitions(Target::Global);
+        definitions.filter(|used| self.global(&used.name).is_none_or(|global| global.arity.is_none()))
     }
 
     /// The name of the one variable: the proper one, or else what the program has in its place.
     fn game_variable(&self) -> String {
         let proper = self.names.proper("Game");
-        let assigned = |name: &str| self.globals.iter().any(|global| global.name == name && global.assigned);
-        let unlikeness = |name: &str| (name != proper, !name.to_lowercase().contains("game"), !assigned(name));
-        let likeliest = self.global_variables().map(|mention| &mention.name).min_by_key(|name| unlikeness(name));
-        likeliest.filter(|name| unlikeness(name) != (true, true, true)).cloned().unwrap_or(proper)
+        let is_assigned = |name: &str| self.global(name).is_some_and(|global| global.assigned);
+        let doubts = |name: &str| [name != proper, !name.to_lowercase().contains("game"), !is_assigned(name)];
+        match self.global_variables().min_by_key(|used| doubts(&used.name)) {
+            Some(likeliest) if doubts(&likeliest.name).contains(&false) => likeliest.name.to_string(),
+            _ => proper,
+        }
     }
 
-    fn variables(&self) -> Vec<Breach<'a>> {
-        let (proper, game) = (self.names.proper("Game"), self.game_variable());
-        let globals = self.global_variables().filter(|mention| mention.name != proper).map(|mention| {
-            match mention.name == game {
-                true => (mention, format!("the one variable must be named {proper}, not {game}")),
-                false => (mention, format!("{} is a global variable, and only {proper} is allowed", mention.name)),
-            }
-        });
-        let advice = "pass the value to a helper as a parameter instead";
-        let forms =
-            self.forms(&BINDING_FORMS).map(|mention| (mention, format!("{} makes variables; {advice}", mention.name)));
-        let locals = self
-            .mentions()
-            .filter(|mention| (mention.role, mention.target) == (Role::VariableDefinition, Target::Local));
-        let locals = locals.map(|mention| (mention, format!("{} is a local variable; {advice}", mention.name)));
-        globals.chain(forms).chain(locals).collect()
+    fn variables(&self) -> Vec<Violation<'a>> {
+        let proper = self.names.proper("Game");
+        let game = self.game_variable();
+        let globals =
+            self.global_variables().filter(|used| *used.name != proper).map(|used| match *used.name == game {
+                true => (used, format!("the one variable must be named {proper}, not {game}")),
+                false => (used, format!("{} is a global variable, and only {proper} is allowed", used.name)),
+            });
+        let advise = |used: &'a Use, fault| {
+            (used, format!("{} {fault}; pass the value to a helper as a parameter instead", used.name))
+        };
+        let forms = self.built_in_forms().filter(|used| BINDING_FORMS.contains(&&*used.name));
+        let locals = self.variable_definitions(Target::Local).map(|used| advise(used, "is a local variable"));
+        globals.chain(forms.map(|used| advise(used, "makes variables"))).chain(locals).collect()
     }
 
-    fn set(&self) -> Vec<Breach<'a>> {
+    fn set(&self) -> Vec<Violation<'a>> {
         let [start, mark] = [Function::StartGame, Function::MarkMove].map(|function| self.names.of(function));
-        let (game, mut have_set) = (self.game_variable(), BTreeSet::new());
-        let fault =
-            |mention: &'a Mention| match mention.within.as_ref().filter(|&owner| [&start, &mark].contains(&owner)) {
-                None => Some((mention, format!("set! belongs only in {start} and {mark}, not {}", place(mention)))),
-                Some(_) if mention.name != game || mention.target != Target::Global => {
-                    Some((mention, format!("set! may change only the global {game}, not {}", mention.name)))
-                }
-                Some(owner) => (!have_set.insert(owner)).then(|| (mention, format!("{owner} may use set! only once"))),
-            };
-        self.mentions().filter(|mention| mention.role == Role::Assignment).filter_map(fault).collect()
+        let game = self.game_variable();
+        let mut have_set = BTreeSet::new();
+        let violation = |used: &'a Use| match used.within.as_deref().filter(|&owner| owner == start || owner == mark) {
+            None => Some((used, format!("set! belongs only in {start} and {mark}, not {}", place(used)))),
+            Some(_) if *used.name != game || used.target != Target::Global => {
+                Some((used, format!("set! may change only the global {game}, not {}", used.name)))
+            }
+            Some(owner) if !have_set.insert(owner) => Some((used, format!("{owner} may use set! only once"))),
+            Some(_) => None,
+        };
+        self.uses().filter(|used| used.role == Role::Assignment).filter_map(violation).collect()
     }
 
-    fn begin(&self) -> Vec<Breach<'a>> {
+    fn begin(&self) -> Vec<Violation<'a>> {
         let [start, mark, show] =
             [Function::StartGame, Function::MarkMove, Function::ShowGame].map(|function| self.names.of(function));
         let drawing = self.outline.reachable([show.clone()], None);
         let playing = self.outline.reachable(Function::ALL.map(|function| self.names.of(function)), Some(&show));
-        let may = |owner: &String| {
-            [&start, &mark, &show].contains(&owner) || drawing.contains(owner) && !playing.contains(owner)
+        let may = |owner: &str| {
+            [&*start, &*mark, &*show].contains(&owner) || drawing.contains(owner) && !playing.contains(owner)
         };
         let places = format!("{start}, {mark}, {show} and helpers that only {show} uses");
-        let stray = self.forms(&["begin"]).filter(|mention| !mention.within.as_ref().is_some_and(may));
-        stray.map(|mention| (mention, format!("begin belongs only in {places}, not {}", place(mention)))).collect()
+        let stray =
+            self.built_in_forms().filter(|used| &*used.name == "begin" && !used.within.as_deref().is_some_and(may));
+        stray.map(|used| (used, format!("begin belongs only in {places}, not {}", place(used)))).collect()
     }
 
-    fn builtins(&self) -> Vec<Breach<'a>> {
-        let written =
-            self.outline.mentions.iter().filter(|mention| mention.defines_global()).map(|mention| &mention.name);
-        let defined: BTreeSet<_> = written.chain(self.globals.iter().map(|global| &global.name)).collect();
-        let reported = |name: &str| BINDING_FORMS.contains(&name) && self.config.severity(Rule::Variables).is_some();
-        let fault = |mention: &'a Mention| match (mention.target, mention.role) {
+    fn builtins(&self) -> Vec<Violation<'a>> {
+        let is_defined = |name: &str| self.outline.definition(name).is_some() || self.global(name).is_some();
+        let is_reported = |name: &str| BINDING_FORMS.contains(&name) && self.config.severity(Rule::Variables).is_some();
+        let violation = |used: &'a Use| match (used.target, used.role) {
             // A module needs `provide` to be of any use.
-            _ if self.config.allows(&mention.name) || reported(&mention.name) || mention.name == "provide" => None,
-            (Target::BuiltIn, _) => Some((mention, format!("{} is not among the allowed built-ins", mention.name))),
-            (Target::Global, Role::Reference) if !defined.contains(&mention.name) && self.outline.gaps.is_empty() => {
-                Some((mention, format!("{} is neither defined in the program nor an allowed built-in", mention.name)))
+            _ if self.config.allows(&used.name) || is_reported(&used.name) || &*used.name == "provide" => None,
+            (Target::BuiltIn, _) => Some((used, format!("{} is not among the allowed built-ins", used.name))),
+            (Target::Global, Role::Reference) if !is_defined(&used.name) && self.outline.gaps.is_empty() => {
+                Some((used, format!("{} is neither defined in the program nor an allowed built-in", used.name)))
             }
             _ => None,
         };
-        self.mentions().filter_map(fault).collect()
+        self.uses().filter_map(violation).collect()
     }
 }
 
-fn place(mention: &Mention) -> String {
-    mention.within.as_ref().map_or("at the top level".into(), |owner| format!("in {owner}"))
+fn place(used: &Use) -> String {
+    if let Some(owner) = &used.within { format!("in {owner}") } else { "at the top level".into() }
 }

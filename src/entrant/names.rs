@@ -1,11 +1,10 @@
-//! Finds the assignment's functions among a program's globals, whatever their prefix and however they are spelt.
+//! Finds a player's functions among its program's globals, however they are spelt.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use super::{Entrant, Function, Global};
 use crate::board::Game;
+use crate::submission::LoadedPlayers;
 
 /// What a program calls the things that the assignment asks for.
 #[derive(Clone, Debug, Default)]
@@ -17,43 +16,12 @@ pub struct Names {
 impl Names {
     /// The names of a program that has all of [`Function::TO_PLAY`], or why it can't play. Only letter case may differ.
     pub fn of_player(entrant: &Entrant) -> Result<Names, String> {
-        Names::complete(&entrant.globals, &entrant.path, entrant.bundle.player.as_deref())
+        Ok(Names::under(&entrant.globals, players(entrant).entrant().map_err(|why| why.to_string())?))
     }
 
     /// Like [`Names::of_player`], for a program that may lack functions or misspell them. It is `None` if it has none.
     pub fn closest(entrant: &Entrant) -> Option<Names> {
-        let (globals, chosen) = (&entrant.globals, entrant.bundle.player.as_deref());
-        let player = Names::of_player(entrant).ok();
-        let names = player.or_else(|| Some(Names::under(globals, chosen.or_else(|| commonest_prefix(globals))?)))?;
-        Some(names.with_near_names(globals))
-    }
-
-    /// Of several players, the `chosen` one is taken, or else the one whose prefix starts the file's name.
-    fn complete(globals: &[Global], file: &Path, chosen: Option<&str>) -> Result<Names, String> {
-        let prefixes_of = |function| globals.iter().filter_map(move |global| prefix_before(global, function));
-        let mut prefixes: BTreeSet<&str> = Function::TO_PLAY.into_iter().flat_map(prefixes_of).chain(chosen).collect();
-        prefixes.retain(|prefix| chosen.is_none_or(|chosen| chosen.to_lowercase() == prefix.to_lowercase()));
-        let missing = |prefix: &str| {
-            let absent = Function::TO_PLAY.into_iter().filter(|&function| find(globals, prefix, function).is_none());
-            Vec::from_iter(absent.map(|function| format!("{prefix}{function}")))
-        };
-        let mut complete = Vec::from_iter(prefixes.iter().copied().filter(|prefix| missing(prefix).is_empty()));
-        // Of one prefix's spellings, the one that most names agree on stays.
-        let uses = |prefix: &str| globals.iter().filter(|global| global.name.starts_with(prefix)).count();
-        complete.sort_by_key(|prefix| (prefix.to_lowercase(), Reverse(uses(prefix))));
-        complete.dedup_by_key(|prefix| prefix.to_lowercase());
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let own = complete.iter().filter(|prefix| !prefix.is_empty() && stem.starts_with(&prefix.to_lowercase()));
-        match (&complete[..], own.max_by_key(|prefix| prefix.len())) {
-            ([prefix], _) | (_, Some(prefix)) => Ok(Names::under(globals, prefix)),
-            ([], _) => {
-                let fewest = prefixes.iter().map(|prefix| missing(prefix)).min_by_key(Vec::len);
-                Err(format!("it does not define {}", fewest.unwrap_or_else(|| missing("")).join(" or ")))
-            }
-            _ => {
-                Err(format!("it defines players under the prefixes {complete:?}; name the file after the one to enter"))
-            }
-        }
+        Some(Names::under(&entrant.globals, players(entrant).closest()?).with_near_names(&entrant.globals))
     }
 
     fn with_near_names(mut self, globals: &[Global]) -> Names {
@@ -89,7 +57,7 @@ impl Names {
 
     /// The name that the program uses, or else the proper one.
     pub fn of(&self, function: Function) -> String {
-        self.global(function).map_or_else(|| self.proper(function), |global| global.name.clone())
+        if let Some(global) = self.global(function) { global.name.clone() } else { self.proper(function) }
     }
 
     /// Whether the program spells a function as the assignment for this game does.
@@ -103,6 +71,12 @@ impl Names {
     }
 }
 
+fn players(entrant: &Entrant) -> LoadedPlayers {
+    let functions = entrant.globals.iter().filter(|global| global.arity.is_some());
+    let names: Vec<&str> = functions.map(|global| &*global.name).collect();
+    LoadedPlayers::new(&names, &entrant.path, entrant.bundle.player.as_deref())
+}
+
 /// The function under its proper name, or else under one that differs from that only in letter case.
 fn find<'a>(globals: &'a [Global], prefix: &str, function: Function) -> Option<&'a Global> {
     let wanted = format!("{prefix}{function}");
@@ -111,30 +85,19 @@ fn find<'a>(globals: &'a [Global], prefix: &str, function: Function) -> Option<&
     exact.or_else(|| functions.find(|global| global.name.to_lowercase() == wanted.to_lowercase()))
 }
 
-/// What stands before a function's name, in any letter case, if the global is a function that ends in it.
-fn prefix_before(global: &Global, function: Function) -> Option<&str> {
-    global.arity.and(function.prefix_in(&global.name))
-}
-
-fn commonest_prefix(globals: &[Global]) -> Option<&str> {
-    let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
-    for global in globals {
-        // From the end, so that WillWinP is tried before the WinP within it.
-        let prefix = Function::ALL.into_iter().rev().find_map(|function| prefix_before(global, function));
-        prefix.into_iter().for_each(|prefix| *votes.entry(prefix).or_default() += 1);
-    }
-    votes.into_iter().rev().max_by_key(|&(_, count)| count).map(|(prefix, _)| prefix)
-}
-
 /// How many typing mistakes turn the function's name into this global's, if it can have been meant as that function.
 fn typos(function: Function, prefix: &str, global: &Global) -> Option<usize> {
     global.arity.filter(|&arity| function.can_have(arity))?;
-    let (wanted, prefix) = (letters(&function.to_string()), letters(prefix));
+    let wanted = letters(&function.to_string());
+    let prefix = letters(prefix);
     let name = letters(&global.name.replace('?', "p"));
-    let after_prefix = name.strip_prefix(&prefix).map(|rest| strsim::osa_distance(rest, &wanted));
-    let has_other_prefix =
-        name.strip_suffix(&wanted).is_some_and(|other| other.is_empty() || strsim::osa_distance(other, &prefix) <= 1);
-    after_prefix.filter(|&typos| typos <= 1 + wanted.len() / 10).or(has_other_prefix.then_some(2))
+    if let Some(typos) = name.strip_prefix(&prefix).map(|rest| strsim::osa_distance(rest, &wanted))
+        && typos <= 1 + wanted.len() / 10
+    {
+        return Some(typos);
+    }
+    let other_prefix = name.strip_suffix(&wanted)?;
+    (other_prefix.is_empty() || strsim::osa_distance(other_prefix, &prefix) <= 1).then_some(2)
 }
 
 fn letters(name: &str) -> String {
@@ -143,22 +106,24 @@ fn letters(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
     use crate::syntax::Arity;
 
-    fn globals(names: &str) -> Vec<Global> {
-        let global =
-            |name: &str| Global { name: name.into(), arity: Some(Arity::at_least(0)), assigned: false, line: None };
-        names.split(' ').map(global).collect()
+    fn players(names: &str, file: &str) -> LoadedPlayers {
+        LoadedPlayers::new(&names.split(' ').collect::<Vec<_>>(), Path::new(file), None)
     }
 
     fn prefix_among(names: &str, file: &str) -> Result<String, String> {
-        Names::complete(&globals(names), Path::new(file), None).map(|names| names.prefix)
+        players(names, file).entrant().map(String::from).map_err(|why| why.to_string())
     }
 
     fn closest(names: &str) -> Names {
-        let globals = globals(names);
-        Names::under(&globals, commonest_prefix(&globals).unwrap()).with_near_names(&globals)
+        let global =
+            |name: &str| Global { name: name.into(), arity: Some(Arity::at_least(0)), assigned: false, line: None };
+        let globals: Vec<_> = names.split(' ').map(global).collect();
+        Names::under(&globals, players(names, "").closest().unwrap()).with_near_names(&globals)
     }
 
     #[test]
@@ -191,10 +156,7 @@ mod tests {
     #[test]
     fn helpers_and_the_other_functions_are_not_taken_for_a_missing_one() {
         let names = closest("ABStartGame ABMarkMove ABWillWinP ABWinner ABRowWinP ABShowRow ABMakeMoves2x");
-        assert_eq!(
-            Vec::from_iter(names.functions.into_keys()),
-            [Function::StartGame, Function::MarkMove, Function::WillWinP]
-        );
+        assert!(names.functions.into_keys().eq([Function::StartGame, Function::MarkMove, Function::WillWinP]));
     }
 
     #[test]

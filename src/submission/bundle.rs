@@ -1,19 +1,19 @@
 //! A program's file with the files that it loads. Workers get these texts and no access to the disk.
 
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::sketch::{LOADERS, loads};
+use super::players;
+use super::scheme_file::SchemeFile;
+use super::skipped::FileError;
 use super::store::with_slashes;
-use crate::syntax::{Datum, Diagnostic, Program, Source, Span, decode};
+use crate::syntax::Diagnostic;
 
 const FILE_LIMIT: usize = 32;
-
-pub(super) const MISSING: &str = "it is missing from the submission";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceFile {
@@ -23,12 +23,8 @@ pub struct SourceFile {
     pub path: String,
     /// With curly quotes and odd spaces repaired.
     pub text: String,
-}
-
-impl SourceFile {
-    pub fn program(&self) -> Result<Program, Diagnostic> {
-        Program::read(&Source::file(Path::new(&self.path), self.text.clone()))
-    }
+    /// The same with spaces in place of its tests, if it has any.
+    text_without_tests: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,85 +39,128 @@ pub struct Bundle {
     pub player: Option<String>,
     /// Which file or player was taken, where several could be meant.
     pub choices: Vec<Diagnostic>,
-}
-
-/// A file that a program asks for.
-struct Wanted {
-    /// From the program's folder.
-    name: PathBuf,
-    /// The string that names it, unless the text could not be read.
-    span: Option<Span>,
+    pub(super) likeness: Option<String>,
 }
 
 impl Bundle {
-    /// `helper` gives a file's bytes by its path from the program's folder, or the reason why it cannot be loaded.
-    pub(super) fn gather(
-        path: &Path,
-        bytes: &[u8],
-        mut helper: impl FnMut(&Path) -> Result<Vec<u8>, String>,
-    ) -> Result<Bundle, Diagnostic> {
-        let (folder, main) = (path.parent().unwrap_or(Path::new("")), Path::new(path.file_name().unwrap_or_default()));
-        let (mut bundle, mut seen) = (Bundle::default(), HashSet::from([main.to_owned()]));
-        let mut wanted = bundle.add(folder, main, decode(bytes).map_err(|why| cannot_load(path, why))?);
-        while let Some(Wanted { name, span }) = wanted.pop() {
-            if !name.components().all(|part| matches!(part, Component::Normal(_))) || !seen.insert(name.clone()) {
-                continue;
-            }
-            match helper(&name).and_then(|bytes| decode(&bytes).map_err(|why| why.to_string())) {
-                Ok(_) if bundle.files.len() == FILE_LIMIT => {
-                    return Err(Diagnostic::new(format!("an entrant may have at most {FILE_LIMIT} files")));
-                }
-                Ok(text) => wanted.extend(bundle.add(folder, &name, text)),
-                // That fails the form that asks for it, and only that.
-                Err(why) if bundle.absent.len() < FILE_LIMIT && name.extension().is_some() => {
-                    let name = with_slashes(&name);
-                    let error = span.map(|span| span.says(format!("cannot load {name}: {why}")));
-                    bundle.absent.extend(error.map(|error| (name, error)));
-                }
-                Err(_) => {}
-            }
-        }
-        Ok(bundle)
-    }
-
     pub fn main(&self) -> &SourceFile {
         &self.files[0]
     }
 
     /// The files as a worker runs them. A program's own tests are left out, whichever runtime it has.
     pub fn files_to_run(&self) -> Vec<SourceFile> {
-        let without_tests = |file: &SourceFile| match file.program() {
-            Ok(program) => SourceFile { text: program.text_without_tests(), ..file.clone() },
-            Err(_) => file.clone(),
-        };
-        self.files.iter().map(without_tests).collect()
-    }
-
-    /// Adds a file, and returns those that it asks for.
-    fn add(&mut self, folder: &Path, name: &Path, text: String) -> Vec<Wanted> {
-        let path = tidy(&folder.join(name));
-        let source = Source::file(&path, text);
-        let request = |asked: &str, span| Wanted { name: tidy(&name.with_file_name(asked)), span };
-        // What our reader refuses, Racket's may take; the worker reports it otherwise.
-        let (text, requests) = match Program::read(&source) {
-            Ok(program) => {
-                let mut strings = Vec::new();
-                program.forms.iter().for_each(|form| collect_names(form, &mut strings));
-                self.warnings.extend(program.warnings());
-                (
-                    program.repaired_text(),
-                    strings.into_iter().map(|(asked, span)| request(asked, Some(span.clone()))).collect(),
-                )
+        let mut files = self.files.clone();
+        for file in &mut files {
+            if let Some(text) = file.text_without_tests.take() {
+                file.text = text;
             }
-            Err(_) => (source.text().into(), loads(source.text()).iter().map(|asked| request(asked, None)).collect()),
-        };
-        self.files.push(SourceFile { name: with_slashes(name), path: path.display().to_string(), text });
-        requests
+        }
+        files
     }
 
     /// Changes whenever one of the texts does.
     pub fn fingerprint(&self) -> String {
         digest(self.files.iter().flat_map(|file| [&file.name, &file.text]))
+    }
+
+    /// A digest that two programs of a class share if they are the same but for names and layout.
+    pub fn likeness(&self) -> Option<String> {
+        self.likeness.clone()
+    }
+}
+
+/// The files of a [`Bundle`], while they are being read and compared with others.
+pub(super) struct ProgramFiles {
+    folder: PathBuf,
+    /// The program's own file comes first.
+    pub files: Vec<Rc<SchemeFile>>,
+    /// The path of each from the program's folder.
+    names: Vec<PathBuf>,
+    absent: Vec<(String, Diagnostic)>,
+}
+
+impl ProgramFiles {
+    /// Follows the loads of the file at `path`. `helper` gives a file by its path from the program's folder.
+    pub fn gather(
+        path: &Path,
+        main: Result<Rc<SchemeFile>, FileError>,
+        mut helper: impl FnMut(&Path) -> Result<Rc<SchemeFile>, FileError>,
+    ) -> Result<ProgramFiles, Diagnostic> {
+        let main = main.map_err(|why| Diagnostic::new(format!("cannot load {}: {why}", tidy(path).display())))?;
+        let mut waiting: Vec<_> = main.loads.iter().map(|load| (0, load.clone())).collect();
+        let folder = path.parent().unwrap_or(Path::new("")).into();
+        let names = vec![PathBuf::from(path.file_name().unwrap_or_default())];
+        let mut seen = HashSet::from([names[0].clone()]);
+        let mut program = ProgramFiles { folder, files: vec![main], names, absent: Vec::new() };
+        while let Some((loader, (name, span))) = waiting.pop() {
+            let name = tidy(&program.names[loader].with_file_name(name));
+            if !name.components().all(|part| matches!(part, Component::Normal(_))) || !seen.insert(name.clone()) {
+                continue;
+            }
+            match helper(&name) {
+                Ok(_) if program.files.len() == FILE_LIMIT => {
+                    return Err(Diagnostic::new(format!("an entrant may have at most {FILE_LIMIT} files")));
+                }
+                Ok(file) => {
+                    waiting.extend(file.loads.iter().map(|load| (program.files.len(), load.clone())));
+                    program.files.push(file);
+                    program.names.push(name);
+                }
+                Err(_) if name.extension().is_none() || program.files[loader].program().is_none() => {}
+                // That fails the form that asks for it, and only that.
+                Err(why) if program.absent.len() < FILE_LIMIT => {
+                    let name = with_slashes(&name);
+                    let error = program.located_in(loader, span.says(format!("cannot load {name}: {why}")));
+                    program.absent.push((name, error));
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(program)
+    }
+
+    pub fn bundle(&self) -> Bundle {
+        let mut bundle = Bundle { absent: self.absent.clone(), ..Bundle::default() };
+        for (index, file) in self.files.iter().enumerate() {
+            let name = with_slashes(&self.names[index]);
+            let mut source =
+                SourceFile { name, path: self.path(index), text: file.text().into(), text_without_tests: None };
+            if let Some(program) = file.program() {
+                bundle.warnings.extend(program.warnings().into_iter().map(|warning| self.located_in(index, warning)));
+                source.text = program.repaired_text();
+                let blanked = program.text_without_tests();
+                if blanked != file.text() {
+                    // Each of the two replaces single characters of the text as it was typed.
+                    let pairs = blanked.chars().zip(source.text.chars());
+                    let both = pairs.map(|(blanked, repaired)| if blanked == ' ' { ' ' } else { repaired });
+                    source.text_without_tests = Some(both.collect());
+                }
+            }
+            bundle.files.push(source);
+        }
+        bundle
+    }
+
+    /// Also settles which player counts, if there are several. `name` is the author's own for the file.
+    pub fn bundle_with_player(&self, name: &Path) -> Bundle {
+        let mut bundle = self.bundle();
+        if let Some((prefix, note)) = players::choose(&self.files, name) {
+            bundle.player = Some(prefix);
+            bundle.choices.push(note);
+        }
+        bundle
+    }
+
+    /// A file's path as messages show it.
+    pub fn path(&self, index: usize) -> String {
+        tidy(&self.folder.join(&self.names[index])).display().to_string()
+    }
+
+    fn located_in(&self, index: usize, mut diagnostic: Diagnostic) -> Diagnostic {
+        if let Some(location) = &mut diagnostic.location {
+            location.file = self.path(index);
+        }
+        diagnostic
     }
 }
 
@@ -135,27 +174,6 @@ pub fn digest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(super) fn cannot_load(path: &Path, why: impl Display) -> Diagnostic {
-    Diagnostic::new(format!("cannot load {}: {why}", tidy(path).display()))
-}
-
 fn tidy(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()
-}
-
-fn collect_names<'a>(form: &'a Datum, names: &mut Vec<(&'a str, &'a Span)>) {
-    match form.as_form() {
-        Some((head, operands)) if LOADERS.contains(&head) => {
-            operands.iter().for_each(|operand| collect_strings(operand, names));
-        }
-        _ => form.children().iter().for_each(|child| collect_names(child, names)),
-    }
-}
-
-fn collect_strings<'a>(datum: &'a Datum, strings: &mut Vec<(&'a str, &'a Span)>) {
-    strings.extend(datum.as_string().map(|text| (text, &datum.span)));
-    // `(lib "list.ss")` is one of Racket's own.
-    if !matches!(datum.as_form(), Some(("lib" | "planet", _))) {
-        datum.children().iter().for_each(|child| collect_strings(child, strings));
-    }
 }

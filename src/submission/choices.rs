@@ -1,8 +1,10 @@
+//! The instructor's word on which file or player to take from a student.
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-/// The instructor's word on what to take from a student, who is given by name or id.
+/// By each student's name or id.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Choices(pub(super) BTreeMap<String, Choice>);
 
@@ -13,4 +15,14 @@ pub(super) struct Choice {
     pub file: Option<String>,
     /// That of the player, if the program has several.
     pub prefix: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ChoiceError {
+    #[error("it is one file, and no student")]
+    NotAStudent,
+    #[error("there is no file {0}")]
+    NoSuchFile(String),
+    #[error("{path} has no player with the prefix {prefix}")]
+    NoSuchPlayer { path: String, prefix: String },
 }

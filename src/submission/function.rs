@@ -41,11 +41,14 @@ impl Function {
         self.arities().iter().any(|&count| arity.accepts(count))
     }
 
-    /// What stands before its name, in any letter case, in a name that ends in it.
-    pub fn prefix_in(self, name: &str) -> Option<&str> {
-        let ending = self.to_string();
-        let (prefix, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-        rest.eq_ignore_ascii_case(&ending).then_some(prefix)
+    /// The prefix and the function of a name that ends in a function's, in any letter case.
+    pub fn split_name(name: &str) -> Option<(&str, Function)> {
+        // From the end, so that WillWinP is tried before the WinP within it.
+        Function::ALL.into_iter().rev().find_map(|function| {
+            let ending = function.to_string();
+            let (prefix, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+            rest.eq_ignore_ascii_case(&ending).then_some((prefix, function))
+        })
     }
 
     /// Its arguments in words.
@@ -70,15 +73,14 @@ impl fmt::Display for Function {
     }
 }
 
-impl FromStr for Function {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+#[error("expected one of {}", Function::ALL.map(|function| function.to_string()).join(", "))]
+pub struct UnknownFunction;
 
-    /// Takes the name in any letter case, with or without a prefix.
-    fn from_str(name: &str) -> Result<Function, String> {
-        let is_meant = |function: &Function| name.to_lowercase().ends_with(&function.to_string().to_lowercase());
-        // From the end, so that WillWinP is tried before the WinP within it.
-        let found = Function::ALL.into_iter().rfind(is_meant);
-        found
-            .ok_or_else(|| format!("expected one of {}", Function::ALL.map(|function| function.to_string()).join(", ")))
+impl FromStr for Function {
+    type Err = UnknownFunction;
+
+    fn from_str(name: &str) -> Result<Function, UnknownFunction> {
+        Function::split_name(name).map(|(_, function)| function).ok_or(UnknownFunction)
     }
 }

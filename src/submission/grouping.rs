@@ -1,14 +1,14 @@
 //! Which folders and zips are one student's, where no course site says so.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::Student;
-use super::archive::{self, Allowance};
-use super::sites::{Claim, Download};
+use super::archive::{self, ZipBudget};
+use super::sites::{Download, FileOwner, Student};
+use super::skipped::FileError;
 use super::store::{HandedFile, Node, Tree, has_extension, is_scheme};
 
-const DOWNLOAD_ALLOWANCE: Allowance = Allowance { files: 100_000, bytes: 16 << 30 };
+const DOWNLOAD_BUDGET: ZipBudget = ZipBudget { files: 100_000, bytes: 16 << 30 };
 
 /// Whose a file is, when its name is not a course site's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,36 +22,32 @@ pub enum Grouping {
 }
 
 /// A zip that was named counts as a folder, unless it is one student's. `is_alone` if no other path was named.
-pub(super) fn unzipped(tree: Tree, grouping: Grouping, is_alone: bool) -> Result<Tree, String> {
-    let listing = match &tree.files[..] {
-        [file] if file.path == tree.root && grouping != Grouping::AsOne => {
-            archive::list(file, &mut { DOWNLOAD_ALLOWANCE })
-        }
-        _ => None,
-    };
-    let Some(listing) = listing else { return Ok(tree) };
-    let is_download = listing.as_ref().is_ok_and(|files| names_a_student(files, &tree.root));
+pub(super) fn unzipped(tree: Tree, grouping: Grouping, is_alone: bool) -> Result<Tree, FileError> {
+    let [file] = &tree.files[..] else { return Ok(tree) };
+    if file.path != tree.root || grouping == Grouping::AsOne {
+        return Ok(tree);
+    }
+    let Some(entries) = archive::list(file, &mut { DOWNLOAD_BUDGET }).transpose() else { return Ok(tree) };
+    let is_download = entries.as_ref().is_ok_and(|files| names_a_student(files, &tree.root));
     if !is_download && (grouping == Grouping::ByFolder && !is_alone || names_a_student(&tree.files, Path::new(""))) {
         return Ok(tree);
     }
-    let files = listing.map_err(|why| format!("cannot read {}: {why}", tree.root.display()))?;
-    let zip = Tree { root: tree.root, files };
+    let mut zip = Tree { root: tree.root, files: entries? };
     // Zipping a folder of students' folders puts that one folder at the top.
     let tops: HashSet<_> = zip.visible().filter_map(|file| zip.below(file).iter().next()).collect();
-    let root = match Vec::from_iter(tops)[..] {
-        [top] if zip.visible().any(|file| zip.depth(file) > 1) => zip.root.join(top),
-        _ => zip.root.clone(),
-    };
-    Ok(Tree { root, ..zip })
+    if tops.len() == 1 && zip.visible().any(|file| zip.depth(file) > 1) {
+        zip.root = zip.root.join(tops.into_iter().collect::<PathBuf>());
+    }
+    Ok(zip)
 }
 
 /// Whether a course site has written any of these paths, from `root` on.
 fn names_a_student(files: &[HandedFile], root: &Path) -> bool {
     let shortened =
         |file: &HandedFile| Some(HandedFile { path: file.path.strip_prefix(root).ok()?.into(), ..file.clone() });
-    let files = Vec::from_iter(files.iter().filter_map(shortened));
+    let files: Vec<_> = files.iter().filter_map(shortened).collect();
     let download = Download::survey(files.iter());
-    files.iter().any(|file| download.claim(file, true).is_some())
+    files.iter().any(|file| download.owner(file, true).is_some())
 }
 
 /// Whether the paths are students' own folders, as in `class/*`, and not folders of those.
@@ -64,24 +60,28 @@ pub(super) fn are_students_folders(trees: &[Tree]) -> bool {
 }
 
 /// Gives a file to the student after whom its folder or zip is named.
-pub(super) fn by_folder(tree: &Tree, file: &HandedFile, is_root_a_students: bool) -> Option<Claim> {
-    let home = match tree.depth(file) {
-        0 if file.node == Node::Folder && !is_root_a_students => return None,
-        depth if depth == 0 || is_root_a_students => &tree.root,
+pub(super) fn by_folder(tree: &Tree, file: &HandedFile, root_is_student: bool) -> Option<FileOwner> {
+    let folder = match tree.depth(file) {
+        0 if file.node == Node::Folder && !root_is_student => return None,
+        depth if depth == 0 || root_is_student => &tree.root,
         depth => file.path.ancestors().nth(depth - 1)?,
     };
-    let is_zip = has_extension(home, &["zip"]);
-    if home == file.path && file.node == Node::File && !is_zip {
+    let is_zip = has_extension(folder, &["zip"]);
+    if folder == file.path && file.node == Node::File && !is_zip {
         return None;
     }
     // `.` has no name until it is resolved.
-    let place = if home.file_name().is_some() { home.into() } else { file.store.resolve(home)? };
-    let name = if is_zip { place.file_stem() } else { place.file_name() }?.to_string_lossy();
-    let own_name = file.path.strip_prefix(home).ok()?.into();
-    Some(Claim { student: Student::new(&name, &name), own_name, home: home.into(), ..Claim::default() })
+    let named = if folder.file_name().is_some() { folder.into() } else { file.store.resolve(folder)? };
+    let name = if is_zip { named.file_stem() } else { named.file_name() }?.to_string_lossy();
+    let own_name = file.path.strip_prefix(folder).ok()?.into();
+    Some(FileOwner { student: Student::new(&name, &name), own_name, folder: folder.into(), ..FileOwner::default() })
 }
 
-pub(super) fn as_one(tree: &Tree, file: &HandedFile) -> Claim {
-    let home = if file.path == tree.root && file.node == Node::File { file.folder() } else { &tree.root };
-    Claim { own_name: file.path.strip_prefix(home).unwrap_or(&file.path).into(), home: home.into(), ..Claim::default() }
+pub(super) fn as_one(tree: &Tree, file: &HandedFile) -> FileOwner {
+    let folder = if file.path == tree.root && file.node == Node::File { file.folder() } else { &tree.root };
+    FileOwner {
+        own_name: file.path.strip_prefix(folder).unwrap_or(&file.path).into(),
+        folder: folder.into(),
+        ..FileOwner::default()
+    }
 }

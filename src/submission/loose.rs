@@ -3,111 +3,127 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 
-use super::bundle::{MISSING, cannot_load};
-use super::players::{Contender, contenders};
+use super::Submission;
+use super::bundle::ProgramFiles;
+use super::players::has_player;
 use super::roles::{FileRole, roles};
+use super::scheme_file::SchemeFile;
+use super::skipped::{FileError, Skip, Skipped};
 use super::store::{HandedFile, Node, Tree, has_extension, is_backup, is_hidden, is_scheme};
-use super::{Bundle, Skip, Skipped, Submission};
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, SOURCE_LIMIT};
 
-/// The texts of a file and of those that it loads. `is_allowed` is asked about each of those, by its resolved path.
-pub(super) fn gather(file: &HandedFile, mut is_allowed: impl FnMut(&Path) -> bool) -> Result<Bundle, Diagnostic> {
-    let helper = |name: &Path| beside(file, name, &mut is_allowed);
-    Bundle::gather(&file.path, &file.source().map_err(|why| cannot_load(&file.path, why))?, helper)
+/// A file with those that it loads. `is_allowed` is asked about each of those, by its canonical path.
+pub(super) fn gather(file: &HandedFile, mut is_allowed: impl FnMut(&Path) -> bool) -> Result<ProgramFiles, Diagnostic> {
+    ProgramFiles::gather(&file.path, file.scheme(), |name| read_beside(file, name, &mut is_allowed))
 }
 
-/// The bytes at a path from a file's folder.
-pub(super) fn beside(
+/// The helper at a path from a file's folder.
+pub(super) fn read_beside(
     file: &HandedFile,
     name: &Path,
     is_allowed: impl FnOnce(&Path) -> bool,
-) -> Result<Vec<u8>, String> {
+) -> Result<Rc<SchemeFile>, FileError> {
     let helper = HandedFile { path: file.folder().join(name), ..file.clone() };
-    let place = file.store.resolve(&helper.path).ok_or(MISSING)?;
-    if helper.leaves(file.folder()) {
-        return Err("it is a link that leads out of the program's folder".into());
+    let canonical = helper.canonical().ok_or(FileError::NotHandedIn)?;
+    if helper.links_out_of(file.folder()) {
+        return Err(FileError::LinkLeaves("program"));
     }
-    if !is_allowed(&place) {
-        return Err("it is another entrant's program".into());
+    if !is_allowed(&canonical) {
+        return Err(FileError::Forbidden);
     }
-    helper.source().map_err(|_| MISSING.into())
+    SchemeFile::decode(&helper.read(SOURCE_LIMIT).map_err(|_| FileError::NotHandedIn)?)
 }
 
-/// Whether a file has a player in it. One without may be a library that the instructor put there for everyone.
-pub(super) fn has_player(file: &HandedFile) -> bool {
-    gather(file, |_| false).is_ok_and(|bundle| contenders(&bundle.files).iter().any(Contender::is_player))
+pub(super) fn has_own_player(file: &HandedFile) -> bool {
+    file.scheme().is_ok_and(|scheme| has_player(&[scheme]))
 }
 
 /// The files that are programs. The others, and the `strays` that lay among them, go to `skipped`.
-pub(super) fn programs(files: Vec<HandedFile>, strays: &[HandedFile], skipped: &mut Vec<Skipped>) -> Vec<HandedFile> {
-    let resolved = |file: &HandedFile| file.store.resolve(&file.path);
+pub(super) fn programs<'a>(
+    files: &[&'a HandedFile],
+    strays: &[&HandedFile],
+    skipped: &mut Vec<Skipped>,
+) -> Vec<&'a HandedFile> {
     let indices: HashMap<PathBuf, usize> =
-        files.iter().enumerate().filter_map(|(index, file)| Some((resolved(file)?, index))).collect();
-    let mut loaders: HashMap<PathBuf, usize> = HashMap::new();
+        files.iter().enumerate().filter_map(|(index, file)| Some((file.canonical()?, index))).collect();
+    let mut first_loaders = HashMap::new();
     let roles = roles(files.len(), |index| {
         let mut loaded = Vec::new();
-        let note = |place: &Path| {
-            loaded.extend(indices.get(place));
-            loaders.entry(place.into()).or_insert(index);
+        let program = gather(files[index], |helper| {
+            loaded.extend(indices.get(helper));
+            first_loaders.entry(helper.to_owned()).or_insert(index);
             true
-        };
-        Some((gather(&files[index], note).ok()?, loaded))
+        });
+        Some((program.ok()?, loaded))
     });
     let path = |index: usize| files[index].path.clone();
     let mut programs = Vec::new();
-    for (file, role) in files.iter().zip(roles) {
+    for (&file, role) in files.iter().zip(roles) {
         match role {
-            FileRole::Program => programs.push(file.clone()),
+            FileRole::Program => programs.push(file),
             FileRole::HelperOf(program) => skipped.push(Skipped::new(&file.path, Skip::HelperOf(path(program)))),
             FileRole::DriverOf(program) => skipped.push(Skipped::new(&file.path, Skip::DriverOf(path(program)))),
         }
     }
     for stray in strays {
-        let unloaded = if has_extension(&stray.path, &["zip"]) { Skip::StrayZip } else { Skip::Stray };
-        let loader = resolved(stray).and_then(|place| loaders.get(&place).copied());
-        skipped.push(Skipped::new(&stray.path, loader.map_or(unloaded, |loader| Skip::HelperOf(path(loader)))));
+        let why = match stray.canonical().and_then(|canonical| first_loaders.get(&canonical)) {
+            Some(&loader) => Skip::HelperOf(path(loader)),
+            None if has_extension(&stray.path, &["zip"]) => Skip::StrayZip,
+            None => Skip::Stray,
+        };
+        skipped.push(Skipped::new(&stray.path, why));
     }
     programs
 }
 
 /// Every Scheme file as an entrant, drivers and helpers too. A version 1 journal has its entrants in this way.
 pub fn file_by_file(trees: &[Tree]) -> Vec<(String, Submission)> {
-    let (mut files, mut seen) = (Vec::new(), HashSet::new());
+    let mut files = Vec::new();
+    let mut seen = HashSet::new();
     for tree in trees {
-        let is_litter = |file| tree.below(file).iter().any(|name| is_hidden(name) || is_backup(name));
-        let enters = |file: &HandedFile| file.node == Node::File && (file.path == tree.root || is_scheme(&file.path));
-        files.extend(
-            tree.files.iter().filter(|file| enters(file) && !is_litter(file) && seen.insert(file.place())).cloned(),
-        );
+        for file in &tree.files {
+            let enters = file.node == Node::File && (file.path == tree.root || is_scheme(&file.path));
+            let is_ignored = tree.below(file).iter().any(|name| is_hidden(name) || is_backup(name));
+            if enters && !is_ignored && seen.insert(file.identity()) {
+                files.push(file);
+            }
+        }
     }
-    let read =
-        |file: &HandedFile| Submission { path: file.path.clone(), bundle: gather(file, |_| true), student: None };
-    names(&files).into_iter().zip(files.iter().map(read)).collect()
+    let read = |file: &HandedFile| {
+        let bundle = gather(file, |_| true).map(|program| program.bundle());
+        Submission { path: file.path.clone(), bundle, student: None }
+    };
+    names(&files).into_iter().zip(files.into_iter().map(read)).collect()
 }
 
 /// Each file's stem, with as many of its folders as make it unique.
-pub(super) fn names(files: &[HandedFile]) -> Vec<String> {
-    let places: Vec<PathBuf> = files.iter().map(HandedFile::place).collect();
-    let stems = counts(places.iter().map(|place| place.with_extension("")));
-    let mut choices: Vec<_> =
-        places.iter().map(|place| names_for(place, stems[&place.with_extension("")] > 1)).collect();
+pub(super) fn names(files: &[&HandedFile]) -> Vec<String> {
+    let paths: Vec<PathBuf> = files.iter().map(|file| file.identity()).collect();
+    let stems = counts(paths.iter().map(|path| path.with_extension("")));
+    let mut options: Vec<_> = paths.iter().map(|path| names_for(path, stems[&path.with_extension("")] > 1)).collect();
     // Every file whose name clashes moves on to its next longer one.
     loop {
-        let counts = counts(choices.iter().map(|names| names[0].clone()));
-        let clashing = choices.iter_mut().filter(|names| counts[&names[0]] > 1 && names.len() > 1);
-        if clashing.map(|names| names.remove(0)).count() == 0 {
+        let counts = counts(options.iter().map(|names| names[0].clone()));
+        let clashing: Vec<_> = options.iter_mut().filter(|names| counts[&names[0]] > 1 && names.len() > 1).collect();
+        if clashing.is_empty() {
             break;
         }
+        for names in clashing {
+            names.remove(0);
+        }
     }
-    let mut names: Vec<String> = choices.into_iter().map(|mut names| names.swap_remove(0)).collect();
+    let mut names: Vec<String> = options.into_iter().map(|mut names| names.swap_remove(0)).collect();
     number_repeats(&mut names);
     names
 }
 
 pub(super) fn counts<T: Hash + Eq>(items: impl Iterator<Item = T>) -> HashMap<T, usize> {
     let mut counts = HashMap::new();
-    items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
+    for item in items {
+        *counts.entry(item).or_insert(0) += 1;
+    }
     counts
 }
 

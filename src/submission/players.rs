@@ -1,39 +1,36 @@
-//! The players in a program's text, and which of them its author meant.
+//! The players in a program, and which of them its author meant.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::sketch::{Definition, definitions};
-use super::{Bundle, Function, SourceFile};
-use crate::syntax::{Diagnostic, samples};
+use super::function::Function;
+use super::scheme_file::{Definition, SchemeFile};
+use crate::course::samples::SAMPLES;
+use crate::syntax::Diagnostic;
 
-const SAMPLES: [(&str, &str); 3] = [
-    ("REF", samples::REFERENCE),
-    ("BLK", include_str!("../../scheme/players/blocker.scm")),
-    ("RND", include_str!("../../scheme/players/random.scm")),
-];
-
-/// The assignment's functions under one prefix.
+/// The assignment's functions under one prefix, in any letter case.
 #[derive(Default)]
-pub(super) struct Contender {
+pub(super) struct Player {
+    /// As its first function spells it.
     pub prefix: String,
     pub functions: BTreeSet<Function>,
     /// How many of those use another definition. A stub such as `(define (ABWinP move) #f)` does not.
     pub written: usize,
-    /// How many words those functions have.
+    /// How many lexemes those functions have.
     length: usize,
     /// Whether it is one of the players that come with qubic.
     pub is_sample: bool,
-    /// Whether the first file has a part of it.
+    /// Whether the program's own file has a part of it.
     pub is_in_main: bool,
 }
 
-impl Contender {
+impl Player {
     /// Helpers such as `ABRowWinP` and `ABRestartGame` also end in a function's name, but they come alone.
-    pub fn is_player(&self) -> bool {
+    pub fn is_plausible(&self) -> bool {
         self.functions.len() >= if self.functions.contains(&Function::StartGame) { 2 } else { 4 }
     }
 
@@ -46,73 +43,136 @@ impl Contender {
     }
 }
 
-/// In the order of their first definitions.
-pub(super) fn contenders(files: &[SourceFile]) -> Vec<Contender> {
-    let by_file = Vec::from_iter(files.iter().map(|file| definitions(&file.text)));
-    let defined: HashMap<&str, &Definition> = by_file.iter().flatten().map(|found| (found.name, found)).collect();
-    let mut contenders: IndexMap<String, Contender> = IndexMap::new();
-    for (file, definition) in by_file.iter().enumerate().flat_map(|(file, all)| all.iter().map(move |one| (file, one)))
-    {
-        let Some((prefix, function)) = definition.function() else { continue };
-        let contender = contenders.entry(prefix.to_lowercase()).or_insert_with(|| Contender {
-            prefix: prefix.into(),
-            is_sample: SAMPLES.iter().any(|&(known, text)| known == prefix && has_most_of(&defined, text)),
-            is_in_main: file == 0,
-            ..Contender::default()
-        });
-        if contender.functions.insert(function) {
-            contender.written += usize::from(definition.words.iter().any(|word| defined.contains_key(word)));
-            contender.length += definition.words.len();
+/// The players of a program's files, likeliest first. `name` is the author's own for the first file.
+pub(super) fn ranked(files: &[Rc<SchemeFile>], name: &Path) -> Vec<Player> {
+    let definitions: Vec<_> = files.iter().map(|file| &file.definitions[..]).collect();
+    rank(&definitions, &stem(name))
+}
+
+pub(super) fn players(files: &[Rc<SchemeFile>]) -> Vec<Player> {
+    ranked(files, Path::new(""))
+}
+
+pub(super) fn has_player(files: &[Rc<SchemeFile>]) -> bool {
+    players(files).iter().any(Player::is_plausible)
+}
+
+/// If there are several players, the prefix of the one that counts, and a note that says so.
+pub(super) fn choose(files: &[Rc<SchemeFile>], name: &Path) -> Option<(String, Diagnostic)> {
+    let mut players = ranked(files, name);
+    players.retain(Player::is_plausible);
+    let count = match players.len() {
+        0 | 1 => return None,
+        2 => "two".into(),
+        count => count.to_string(),
+    };
+    let prefixes = players.iter().take(6).map(|player| player.prefix.as_str());
+    let shown: Vec<_> = prefixes.map(|own| if own.is_empty() { "the one without a prefix" } else { own }).collect();
+    let note = format!("the program has {count} players; {} was taken, not {}", shown[0], shown[1..].join(" or "));
+    Some((players[0].prefix.clone(), Diagnostic::new(note)))
+}
+
+fn rank(files: &[&[Definition]], stem: &str) -> Vec<Player> {
+    let defined: HashMap<&str, &Definition> = files.iter().copied().flatten().map(|one| (&*one.name, one)).collect();
+    let mut by_prefix: IndexMap<String, Player> = IndexMap::new();
+    for (index, &file) in files.iter().enumerate() {
+        for definition in file {
+            let Some((prefix, function)) = definition.function() else { continue };
+            let player = by_prefix.entry(prefix.to_lowercase()).or_insert_with(|| Player {
+                prefix: prefix.into(),
+                is_sample: SAMPLES.iter().any(|(_, sample)| is_copy_of(sample, prefix, &defined)),
+                is_in_main: index == 0,
+                ..Player::default()
+            });
+            if player.functions.insert(function) {
+                player.written += usize::from(definition.lexemes().any(|lexeme| defined.contains_key(lexeme)));
+                player.length += definition.lexemes().count();
+            }
         }
     }
-    contenders.into_values().collect()
-}
-
-fn has_most_of(defined: &HashMap<&str, &Definition>, sample: &str) -> bool {
-    let all = definitions(sample);
-    2 * all.iter().filter(|&definition| defined.get(definition.name) == Some(&definition)).count() > all.len()
-}
-
-/// The likeliest to be meant comes first. `file` is the program's, under its author's name for it.
-pub(super) fn ranked(files: &[SourceFile], file: &Path) -> Vec<Contender> {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let words: HashSet<&str> = stem.split(|character: char| !character.is_alphabetic()).collect();
-    let mut all = contenders(files);
-    all.sort_by_cached_key(|one| {
-        let prefix = one.prefix.trim_end_matches(['-', '_']).to_lowercase();
-        let names_the_file = !prefix.is_empty() && words.contains(&*prefix);
-        let starts_the_name = if stem.starts_with(&prefix) { prefix.len() } else { 0 };
-        let is_named_first = names_the_file && starts_the_name > 0 && one.can_play();
-        let hints = (one.is_in_main, names_the_file, starts_the_name, one.length);
-        Reverse((one.is_player(), !one.is_sample, is_named_first, one.written, hints))
+    let mut players: Vec<Player> = by_prefix.into_values().collect();
+    players.sort_by_cached_key(|player| {
+        let prefix = player.prefix.trim_end_matches(['-', '_']).to_lowercase();
+        let is_in_stem = !prefix.is_empty() && stem.split(|c: char| !c.is_alphabetic()).any(|word| word == prefix);
+        let shared_start = if stem.starts_with(&prefix) { prefix.len() } else { 0 };
+        let is_named_first = is_in_stem && shared_start > 0 && player.can_play();
+        let hints = (player.is_in_main, is_in_stem, shared_start, player.length);
+        Reverse((player.is_plausible(), !player.is_sample, is_named_first, player.written, hints))
     });
-    all
+    players
 }
 
-impl Bundle {
-    /// Settles which player counts, if there are several.
-    pub(super) fn choose_player(&mut self, file: &Path) {
-        let players = Vec::from_iter(ranked(&self.files, file).into_iter().filter(Contender::is_player));
-        if let [taken, others @ ..] = &players[..]
-            && !others.is_empty()
-        {
-            let shown = |player: &Contender| match &*player.prefix {
-                "" => "the one without a prefix".into(),
-                prefix => prefix.to_owned(),
-            };
-            let count = if others.len() == 1 { "two".into() } else { players.len().to_string() };
-            let others = Vec::from_iter(others.iter().take(5).map(shown)).join(" or ");
-            let message = format!("the program has {count} players; {} was taken, not {others}", shown(taken));
-            self.choices.push(Diagnostic::new(message));
-            self.player = Some(taken.prefix.clone());
+/// Whether a program has a sample's prefix and most of its definitions.
+fn is_copy_of(sample: &str, prefix: &str, defined: &HashMap<&str, &Definition>) -> bool {
+    if !sample.contains(&format!("(define ({prefix}StartGame)")) {
+        return false;
+    }
+    let all = SchemeFile::new(sample.into()).definitions;
+    let kept = all.iter().filter(|&definition| defined.get(&*definition.name) == Some(&definition));
+    2 * kept.count() > all.len()
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The players that loading a program has defined. Macros and modules can make others than its text shows.
+pub struct LoadedPlayers {
+    /// The likeliest comes first.
+    players: Vec<Player>,
+    stem: String,
+    chosen: Option<String>,
+}
+
+/// Why a program cannot play.
+#[derive(Debug, thiserror::Error)]
+pub enum NoPlayer {
+    #[error("it does not define {}", .0.join(" or "))]
+    Missing(Vec<String>),
+    #[error("it defines players under the prefixes {0:?}; name the file after the one to enter")]
+    Several(Vec<String>),
+}
+
+impl LoadedPlayers {
+    /// From the names of the program's functions. If a player was `chosen`, no other counts.
+    pub fn new(functions: &[&str], file: &Path, chosen: Option<&str>) -> LoadedPlayers {
+        let mut definitions: Vec<_> =
+            functions.iter().map(|&name| Definition { name: name.into(), ..Definition::default() }).collect();
+        // Of one prefix's spellings, the one that most names have must come first.
+        definitions.sort_by_cached_key(|definition| {
+            let (prefix, _) = definition.function()?;
+            Some((Reverse(functions.iter().filter(|name| name.starts_with(prefix)).count()), prefix.to_owned()))
+        });
+        let mut players = rank(&[&definitions], &stem(file));
+        players.retain(|player| chosen.is_none_or(|chosen| player.has_prefix(chosen)));
+        LoadedPlayers { players, stem: stem(file), chosen: chosen.map(String::from) }
+    }
+
+    /// The prefix of the only one that can play, or else of the one that starts the file's name.
+    pub fn entrant(&self) -> Result<&str, NoPlayer> {
+        let able: Vec<&str> = self.players.iter().filter(|one| one.can_play()).map(|one| &*one.prefix).collect();
+        let named = able.iter().filter(|prefix| !prefix.is_empty() && self.stem.starts_with(&prefix.to_lowercase()));
+        match (&able[..], named.max_by_key(|prefix| prefix.len())) {
+            ([prefix], _) | (_, Some(prefix)) => Ok(prefix),
+            ([], _) => Err(NoPlayer::Missing(self.missing())),
+            _ => Err(NoPlayer::Several(able.into_iter().map(String::from).collect())),
         }
     }
 
-    /// Takes the player that the instructor chose.
-    pub(super) fn insist_on_player(&mut self, prefix: &str) -> Result<(), String> {
-        let player = contenders(&self.files).into_iter().find(|player| player.has_prefix(prefix));
-        let player = player.ok_or_else(|| format!("{} has no player with the prefix {prefix}", self.main().path))?;
-        self.player = Some(player.prefix);
-        Ok(())
+    /// The likeliest prefix, even if it has too few functions to play.
+    pub fn closest(&self) -> Option<&str> {
+        let likeliest = self.players.first().map(|player| &*player.prefix);
+        self.entrant().ok().or(likeliest).or(self.chosen.as_deref())
+    }
+
+    /// The fewest names that would let the program play.
+    fn missing(&self) -> Vec<String> {
+        let lacking = |player: &Player| -> Vec<String> {
+            let absent = Function::TO_PLAY.iter().filter(|function| !player.functions.contains(function));
+            absent.map(|function| format!("{}{function}", player.prefix)).collect()
+        };
+        // A helper such as `RowWinP` has no prefix that is worth naming.
+        let none = Player { prefix: self.chosen.clone().unwrap_or_default(), ..Player::default() };
+        [&none].into_iter().chain(&self.players).map(lacking).min_by_key(Vec::len).unwrap_or_default()
     }
 }

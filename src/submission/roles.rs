@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::players::{Contender, contenders};
-use super::sketch::definitions;
-use super::{Bundle, Function, SourceFile};
+use super::bundle::ProgramFiles;
+use super::function::Function;
+use super::players::{Player, has_player, players};
 use crate::host;
 use crate::syntax::{Files, Target};
 
@@ -19,33 +19,37 @@ pub(super) enum FileRole {
 /// What it means that one file loads another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Relation {
-    /// The loaded file is a part of the first one's program.
+    /// The loaded file is a part of the loader's program.
     Includes,
     /// It is such a part, and holds no player.
     UsesLibrary,
-    /// The first file adds no player, and only tries the loaded one.
-    Tries,
+    /// The loader adds no player, and only tests the loaded one.
+    Tests,
     /// Both are programs.
     Borrows,
 }
 
-/// The role of each of `count` files. `gather` gives one's texts, and the indices of the others among those.
-pub(super) fn roles(count: usize, mut gather: impl FnMut(usize) -> Option<(Bundle, Vec<usize>)>) -> Vec<FileRole> {
+/// The role of each of `count` files. `gather` gives one with all that it loads, and the indices of those.
+pub(super) fn roles(
+    count: usize,
+    mut gather: impl FnMut(usize) -> Option<(ProgramFiles, Vec<usize>)>,
+) -> Vec<FileRole> {
     let mut roles = vec![FileRole::Program; count];
     for loader in 0..count {
         let Some((outer, loaded)) = gather(loader) else { continue };
-        let mut relate = |index: usize| {
-            let (inner, its_loads) = gather(index)?;
-            Some((index, if its_loads.contains(&loader) { mutual(&outer, &inner) } else { relation(&outer, &inner) }))
-        };
-        let relations = Vec::from_iter(loaded.into_iter().filter(|&index| index != loader).filter_map(&mut relate));
-        let tried = relations.iter().find(|(_, relation)| *relation == Relation::Tries);
-        if let (Some(&(program, _)), FileRole::Program) = (tried, roles[loader]) {
+        let mut relations = Vec::new();
+        for index in loaded.into_iter().filter(|&index| index != loader && index < count) {
+            let Some((inner, its_loads)) = gather(index) else { continue };
+            let relate = if its_loads.contains(&loader) { mutual_relation } else { relation };
+            relations.push((index, relate(&outer, &inner)));
+        }
+        let tested = relations.iter().find(|(_, relation)| *relation == Relation::Tests);
+        if let (Some(&(program, _)), FileRole::Program) = (tested, roles[loader]) {
             roles[loader] = FileRole::DriverOf(program);
         }
         for &(index, relation) in &relations {
             // A driver may load a whole class, whose unfinished programs are no helpers of it.
-            if relation == Relation::UsesLibrary || relation == Relation::Includes && tried.is_none() {
+            if relation == Relation::UsesLibrary || relation == Relation::Includes && tested.is_none() {
                 roles[index] = FileRole::HelperOf(loader);
             }
         }
@@ -53,48 +57,45 @@ pub(super) fn roles(count: usize, mut gather: impl FnMut(usize) -> Option<(Bundl
     roles
 }
 
-fn relation(outer: &Bundle, inner: &Bundle) -> Relation {
-    let (own, mut theirs) = (contenders(&outer.files[..1]), contenders(&inner.files));
-    theirs.retain(Contender::is_player);
-    let can_play = theirs.iter().any(Contender::can_play);
-    let shares_prefix = own.iter().any(|one| theirs.iter().any(|other| other.has_prefix(&one.prefix)));
+fn relation(outer: &ProgramFiles, inner: &ProgramFiles) -> Relation {
+    let own = players(&outer.files[..1]);
+    let together = players(&outer.files);
+    let mut loaded = players(&inner.files);
+    loaded.retain(Player::is_plausible);
+    let shares_prefix = own.iter().any(|one| loaded.iter().any(|other| other.has_prefix(&one.prefix)));
     let makes_moves =
-        |one: &Contender| one.functions.contains(&Function::MakeMove) && !one.prefix.to_lowercase().contains("test");
-    let is_all_there_is = || {
-        let whole = contenders(&outer.files);
-        theirs
-            .iter()
-            .all(|part| whole.iter().any(|one| one.has_prefix(&part.prefix) && one.functions == part.functions))
-    };
-    if theirs.is_empty() {
+        |one: &Player| one.functions.contains(&Function::MakeMove) && !one.prefix.to_lowercase().contains("test");
+    let gains_nothing =
+        |part: &Player| together.iter().any(|one| one.has_prefix(&part.prefix) && one.functions == part.functions);
+    let is_whole = loaded.iter().any(Player::can_play) || loaded.iter().all(gains_nothing);
+    if loaded.is_empty() {
         Relation::UsesLibrary
     } else if !shares_prefix && own.iter().any(makes_moves) {
         Relation::Borrows
-    } else if !(can_play || is_all_there_is()) || supplies(outer, inner) {
+    } else if !is_whole || supplies_a_name(outer, inner) {
         Relation::Includes
     } else if shares_prefix {
         Relation::Borrows
     } else {
-        Relation::Tries
+        Relation::Tests
     }
 }
 
 /// Of two files that load each other, the one with a player is the program.
-fn mutual(outer: &Bundle, inner: &Bundle) -> Relation {
-    let has_player = |bundle: &Bundle| contenders(&bundle.files[..1]).iter().any(Contender::is_player);
-    if has_player(outer) && !has_player(inner) { Relation::UsesLibrary } else { Relation::Borrows }
+fn mutual_relation(outer: &ProgramFiles, inner: &ProgramFiles) -> Relation {
+    let only_outer_plays = has_player(&outer.files[..1]) && !has_player(&inner.files[..1]);
+    if only_outer_plays { Relation::UsesLibrary } else { Relation::Borrows }
 }
 
 /// Whether the outer program defines a name that the inner one uses and lacks.
-fn supplies(outer: &Bundle, inner: &Bundle) -> bool {
-    fn defined(bundle: &Bundle) -> HashSet<&str> {
-        bundle.files.iter().flat_map(|file| definitions(&file.text)).map(|definition| definition.name).collect()
+fn supplies_a_name(outer: &ProgramFiles, inner: &ProgramFiles) -> bool {
+    fn defined(program: &ProgramFiles) -> HashSet<&str> {
+        program.files.iter().flat_map(|file| &file.definitions).map(|definition| &*definition.name).collect()
     }
     let added = &defined(outer) - &defined(inner);
-    let needs_one = |file: &SourceFile| {
-        let Ok(program) = file.program() else { return false };
-        let uses = host::built_in_names(Files::Only(BTreeMap::new())).survey(&program.forms_without_tests()).uses;
-        uses.iter().any(|used| used.target == Target::Global && added.contains(&*used.name))
-    };
-    !added.is_empty() && inner.files.iter().any(needs_one)
+    !added.is_empty()
+        && inner.files.iter().filter_map(|file| file.program()).any(|program| {
+            let survey = host::built_in_names(Files::Only(BTreeMap::new())).survey(&program.forms_without_tests());
+            survey.uses.iter().any(|used| used.target == Target::Global && added.contains(&*used.name))
+        })
 }

@@ -2,82 +2,44 @@
 
 use std::collections::BTreeMap;
 
-use saphyr_parser::{Event, Parser};
+use serde::Deserialize;
 
-use super::Student;
+use super::skipped::FileError;
+use super::store::HandedFile;
+use crate::syntax::decode_line;
 
 pub(super) const FILE: &str = "submission_metadata.yml";
 /// It also holds each run of the autograder, so it is far larger than a program.
-pub(super) const BYTE_LIMIT: usize = 32 << 20;
+const BYTE_LIMIT: usize = 32 << 20;
 
-#[derive(Default)]
-struct Submitter {
-    name: String,
-    sid: String,
-    email: String,
+#[derive(Deserialize)]
+pub(super) struct Group {
+    #[serde(alias = ":submitters", default)]
+    pub submitters: Vec<Submitter>,
 }
 
-/// A mapping or a list that is being read.
-enum Level {
-    /// With the key whose value comes next, if that key has been read.
-    Mapping(Option<String>),
-    List,
+#[derive(Deserialize)]
+pub(super) struct Submitter {
+    #[serde(alias = ":name")]
+    pub name: Option<String>,
+    #[serde(alias = ":sid")]
+    pub sid: Option<String>,
+    #[serde(alias = ":email")]
+    pub email: Option<String>,
 }
 
-/// The student or group for each folder's name.
-pub(super) fn read(text: &str) -> Result<BTreeMap<String, Student>, String> {
-    use Level::{List, Mapping};
-
-    let (mut groups, mut levels) = (BTreeMap::<String, Vec<Submitter>>::new(), Vec::new());
-    for event in Parser::new_from_str(text) {
-        let (event, _) = event.map_err(|error| error.to_string())?;
-        if let [Mapping(Some(folder)), Mapping(Some(key)), List, within @ ..] = &levels[..]
-            && key == "submitters"
-        {
-            let group = groups.entry(folder.clone()).or_default();
-            match (&event, within, group.last_mut()) {
-                (Event::MappingStart(..), [], _) => group.push(Submitter::default()),
-                (Event::Scalar(value, ..), [Mapping(Some(field))], Some(submitter)) => submitter.set(field, value),
-                _ => {}
-            }
-        }
-        match &event {
-            Event::MappingStart(..) => levels.push(Mapping(None)),
-            Event::SequenceStart(..) => levels.push(List),
-            Event::MappingEnd | Event::SequenceEnd => drop(levels.pop()),
-            _ => {}
-        }
-        if let Some(Mapping(key)) = levels.last_mut() {
-            match event {
-                Event::Scalar(text, ..) if key.is_none() => *key = Some(text.trim_start_matches(':').into()),
-                _ => *key = None,
-            }
-        }
+/// Who handed in each folder, by its name.
+pub(super) fn read(file: &HandedFile) -> Result<BTreeMap<String, Group>, FileError> {
+    let bytes = file.read(BYTE_LIMIT)?;
+    if bytes.len() > BYTE_LIMIT {
+        return Err(FileError::TooLarge(BYTE_LIMIT as u64));
     }
-    groups.retain(|_, group| !group.is_empty());
-    if groups.is_empty() {
-        return Err("it names no submitters".into());
-    }
-    Ok(groups.into_iter().map(|(folder, group)| (folder.clone(), student(folder, &group))).collect())
-}
-
-impl Submitter {
-    fn set(&mut self, field: &str, value: &str) {
-        let value = if matches!(value, "~" | "null") { "" } else { value.trim() };
-        match field {
-            "name" => self.name = value.into(),
-            "sid" => self.sid = value.into(),
-            "email" => self.email = value.into(),
-            _ => {}
-        }
-    }
-}
-
-fn student(folder: String, group: &[Submitter]) -> Student {
-    let first_given =
-        |texts: [&String; 3]| texts.into_iter().find(|text| !text.is_empty()).cloned().unwrap_or_default();
-    let names = Vec::from_iter(group.iter().map(|one| first_given([&one.name, &one.email, &folder])));
-    let ids = Vec::from_iter(group.iter().map(|one| first_given([&one.sid, &one.email, &folder])));
-    let aliases = group.iter().flat_map(|one| [&one.sid, &one.email]).filter(|alias| !alias.is_empty());
-    Student { name: names.join(" & "), id: ids.join(" & "), aliases: aliases.cloned().collect(), ..Student::default() }
+    // The library's own budget is for small files.
+    let budget =
+        serde_saphyr::budget! { max_events: BYTE_LIMIT, max_nodes: BYTE_LIMIT, enforce_alias_anchor_ratio: false };
+    let options = serde_saphyr::options! { budget: budget, with_snippet: false };
+    let mut groups: BTreeMap<String, Group> = serde_saphyr::from_str_with_options(&decode_line(&bytes), options)
+        .map_err(|error| FileError::Unreadable(error.to_string()))?;
+    groups.retain(|_, group| !group.submitters.is_empty());
+    if groups.is_empty() { Err(FileError::NoSubmitters) } else { Ok(groups) }
 }

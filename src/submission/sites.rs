@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::roster::{self, Submitter};
 use super::store::{HandedFile, Node};
-use super::{Student, roster};
-use crate::syntax::{decode, decode_line};
+use crate::syntax::{SOURCE_LIMIT, decode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Site {
@@ -24,14 +24,26 @@ impl fmt::Display for Site {
     }
 }
 
+/// Who handed something in, as far as the course site says.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Student {
+    pub name: String,
+    pub id: String,
+    pub late: bool,
+    /// The site that gave the id. It is `None` if the student is known by a folder's name.
+    pub site: Option<Site>,
+    /// What else a gradebook may know them by: an email address, or the id of each member of a group.
+    pub aliases: Vec<String>,
+}
+
 /// Whose a file is, and what they called it.
 #[derive(Clone, Default)]
-pub(super) struct Claim {
+pub(super) struct FileOwner {
     pub student: Student,
     /// Its path among the student's files. It is empty for the student's folder itself, and for a receipt.
     pub own_name: PathBuf,
     /// The student's folder, or else the one that all the class's files share.
-    pub home: PathBuf,
+    pub folder: PathBuf,
     /// Blackboard's time of the attempt. Only the latest attempt counts.
     pub attempt: String,
     /// Canvas's number for the file, which is higher for a later upload.
@@ -52,7 +64,8 @@ pub(super) struct Download {
 
 impl Download {
     pub fn survey<'a>(files: impl Iterator<Item = &'a HandedFile>) -> Download {
-        let (mut download, mut receipts) = (Download::default(), HashMap::new());
+        let mut download = Download::default();
+        let mut receipts = HashMap::new();
         for file in files.filter(|file| file.node == Node::File) {
             let name = file.path.file_name().unwrap_or_default().to_string_lossy();
             if let Some((head, _, own_name)) = blackboard(&name) {
@@ -78,70 +91,85 @@ impl Download {
 
     fn read_roster(&mut self, file: &HandedFile) {
         self.gradescope_folders.insert(file.folder().into());
-        let students = match file.read(roster::BYTE_LIMIT) {
-            Ok(bytes) if bytes.len() > roster::BYTE_LIMIT => {
-                Err(format!("it is over the limit of {} MB", roster::BYTE_LIMIT >> 20))
+        match roster::read(file) {
+            Ok(groups) => {
+                for (folder, group) in groups {
+                    let student = Student::of_group(&group.submitters, &folder);
+                    self.gradescope_students.insert(file.folder().join(folder), student);
+                }
             }
-            Ok(bytes) => roster::read(&decode(&bytes).unwrap_or_else(|_| decode_line(&bytes))),
-            Err(error) => Err(error.to_string()),
-        };
-        match students {
-            Ok(students) => {
-                let placed = students.into_iter().map(|(folder, student)| (file.folder().join(folder), student));
-                self.gradescope_students.extend(placed);
+            Err(why) => {
+                let path = file.path.display();
+                self.warnings.push(format!("cannot read {path}: {why}; students are named after their folders"));
             }
-            Err(why) => self
-                .warnings
-                .push(format!("cannot read {}: {why}; students are named after their folders", file.path.display())),
         }
     }
 
     /// Goes by the first part of the path that a site has written. Canvas is tried last, and only if `or_canvas`, as
     /// its names are the easiest to write by chance.
-    pub fn claim(&self, file: &HandedFile, or_canvas: bool) -> Option<Claim> {
-        let mut parts = Vec::from_iter(file.path.ancestors());
-        parts.reverse();
-        let first = |read: &dyn Fn(&Path, &str) -> Option<Claim>| {
-            parts.iter().find_map(|part| {
-                let claim = read(part, &part.file_name()?.to_string_lossy())?;
-                let own_name = claim.own_name.iter().chain(file.path.strip_prefix(part).ok()?).collect();
-                let home = if claim.own_name.as_os_str().is_empty() { part } else { part.parent()? };
-                Some(Claim { own_name, home: home.into(), ..claim })
-            })
+    pub fn owner(&self, file: &HandedFile, or_canvas: bool) -> Option<FileOwner> {
+        let on_other_site = |part: &Path, name: &str| {
+            moodle(name).or_else(|| self.blackboard(name)).or_else(|| self.gradescope(part, name))
         };
         let on_canvas = |part: &Path, name: &str| {
-            canvas(name)
-                .filter(|_| or_canvas && part.parent().is_some_and(|folder| self.canvas_folders.contains(folder)))
+            if or_canvas && self.canvas_folders.contains(part.parent()?) { canvas(name) } else { None }
         };
-        first(&|part, name| moodle(name).or_else(|| self.blackboard(name)).or_else(|| self.gradescope(part, name)))
-            .or_else(|| first(&on_canvas))
+        outermost_owner(&file.path, on_other_site).or_else(|| outermost_owner(&file.path, on_canvas))
     }
 
-    fn blackboard(&self, name: &str) -> Option<Claim> {
+    fn blackboard(&self, name: &str) -> Option<FileOwner> {
         let (head, attempt, own_name) = blackboard(name)?;
         let student = self.blackboard_students.get(head)?.clone();
-        Some(Claim { attempt: attempt.into(), ..Claim::new(Site::Blackboard, student, own_name) })
+        Some(FileOwner { attempt: attempt.into(), ..FileOwner::new(Site::Blackboard, student, own_name) })
     }
 
     /// `submission_ID`
-    fn gradescope(&self, folder: &Path, name: &str) -> Option<Claim> {
+    fn gradescope(&self, folder: &Path, name: &str) -> Option<FileOwner> {
         let export = folder.parent()?;
         let is_export = self.gradescope_folders.contains(export) || export.to_string_lossy().ends_with("_export");
         name.strip_prefix("submission_").filter(|id| is_number(id) && is_export)?;
         let student = self.gradescope_students.get(folder).cloned().unwrap_or_else(|| Student::new(name, name));
-        Some(Claim::new(Site::Gradescope, student, ""))
+        Some(FileOwner::new(Site::Gradescope, student, ""))
     }
 }
 
-impl Claim {
-    pub fn new(site: Site, student: Student, own_name: &str) -> Claim {
-        Claim { student: Student { site: Some(site), ..student }, own_name: own_name.into(), ..Claim::default() }
+/// `read` is given each part of the path, from the left, both with what precedes it and alone.
+fn outermost_owner(path: &Path, read: impl Fn(&Path, &str) -> Option<FileOwner>) -> Option<FileOwner> {
+    let parts: Vec<&Path> = path.ancestors().collect();
+    parts.into_iter().rev().find_map(|part| {
+        let owner = read(part, &part.file_name()?.to_string_lossy())?;
+        let own_name = owner.own_name.iter().chain(path.strip_prefix(part).ok()?).collect();
+        let folder = if owner.own_name.as_os_str().is_empty() { part } else { part.parent()? };
+        Some(FileOwner { own_name, folder: folder.into(), ..owner })
+    })
+}
+
+impl FileOwner {
+    pub fn new(site: Site, student: Student, own_name: &str) -> FileOwner {
+        FileOwner {
+            student: Student { site: Some(site), ..student },
+            own_name: own_name.into(),
+            ..FileOwner::default()
+        }
     }
 }
 
 impl Student {
     pub(super) fn new(name: &str, id: &str) -> Student {
         Student { name: name.into(), id: id.into(), ..Student::default() }
+    }
+
+    /// A submitter without a name or an id goes by their email address, or else by the folder's name.
+    fn of_group(submitters: &[Submitter], folder: &str) -> Student {
+        let [mut names, mut ids, mut aliases] = [const { Vec::new() }; 3];
+        for submitter in submitters {
+            let fields = [&submitter.name, &submitter.sid, &submitter.email];
+            let [name, id, email] = fields.map(|field| field.as_deref().map(str::trim).filter(|text| !text.is_empty()));
+            names.push(name.or(email).unwrap_or(folder).to_owned());
+            ids.push(id.or(email).unwrap_or(folder).to_owned());
+            aliases.extend([id, email].into_iter().flatten().map(String::from));
+        }
+        Student { aliases, ..Student::new(&names.join(" & "), &ids.join(" & ")) }
     }
 }
 
@@ -155,10 +183,11 @@ fn is_number(text: &str) -> bool {
 }
 
 /// `lastfirst_USERID_FILEID_FILE` or `anon_TOKEN_FILEID_FILE`, with `LATE_` before the id if it was late.
-fn canvas(name: &str) -> Option<Claim> {
-    let parts = Vec::from_iter(name.split('_'));
+fn canvas(name: &str) -> Option<FileOwner> {
+    let parts: Vec<&str> = name.split('_').collect();
     (1..parts.len()).find_map(|at| {
-        let (id, person) = (parts[at], Vec::from_iter(parts[..at].iter().copied().filter(|&part| part != "LATE")));
+        let id = parts[at];
+        let person: Vec<&str> = parts[..at].iter().copied().filter(|&part| part != "LATE").collect();
         let is_anonymous = person == ["anon"] && id != "LATE";
         let (upload, own_name) = match &parts[at + 1..] {
             _ if person.is_empty() || !(is_number(id) || is_anonymous) => return None,
@@ -176,16 +205,20 @@ fn canvas(name: &str) -> Option<Claim> {
         };
         let name = if is_anonymous { format!("anon_{id}") } else { person.join("_") };
         let student = Student { late: person.len() < at, ..Student::new(&name, id) };
-        Some(Claim { upload, ..Claim::new(Site::Canvas, student, &own_name) })
+        Some(FileOwner { upload, ..FileOwner::new(Site::Canvas, student, &own_name) })
     })
 }
 
 /// `Full Name_ID_assignsubmission_file_`, as a folder or before the file's own name.
-fn moodle(name: &str) -> Option<Claim> {
+fn moodle(name: &str) -> Option<FileOwner> {
     let (head, tail) = name.split_once("_assignsubmission_")?;
     let (person, id) = head.rsplit_once('_').filter(|(_, id)| is_number(id))?;
     let person = if person == "Participant" { &format!("Participant {id}") } else { person };
-    Some(Claim::new(Site::Moodle, Student::new(person, id), tail.split_once('_').map_or("", |(_, own_name)| own_name)))
+    Some(FileOwner::new(
+        Site::Moodle,
+        Student::new(person, id),
+        tail.split_once('_').map_or("", |(_, own_name)| own_name),
+    ))
 }
 
 /// The three parts of `ASSIGNMENT_USERNAME_attempt_YYYY-MM-DD-HH-MM-SS_FILE`. A receipt has `.txt` in place of `_FILE`.
@@ -199,7 +232,7 @@ fn blackboard(name: &str) -> Option<(&str, &str, &str)> {
 
 /// Its first line is `Name: Full Name (USERNAME)`.
 fn receipt(file: &HandedFile) -> Option<Student> {
-    let text = decode(&file.source().ok()?).ok()?;
+    let text = decode(&file.read(SOURCE_LIMIT).ok()?).ok()?;
     let (_, person) = text.trim_start().lines().next()?.split_once(':')?;
     let (name, username) = person.trim().strip_suffix(')')?.rsplit_once('(')?;
     Some(Student::new(name.trim(), username.trim()))
@@ -220,8 +253,8 @@ fn assignment(heads: &HashMap<String, Option<Student>>) -> Option<String> {
 mod tests {
     use super::*;
 
-    fn parts(claim: Option<Claim>) -> Option<String> {
-        claim.map(|Claim { student, own_name, .. }| {
+    fn parts(owner: Option<FileOwner>) -> Option<String> {
+        owner.map(|FileOwner { student, own_name, .. }| {
             format!("{}|{}|{}|{}", student.name, student.id, student.late, own_name.display())
         })
     }

@@ -1,26 +1,12 @@
-use std::fmt;
+//! Why a file is not graded or played.
+
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-/// A file that is not itself graded or played.
 #[derive(Clone, Debug)]
 pub struct Skipped {
     pub path: PathBuf,
     pub why: Skip,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Skip {
-    /// A hidden file or an editor's backup.
-    Litter,
-    /// The course site's own record of who handed in what.
-    Receipt,
-    /// It belongs to no student, and its name is not that of a program.
-    Stray,
-    /// It belongs to no student, and was not named.
-    StrayZip,
-    HelperOf(PathBuf),
-    DriverOf(PathBuf),
-    Because(String),
 }
 
 impl Skipped {
@@ -29,16 +15,73 @@ impl Skipped {
     }
 }
 
-impl fmt::Display for Skip {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Skip::Litter => f.write_str("it is hidden, or a backup"),
-            Skip::Receipt => f.write_str("it is a receipt"),
-            Skip::Stray => f.write_str("a program's name ends in .scm, .rkt or .ss"),
-            Skip::StrayZip => f.write_str("name it to have it opened, or give --by-folder if it is a student's"),
-            Skip::HelperOf(program) => write!(f, "it is a helper of {}", program.display()),
-            Skip::DriverOf(program) => write!(f, "it only tries {}", program.display()),
-            Skip::Because(why) => f.write_str(why),
-        }
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Skip {
+    #[error("it is hidden, or a backup")]
+    Litter,
+    /// The course site's own record of who handed in what.
+    #[error("it is a receipt")]
+    Receipt,
+    #[error("a program's name ends in .scm, .rkt or .ss")]
+    Stray,
+    #[error("name it to have it opened, or give --by-folder if it is a student's")]
+    StrayZip,
+    #[error("it is from an earlier attempt")]
+    EarlierAttempt,
+    #[error("it is a helper of {}", .0.display())]
+    HelperOf(PathBuf),
+    #[error("it only tries {}", .0.display())]
+    DriverOf(PathBuf),
+    #[error("it has no player, and is not loaded")]
+    NoPlayer,
+    #[error("{}{taken} was taken instead", if *.is_sample { "it is one of qubic's samples; " } else { "" })]
+    Outranked { taken: String, is_sample: bool },
+    #[error(transparent)]
+    Unusable(FileError),
+}
+
+/// Why a file can be neither a program nor a helper.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileError {
+    /// In the words of the system, or of the library that read it.
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("there is no such file")]
+    NotFound,
+    #[error("it is missing from the submission")]
+    NotHandedIn,
+    #[error("it is over the limit of {} MB", .0 >> 20)]
+    TooLarge(u64),
+    #[error("it is a link that leads out of the {0}'s folder")]
+    LinkLeaves(&'static str),
+    #[error("it is another entrant's program")]
+    Forbidden,
+    #[error("it is a text entry or a web page")]
+    WebPage,
+    #[error("it holds no Scheme program")]
+    NotScheme,
+    #[error("only {0} files of Scheme are looked at")]
+    TooManyPrograms(usize),
+    #[error("it names no submitters")]
+    NoSubmitters,
+    #[error("the zip is damaged or incomplete")]
+    ZipDamaged,
+    #[error("the zip is empty")]
+    ZipEmpty,
+    #[error("the zip needs a password")]
+    ZipEncrypted,
+    #[error("the zip is compressed by another method than Deflate")]
+    ZipMethod,
+    #[error("the zip holds more than the limit of {0} files")]
+    ZipTooManyFiles(usize),
+    #[error("the zip holds more than the limit of {} MB", .0 >> 20)]
+    ZipTooLarge(u64),
+    #[error("zips may lie only {0} deep")]
+    ZipTooDeep(usize),
+}
+
+impl From<io::Error> for FileError {
+    fn from(error: io::Error) -> FileError {
+        if error.kind() == ErrorKind::NotFound { FileError::NotFound } else { FileError::Unreadable(error.to_string()) }
     }
 }

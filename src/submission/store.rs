@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::{self, Cursor, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
+use super::scheme_file::SchemeFile;
+use super::skipped::FileError;
 use crate::syntax::SOURCE_LIMIT;
-
-const SCHEME_EXTENSIONS: [&str; 3] = ["scm", "rkt", "ss"];
 
 pub trait Seekable: Read + Seek + Send {}
 
@@ -30,7 +31,7 @@ pub trait Store: Send + Sync {
 pub enum Node {
     File,
     Folder,
-    /// A folder or an archive that could not be listed, with the reason.
+    /// A folder that could not be listed, with the reason.
     Unlisted(String),
 }
 
@@ -49,21 +50,22 @@ pub struct Tree {
 
 impl HandedFile {
     /// Stops just past the limit, which is enough for the file to be refused.
-    pub(super) fn read(&self, limit: usize) -> io::Result<Vec<u8>> {
+    pub(super) fn read(&self, limit: usize) -> Result<Vec<u8>, FileError> {
         if let Node::Unlisted(why) = &self.node {
-            return Err(io::Error::other(why.clone()));
+            return Err(FileError::Unreadable(why.clone()));
         }
-        let (mut bytes, most) = (Vec::new(), limit as u64 + 1);
+        let most = limit as u64 + 1;
+        let mut bytes = Vec::new();
         self.store.open(&self.path, most)?.take(most).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// Its bytes as a program, or the reason why there are none.
-    pub(super) fn source(&self) -> Result<Vec<u8>, String> {
-        self.read(SOURCE_LIMIT).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => "there is no such file".into(),
-            _ => error.to_string(),
-        })
+    pub(super) fn scheme(&self) -> Result<Rc<SchemeFile>, FileError> {
+        SchemeFile::decode(&self.read(SOURCE_LIMIT)?)
+    }
+
+    pub(super) fn canonical(&self) -> Option<PathBuf> {
+        self.store.resolve(&self.path)
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -71,15 +73,13 @@ impl HandedFile {
     }
 
     /// A path that is the same however the file was named. A link to a file keeps its own name.
-    pub(super) fn place(&self) -> PathBuf {
+    pub(super) fn identity(&self) -> PathBuf {
         let folder = self.store.resolve(self.folder()).unwrap_or_else(|| self.folder().into());
         folder.join(self.path.file_name().unwrap_or_default())
     }
 
-    /// Whether a link takes it out of this folder.
-    pub(super) fn leaves(&self, folder: &Path) -> bool {
-        let places = self.store.resolve(&self.path).zip(self.store.resolve(folder));
-        places.is_some_and(|(file, folder)| !file.starts_with(folder))
+    pub(super) fn links_out_of(&self, folder: &Path) -> bool {
+        matches!((self.canonical(), self.store.resolve(folder)), (Some(file), Some(folder)) if !file.starts_with(&folder))
     }
 }
 
@@ -88,16 +88,17 @@ impl Tree {
     pub fn in_memory(files: Vec<(PathBuf, Vec<u8>)>) -> Vec<Tree> {
         let contents: BTreeMap<PathBuf, Arc<[u8]>> =
             files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
-        let paths = Vec::from_iter(contents.keys().cloned());
-        let store: Arc<dyn Store> = Arc::new(contents);
-        let tree = |paths: &[PathBuf]| Tree {
-            root: paths[0].iter().take(1).collect(),
-            files: paths
-                .iter()
-                .map(|path| HandedFile { path: path.clone(), node: Node::File, store: store.clone() })
-                .collect(),
-        };
-        paths.chunk_by(|a, b| a.iter().next() == b.iter().next()).map(tree).collect()
+        let store = Arc::new(contents);
+        let mut trees: Vec<Tree> = Vec::new();
+        for path in store.keys() {
+            let root: PathBuf = path.iter().take(1).collect();
+            let file = HandedFile { path: path.clone(), node: Node::File, store: store.clone() };
+            match trees.last_mut() {
+                Some(tree) if tree.root == root => tree.files.push(file),
+                _ => trees.push(Tree { root, files: vec![file] }),
+            }
+        }
+        trees
     }
 
     /// The part of a file's path that the user did not type.
@@ -121,7 +122,7 @@ impl Store for BTreeMap<PathBuf, Arc<[u8]>> {
 }
 
 pub(super) fn is_scheme(path: &Path) -> bool {
-    has_extension(path, &SCHEME_EXTENSIONS)
+    has_extension(path, &["scm", "rkt", "ss"])
 }
 
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -142,5 +143,5 @@ pub(super) fn is_backup(name: &OsStr) -> bool {
 
 /// The path with `/` between its parts, on every system.
 pub(super) fn with_slashes(path: &Path) -> String {
-    Vec::from_iter(path.iter().map(OsStr::to_string_lossy)).join("/")
+    path.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
 }

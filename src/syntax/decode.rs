@@ -1,6 +1,7 @@
 //! From a file's bytes, as editors save them, to text.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
 /// The most bytes that a source may have.
 pub const SOURCE_LIMIT: usize = 8 << 20;
@@ -28,44 +29,41 @@ pub enum Undecodable {
     Foreign { format: &'static str, remedy: &'static str },
 }
 
-/// The text, with `\n` for every kind of line break.
+/// A program's text, with `\n` for every kind of line break.
 pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
     if bytes.len() > SOURCE_LIMIT {
         return Err(Undecodable::TooLarge);
     }
-    let (declared, bytes) =
-        Encoding::for_bom(bytes).map_or((None, bytes), |(encoding, mark)| (Some(encoding), &bytes[mark..]));
-    if let Some(&(_, format, remedy)) = FOREIGN_FORMATS.iter().find(|(start, ..)| bytes.starts_with(start)) {
+    let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if let Some(&(_, format, remedy)) = FOREIGN_FORMATS.iter().find(|(start, ..)| unmarked.starts_with(start)) {
         return Err(Undecodable::Foreign { format, remedy });
     }
-    let text = match (declared.or_else(|| unmarked_utf16(bytes)), str::from_utf8(bytes)) {
-        (None, Ok(text)) => text.into(),
-        (encoding, _) => encoding.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0,
-    };
+    let binary = Undecodable::Foreign { format: "binary data", remedy: SAVE_AS_TEXT };
+    // Only UTF-16 has zero bytes, and guessing the encoding of a picture would be slow.
+    if bytes.contains(&0) && Encoding::for_bom(bytes).is_none() {
+        return Err(binary);
+    }
+    let text = decode_line(bytes);
     if text.contains('\0') {
-        return Err(Undecodable::Foreign { format: "binary data", remedy: SAVE_AS_TEXT });
+        return Err(binary);
     }
     // Old Windows tools end a file with Ctrl-Z.
-    Ok(with_plain_breaks(text.trim_end_matches('\x1a')))
+    Ok(text.trim_end_matches('\x1a').into())
 }
 
-/// One line of a stream, which may have a BOM, be in Windows-1252 or have other line breaks.
+/// Text in the encoding that its BOM names, or else in the likeliest, with `\n` for every kind of line break.
 pub fn decode_line(bytes: &[u8]) -> String {
-    let text = str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into);
-    with_plain_breaks(text.trim_start_matches('\u{feff}'))
-}
-
-fn with_plain_breaks(text: &str) -> String {
+    // The detector would say the same of valid UTF-8, but it reads only some megabytes a second.
+    let encoding = if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        // One accent is little to go by, so a Western country's domain tips the balance to Windows-1252.
+        detector.guess(Some(b"uk"), Utf8Detection::Deny)
+    };
+    let (text, ..) = encoding.decode(bytes);
     text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// Programs start with an ASCII character, which UTF-16 pairs with a zero byte.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [1..=127, 0, ..] => Some(UTF_16LE),
-        [0, 1..=127, ..] => Some(UTF_16BE),
-        _ => None,
-    }
 }
 
 #[cfg(test)]
@@ -81,10 +79,18 @@ mod tests {
             b"\"\xe9\"\r1\x1a".to_vec(),
             utf16("\u{feff}\"é\"\r\n1", u16::to_le_bytes),
             utf16("\u{feff}\"é\"\n1", u16::to_be_bytes),
-            utf16("\"é\"\n1", u16::to_le_bytes),
-            utf16("\"é\"\n1", u16::to_be_bytes),
         ] {
             assert_eq!(decode(&bytes).as_deref(), Ok("\"é\"\n1"), "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn windows_1252_is_known_by_one_accent() {
+        for name in ["Zoë", "José", "Müller", "Peña", "Søren", "Loïc", "Benoît", "Hélène", "Åsa", "Groß", "it’s"]
+        {
+            for text in [name.into(), format!("; By {name}\n(define a 1)"), format!("(display \"{name} wins\")")] {
+                assert_eq!(decode_line(&encoding_rs::WINDOWS_1252.encode(&text).0), text);
+            }
         }
     }
 

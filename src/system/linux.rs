@@ -50,8 +50,9 @@ pub fn cpu_time_of(child: &Child) -> Option<Duration> {
 
 pub fn cap_growth(child: &Child, bytes: u64) {
     let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-    let size = status.lines().find_map(|line| line.strip_prefix("VmData:")?.strip_suffix("kB")?.trim().parse().ok());
-    if let Some(cap) = size.map(|kilobytes: u64| Some(kilobytes * 1024 + bytes)) {
+    let size = status.lines().find_map(|line| line.strip_prefix("VmData:")?.strip_suffix("kB"));
+    if let Some(kilobytes) = size.and_then(|size| size.trim().parse::<u64>().ok()) {
+        let cap = Some(kilobytes * 1024 + bytes);
         // If this is refused, the limit on its address space still holds.
         _ = prlimit(Some(Pid::from_child(child)), Resource::Data, Rlimit { current: cap, maximum: cap });
     }
@@ -88,11 +89,14 @@ const FORBIDDEN_CALLS: &[i64] = &[
 ];
 
 pub(super) fn confine(worker: &WorkerArguments) -> io::Result<()> {
-    lower(Resource::As, super::memory_backstop(worker.memory_mb))?;
+    lower_limit(Resource::As, super::memory_backstop(worker.memory_mb))?;
     set_parent_process_death_signal(Some(Signal::KILL))?;
-    let system = worker.racket.first().into_iter();
-    let system = system.flat_map(|racket| SYSTEM_LIBRARIES.map(Path::new).into_iter().chain([Path::new(racket)]));
-    restrict_files(system.chain(worker.readable.iter().map(PathBuf::as_path))).map_err(io::Error::other)?;
+    let mut readable = worker.readable.clone();
+    if let Some(racket) = worker.racket.first() {
+        readable.push(racket.into());
+        readable.extend(SYSTEM_LIBRARIES.map(PathBuf::from));
+    }
+    restrict_files(&readable).map_err(io::Error::other)?;
     // Like Landlock, the filter is applied wherever the kernel and the processor allow it.
     if let Ok(filter) = call_filter() {
         _ = seccompiler::apply_filter(&filter);
@@ -100,7 +104,7 @@ pub(super) fn confine(worker: &WorkerArguments) -> io::Result<()> {
     Ok(())
 }
 
-fn restrict_files<'a>(readable: impl Iterator<Item = &'a Path>) -> Result<(), RulesetError> {
+fn restrict_files(readable: &[PathBuf]) -> Result<(), RulesetError> {
     let rules = path_beneath_rules(readable, AccessFs::from_read(ABI::V5));
     Ruleset::default().handle_access(AccessFs::from_all(ABI::V5))?.create()?.add_rules(rules)?.restrict_self()?;
     Ok(())
@@ -117,5 +121,5 @@ fn call_filter() -> Result<BpfProgram, BackendError> {
     rules.insert(libc::SYS_prctl, when_first_argument(SeccompCmpOp::Eq, libc::PR_SET_PDEATHSIG as u64)?);
     // Told that `clone3` does not exist, the C library starts its threads with `clone`.
     let refusal = SeccompAction::Errno(libc::ENOSYS as u32);
-    SeccompFilter::new(rules, SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?.try_into()
+    SeccompFilter::new(rules, SeccompAction::Allow, refusal, env::consts::ARCH.try_into()?)?.try_into()
 }

@@ -34,7 +34,9 @@ pub fn spawn_worker(plan: WorkerPlan) -> io::Result<(Child, ())> {
     let mut command = Command::new(plan.qubic);
     command.arg0("qubic").arg("worker");
     command.args(["--host", &process::id().to_string(), "--memory-mb", &plan.memory_mb.to_string()]);
-    plan.readable.iter().for_each(|path| _ = command.arg("--readable").arg(path));
+    for path in &plan.readable {
+        command.arg("--readable").arg(path);
+    }
     // A process group of its own keeps Ctrl-C from looking like a crash.
     command.env_clear().current_dir("/").process_group(0);
     if let Some(racket) = &plan.racket {
@@ -50,8 +52,8 @@ pub fn spawn_worker(plan: WorkerPlan) -> io::Result<(Child, ())> {
 /// The process must have only one thread so far.
 pub fn enter_worker(arguments: WorkerArguments) -> io::Result<File> {
     let nothing = File::options().write(true).open("/dev/null")?;
-    lower(Resource::Core, 0)?;
-    lower(Resource::Fsize, 0)?;
+    lower_limit(Resource::Core, 0)?;
+    lower_limit(Resource::Fsize, 0)?;
     super::current::confine(&arguments)?;
     if is_orphan(arguments.host) {
         return Err(io::Error::other("the host has gone"));
@@ -68,7 +70,7 @@ pub(super) fn is_orphan(host: i32) -> bool {
     Pid::as_raw(getppid()) != host
 }
 
-pub(super) fn lower(resource: Resource, wanted: u64) -> io::Result<()> {
+pub(super) fn lower_limit(resource: Resource, wanted: u64) -> io::Result<()> {
     let limit = Some(getrlimit(resource).current.map_or(wanted, |current| current.min(wanted)));
     Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
 }
@@ -82,5 +84,5 @@ pub fn thread_cpu_time() -> Duration {
     Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
 }
 
-/// Terminals here take them as they are.
+/// Terminals here take escape sequences already.
 pub fn prepare_console() {}

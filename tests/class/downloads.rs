@@ -115,6 +115,20 @@ fn gradescope_names_come_from_its_metadata() {
 }
 
 #[test]
+fn gradescope_s_metadata_may_have_ruby_s_tags_and_aliases_or_be_broken() {
+    let metadata = "submission_1:\n  :submitters:\n  - &1\n    :name: No\n    :sid: 007\n  :score: .nan\n  \
+        :created_at: !ruby/object:ActiveSupport::TimeWithZone\n    utc: &2 2025-01-02 09:00:00.000000000 Z\n    time: *2\n  \
+        :results: !ruby/hash:ActiveSupport::HashWithIndifferentAccess\n    output: !binary |-\n      /w==\n\
+        submission_2:\n  :submitters:\n  - *1\n";
+    let export = |metadata: &str| -> Files {
+        vec![("hw/submission_1/a.scm", player("A").into()), ("hw/submission_metadata.yml", metadata.into())]
+    };
+    assert_eq!(students(&export(metadata), ""), ["No|007|false|A", "No|007|false|null"]);
+    let broken = run(folder(&export("a: [")), "check . --dry-run");
+    assert_has(broken.output + &broken.errors, &["submission_1", "students are named after their folders"]);
+}
+
+#[test]
 fn by_folder_makes_each_folder_or_zip_a_student() {
     let files = vec![
         ("ann/game.scm", player("A").into()),
@@ -149,8 +163,29 @@ fn a_bad_zip_costs_only_its_student_and_no_path_in_one_is_written() {
     assert_eq!(verdicts[4]["prefix"], "E");
     assert_eq!([class.path(), &class.path().join("in")].map(|path| path.read_dir().unwrap().count()), [1, 1]);
 
-    let cut = run(folder(&[("download.zip", &program[..50])]), "check download.zip");
-    assert!(cut.status == Some(2) && cut.errors.contains("download.zip: the zip is damaged"), "{cut:#?}");
+    // What is left of the second is a whole zip at its end, as when a download of students' zips is cut short.
+    for bytes in [program[..50].to_vec(), [&program[..50], &program].concat()] {
+        let cut = run(folder(&[("download.zip", bytes)]), "check download.zip");
+        assert!(cut.status == Some(2) && cut.errors.contains("download.zip: the zip is damaged"), "{cut:#?}");
+    }
+}
+
+#[test]
+fn a_zip_that_cannot_be_unpacked_says_why() {
+    let program = zip(&[("game.scm", player("A"))]);
+    let directory = program.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+    // These are the offsets of an entry's flags, method, checksum and size in the zip's directory.
+    for (offset, bytes, words) in [
+        (8, &[1, 0][..], "needs a password"),
+        (10, &[12, 0], "another method than Deflate"),
+        (16, &[0; 4], "damaged"),
+        (24, &10_u32.to_le_bytes(), "damaged"),
+        (24, &(129_u32 << 20).to_le_bytes(), "limit of 128 MB"),
+    ] {
+        let mut changed = program.clone();
+        changed[directory + offset..][..bytes.len()].copy_from_slice(bytes);
+        assert_has(run(folder(&[("a_1_100_a.zip", changed)]), "check . --dry-run").output, &[words]);
+    }
 }
 
 #[test]

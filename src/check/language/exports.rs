@@ -18,9 +18,9 @@ pub struct Export {
 
 static EXPORTS: LazyLock<HashMap<&str, Vec<Export>>> = LazyLock::new(|| {
     let mut exports = HashMap::<_, Vec<_>>::new();
-    for (modules, entries) in
-        include_str!("exports.txt").split("\n\n").filter_map(|paragraph| paragraph.split_once('\n'))
-    {
+    // A paragraph has a line of modules, and then their names. A function's is written `name,least,most`.
+    for paragraph in include_str!("exports.txt").split("\n\n") {
+        let (modules, entries) = paragraph.split_once('\n').unwrap_or_default();
         for entry in entries.split_whitespace() {
             let mut parts = entry.split(',');
             let name = parts.next().unwrap_or_default();

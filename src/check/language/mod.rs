@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use names::Namespace;
 
-use super::reading::Reading;
+use super::reading::{Reading, defines_global};
 use crate::entrant::Global;
 use crate::syntax::{Datum, Diagnostic, Program, Role, Span, Survey, Target};
 
@@ -21,19 +21,21 @@ pub fn complaints(reading: &Reading, globals: &[Global]) -> Vec<Diagnostic> {
     let (modules, included): (Vec<_>, Vec<_>) = imported.iter().partition(|helper| helper.is_module);
     // A module is compiled before it runs, so it cannot use what a `load` would define.
     let (visible, hidden) = loaded.split_at(if names::is_module(main.language) { 0 } else { loaded.len() });
-    let defined = Vec::from_iter(names::definitions(&survey.uses).filter(|used| !lies_in(hidden, &used.span)));
-    let is_hidden = |global: &&Global| !hidden.is_empty() && defined.iter().all(|used| *used.name != global.name);
-    let globals = Vec::from_iter(globals.iter().filter(|global| !is_hidden(global)));
+    let defined: Vec<_> =
+        survey.uses.iter().filter(|used| defines_global(used) && !lies_in(hidden, &used.span)).collect();
+    let is_visible = |global: &&Global| hidden.is_empty() || defined.iter().any(|used| *used.name == global.name);
+    let globals: Vec<_> = globals.iter().filter(is_visible).collect();
 
-    let whole = Vec::from_iter([main].into_iter().chain(included).chain(visible));
-    let mut found = Vec::from_iter(survey.ambiguities.values().cloned());
-    for (files, globals) in
-        [(whole, &globals[..])].into_iter().chain(modules.into_iter().map(|one| (vec![one], &[][..])))
-    {
-        let namespace = Namespace::new(&files, &defined, globals);
-        found
-            .extend(namespace.redefinitions(defined.iter().copied().filter(|used| lies_in(files.clone(), &used.span))));
+    let mut found: Vec<_> = survey.ambiguities.values().cloned().collect();
+    let mut check = |files: &[&Program], globals: &[&Global]| {
+        let namespace = Namespace::new(files, &defined, globals);
+        let own = defined.iter().copied().filter(|used| lies_in(files.iter().copied(), &used.span));
+        found.extend(namespace.redefinitions(own));
         found.extend(files.iter().flat_map(|file| complaints_in(file, survey, &namespace)));
+    };
+    check(&[main].into_iter().chain(included).chain(visible).collect::<Vec<_>>(), &globals);
+    for module in modules {
+        check(&[module], &[]);
     }
     let key = |complaint: &Diagnostic| {
         (complaint.location.as_ref().map(|at| (at.file.clone(), at.line)), complaint.message.clone())
@@ -48,7 +50,9 @@ fn lies_in<'a>(files: impl IntoIterator<Item = &'a Program>, span: &Span) -> boo
 }
 
 fn complaints_in(file: &Program, survey: &Survey, namespace: &Namespace) -> Vec<Diagnostic> {
-    let (language, lists, mut found) = (namespace.language, lists_by_head(&file.forms), Vec::new());
+    let language = namespace.language;
+    let lists = lists_by_head(&file.forms);
+    let mut found = Vec::new();
     for used in survey.uses.iter().filter(|used| lies_in([file], &used.span)) {
         let form = lists.get(&used.span.bytes().start).filter(|_| used.target == Target::BuiltIn);
         let refusal = form.and_then(|form| match used.role {
@@ -59,7 +63,7 @@ fn complaints_in(file: &Program, survey: &Survey, namespace: &Namespace) -> Vec<
         found.extend(namespace.unknown(used).or_else(|| Some(used.span.says(refusal?))));
     }
     let calls = survey.calls.iter().filter(|call| lies_in([file], &call.span));
-    found.extend(calls.filter_map(|call| namespace.miscount(call)));
+    found.extend(calls.filter_map(|call| namespace.wrong_argument_count(call)));
     let bare_lists = survey.bare_lists.iter().filter(|span| lies_in([file], span));
     found.extend(bare_lists.filter_map(|span| Some(span.says(forms::bare_list_refusal(language)?))));
     found
@@ -67,9 +71,12 @@ fn complaints_in(file: &Program, survey: &Survey, namespace: &Namespace) -> Vec<
 
 /// Every list, by the offset of its first item.
 fn lists_by_head(forms: &[Datum]) -> HashMap<usize, &Datum> {
-    let (mut lists, mut waiting) = (HashMap::new(), Vec::from_iter(forms));
+    let mut lists = HashMap::new();
+    let mut waiting: Vec<_> = forms.iter().collect();
     while let Some(datum) = waiting.pop() {
-        lists.extend(datum.children().first().map(|head| (head.span.bytes().start, datum)));
+        if let Some(head) = datum.children().first() {
+            lists.insert(head.span.bytes().start, datum);
+        }
         waiting.extend(datum.children());
     }
     lists

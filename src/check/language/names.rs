@@ -1,6 +1,6 @@
 //! Names that are undefined or defined twice, and calls with the wrong number of arguments.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::exports::{self, Export, PRETTY_BIG_CONSTANTS};
 use crate::entrant::Global;
@@ -11,10 +11,10 @@ pub struct Namespace<'a> {
     pub language: Language,
     /// The required libraries, which come before the language, and then the language.
     modules: Vec<String>,
-    /// A library is required whose names we do not know.
-    is_open: bool,
+    /// If so, any name could come from there.
+    has_unknown_library: bool,
     /// What the program defines or gets from its other files, with each function's arity.
-    own: HashMap<&'a str, Option<Arity>>,
+    own: BTreeMap<&'a str, Option<Arity>>,
 }
 
 impl<'a> Namespace<'a> {
@@ -24,16 +24,17 @@ impl<'a> Namespace<'a> {
     pub fn new(files: &[&Program], definitions: &[&'a Use], globals: &[&'a Global]) -> Namespace<'a> {
         let forms = files.iter().flat_map(|file| &file.forms).filter_map(Datum::as_form);
         let requires = forms.filter(|(head, _)| matches!(*head, "require" | "#%require"));
-        let libraries = Vec::from_iter(requires.flat_map(|(_, specifications)| specifications).map(library));
+        let libraries: Vec<_> = requires.flat_map(|(_, specifications)| specifications).map(library).collect();
         // What a required file provides shows only in the globals.
         let is_unknown =
             |library: &Option<String>| library.as_ref().map_or(globals.is_empty(), |name| !exports::is_known(name));
-        let (language, is_open) = (files[0].language, libraries.iter().any(is_unknown));
-        let mut modules = Vec::from_iter(libraries.into_iter().flatten());
+        let has_unknown_library = libraries.iter().any(is_unknown);
+        let language = files[0].language;
+        let mut modules: Vec<_> = libraries.into_iter().flatten().collect();
         modules.push(if language == Language::RacketLoad { Language::Racket } else { language }.module_path().into());
         let known = globals.iter().map(|global| (global.name.as_str(), global.arity.filter(|_| !global.assigned)));
         let own = definitions.iter().map(|used| (&*used.name, None)).chain(known).collect();
-        Namespace { language, modules, is_open, own }
+        Namespace { language, modules, has_unknown_library, own }
     }
 
     fn export(&self, name: &str) -> Option<&'static Export> {
@@ -46,14 +47,12 @@ impl<'a> Namespace<'a> {
     pub fn unknown(&self, used: &Use) -> Option<Diagnostic> {
         let name = &*used.name;
         let is_own = self.own.contains_key(name) || used.role == Role::Form && used.target == Target::Global;
-        if used.target == Target::Local || is_own || self.is_open || self.export(name).is_some() {
+        if used.target == Target::Local || is_own || self.has_unknown_library || self.export(name).is_some() {
             return None;
         }
         Some(match exports::library_with(name) {
             None if used.target == Target::Global => {
-                let mut defined = Vec::from_iter(self.own.keys().copied());
-                defined.sort_unstable();
-                let notes = mistakes::undefined_note(name, &used.span, defined.into_iter()).into_iter().collect();
+                let notes = mistakes::undefined_note(name, &used.span, self.own.keys().copied()).into_iter().collect();
                 Diagnostic { notes, ..used.span.says(format!("{name} is not defined")) }
             }
             library => {
@@ -65,7 +64,8 @@ impl<'a> Namespace<'a> {
 
     /// The definitions that DrRacket would refuse.
     pub fn redefinitions<'u>(&self, definitions: impl Iterator<Item = &'u Use>) -> Vec<Diagnostic> {
-        let (language, mut seen) = (self.language, HashSet::new());
+        let language = self.language;
+        let mut seen = HashSet::new();
         let refusal = |used: &Use| {
             let name = &used.name;
             let is_fixed = match language {
@@ -84,7 +84,7 @@ impl<'a> Namespace<'a> {
         definitions.filter_map(refusal).collect()
     }
 
-    pub fn miscount(&self, call: &Call) -> Option<Diagnostic> {
+    pub fn wrong_argument_count(&self, call: &Call) -> Option<Diagnostic> {
         let of_global = || self.own.get(&*call.name).copied().unwrap_or_else(|| self.export(&call.name)?.arity);
         let arity = call.local_arity.or_else(of_global).filter(|arity| !arity.accepts(call.arguments))?;
         Some(call.span.says(format!("{} takes {arity}, and is called with {}", call.name, call.arguments)))
@@ -94,12 +94,6 @@ impl<'a> Namespace<'a> {
 /// Whether a program is compiled as a whole, and not form by form as at a prompt.
 pub fn is_module(language: Language) -> bool {
     !matches!(language, Language::PrettyBig | Language::RacketLoad)
-}
-
-pub fn definitions(uses: &[Use]) -> impl Iterator<Item = &Use> {
-    uses.iter().filter(|used| {
-        used.target == Target::Global && matches!(used.role, Role::FunctionDefinition | Role::VariableDefinition)
-    })
 }
 
 /// The library that a `require` specification takes names from, unless it names a file.

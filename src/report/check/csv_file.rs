@@ -10,7 +10,7 @@ use crate::syntax::decode_line;
 const TITLE_ROWS: usize = 20;
 
 pub(super) struct CsvFile {
-    /// The file's bytes, unless it is in UTF-16. Then they are its text as UTF-8.
+    /// The file's bytes, unless it is in UTF-16. Then they are its text as UTF-8, so that ASCII is one byte.
     bytes: Vec<u8>,
     utf16: Option<&'static Encoding>,
     delimiter: u8,
@@ -42,7 +42,7 @@ impl CsvFile {
         let split_by = |delimiter: u8| {
             let above = rows(&bytes, delimiter).take(TITLE_ROWS).position(has_headings)?;
             let mut rows = rows(&bytes, delimiter).skip(above);
-            Some((delimiter, rows.next()?.cells, Vec::from_iter(rows)))
+            Some((delimiter, rows.next()?.cells, rows.collect()))
         };
         let widest = [b',', b';', b'\t'].into_iter().filter_map(split_by).max_by_key(|(_, headings, _)| headings.len());
         let (delimiter, headings, rows) = widest.ok_or(CsvFault::NoHeadings)?;
@@ -50,17 +50,14 @@ impl CsvFile {
     }
 
     pub fn has_decimal_comma(&self) -> bool {
-        let has_one = |cell: &String| {
-            cell.split_once(',').is_some_and(|(whole, part)| {
-                whole.parse::<u32>().is_ok() && part.len() <= 2 && part.parse::<u8>().is_ok()
-            })
-        };
-        self.rows.iter().flat_map(|row| &row.cells).any(has_one)
+        let mut halves = self.rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.split_once(','));
+        halves.any(|(whole, part)| whole.parse::<u32>().is_ok() && part.len() <= 2 && part.parse::<u8>().is_ok())
     }
 
     /// The file with these texts in a column.
     pub fn with(&self, column: usize, texts: &[(&Row, String)]) -> Vec<u8> {
-        let (mut bytes, mut copied) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut copied = 0;
         for (row, text) in texts {
             let (cell, missing) = self.cell_range(row, column);
             bytes.extend(&self.bytes[copied..cell.start]);
@@ -79,20 +76,21 @@ impl CsvFile {
     fn cell_range(&self, row: &Row, column: usize) -> (Range<usize>, usize) {
         let is_break = |byte: &u8| matches!(byte, b'\r' | b'\n');
         let mut start = row.start + self.bytes[row.start..].iter().take_while(|byte| is_break(byte)).count();
-        for to_go in (0..=column).rev() {
-            let (has_quotes, mut in_quotes) = (self.bytes.get(start) == Some(&b'"'), false);
-            let ends = |byte: &u8| {
-                in_quotes ^= has_quotes && *byte == b'"';
-                !in_quotes && (is_break(byte) || *byte == self.delimiter)
-            };
-            let end = self.bytes[start..].iter().position(ends).map_or(self.bytes.len(), |length| start + length);
-            match self.bytes.get(end) {
-                _ if to_go == 0 => return (start..end, 0),
-                Some(&byte) if byte == self.delimiter => start = end + 1,
-                _ => return (end..end, to_go),
+        let mut end = start;
+        let mut columns_to_go = column;
+        let mut in_quotes = false;
+        while let Some(byte) = self.bytes.get(end) {
+            in_quotes ^= *byte == b'"' && self.bytes[start] == b'"';
+            if !in_quotes && (is_break(byte) || *byte == self.delimiter) {
+                if is_break(byte) || columns_to_go == 0 {
+                    break;
+                }
+                columns_to_go -= 1;
+                start = end + 1;
             }
+            end += 1;
         }
-        unreachable!("the last turn returns")
+        (if columns_to_go == 0 { start..end } else { end..end }, columns_to_go)
     }
 }
 
