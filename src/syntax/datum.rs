@@ -11,7 +11,7 @@ pub struct Mark(pub(super) usize);
 
 impl Mark {
     /// A name as the reader found it.
-    pub const WRITTEN: Mark = Mark(0);
+    pub const NONE: Mark = Mark(0);
     /// A name that means the built-in, whatever the program has bound.
     pub const BUILT_IN: Mark = Mark(1);
 }
@@ -24,7 +24,7 @@ pub struct Identifier {
 
 impl Identifier {
     pub fn new(name: &str) -> Identifier {
-        Identifier { name: name.into(), mark: Mark::WRITTEN }
+        Identifier { name: name.into(), mark: Mark::NONE }
     }
 
     /// Another name in the same scope, as `struct` makes them.

@@ -22,53 +22,39 @@ pub enum Language {
 
 use Language::*;
 
-impl Language {
-    pub const ALL: [Language; 12] = [
-        PrettyBig,
-        Racket,
-        RacketBase,
-        RacketLoad,
-        Scheme,
-        SchemeBase,
-        Mzscheme,
-        Beginning,
-        BeginningAbbreviated,
-        Intermediate,
-        IntermediateLambda,
-        Advanced,
-    ];
+/// The languages in their order, each with its module, another name that a header may give it, and DrRacket's title.
+const LANGUAGES: [(Language, &str, Option<&str>, &str); 12] = [
+    // This module is the one without graphics.
+    (PrettyBig, "lang/plt-pretty-big-text", Some("lang/plt-pretty-big"), "Pretty Big"),
+    (Racket, "racket", None, "#lang racket"),
+    (RacketBase, "racket/base", None, "#lang racket/base"),
+    (RacketLoad, "racket", Some("racket/load"), "#lang racket/load"),
+    (Scheme, "scheme", None, "#lang scheme"),
+    (SchemeBase, "scheme/base", None, "#lang scheme/base"),
+    (Mzscheme, "mzscheme", None, "#lang mzscheme"),
+    (Beginning, "lang/htdp-beginner", Some("htdp/bsl"), "Beginning Student"),
+    (BeginningAbbreviated, "lang/htdp-beginner-abbr", Some("htdp/bsl+"), "Beginning Student with List Abbreviations"),
+    (Intermediate, "lang/htdp-intermediate", Some("htdp/isl"), "Intermediate Student"),
+    (IntermediateLambda, "lang/htdp-intermediate-lambda", Some("htdp/isl+"), "Intermediate Student with lambda"),
+    (Advanced, "lang/htdp-advanced", Some("htdp/asl"), "Advanced Student"),
+];
 
+impl Language {
     /// The language that a `#lang` line, DrRacket's `#reader` line or a `module` form names.
     pub(super) fn named(name: &str) -> Option<Language> {
-        let reader = name.strip_suffix("-reader.ss").or(name.strip_suffix("-reader.rkt"));
-        let path = reader.map_or(name.into(), |level| format!("lang/{level}"));
-        match name {
-            "lang/plt-pretty-big" => Some(PrettyBig),
-            "racket/load" => Some(RacketLoad),
-            "htdp/bsl" => Some(Beginning),
-            "htdp/bsl+" => Some(BeginningAbbreviated),
-            "htdp/isl" => Some(Intermediate),
-            "htdp/isl+" => Some(IntermediateLambda),
-            "htdp/asl" => Some(Advanced),
-            _ => Language::ALL.into_iter().find(|language| language.module_path() == path),
-        }
+        let path = match name.strip_suffix("-reader.ss").or(name.strip_suffix("-reader.rkt")) {
+            Some(level) => &format!("lang/{level}"),
+            None => name,
+        };
+        let (language, ..) =
+            LANGUAGES.into_iter().find(|&(_, module, alias, _)| module == path || alias == Some(name))?;
+        Some(language)
     }
 
-    /// The module of Racket's that provides the language's names. Pretty Big's is the one without graphics.
+    /// The module of Racket's that provides the language's names.
     pub fn module_path(self) -> &'static str {
-        match self {
-            PrettyBig => "lang/plt-pretty-big-text",
-            Racket | RacketLoad => "racket",
-            RacketBase => "racket/base",
-            Scheme => "scheme",
-            SchemeBase => "scheme/base",
-            Mzscheme => "mzscheme",
-            Beginning => "lang/htdp-beginner",
-            BeginningAbbreviated => "lang/htdp-beginner-abbr",
-            Intermediate => "lang/htdp-intermediate",
-            IntermediateLambda => "lang/htdp-intermediate-lambda",
-            Advanced => "lang/htdp-advanced",
-        }
+        let (_, module, ..) = LANGUAGES[self as usize];
+        module
     }
 
     pub fn is_teaching(self) -> bool {
@@ -76,18 +62,9 @@ impl Language {
     }
 }
 
-/// What DrRacket calls it.
 impl fmt::Display for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            PrettyBig => f.write_str("Pretty Big"),
-            RacketLoad => f.write_str("#lang racket/load"),
-            Beginning => f.write_str("Beginning Student"),
-            BeginningAbbreviated => f.write_str("Beginning Student with List Abbreviations"),
-            Intermediate => f.write_str("Intermediate Student"),
-            IntermediateLambda => f.write_str("Intermediate Student with lambda"),
-            Advanced => f.write_str("Advanced Student"),
-            _ => write!(f, "#lang {}", self.module_path()),
-        }
+        let (.., title) = LANGUAGES[*self as usize];
+        f.write_str(title)
     }
 }

@@ -1,24 +1,9 @@
 //! What to tell a beginner who has written Scheme as another language would have it.
 
+use std::collections::HashSet;
+
 use super::{Datum, Diagnostic, Reader, Span, nearest, unsupported_note, with_stack};
 
-/// Names from other languages, with how Scheme says it.
-const FOREIGN_NAMES: [(&str, &str); 14] = [
-    ("== ===", "Scheme compares numbers with =, and other values with equal?"),
-    ("!= <> /=", "write (not (= a b)), or for other values than numbers (not (equal? a b))"),
-    ("&& &", "write (and a b)"),
-    ("!", "write (not a)"),
-    ("% mod", "write (modulo a b)"),
-    ("** ^ pow", "write (expt a b)"),
-    ("return", "Scheme has no return: a function gives the value of its last expression"),
-    ("t T True TRUE", "true is written #t"),
-    ("F False FALSE", "false is written #f"),
-    ("None NULL NIL", "the empty list is written '()"),
-    ("elif elseif", "for more than two cases write (cond (test result) ... (else result))"),
-    ("then", "an if has no word then; write (if test then-value else-value)"),
-    ("while", "Scheme has no while: write a function that calls itself"),
-    ("def defun function var", "write (define (name parameter ...) body), or (define name value)"),
-];
 const OPERATORS: [&str; 14] =
     ["+", "-", "*", "/", "=", "<", ">", "<=", ">=", "eq?", "eqv?", "equal?", "modulo", "remainder"];
 const TESTS: [&str; 10] = ["not", "null?", "empty?", "pair?", "list?", "zero?", "even?", "odd?", "member", "string=?"];
@@ -29,14 +14,13 @@ pub fn undefined_note<'a>(name: &str, span: &'a Span, defined: impl Iterator<Ite
     let (before, after) = text.split_at(span.bytes().start);
     // The words since the start of the definition include its parameters.
     let earlier = before[before.rfind("\n(").unwrap_or(0)..].lines().filter_map(|line| line.split([';', '"']).next());
-    let nearby = Vec::from_iter(earlier.flat_map(|line| line.split([' ', '\t', '(', ')', '[', ']'])));
+    let nearby: Vec<_> = earlier.flat_map(|line| line.split([' ', '\t', '(', ')', '[', ']'])).collect();
     let is_operator = before.ends_with(['(', '[']);
     let is_quoted_elsewhere =
         text.split('\'').skip(1).any(|rest| rest.split([' ', '\n', ')', ']']).next() == Some(name));
-    let foreign = FOREIGN_NAMES.iter().find(|(names, _)| names.split(' ').any(|foreign| foreign == name));
     if name.starts_with("//") || name.starts_with("/*") {
         Some("a comment starts with ;".into())
-    } else if let Some(note) = foreign.map(|(_, note)| *note).or_else(|| unsupported_note(name)) {
+    } else if let Some(note) = unsupported_note(name) {
         Some(note.into())
     } else if let Some(call) = unspaced_arithmetic(name, &nearby) {
         Some(format!("without spaces and brackets this is one name; write {call}"))
@@ -53,12 +37,13 @@ pub fn undefined_note<'a>(name: &str, span: &'a Span, defined: impl Iterator<Ite
 /// `(- n 1)` for `n-1`, if each side is a number or a variable that is in use nearby.
 fn unspaced_arithmetic(name: &str, nearby: &[&str]) -> Option<String> {
     let is_operand = |text: &str| !text.is_empty() && (text.parse::<u32>().is_ok() || nearby.contains(&text));
-    let splits =
-        name.match_indices(['+', '-', '*', '/', '=', '<', '>']).map(|(at, sign)| (sign, &name[..at], &name[at + 1..]));
-    splits
-        .into_iter()
-        .find(|(_, left, right)| is_operand(left) && is_operand(right))
-        .map(|(sign, left, right)| format!("({sign} {left} {right})"))
+    for (at, sign) in name.match_indices(['+', '-', '*', '/', '=', '<', '>']) {
+        let (left, right) = (&name[..at], &name[at + 1..]);
+        if is_operand(left) && is_operand(right) {
+            return Some(format!("({sign} {left} {right})"));
+        }
+    }
+    None
 }
 
 /// Why the call at `span` may have something other than a function at its start.
@@ -75,60 +60,63 @@ pub fn uncallable_note(span: &Span, is_built_in: impl Fn(&str) -> bool) -> Optio
     }
 }
 
-/// Warnings of slips that raise no error, and give a wrong result instead.
-pub fn silent_slips(forms: &[Datum]) -> Vec<Diagnostic> {
-    let header_name =
-        |form: &Datum| Some(form.as_form().filter(|(head, _)| *head == "define")?.1.first()?.as_form()?.0.to_owned());
-    let mut search = Search { functions: forms.iter().filter_map(header_name).collect(), comma: None, clause: None };
-    forms.iter().for_each(|form| search.visit(form, form, false));
-    [search.comma, search.clause].into_iter().flatten().collect()
-}
-
-/// The first slip of each kind.
-struct Search {
-    functions: std::collections::HashSet<String>,
-    comma: Option<Diagnostic>,
-    clause: Option<Diagnostic>,
-}
-
-impl Search {
-    fn visit(&mut self, datum: &Datum, top: &Datum, mut is_data: bool) {
-        match datum.as_form() {
-            Some(("quasiquote" | "define-syntax" | "define-syntax-rule", _)) => return,
-            Some(("quote", _)) => is_data = true,
-            Some(("unquote", _)) if self.comma.is_none() => self.comma = separating_comma(datum),
-            Some(("cond", clauses)) if !is_data && self.clause.is_none() => {
-                self.clause = clauses.iter().find_map(|clause| self.bare_test(clause, top));
+/// Warnings of mistakes that raise no error, and give a wrong result instead: the first of each kind.
+pub fn silent_mistakes(forms: &[Datum]) -> Vec<Diagnostic> {
+    let functions: HashSet<&str> = forms.iter().filter_map(function_name).collect();
+    let comma = forms.iter().find_map(|form| find_mistake(form, false, &|datum, _| separating_comma(datum)));
+    let clause = forms.iter().find_map(|form| {
+        find_mistake(form, false, &|datum, is_quoted| match datum.as_form() {
+            Some(("cond", clauses)) if !is_quoted => {
+                clauses.iter().find_map(|clause| bare_test(clause, form, &functions))
             }
-            _ => {}
-        }
-        datum.children().iter().for_each(|child| with_stack(|| self.visit(child, top, is_data)));
-    }
+            _ => None,
+        })
+    });
+    [comma, clause].into_iter().flatten().collect()
+}
 
-    /// In `(cond (= n 1) ...)` the test is the function `=` itself, which is always true.
-    fn bare_test(&self, clause: &Datum, top: &Datum) -> Option<Diagnostic> {
-        let (name, operands) = clause
-            .as_form()
-            .filter(|(_, operands)| operands.first().is_some_and(|first| first.as_name() != Some("=>")))?;
-        let parameters = top.children().get(1).map_or(&[][..], Datum::children);
-        let is_function = OPERATORS.contains(&name) || TESTS.contains(&name) || self.functions.contains(name);
-        if !is_function
-            || operands.is_empty()
-            || parameters.iter().skip(1).any(|parameter| parameter.as_name() == Some(name))
-        {
-            return None;
-        }
-        let warning = clause.span.says(format!("this cond clause lacks a pair of brackets, so {name} is never called"));
-        Some(warning.with_note(format!("a clause holds a test and then its result: (({name} ...) result)")))
+fn function_name(form: &Datum) -> Option<&str> {
+    let ("define", [header, ..]) = form.as_form()? else { return None };
+    header.as_form().map(|(name, _)| name)
+}
+
+/// The first that `test` finds, outside templates. It is told whether each datum is quoted.
+fn find_mistake(
+    datum: &Datum,
+    is_quoted: bool,
+    test: &impl Fn(&Datum, bool) -> Option<Diagnostic>,
+) -> Option<Diagnostic> {
+    let is_quoted = match datum.as_form() {
+        Some(("quasiquote" | "define-syntax" | "define-syntax-rule", _)) => return None,
+        Some(("quote", _)) => true,
+        _ => is_quoted,
+    };
+    let inside = || datum.children().iter().find_map(|child| find_mistake(child, is_quoted, test));
+    test(datum, is_quoted).or_else(|| with_stack(inside))
+}
+
+/// In `(cond (= n 1) ...)` the test is the function `=` itself, which is always true.
+fn bare_test(clause: &Datum, definition: &Datum, functions: &HashSet<&str>) -> Option<Diagnostic> {
+    let (name, [first, ..]) = clause.as_form()? else { return None };
+    let header = definition.children().get(1).map(Datum::children).unwrap_or_default();
+    let is_parameter = header.iter().skip(1).any(|parameter| parameter.as_name() == Some(name));
+    let is_function = OPERATORS.contains(&name) || TESTS.contains(&name) || functions.contains(name);
+    if !is_function || is_parameter || first.as_name() == Some("=>") {
+        return None;
     }
+    let warning = clause.span.says(format!("this cond clause lacks a pair of brackets, so {name} is never called"));
+    Some(warning.with_note(format!("a clause holds a test and then its result: (({name} ...) result)")))
 }
 
 /// A comma that stands right after an item, as in `(f a, b)`.
-fn separating_comma(unquote: &Datum) -> Option<Diagnostic> {
-    let (source, start) = (unquote.span.source(), unquote.span.bytes().start);
+fn separating_comma(datum: &Datum) -> Option<Diagnostic> {
+    let ("unquote", _) = datum.as_form()? else { return None };
+    let (source, start) = (datum.span.source(), datum.span.bytes().start);
     let (before, after) = source.text().split_at(start);
     let follows_item = before.ends_with(|last: char| !last.is_whitespace() && !"([{'`,".contains(last));
-    let warning = || Span::new(source, start..start + 1).says("Scheme separates items with spaces, not commas");
-    (after.starts_with(',') && (follows_item || after.starts_with(", ")))
-        .then(|| warning().with_note("a comma means unquote; remove it"))
+    if !after.starts_with(if follows_item { "," } else { ", " }) {
+        return None;
+    }
+    let warning = Span::new(source, start..start + 1).says("Scheme separates items with spaces, not commas");
+    Some(warning.with_note("a comma means unquote; remove it"))
 }

@@ -103,20 +103,21 @@ fn parse_real(token: &str, radix: u32) -> Result<Option<Number>, &'static str> {
         _ => Err(TOO_LONG),
     };
     if all_digits(unsigned) {
-        return Ok(Some(
-            i64::from_str_radix(token, radix).map(Number::Small).or_else(|_| integer(token).map(Number::from))?,
-        ));
+        return Ok(Some(match i64::from_str_radix(token, radix) {
+            Ok(small) => Number::Small(small),
+            Err(_) => integer(token)?.into(),
+        }));
     }
-    if let Some((above, below)) = unsigned.split_once('/')
-        && all_digits(above)
-        && all_digits(below)
+    if let Some((numerator, denominator)) = unsigned.split_once('/')
+        && all_digits(numerator)
+        && all_digits(denominator)
     {
-        let (above, below) = (integer(&token[..token.len() - below.len() - 1])?, integer(below)?);
-        return if below.is_zero() {
-            Err("this fraction divides by zero")
-        } else {
-            Ok(Some(BigRational::new(above, below).into()))
-        };
+        let numerator = integer(&token[..token.len() - denominator.len() - 1])?;
+        let denominator = integer(denominator)?;
+        if denominator.is_zero() {
+            return Err("this fraction divides by zero");
+        }
+        return Ok(Some(BigRational::new(numerator, denominator).into()));
     }
     let float = match token {
         "+inf.0" => Some(f64::INFINITY),

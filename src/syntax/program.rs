@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use super::expand::library_name;
 use super::reader::Repair;
-use super::testing::{Framework, classify};
+use super::testing::{CHECK_EXPECT, Framework, classify};
 use super::{Datum, Diagnostic, Language, Problem, Reader, Result, SOURCE_LIMIT, Source, Span, brackets, mistakes};
 
 /// A whole source, read.
@@ -24,9 +24,11 @@ impl Program {
         let explain = |problem| explain(source, problem);
         let mut header = reader.header().map_err(explain)?;
         // The teaching languages read decimals as exact numbers.
-        source.language.set(header.as_ref().map(|(name, span)| supported(name, span)).transpose()?.unwrap_or_default());
-        let mut forms =
-            std::iter::from_fn(|| reader.read().map_err(explain).transpose()).collect::<Result<Vec<_>>>()?;
+        source.language.set(language_of(&header)?);
+        let mut forms = Vec::new();
+        while let Some(form) = reader.read().map_err(explain)? {
+            forms.push(form);
+        }
         if let [only, later @ ..] = &forms[..]
             && let Some(("module", [name, language, body @ ..])) = only.as_form()
             && later.iter().all(|form| form.to_string() == format!("(require (quote {name}))"))
@@ -40,14 +42,14 @@ impl Program {
             };
         }
         let is_module = header.is_some();
-        let language = header.map(|(name, span)| supported(&name, &span)).transpose()?.unwrap_or_default();
+        let language = language_of(&header)?;
         source.language.set(language);
         Ok(Program { source: source.clone(), language, is_module, forms, repairs: reader.into_repairs() })
     }
 
     /// The forms, with what makes each `check-expect` wait until the last has run.
     pub fn forms_with_tests_last(&self) -> Vec<Datum> {
-        if !classify(&self.forms).contains(&Some(Framework::CheckExpect)) {
+        if !classify(&self.forms).contains(&Some(CHECK_EXPECT)) {
             return self.forms.clone();
         }
         let call = |name| [Datum::list([Datum::built_in(name)], &Span::nowhere())];
@@ -56,18 +58,14 @@ impl Program {
 
     /// The forms that are graded. A `require` that is only for tests stays, but no longer counts as the author's.
     pub fn forms_without_tests(&self) -> Vec<Datum> {
-        let disown = |form: &Datum| match form.children() {
+        let as_built_in = |form: &Datum| match form.children() {
             [_, libraries @ ..] if !libraries.is_empty() && Framework::required_by(form).count() == libraries.len() => {
                 Datum::list([&[Datum::built_in("require")], libraries].concat(), &form.span)
             }
             _ => form.clone(),
         };
-        self.forms
-            .iter()
-            .zip(classify(&self.forms))
-            .filter(|(_, test)| test.is_none())
-            .map(|(form, _)| disown(form))
-            .collect()
+        let classified = self.forms.iter().zip(classify(&self.forms));
+        classified.filter(|(_, framework)| framework.is_none()).map(|(form, _)| as_built_in(form)).collect()
     }
 
     /// The text with spaces in place of the tests at its top level. Lines and columns stay the same.
@@ -83,15 +81,18 @@ impl Program {
 
     /// What DrRacket's Run evaluates: every form, then the body of each `(module+ main ...)`.
     pub fn forms_to_run(&self) -> Vec<Datum> {
-        let main = |form: &Datum| {
-            let ("module+", [name, body @ ..]) = form.as_form()? else { return None };
-            (name.as_name() == Some("main"))
-                .then(|| Datum::list([&[Datum::built_in("begin")], body].concat(), &form.span))
-        };
-        self.forms_with_tests_last().into_iter().chain(self.forms.iter().filter_map(main)).collect()
+        let mut forms = self.forms_with_tests_last();
+        for form in &self.forms {
+            if let Some(("module+", [name, body @ ..])) = form.as_form()
+                && name.as_name() == Some("main")
+            {
+                forms.push(Datum::list([&[Datum::built_in("begin")], body].concat(), &form.span));
+            }
+        }
+        forms
     }
 
-    /// What was repaired, such as curly quotes, and slips that would otherwise pass in silence.
+    /// What was repaired, such as curly quotes, and mistakes that would otherwise pass in silence.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warn = |(spaces, what): (bool, &str)| {
             let mut repairs = self.repairs.iter().filter(|repair| (repair.plain == ' ') == spaces);
@@ -102,7 +103,7 @@ impl Program {
         let kinds =
             [(false, "curly quotes were read as straight ones"), (true, "non-breaking spaces were read as plain ones")];
         let swallowed = self.forms.iter().filter_map(brackets::swallowed_definition).take(3);
-        kinds.into_iter().filter_map(warn).chain(swallowed).chain(mistakes::silent_slips(&self.forms)).collect()
+        kinds.into_iter().filter_map(warn).chain(swallowed).chain(mistakes::silent_mistakes(&self.forms)).collect()
     }
 
     /// The text as it was read, with plain quotes and spaces. Lines and columns stay the same.
@@ -114,16 +115,17 @@ impl Program {
     }
 }
 
-fn supported(name: &str, span: &Span) -> Result<Language> {
+fn language_of(header: &Option<(String, Span)>) -> Result<Language> {
+    let Some((name, span)) = header else { return Ok(Language::default()) };
     let refusal = || span.says(format!("the language `{name}` is not supported"));
     Language::named(name).ok_or_else(|| refusal().with_note("use `#lang racket`, or no header"))
 }
 
 fn explain(source: &Rc<Source>, problem: Problem) -> Diagnostic {
     let span = Span::new(source, problem.bytes);
-    let (error, is_bracket) =
-        (span.says(problem.message), source.text()[span.bytes().start..].starts_with(['(', '[', ')', ']']));
-    if is_bracket { brackets::advise(error, &span) } else { error }
+    let error = span.says(problem.message);
+    let is_bracket = source.text()[span.bytes().start..].starts_with(['(', '[', ')', ']']);
+    if is_bracket { brackets::add_likely_lines(error, &span) } else { error }
 }
 
 #[cfg(test)]
@@ -176,7 +178,7 @@ mod tests {
     }
 
     #[test]
-    fn faults_are_placed() {
+    fn errors_are_placed() {
         for (text, column, words) in [
             ("(a (b)", 1, "never closed"),
             ("a)", 2, "closes nothing"),

@@ -78,7 +78,7 @@ pub fn write_symbol(out: &mut impl Write, name: &str) -> fmt::Result {
     }
 }
 
-/// The candidate that `name` is most likely a slip for. The earliest of equally near ones wins.
+/// The candidate that `name` is most likely a typo of. The earliest of equally near ones wins.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = name.to_lowercase();
     let length = wanted.chars().count();
@@ -88,7 +88,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         8..=13 => 2,
         _ => 3,
     };
-    // A short word with one letter changed is usually another word: `col` is no slip for `cos`.
+    // A short word with one letter changed is usually another word: `col` is no typo of `cos`.
     let letters = |word: &str| word.to_lowercase().chars().collect::<std::collections::BTreeSet<_>>();
     let is_another_word =
         |other: &str| length <= 4 && other.chars().count() == length && letters(other) != letters(name);
@@ -106,7 +106,7 @@ mod tests {
     #[test]
     fn only_near_names_are_suggested() {
         let names = ["XXXWinP", "XXXWillWinP", "car", "y", "recur", "cos"];
-        let guesses = ["xxxwinp", "XXXWilWinP", "cra", "x", "board", "return", "col"].map(|slip| nearest(slip, names));
+        let guesses = ["xxxwinp", "XXXWilWinP", "cra", "x", "board", "return", "col"].map(|typo| nearest(typo, names));
         assert_eq!(guesses, [Some("XXXWinP"), Some("XXXWillWinP"), Some("car"), None, None, None, None]);
     }
 }

@@ -7,47 +7,33 @@ use super::expand::library_name;
 
 /// A library that tests are written with.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Framework {
-    CheckExpect,
-    Rackunit,
+pub struct Framework {
+    pub library: &'static str,
+    /// The forms that a program may use without requiring the library.
+    forms: &'static str,
+    /// Those whose names are so common that they mean a test only if the library is required.
+    common_forms: &'static [&'static str],
 }
 
+pub const CHECK_EXPECT: Framework = Framework {
+    library: "test-engine/racket-tests",
+    forms: "check-expect check-within check-error check-satisfied check-member-of check-range check-random",
+    common_forms: &["test"],
+};
+const RACKUNIT: Framework = Framework {
+    library: "rackunit",
+    forms: "check-equal? check-not-equal? check-eq? check-not-eq? check-eqv? check-not-eqv? check-= check-true \
+        check-false check-not-false check-pred check-exn check-not-exn check-match \
+        test-case test-begin test-equal? test-true test-false test-suite define-test-suite",
+    common_forms: &["check", "fail", "run-tests"],
+};
+const FRAMEWORKS: [Framework; 2] = [CHECK_EXPECT, RACKUNIT];
+
 impl Framework {
-    const ALL: [Framework; 2] = [Framework::CheckExpect, Framework::Rackunit];
-
-    pub fn library(self) -> &'static str {
-        match self {
-            Framework::CheckExpect => "test-engine/racket-tests",
-            Framework::Rackunit => "rackunit",
-        }
-    }
-
-    /// The forms that a program may use without requiring the library.
-    fn forms(self) -> &'static str {
-        match self {
-            Framework::CheckExpect => {
-                "check-expect check-within check-error check-satisfied check-member-of check-range check-random"
-            }
-            Framework::Rackunit => {
-                "check-equal? check-not-equal? check-eq? check-not-eq? check-eqv? check-not-eqv? check-= check-true \
-                check-false check-not-false check-pred check-exn check-not-exn check-match \
-                test-case test-begin test-equal? test-true test-false test-suite define-test-suite"
-            }
-        }
-    }
-
-    /// Those whose names are so common that they mean a test only if the library is required.
-    fn common_forms(self) -> &'static [&'static str] {
-        match self {
-            Framework::CheckExpect => &["test"],
-            Framework::Rackunit => &["check", "fail", "run-tests"],
-        }
-    }
-
     /// The framework of a library, or of one of its parts such as `rackunit/text-ui`.
     pub fn of_library(name: &str) -> Option<Framework> {
         let name = if name == "rackunit/text-ui" { "rackunit" } else { name };
-        Framework::ALL.into_iter().find(|framework| framework.library() == name)
+        FRAMEWORKS.into_iter().find(|framework| framework.library == name)
     }
 
     fn of_form(form: &Datum) -> Option<Framework> {
@@ -55,7 +41,7 @@ impl Framework {
             ("define", [_, value]) if let Some((head @ "test-suite", _)) = value.as_form() => head,
             (head, _) => head,
         };
-        Framework::ALL.into_iter().find(|framework| framework.forms().split_whitespace().any(|name| name == head))
+        FRAMEWORKS.into_iter().find(|framework| framework.forms.split_whitespace().any(|name| name == head))
     }
 
     /// The frameworks that a top-level form requires.
@@ -71,7 +57,7 @@ pub fn classify(forms: &[Datum]) -> Vec<Option<Framework>> {
     let defined: HashSet<_> = forms.iter().filter_map(defined_name).collect();
     let framework = |form: &Datum| {
         let (head, _) = form.as_form().filter(|(head, _)| !defined.contains(head))?;
-        Framework::of_form(form).or(required.iter().copied().find(|framework| framework.common_forms().contains(&head)))
+        Framework::of_form(form).or(required.iter().copied().find(|framework| framework.common_forms.contains(&head)))
     };
     forms.iter().map(framework).collect()
 }

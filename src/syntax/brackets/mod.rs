@@ -3,17 +3,17 @@
 //! The reader only learns of such a fault much later. So each line of the faulty definition is repaired in turn, and the
 //! repairs that give the most ordinary program are named.
 
-mod oddity;
+mod cost;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-use oddity::{Arities, WRONG};
+use cost::{Arities, WRONG};
 
 use super::reader::{Lexeme, column_after, lexemes};
 use super::{Datum, Diagnostic, Span};
 
-const MOST_LINES: usize = 3;
+const MAX_LINES: usize = 3;
 /// A longer or deeper definition gets no advice, as the work grows with the square of its length.
 const LEXEME_LIMIT: usize = 3_000;
 const DEPTH_LIMIT: isize = 100;
@@ -22,24 +22,23 @@ const DEPTH_LIMIT: isize = 100;
 struct Imbalance<'a> {
     lexemes: &'a [Lexeme<'a>],
     /// How many closing brackets it lacks, or if negative, has too many.
-    lacking: isize,
+    missing: isize,
     /// Whatever follows the stretch.
     rest: &'a [Lexeme<'a>],
 }
 
 /// Adds the likely lines to an error about the brackets at `span`.
-pub fn advise(mut error: Diagnostic, span: &Span) -> Diagnostic {
+pub fn add_likely_lines(mut error: Diagnostic, span: &Span) -> Diagnostic {
     let (text, first_line) = (span.source().text(), Span::new(span.source(), 0..0).line());
     let Some(all) = lexemes(text) else { return error };
     let line = span.line() - first_line;
     let Some(imbalance) = Imbalance::around(&all, line, text[span.bytes().start..].starts_with([')', ']'])) else {
         return error;
     };
-    let lines = Vec::from_iter(
-        imbalance.likely_lines(text, &Arities::of(&all)).iter().map(|line| (line + first_line).to_string()),
-    );
+    let lines = imbalance.likely_lines(text, &Arities::of(&all));
+    let lines: Vec<_> = lines.iter().map(|line| (line + first_line).to_string()).collect();
     let Some((likeliest, others)) = lines.split_first() else { return error };
-    let what = match imbalance.lacking {
+    let what = match imbalance.missing {
         1 => "a closing bracket is probably missing".into(),
         -1 => "there is probably one closing bracket too many".into(),
         count @ 2.. => format!("{count} closing brackets are probably missing"),
@@ -49,7 +48,7 @@ pub fn advise(mut error: Diagnostic, span: &Span) -> Diagnostic {
         if others.is_empty() { String::new() } else { format!(", or else on line {}", others.join(" or ")) };
     error.notes.push(format!("{what} on line {likeliest}{otherwise}"));
     if let (1.., Some(outer), Some(inner)) =
-        (imbalance.lacking, defined_name(imbalance.lexemes), defined_name(imbalance.rest))
+        (imbalance.missing, defined_name(imbalance.lexemes), defined_name(imbalance.rest))
     {
         let line = imbalance.rest[0].line + first_line;
         error.notes.push(format!("as it stands, the definition of {inner} on line {line} is inside that of {outer}"));
@@ -66,7 +65,7 @@ pub fn swallowed_definition(form: &Datum) -> Option<Diagnostic> {
     };
     std::iter::successors(Some(form).filter(|form| is_definition(form)), |list| list.children().last())
         .find(ends_in_definition)?;
-    Some(advise(form.span.says("this definition runs on past the next one"), &form.span))
+    Some(add_likely_lines(form.span.says("this definition runs on past the next one"), &form.span))
 }
 
 fn is_definition(form: &Datum) -> bool {
@@ -88,7 +87,9 @@ impl<'a> Imbalance<'a> {
         let defines = |index: usize| all[index].starts_line() && defined_name(&all[index..]).is_some();
         let (mut start, mut depth) = (0, 0);
         for (index, lexeme) in all.iter().enumerate().take_while(|(_, lexeme)| lexeme.line <= line) {
-            start = if depth == 0 && defines(index) { index } else { start };
+            if depth == 0 && defines(index) {
+                start = index;
+            }
             depth += step(lexeme);
         }
         let is_next = |&index: &usize| {
@@ -99,44 +100,40 @@ impl<'a> Imbalance<'a> {
             *depth += step(lexeme);
             Some(*depth)
         });
-        let lacking = depths.clone().last()?;
-        let is_workable = lacking != 0 && end - start <= LEXEME_LIMIT && depths.max()? <= DEPTH_LIMIT;
-        is_workable.then(|| Imbalance { lexemes: &all[start..end], lacking, rest: &all[end..] })
+        let missing = depths.clone().last()?;
+        let is_workable = missing != 0 && end - start <= LEXEME_LIMIT && depths.max()? <= DEPTH_LIMIT;
+        is_workable.then(|| Imbalance { lexemes: &all[start..end], missing, rest: &all[end..] })
     }
 
-    /// The lines whose repair gives the least odd program, counted from 0.
+    /// The lines whose repair gives the program of least cost, counted from 0.
     fn likely_lines(&self, text: &str, arities: &Arities) -> Vec<usize> {
         let last_line = self.rest.first().map_or(usize::MAX, |next| next.line);
         let lines = text.split('\n').enumerate().take(last_line).skip(self.lexemes[0].line).take(LEXEME_LIMIT);
         let cost = |(line, text)| Some((self.cost_of_repair(line, text, arities)?, line));
-        let mut costs = Vec::from_iter(lines.filter_map(cost));
+        let mut costs: Vec<_> = lines.filter_map(cost).collect();
         costs.sort();
-        costs
-            .iter()
-            .take(MOST_LINES)
-            .take_while(|(cost, _)| *cost < costs[0].0 + WRONG)
-            .map(|&(_, line)| line)
-            .collect()
+        costs.truncate(MAX_LINES);
+        costs.iter().take_while(|(cost, _)| *cost < costs[0].0 + WRONG).map(|&(_, line)| line).collect()
     }
 
-    /// The oddity that is left after the best repair of one line: at its end, or at a small cost, before that.
+    /// The cost that is left after the best repair of one line: at its end, or at a small cost, before that.
     fn cost_of_repair(&self, line: usize, text: &str, arities: &Arities) -> Option<u32> {
         let [start, end] = [line, line + 1].map(|line| self.lexemes.partition_point(|lexeme| lexeme.line < line));
         let cost_at = |place: usize| {
             let (before, after) = self.lexemes.split_at(place);
-            let kept = before.len().checked_sub((-self.lacking).max(0) as usize)?;
+            let kept = before.len().checked_sub((-self.missing).max(0) as usize)?;
             let column = column_after(0, text);
             let added = Lexeme { text: "", line, column, indent: if start == end { column } else { 0 } };
             let repaired =
-                before[..kept].iter().copied().chain((0..self.lacking).map(|_| added)).chain(after.iter().copied());
+                before[..kept].iter().copied().chain((0..self.missing).map(|_| added)).chain(after.iter().copied());
             let forms = before[kept..].iter().all(Lexeme::closes).then(|| tree::parse(repaired))??;
-            Some(arities.oddity(&forms) + if place < end { 3 } else { u32::from(start == end) })
+            Some(arities.cost(&forms) + if place < end { 3 } else { u32::from(start == end) })
         };
         let ends_a_run = |&place: &usize| self.lexemes[place - 1].closes() && !self.lexemes[place].closes();
         // Where closing brackets stand on lines of their own, one that is dropped leaves a blank line.
         let has_lone_brackets =
             || !text.is_empty() || self.lexemes.iter().any(|lexeme| lexeme.closes() && lexeme.starts_line());
-        let at_end = (start < end || self.lacking > 0 && text.trim().is_empty() && has_lone_brackets()).then_some(end);
+        let at_end = (start < end || self.missing > 0 && text.trim().is_empty() && has_lone_brackets()).then_some(end);
         (start + 1..end).filter(ends_a_run).take(8).chain(at_end).filter_map(cost_at).min()
     }
 }

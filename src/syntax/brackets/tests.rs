@@ -73,8 +73,8 @@ fn a_dropped_or_doubled_bracket_is_placed_in_most_programs_of_every_style() {
         let (mut named, mut first) = (0, 0);
         for program in PROGRAMS {
             let text = restyled(program, style, &mut rng);
-            let lines = Vec::from_iter(text.lines());
-            let closing = Vec::from_iter((0..lines.len()).filter(|&index| lines[index].ends_with([')', ']'])));
+            let lines: Vec<_> = text.lines().collect();
+            let closing: Vec<_> = (0..lines.len()).filter(|&index| lines[index].ends_with([')', ']'])).collect();
             for trial in 0..TRIALS {
                 let index = *closing.choose(&mut rng).unwrap();
                 let (kept, bracket) = lines[index].split_at(lines[index].len() - 1);
@@ -88,7 +88,8 @@ fn a_dropped_or_doubled_bracket_is_placed_in_most_programs_of_every_style() {
         }
         let [named, first] = [named, first].map(|count| 100 * count / (TRIALS * PROGRAMS.len()));
         println!("{style:?}: named in {named}%, and first in {first}%");
-        assert!(named >= 70, "{style:?}: {named}%");
+        // The figures of the hardest layout, which docs/figures.md quotes.
+        assert!(named >= 90 && first >= 74, "{style:?}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::scope::{Binding, identifier};
-use super::special::Meaning;
+use super::special::SpecialKind;
 use super::template::{count, form};
 use super::{Expander, Form, Role, Scope};
 use crate::syntax::{Datum, Expr, Kind, Result, Span, Variable};
@@ -15,7 +15,7 @@ impl Expander {
     pub(super) fn body(&mut self, forms: &[Datum], span: &Span, scope: &Scope) -> Result<Expr> {
         let scope = scope.nested();
         let mut steps = Vec::new();
-        self.gather(forms, &scope, &mut steps)?;
+        self.bind_definitions(forms, &scope, &mut steps)?;
         let defining = steps.iter().rposition(|(variable, _)| variable.is_some()).map_or(0, |last| last + 1);
         if defining == steps.len() {
             return Err(span.says("this body must end with an expression"));
@@ -33,16 +33,16 @@ impl Expander {
     }
 
     /// Binds every name that the forms define, before any of their values is expanded.
-    fn gather(&mut self, forms: &[Datum], scope: &Scope, steps: &mut Vec<BodyStep>) -> Result<()> {
+    fn bind_definitions(&mut self, forms: &[Datum], scope: &Scope, steps: &mut Vec<BodyStep>) -> Result<()> {
         for datum in forms {
             let (datum, special) = self.head_expand(datum, scope)?;
             let form = special.map(|special| Form::new(&datum, special, scope));
-            match form.as_ref().map(|form| (form, form.special.meaning)) {
-                Some((form, Meaning::Begin)) => {
-                    self.deeper(form.span, |expander| expander.gather(form.operands, scope, steps))?
+            match form.as_ref().map(|form| (form, form.special.kind)) {
+                Some((form, SpecialKind::Begin)) => {
+                    self.descend(form.span, |expander| expander.bind_definitions(form.operands, scope, steps))?
                 }
-                Some((form, Meaning::DefineSyntax)) => self.define_syntax(form)?,
-                Some((form, Meaning::Define)) => {
+                Some((form, SpecialKind::DefineSyntax)) => self.define_syntax(form)?,
+                Some((form, SpecialKind::Define)) => {
                     let (name, value) = definition_parts(form)?;
                     let variable = self.bind_variable(&name, scope)?;
                     self.record(&name, definition_role(&value), &Binding::Local(variable.clone()));

@@ -39,20 +39,18 @@ impl Expander {
     }
 
     pub(super) fn if_(&mut self, form: &Form) -> Result<Expr> {
-        if let Some(word) = form
-            .operands
-            .iter()
-            .find(|operand| ["else", "then"].iter().any(|word| self.is_word(operand, word, form.scope)))
-            .filter(|_| form.operands.len() > 3)
+        let is_stray =
+            |operand: &&Datum| ["else", "then"].iter().any(|word| self.is_literal(operand, word, form.scope));
+        if form.operands.len() > 3
+            && let Some(word) = form.operands.iter().find(is_stray)
         {
-            return Err(word
-                .span
-                .says(format!("an if has no word {word}"))
-                .with_note("write (if test then-value else-value)"));
+            let error = word.span.says(format!("an if has no word {word}"));
+            return Err(error.with_note("write (if test then-value else-value)"));
         }
         let ([test, result] | [test, result, _]) = form.operands else { return Err(form.malformed()) };
-        let (test, result) = (self.single(test, form.scope)?, Some(self.expression(result, form.scope)?));
-        let otherwise = form.operands.get(2).map_or(Ok(Expr::Void), |datum| self.expression(datum, form.scope))?;
+        let test = self.single(test, form.scope)?;
+        let result = Some(self.expression(result, form.scope)?);
+        let otherwise = Expr::sequence(self.expressions(&form.operands[2..], form.scope)?);
         Ok(Expr::Cond(vec![Clause { test, result }], Box::new(otherwise)))
     }
 
@@ -84,7 +82,7 @@ impl Expander {
         let otherwise = loop {
             let Some(clause) = data.split_off_first() else { break Expr::Void };
             let [test, results @ ..] = form.items(clause)? else { return Err(form.malformed_at(&clause.span)) };
-            if self.is_word(test, "else", form.scope) {
+            if self.is_literal(test, "else", form.scope) {
                 if !data.is_empty() {
                     return Err(clause.span.says("cond: the else clause must be the last"));
                 }
@@ -93,7 +91,7 @@ impl Expander {
             let test = self.single(test, form.scope)?;
             let result = match results {
                 [] => None,
-                [arrow, receiver] if self.is_word(arrow, "=>", form.scope) => {
+                [arrow, receiver] if self.is_literal(arrow, "=>", form.scope) => {
                     let receiver = self.expression(receiver, form.scope)?;
                     let otherwise = with_stack(|| self.clauses(data, form))?;
                     break self.arrow_clause(test, receiver, otherwise, &clause.span);

@@ -30,13 +30,13 @@ impl Expander {
             self.read_deferred(TEACHING);
         }
         for framework in classify(forms).into_iter().flatten().chain(forms.iter().flat_map(Framework::required_by)) {
-            self.read_deferred(framework.library());
+            self.read_deferred(framework.library);
         }
     }
 
     /// What a name means in a teaching language, if it is written in one and has its own meaning there.
     pub(super) fn teaching_binding(&self, name: &Datum) -> Option<Binding> {
-        let written = name.as_identifier().filter(|identifier| identifier.mark == Mark::WRITTEN)?;
+        let written = name.as_identifier().filter(|identifier| identifier.mark == Mark::NONE)?;
         let is_replaced = || self.has_required_racket_base && self.public.own(written).is_some();
         if !name.span.source().language().is_teaching() || is_replaced() {
             return None;

@@ -2,7 +2,7 @@
 
 use super::scope::Binding;
 use super::template::{built_in, form};
-use super::values::Producer;
+use super::values::ProducerId;
 use super::{Expander, Form, Role, Scope};
 use crate::syntax::{Arity, Datum, Expr, Identifier, Lambda, Result, Span};
 
@@ -17,35 +17,28 @@ impl Expander {
             let names: Vec<_> =
                 named.map(|parameter| parameter.children().first().unwrap_or(parameter).clone()).collect();
             let (refusal, arguments) = (Datum::refusal(message, &keyword.span), self.temporary(form.span));
-            return self
-                .expression(&form!(form.span, ("lambda" arguments refusal ("lambda" ([names]) [body]))), form.scope);
+            let refusing = form!(form.span, ("lambda" arguments refusal ("lambda" ([names]) [body])));
+            return self.expression(&refusing, form.scope);
         }
         let least = parameters.iter().take_while(|parameter| parameter.as_list().is_none()).count();
         let arity = Arity { least, most: rest.is_none().then_some(parameters.len()) };
         let (required, optional) = parameters.split_at(least);
         let lambda = if optional.is_empty() {
-            self.function(required, rest, body, form.span, form.scope)?
+            self.function(required, rest, body, form)?
         } else {
             let more = self.temporary(form.span);
             let body = unpack_optional(&more, optional, rest, form)?;
-            Lambda { arity, ..self.function(required, Some(&more), &[body], form.span, form.scope)? }
+            Lambda { arity, ..self.function(required, Some(&more), &[body], form)? }
         };
         Ok(Expr::Lambda(Box::new(lambda)))
     }
 
-    fn function(
-        &mut self,
-        names: &[Datum],
-        rest: Option<&Datum>,
-        body: &[Datum],
-        span: &Span,
-        scope: &Scope,
-    ) -> Result<Lambda> {
-        let scope = scope.nested();
+    fn function(&mut self, names: &[Datum], rest: Option<&Datum>, body: &[Datum], form: &Form) -> Result<Lambda> {
+        let scope = form.scope.nested();
         let parameters = names.iter().map(|name| self.bind_variable(name, &scope)).collect::<Result<_>>()?;
         let rest = rest.map(|name| self.bind_variable(name, &scope)).transpose()?;
         let arity = if rest.is_some() { Arity::at_least(names.len()) } else { Arity::exactly(names.len()) };
-        Ok(Lambda { parameters, rest, arity, body: self.body(body, span, &scope)? })
+        Ok(Lambda { parameters, rest, arity, body: self.body(body, form.span, &scope)? })
     }
 
     pub(super) fn let_(&mut self, form: &Form) -> Result<Expr> {
@@ -58,14 +51,14 @@ impl Expander {
         let (names, values): (Vec<_>, Vec<_>) = form.pairs(bindings)?.into_iter().map(bind).collect::<Result<_>>()?;
         let scope = form.scope.nested();
         let itself = name.map(|name| self.bind_variable(name, &scope)).transpose()?;
-        let lambda = self.function(&names, None, body, form.span, &scope)?;
+        let lambda = self.function(&names, None, body, &Form { scope: &scope, ..*form })?;
         let Some(itself) = itself else {
             return Ok(Expr::Let(lambda.parameters.into_iter().zip(values).collect(), Box::new(lambda.body)));
         };
         let operator = Box::new(Expr::Local(itself.clone(), form.span.clone()));
         let start = Expr::Call { operator, operands: values, span: form.span.clone() };
         let function = Expr::Lambda(Box::new(lambda));
-        self.note_producer(Producer::Local(itself.number), &function);
+        self.note_producer(ProducerId::Local(itself.number), &function);
         Ok(Expr::Letrec(vec![(itself, function)], Box::new(start)))
     }
 
@@ -87,10 +80,12 @@ impl Expander {
         let pairs = form.pairs(bindings)?;
         let scope = form.scope.nested();
         let variables = pairs.iter().map(|(name, _)| self.bind_variable(name, &scope)).collect::<Result<Vec<_>>>()?;
-        let values =
-            variables.iter().zip(&pairs).map(|(variable, (_, value))| self.defined_value(variable, value, &scope));
-        let values = values.collect::<Result<Vec<_>>>()?;
-        Ok(Expr::Letrec(variables.into_iter().zip(values).collect(), Box::new(self.body(body, form.span, &scope)?)))
+        let mut bound = Vec::new();
+        for (variable, (_, value)) in variables.into_iter().zip(pairs) {
+            let value = self.defined_value(&variable, value, &scope)?;
+            bound.push((variable, value));
+        }
+        Ok(Expr::Letrec(bound, Box::new(self.body(body, form.span, &scope)?)))
     }
 
     /// A built-in `f` takes keywords if the library defines `f/keywords`, which gets them first, as an association list.

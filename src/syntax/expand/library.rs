@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::body::definition_parts;
 use super::scope::{Binding, MarkOrigin, identifier};
-use super::special::{Meaning, SPECIALS};
-use super::unsupported::{UNSUPPORTED, UNSUPPORTED_FORMS};
+use super::special::{SPECIAL_FORMS, SpecialKind, UNSUPPORTED};
+use super::unsupported::UNSUPPORTED_FORMS;
 use super::{Expander, FUEL, Form, Scope};
 use crate::syntax::datum::Mark;
 use crate::syntax::{Datum, Diagnostic, Expr, Files, Global, Identifier, Name, Origin, Program, Result, Source};
@@ -38,17 +38,17 @@ impl Expander {
     /// A top level with the special forms.
     pub fn new(files: Files) -> Expander {
         let (library, public) = (Scope::top_level(None), Scope::top_level(None));
-        let specials = SPECIALS.iter().map(|special| (special.name, special));
+        let specials = SPECIAL_FORMS.iter().map(|special| (special.name, special));
         for (name, special) in specials.chain(UNSUPPORTED_FORMS.split_whitespace().map(|name| (name, &UNSUPPORTED))) {
-            library.bind(Identifier::new(name), Binding::Special(special));
+            library.bind(Identifier::new(name), Binding::SpecialForm(special));
             if !name.starts_with('%') {
-                public.bind(Identifier::new(name), Binding::Special(special));
+                public.bind(Identifier::new(name), Binding::SpecialForm(special));
             }
         }
-        let origin = |is_built_in| MarkOrigin { covers: Mark::WRITTEN, scope: library.clone(), is_built_in };
+        let origin = |is_built_in| MarkOrigin { covers: Mark::NONE, scope: library.clone(), is_built_in };
         Expander {
             marks: vec![origin(false), origin(true)],
-            lasting_marks: 2,
+            kept_marks: 2,
             top: Scope::top_level(Some(&public)),
             library,
             public,
@@ -64,7 +64,7 @@ impl Expander {
             has_required_racket_match: false,
             has_required_racket_base: false,
             survey: None,
-            readings: HashMap::new(),
+            latest_sources: HashMap::new(),
             entry_hooks: |_, _| None,
             within: None,
         }
@@ -72,16 +72,14 @@ impl Expander {
 
     /// Adds built-ins: the host's functions, each with its index, and the definitions in `texts`.
     /// Programs see the functions that do not start with `%`, and what the texts `provide`.
-    pub fn extend(
-        &mut self,
-        natives: &[(usize, &str)],
-        texts: &[&'static str],
-        standing: Replaceability,
-    ) -> Result<()> {
-        let (library, mut provided) = (self.library.clone(), Vec::new());
+    pub fn extend(&mut self, natives: &[(usize, &str)], texts: &[&'static str], kind: Replaceability) -> Result<()> {
+        let library = self.library.clone();
+        let mut provided = Vec::new();
         for &(index, name) in natives {
             self.add_global(Identifier::new(name), Origin::Native(index), &library);
-            provided.extend((!name.starts_with('%')).then(|| Identifier::new(name)));
+            if !name.starts_with('%') {
+                provided.push(Identifier::new(name));
+            }
         }
         for text in texts {
             for datum in forms_of(text)?.iter() {
@@ -91,7 +89,9 @@ impl Expander {
         for name in provided {
             let binding =
                 library.own(&name).ok_or_else(|| Diagnostic::new(format!("the library lacks {}", name.name)))?;
-            self.replaceable.extend((standing == Replaceability::Replaceable).then(|| name.clone()));
+            if kind == Replaceability::Replaceable {
+                self.replaceable.insert(name.clone());
+            }
             self.public.bind(name, binding);
         }
         Ok(())
@@ -99,11 +99,10 @@ impl Expander {
 
     /// The variable through which a program reaches a global: one of its own, if the global is a replaceable built-in.
     pub(super) fn variable_for(&mut self, global: Rc<Global>, name: &Datum, scope: &Scope) -> Rc<Global> {
-        match name.as_identifier().filter(|identifier| {
-            global.is_built_in() && !name.span.is_library() && self.replaceable.contains(identifier)
-        }) {
-            Some(identifier) => self.own_global(identifier, scope.top()),
-            None => global,
+        let may_be_replaced = global.is_built_in() && !name.span.is_library();
+        match name.as_identifier() {
+            Some(name) if may_be_replaced && self.replaceable.contains(name) => self.own_global(name, scope.top()),
+            _ => global,
         }
     }
 
@@ -111,10 +110,10 @@ impl Expander {
         let library = self.library.clone();
         let (datum, special) = self.head_expand(datum, &library)?;
         let form = Form::new(&datum, special.ok_or_else(|| datum.span.says("not a definition"))?, &library);
-        match form.special.meaning {
-            Meaning::Provide => provided.extend(form.operands.iter().filter_map(Datum::as_identifier).cloned()),
-            Meaning::DefineSyntax => self.define_syntax(&form)?,
-            Meaning::Begin => form.operands.iter().try_for_each(|datum| self.install(datum, provided))?,
+        match form.special.kind {
+            SpecialKind::Provide => provided.extend(form.operands.iter().filter_map(Datum::as_identifier).cloned()),
+            SpecialKind::DefineSyntax => self.define_syntax(&form)?,
+            SpecialKind::Begin => form.operands.iter().try_for_each(|datum| self.install(datum, provided))?,
             _ => {
                 let (name, value) = definition_parts(&form)?;
                 if library.own(identifier(&name)?).is_some() {
@@ -151,11 +150,7 @@ impl Expander {
     /// The variable that a name means at the program's top level.
     pub fn global(&self, name: &str) -> Option<Rc<Global>> {
         let name = Identifier::new(name);
-        if let Binding::Global(global) = self.top.own(&name).or_else(|| self.public.own(&name))? {
-            Some(global)
-        } else {
-            None
-        }
+        self.top.own(&name).or_else(|| self.public.own(&name))?.into_global()
     }
 
     /// Whether a name means a built-in at the program's top level.
@@ -165,7 +160,7 @@ impl Expander {
 
     /// A built-in variable, even a private one.
     pub fn built_in(&self, name: &str) -> Option<Rc<Global>> {
-        if let Binding::Global(global) = self.library.own(&Identifier::new(name))? { Some(global) } else { None }
+        self.library.own(&Identifier::new(name))?.into_global()
     }
 
     /// Every global of the program and of the files that it requires, in order of first mention.
@@ -176,10 +171,10 @@ impl Expander {
     /// The names that mean something at the top level: the program's own first, then the built-ins.
     pub fn names(&self) -> Vec<Name> {
         let means_something = |binding: &Binding| match binding {
-            Binding::Special(special) => !special.is_unsupported(),
+            Binding::SpecialForm(special) => !special.is_unsupported(),
             other => !other.is_undeclared(),
         };
-        let entries = self.top.written().into_iter().chain(self.public.written());
-        entries.filter(|(_, binding)| means_something(binding)).map(|(identifier, _)| identifier.name).collect()
+        let entries = self.top.unmarked().into_iter().chain(self.public.unmarked());
+        entries.filter(|(_, binding)| means_something(binding)).map(|(name, _)| name).collect()
     }
 }

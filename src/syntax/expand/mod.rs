@@ -6,6 +6,7 @@ mod deferred;
 mod entry_hook;
 mod functions;
 mod library;
+mod library_names;
 mod modules;
 mod patterns;
 mod quasiquote;
@@ -26,20 +27,21 @@ use std::rc::Rc;
 
 pub use entry_hook::EntryHook;
 pub use library::Replaceability;
-pub use modules::library_name;
+pub use library_names::library_name;
 pub use unsupported::unsupported_note;
 pub use uses::{Call, Role, Survey, Target, Use};
 
 use super::{Datum, Expr, Files, Global, Identifier, Kind, Name, Result, Source, Span, with_stack};
 use scope::{Binding, MarkOrigin, Scope};
-use special::{Form, Meaning, Special};
+use special::{Form, SpecialForm, SpecialKind};
 use template::form;
-use values::{Producer, built_in_name};
+use values::{ProducerId, built_in_name};
 
 /// How deep expansion may go. Past the reader's limit, only a macro that never ends gets here.
 const DEPTH_LIMIT: usize = 10_000;
 /// How many data the macros of one top-level form may produce.
 const FUEL: usize = 2_000_000;
+const ENDLESS: &str = "this macro's expansion does not end";
 
 /// The names of one top level, and the means to expand forms in it.
 pub struct Expander {
@@ -55,14 +57,14 @@ pub struct Expander {
     /// What each required file exports; `None` while it is being expanded.
     modules: HashMap<PathBuf, Option<modules::Exports>>,
     marks: Vec<MarkOrigin>,
-    /// How many of the marks a top-level macro or name may hold. The others are dropped between forms.
-    lasting_marks: usize,
+    /// How many of the marks a top-level macro or name may still hold. The others are dropped between forms.
+    kept_marks: usize,
     globals: Vec<Rc<Global>>,
     variable_count: usize,
     depth: usize,
     fuel: usize,
     /// The variables that hold functions which may give several values.
-    producers: HashSet<Producer>,
+    producers: HashSet<ProducerId>,
     /// Whether Racket's `match` has replaced that of Pretty Big.
     has_required_racket_match: bool,
     /// Whether Racket's forms and functions have replaced those of a teaching language.
@@ -70,7 +72,7 @@ pub struct Expander {
     /// What is being recorded, if anything is.
     survey: Option<Survey>,
     /// The latest reading of each file whose definitions have been declared.
-    readings: HashMap<PathBuf, Rc<Source>>,
+    latest_sources: HashMap<PathBuf, Rc<Source>>,
     /// Given a function's name and whether it is the library's, what it is to call first.
     pub entry_hooks: fn(&str, bool) -> Option<EntryHook>,
     /// The top-level definition being expanded.
@@ -83,7 +85,7 @@ impl Expander {
     }
 
     fn expression(&mut self, datum: &Datum, scope: &Scope) -> Result<Expr> {
-        self.deeper(&datum.span, |expander| match expander.head_expand(datum, scope)? {
+        self.descend(&datum.span, |expander| match expander.head_expand(datum, scope)? {
             (datum, Some(special)) => expander.special_form(&Form::new(&datum, special, scope)),
             (datum, None) => expander.ordinary_form(&datum, scope),
         })
@@ -93,7 +95,7 @@ impl Expander {
         data.iter().map(|datum| self.expression(datum, scope)).collect()
     }
 
-    fn deeper<T>(&mut self, span: &Span, expand: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn descend<T>(&mut self, span: &Span, expand: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == DEPTH_LIMIT {
             return Err(span.says(ENDLESS));
         }
@@ -104,20 +106,20 @@ impl Expander {
     }
 
     /// Rewrites a form until it starts with neither a macro nor a derived form. Gives the core form that it then is.
-    fn head_expand(&mut self, datum: &Datum, scope: &Scope) -> Result<(Datum, Option<&'static Special>)> {
+    fn head_expand(&mut self, datum: &Datum, scope: &Scope) -> Result<(Datum, Option<&'static SpecialForm>)> {
         let mut datum = datum.clone();
         for _ in 0..DEPTH_LIMIT {
             let Some(head) = datum.as_list().and_then(<[Datum]>::first) else { return Ok((datum, None)) };
-            let Some(binding @ (Binding::Macro(_) | Binding::Special(_))) = self.binding_of(head, scope) else {
+            let Some(binding @ (Binding::Macro(_) | Binding::SpecialForm(_))) = self.binding_of(head, scope) else {
                 return Ok((datum, None));
             };
             self.record(head, Role::Form, &binding);
             datum = match binding {
                 Binding::Macro(rules) => self.transcribe(&rules, &datum, scope)?,
-                Binding::Special(special @ Special { meaning: Meaning::Derived(rewrite), .. }) => {
+                Binding::SpecialForm(special @ SpecialForm { kind: SpecialKind::Derived(rewrite), .. }) => {
                     rewrite(self, &Form::new(&datum, special, scope))?
                 }
-                Binding::Special(special) => return Ok((datum, Some(special))),
+                Binding::SpecialForm(special) => return Ok((datum, Some(special))),
                 _ => return Ok((datum, None)),
             };
         }
@@ -125,11 +127,11 @@ impl Expander {
     }
 
     fn special_form(&mut self, form: &Form) -> Result<Expr> {
-        match form.special.meaning {
-            Meaning::Expression(expand) => expand(self, form),
-            Meaning::Begin if form.operands.is_empty() => Err(form.malformed()),
-            Meaning::Begin => Ok(Expr::sequence(self.expressions(form.operands, form.scope)?)),
-            Meaning::Require | Meaning::Provide | Meaning::Submodule => {
+        match form.special.kind {
+            SpecialKind::Expression(expand) => expand(self, form),
+            SpecialKind::Begin if form.operands.is_empty() => Err(form.malformed()),
+            SpecialKind::Begin => Ok(Expr::sequence(self.expressions(form.operands, form.scope)?)),
+            SpecialKind::Require | SpecialKind::Provide | SpecialKind::Submodule => {
                 Err(form.refuse("allowed only at the top level"))
             }
             _ => Err(form.refuse("a definition cannot stand where a value is needed")),
@@ -156,7 +158,9 @@ impl Expander {
         match binding {
             Binding::Local(variable) => Ok(Expr::Local(variable, name.span.clone())),
             Binding::Global(global) => Ok(Expr::Global(self.variable_for(global, name, scope), name.span.clone())),
-            Binding::Special(special) if special.is_unsupported() => self.expression(&form!(name.span, (name)), scope),
+            Binding::SpecialForm(special) if special.is_unsupported() => {
+                self.expression(&form!(name.span, (name)), scope)
+            }
             _ => {
                 Err(name.span.says(format!("{name} is syntax, not a value; it belongs right after an opening bracket")))
             }
@@ -173,8 +177,6 @@ impl Expander {
         Ok(Expr::Call { operator, operands: expand(self, &items[1..], scope)?, span: span.clone() })
     }
 }
-
-const ENDLESS: &str = "this macro's expansion does not end";
 
 impl Drop for Expander {
     /// Macros hold the scopes that hold them.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::library_names::{LIBRARIES, WITH_RACKET_MATCH, library_name};
 use super::scope::{Binding, identifier};
 use super::template::{derived, form};
 use super::{Expander, FUEL, Form, Scope};
@@ -11,14 +12,7 @@ use crate::syntax::{Datum, Expr, Global, Identifier, Name, Program, Result, with
 pub type Exports = Vec<(Name, Binding)>;
 
 /// How many files one top-level form may include, directly or not.
-const MOST_INCLUDES: usize = 100;
-
-/// Libraries whose everyday names are built in already.
-const LIBRARIES: &str = "racket racket/base racket/list racket/string racket/vector racket/math racket/match racket/format \
-    racket/function racket/bool racket/local racket/port racket/promise racket/trace racket/pretty scheme scheme/base scheme/list \
-    scheme/string scheme/math mzlib/list mzlib/etc mzlib/string mzlib/math mzlib/trace mzlib/match mzlib/plt-match scheme/match \
-    mzlib/include racket/include mzlib/pretty lang/posn srfi/1";
-const WITH_RACKET_MATCH: [&str; 5] = ["racket", "racket/match", "scheme", "scheme/match", "mzlib/plt-match"];
+const MAX_INCLUDES: usize = 100;
 
 impl Expander {
     pub(super) fn require(&mut self, form: &Form) -> Result<Expr> {
@@ -38,7 +32,7 @@ impl Expander {
         let [path] = form.operands else { return Err(form.malformed()) };
         let name = if let Some(("file", [name])) = path.as_form() { name } else { path };
         let source = self.files.read_for(form.span, name.as_string().ok_or_else(|| form.malformed())?)?;
-        let left = self.fuel.checked_sub(FUEL / MOST_INCLUDES);
+        let left = self.fuel.checked_sub(FUEL / MAX_INCLUDES);
         self.fuel = left.ok_or_else(|| form.refuse(&format!("{name} ends up including itself")))?;
         let program = Program::read(&source)?;
         if program.is_module {
@@ -68,7 +62,10 @@ impl Expander {
                     Expr::Define(own, Box::new(Expr::Global(given, form.span.clone())))
                 })
             }
-            (_, binding) => form.scope.bind(name, binding).and(None),
+            (_, binding) => {
+                form.scope.bind(name, binding);
+                None
+            }
         }
     }
 
@@ -80,23 +77,16 @@ impl Expander {
 
     /// What a specification brings in. The code of any file that has not run yet goes to `steps`.
     fn imports(&mut self, specification: &Datum, steps: &mut Vec<Expr>) -> Result<Exports> {
-        with_stack(|| self.imports_here(specification, steps))
-    }
-
-    fn imports_here(&mut self, specification: &Datum, steps: &mut Vec<Expr>) -> Result<Exports> {
         let span = &specification.span;
-        match specification.as_form() {
+        with_stack(|| match specification.as_form() {
             Some(("file", [name])) => self.imports(name, steps),
             Some(("rename", [inner, new, old])) => self.imports(&form!(span, ("only-in" inner (old new))), steps),
             Some(("only", operands)) => self.imports(&form!(span, ("only-in"[operands])), steps),
             Some(("all-except", operands)) => self.imports(&form!(span, ("except-in"[operands])), steps),
             Some(("prefix-in" | "prefix", [prefix, inner])) => {
                 let prefix = &identifier(prefix)?.name;
-                Ok(self
-                    .imports(inner, steps)?
-                    .into_iter()
-                    .map(|(name, binding)| (format!("{prefix}{name}").into(), binding))
-                    .collect())
+                let exports = self.imports(inner, steps)?;
+                Ok(exports.into_iter().map(|(name, binding)| (format!("{prefix}{name}").into(), binding)).collect())
             }
             Some((how @ ("only-in" | "rename-in" | "except-in"), [inner, names @ ..])) => {
                 let mut others = self.imports(inner, steps)?;
@@ -113,24 +103,22 @@ impl Expander {
                 self.has_required_racket_match |= WITH_RACKET_MATCH.contains(&name.as_str());
                 self.library_exports(&name).ok_or_else(|| span.says(format!("require: {name} is not supported")))
             }
-        }
+        })
     }
 
     /// The built-ins, and those that the library defines as `LIBRARY:name` because it means something else by them.
     fn library_exports(&mut self, library: &str) -> Option<Exports> {
-        let built_in = || LIBRARIES.split_whitespace().find(|known| *known == library);
-        self.read_deferred(Framework::of_library(library).map(Framework::library).or_else(built_in)?);
-        let own = self.library.written().into_iter().filter_map(|(identifier, binding)| {
-            Some((identifier.name.strip_prefix(library)?.strip_prefix(':')?.into(), binding))
-        });
-        Some(
-            self.public
-                .written()
-                .into_iter()
-                .map(|(identifier, binding)| (identifier.name, binding))
-                .chain(own)
-                .collect(),
-        )
+        match Framework::of_library(library) {
+            Some(framework) => self.read_deferred(framework.library),
+            None => self.read_deferred(LIBRARIES.split_whitespace().find(|known| *known == library)?),
+        }
+        let mut exports = self.public.unmarked();
+        for (name, binding) in self.library.unmarked() {
+            if let Some(own_name) = name.strip_prefix(library).and_then(|rest| rest.strip_prefix(':')) {
+                exports.push((own_name.into(), binding));
+            }
+        }
+        Some(exports)
     }
 
     fn module(&mut self, name: &Datum, steps: &mut Vec<Expr>) -> Result<Exports> {
@@ -154,12 +142,12 @@ impl Expander {
         for datum in &program.forms_with_tests_last() {
             steps.push(self.top_level(datum, &top)?);
         }
-        let provides = program
-            .forms
-            .iter()
-            .filter_map(Datum::as_form)
-            .filter(|(head, _)| matches!(*head, "provide" | "#%provide"));
-        let specifications: Vec<_> = provides.flat_map(|(_, operands)| operands).collect();
+        let mut specifications = Vec::new();
+        for form in &program.forms {
+            if let Some(("provide" | "#%provide", operands)) = form.as_form() {
+                specifications.extend(operands);
+            }
+        }
         if !program.is_module && specifications.is_empty() {
             return Ok(definitions(&top));
         }
@@ -191,8 +179,7 @@ impl Expander {
 }
 
 fn definitions(top: &Scope) -> Exports {
-    let defined = top.written().into_iter().filter(|(_, binding)| !binding.is_undeclared() && !binding.is_built_in());
-    defined.map(|(identifier, binding)| (identifier.name, binding)).collect()
+    top.unmarked().into_iter().filter(|(_, binding)| binding.is_user_defined()).collect()
 }
 
 /// The old and the new name in `name` or `[old new]`.
@@ -205,16 +192,4 @@ fn take(exports: &mut Exports, entry: &Datum) -> Result<(Name, Binding)> {
     let (old, new) = renaming(entry)?;
     let taken = exports.extract_if(.., |(name, _)| Some(&**name) == old.as_name()).last();
     Ok((new, taken.ok_or_else(|| old.span.says(format!("require: {old} is not provided")))?.1))
-}
-
-/// `racket/list` for that symbol, and `mzlib/list` or `srfi/1` for the older `(lib "list.ss")` or `(lib "1.ss" "srfi")`.
-pub fn library_name(specification: &Datum) -> String {
-    let Some(("lib", [file, folders @ ..])) = specification.as_form() else { return specification.to_string() };
-    let stem = file.as_string().unwrap_or_default().trim_end_matches(".ss").trim_end_matches(".rkt");
-    match folders.iter().filter_map(Datum::as_string).collect::<Vec<_>>()[..] {
-        [] if stem.contains('/') => stem.into(),
-        [] => format!("mzlib/{stem}"),
-        [folder] => format!("{folder}/{stem}"),
-        [collection, number, ..] => format!("{collection}/{number}"),
-    }
 }

@@ -16,23 +16,23 @@ enum MatchStep {
     Search(Vec<Datum>, Vec<Datum>),
 }
 
-struct Plan {
+struct MatchPlan {
     steps: Vec<MatchStep>,
     /// The pattern's variables.
     names: Vec<Datum>,
     /// For each of those, the temporary that holds its value.
-    holders: Vec<Datum>,
+    temporaries: Vec<Datum>,
     scope: Scope,
 }
 
-impl Plan {
-    fn new(scope: &Scope) -> Plan {
-        Plan { steps: Vec::new(), names: Vec::new(), holders: Vec::new(), scope: scope.clone() }
+impl MatchPlan {
+    fn new(scope: &Scope) -> MatchPlan {
+        MatchPlan { steps: Vec::new(), names: Vec::new(), temporaries: Vec::new(), scope: scope.clone() }
     }
 
     /// A plan for a part that is tried separately, but knows the variables so far.
-    fn branch(&self) -> Plan {
-        Plan { names: self.names.clone(), holders: self.holders.clone(), ..Plan::new(&self.scope) }
+    fn branch(&self) -> MatchPlan {
+        MatchPlan { names: self.names.clone(), temporaries: self.temporaries.clone(), ..MatchPlan::new(&self.scope) }
     }
 
     fn then(self, success: Datum) -> Datum {
@@ -53,18 +53,22 @@ impl Plan {
         self.steps.push(MatchStep::Test(test));
     }
 
-    fn holder(&self, name: &Datum) -> Option<Datum> {
+    fn bind(&mut self, temporary: &Datum, value: Datum) {
+        self.steps.push(MatchStep::Bind(temporary.clone(), value));
+    }
+
+    fn temporary_of(&self, name: &Datum) -> Option<Datum> {
         let index = self.names.iter().position(|known| known.as_identifier() == name.as_identifier())?;
-        Some(self.holders[index].clone())
+        Some(self.temporaries[index].clone())
     }
 
     /// A name that occurs twice must stand for equal values.
     fn variable(&mut self, name: &Datum, value: &Datum) {
-        if let Some(earlier) = self.holder(name) {
+        if let Some(earlier) = self.temporary_of(name) {
             self.test(form!(name.span, ("equal?" earlier value)));
         } else {
             self.names.push(name.clone());
-            self.holders.push(value.clone());
+            self.temporaries.push(value.clone());
         }
     }
 }
@@ -76,20 +80,21 @@ impl Expander {
         let names: Vec<_> = (0..=clauses.len()).map(|_| self.temporary(at)).collect();
         let mut attempts = Vec::new();
         for (clause, [name, next]) in clauses.iter().zip(names.array_windows()) {
-            attempts.push(form!(at, (name ("lambda" () {self.attempt(clause, &value, &form!(at, (next)), form)?}))));
+            attempts
+                .push(form!(at, (name ("lambda" () {self.match_clause(clause, &value, &form!(at, (next)), form)?}))));
         }
         attempts.push(form!(at, ({names[clauses.len()]} ("lambda" () ("no-matching-clause" value)))));
         Ok(form!(at, ("let" ((value subject)) ("letrec" ([attempts]) ({names[0]})))))
     }
 
     /// An expression that gives the clause's result if it applies, and otherwise goes on with `next`.
-    fn attempt(&mut self, clause: &Datum, value: &Datum, next: &Datum, form: &Form) -> Result<Datum> {
+    fn match_clause(&mut self, clause: &Datum, value: &Datum, next: &Datum, form: &Form) -> Result<Datum> {
         let at = &clause.span;
         let [pattern, body @ ..] = form.items(clause)? else { return Err(form.malformed_at(at)) };
-        let mut plan = Plan::new(form.scope);
+        let mut plan = MatchPlan::new(form.scope);
         self.pattern(pattern, value, &mut plan)?;
         let bindings: Vec<_> =
-            plan.names.iter().zip(&plan.holders).map(|(name, part)| form!(at, (name part))).collect();
+            plan.names.iter().zip(&plan.temporaries).map(|(name, part)| form!(at, (name part))).collect();
         let (guard, body) = match body {
             [keyword, guard, body @ ..] if keyword.as_keyword() == Some("when") => (guard.clone(), body),
             _ => (boolean(true, at), body),
@@ -110,12 +115,12 @@ impl Expander {
 
     pub(super) fn match_define(&mut self, form: &Form) -> Result<Datum> {
         let [pattern, subject] = form.operands else { return Err(form.malformed()) };
-        let mut plan = Plan::new(form.scope);
+        let mut plan = MatchPlan::new(form.scope);
         self.pattern(pattern, subject, &mut plan)?;
         Ok(form!(form.span, ("define-values" ([plan.names]) ("match" subject (pattern ("values" [plan.names]))))))
     }
 
-    fn pattern(&mut self, pattern: &Datum, value: &Datum, plan: &mut Plan) -> Result<()> {
+    fn pattern(&mut self, pattern: &Datum, value: &Datum, plan: &mut MatchPlan) -> Result<()> {
         let (at, language) = (&pattern.span, pattern.span.source().language());
         with_stack(|| {
             match (&pattern.kind, pattern.as_name()) {
@@ -136,7 +141,7 @@ impl Expander {
         })
     }
 
-    fn compound(&mut self, pattern: &Datum, value: &Datum, plan: &mut Plan) -> Result<()> {
+    fn compound(&mut self, pattern: &Datum, value: &Datum, plan: &mut MatchPlan) -> Result<()> {
         let (at, (head, parts)) = (&pattern.span, pattern.as_form().unwrap_or_default());
         let nothing = form!(at, ("quote"()));
         if matches!(head, "list" | "cons" | "list*" | "list-rest" | "vector" | "app" | "==") {
@@ -198,11 +203,11 @@ impl Expander {
 
     fn is_struct(&self, name: &Datum, scope: &Scope) -> bool {
         let descriptor = self.binding_of(&derived(name, "struct:{}"), scope);
-        descriptor.is_some_and(|binding| binding.is_built_in() || !binding.is_undeclared())
+        descriptor.is_some_and(|binding| binding.is_built_in() || binding.is_user_defined())
     }
 
     /// Without patterns for the fields, any instance fits.
-    fn fields(&mut self, name: &Datum, fields: Option<&[Datum]>, value: &Datum, plan: &mut Plan) -> Result<()> {
+    fn fields(&mut self, name: &Datum, fields: Option<&[Datum]>, value: &Datum, plan: &mut MatchPlan) -> Result<()> {
         let (at, descriptor) = (&name.span, derived(name, "struct:{}"));
         plan.test(form!(at, ("%struct?" descriptor value)));
         let Some(fields) = fields else { return Ok(()) };
@@ -212,31 +217,35 @@ impl Expander {
         if fields.iter().any(|field| least_repetitions(field).is_some()) {
             return Err(at.says("match: the pattern of a struct has one pattern for each field"));
         }
-        plan.steps.extend(parts.iter().enumerate().map(|(index, name)| MatchStep::Bind(name.clone(), part(index))));
+        for (index, name) in parts.iter().enumerate() {
+            plan.bind(name, part(index));
+        }
         fields.iter().zip(&parts).try_for_each(|(field, part)| self.pattern(field, part, plan))
     }
 
     /// Matches the front of a list against `items` and what is left against `tail`.
-    fn items(&mut self, mut items: &[Datum], tail: &Datum, list: Datum, plan: &mut Plan) -> Result<()> {
+    fn items(&mut self, mut items: &[Datum], tail: &Datum, list: Datum, plan: &mut MatchPlan) -> Result<()> {
         let at = &tail.span;
         let mut rest = self.temporary(at);
-        plan.steps.push(MatchStep::Bind(rest.clone(), list));
+        plan.bind(&rest, list);
         while let [item, later @ ..] = items {
             let (element, next) = (self.temporary(at), self.temporary(at));
             if let Some(least) = later.first().and_then(least_repetitions) {
-                let mut inner = Plan::new(&plan.scope);
+                let mut inner = MatchPlan::new(&plan.scope);
                 self.pattern(item, &element, &mut inner)?;
-                let (names, row) = (inner.names.clone(), form!(at, ("list"[inner.holders])));
+                let (names, row) = (inner.names.clone(), form!(at, ("list"[inner.temporaries])));
                 let columns: Vec<_> = names.iter().map(|_| self.temporary(at)).collect();
                 let fit = form!(at, ("lambda" (element) {inner.then(row)}));
                 let call = form!(at, ("match-repetition" fit {count(least, at)} {count(names.len(), at)} rest));
                 plan.steps.push(MatchStep::Search(call.children().to_vec(), [&[next.clone()][..], &columns].concat()));
-                names.iter().zip(&columns).for_each(|(name, column)| plan.variable(name, column));
+                for (name, column) in names.iter().zip(&columns) {
+                    plan.variable(name, column);
+                }
                 items = &later[1..];
             } else {
                 plan.test(form!(at, ("pair?" rest)));
-                plan.steps.push(MatchStep::Bind(element.clone(), form!(at, ("car" rest))));
-                plan.steps.push(MatchStep::Bind(next.clone(), form!(at, ("cdr" rest))));
+                plan.bind(&element, form!(at, ("car" rest)));
+                plan.bind(&next, form!(at, ("cdr" rest)));
                 self.pattern(item, &element, plan)?;
                 items = later;
             }
@@ -246,26 +255,26 @@ impl Expander {
     }
 
     /// The first alternative that fits is final: as in Racket, no other is tried if something fails later.
-    fn alternatives(&mut self, alternatives: &[Datum], value: &Datum, plan: &mut Plan) -> Result<()> {
+    fn alternatives(&mut self, alternatives: &[Datum], value: &Datum, plan: &mut MatchPlan) -> Result<()> {
         let (at, known) = (&value.span, plan.names.len());
         let (mut attempts, mut new_names) = (Vec::new(), None);
         for pattern in alternatives {
             let mut branch = plan.branch();
             self.pattern(pattern, value, &mut branch)?;
             let names: &Vec<_> = new_names.get_or_insert_with(|| branch.names[known..].to_vec());
-            let parts: Vec<_> = names.iter().filter_map(|name| branch.holder(name)).collect();
+            let parts: Vec<_> = names.iter().filter_map(|name| branch.temporary_of(name)).collect();
             if parts.len() != names.len() || branch.names.len() != known + names.len() {
                 return Err(pattern.span.says("match: every pattern of an `or` must bind the same names"));
             }
             attempts.push(branch.then(form!(at, ("list"[parts]))));
         }
         let found = self.temporary(at);
-        plan.steps
-            .extend([MatchStep::Bind(found.clone(), form!(at, ("or"[attempts]))), MatchStep::Test(found.clone())]);
+        plan.bind(&found, form!(at, ("or"[attempts])));
+        plan.test(found.clone());
         for (index, name) in new_names.iter().flatten().enumerate() {
-            let holder = self.temporary(at);
-            plan.steps.push(MatchStep::Bind(holder.clone(), form!(at, ("list-ref" found {count(index, at)}))));
-            plan.variable(name, &holder);
+            let temporary = self.temporary(at);
+            plan.bind(&temporary, form!(at, ("list-ref" found {count(index, at)})));
+            plan.variable(name, &temporary);
         }
         Ok(())
     }

@@ -30,13 +30,9 @@ fn has_escape(template: &Datum) -> bool {
 
 /// An expression for the template, inside `level` further quasiquotes.
 fn build(template: &Datum, level: usize) -> Result<Datum> {
-    with_stack(|| build_here(template, level))
-}
-
-fn build_here(template: &Datum, level: usize) -> Result<Datum> {
     let at = &template.span;
     let wrapped = |inner, level| Ok(form!(at, ("list" ("quote" {template.children()[0]}) {build(inner, level)?})));
-    match (template.as_form(), &template.kind) {
+    with_stack(|| match (template.as_form(), &template.kind) {
         _ if template.children().is_empty() || !has_escape(template) => Ok(form!(at, ("quote" template))),
         (Some(("unquote", [inner])), _) if level == 0 => Ok(inner.clone()),
         (Some(("unquote-splicing", [_])), _) if level == 0 => Err(at.says("`,@` can stand only inside a list")),
@@ -52,5 +48,5 @@ fn build_here(template: &Datum, level: usize) -> Result<Datum> {
             let pieces = items.iter().map(piece).collect::<Result<Vec<_>>>()?;
             Ok(form!(at, ("append" [pieces] {build(&tail, level)?})))
         }
-    }
+    })
 }

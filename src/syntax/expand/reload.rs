@@ -15,12 +15,17 @@ pub struct Replacement {
 impl Expander {
     /// Takes back the definitions that the latest reading of their file no longer has, and returns their globals.
     pub fn undeclare_deleted(&mut self) -> Vec<Rc<Global>> {
-        let is_deleted = |global: &&Rc<Global>| {
-            let source = global.declaration.borrow().as_ref().map(|span| span.source().clone());
-            let latest = source.as_ref().and_then(|source| self.readings.get(&self.files.identity(source.path()?)));
-            latest.zip(source).is_some_and(|(latest, source)| !Rc::ptr_eq(latest, &source))
-        };
-        self.program_globals().filter(is_deleted).inspect(|global| _ = global.declaration.take()).cloned().collect()
+        let mut deleted = Vec::new();
+        for global in self.program_globals() {
+            let is_stale = |span: &mut Span| {
+                let latest = span.source().path().and_then(|path| self.latest_sources.get(&self.files.identity(path)));
+                latest.is_some_and(|latest| !Rc::ptr_eq(latest, span.source()))
+            };
+            if global.declaration.borrow_mut().take_if(is_stale).is_some() {
+                deleted.push(global.clone());
+            }
+        }
+        deleted
     }
 
     /// Makes each `require` read its file again.

@@ -5,18 +5,18 @@ use std::rc::Rc;
 use super::scope::{Binding, MarkOrigin, identifier};
 use super::{ENDLESS, Expander, Form, Scope};
 use crate::syntax::datum::Mark;
-use crate::syntax::{Datum, Expr, Identifier, Kind, Result, Span, with_stack};
+use crate::syntax::{Datum, Diagnostic, Expr, Identifier, Kind, Result, Span, with_stack};
 
 /// A macro.
-pub struct Rules {
-    words: Vec<Identifier>,
+pub struct SyntaxRules {
+    literals: Vec<Identifier>,
     /// Each pattern with its template.
     clauses: Vec<(Datum, Datum)>,
     scope: Scope,
     span: Span,
 }
 
-impl Rules {
+impl SyntaxRules {
     pub fn is_built_in(&self) -> bool {
         self.clauses.first().map_or(&self.span, |(pattern, _)| &pattern.span).is_library()
     }
@@ -30,6 +30,8 @@ enum Matched {
 }
 
 type Matches = Vec<(Identifier, Matched)>;
+/// The items of a list, and what follows its dot.
+type Items<'a> = (&'a [Datum], Option<&'a Datum>);
 
 impl Expander {
     pub(super) fn define_syntax(&mut self, form: &Form) -> Result<()> {
@@ -52,42 +54,42 @@ impl Expander {
         self.body(body, form.span, &inner)
     }
 
-    pub(super) fn transcribe(&mut self, rules: &Rules, datum: &Datum, scope: &Scope) -> Result<Datum> {
+    pub(super) fn transcribe(&mut self, rules: &SyntaxRules, datum: &Datum, scope: &Scope) -> Result<Datum> {
         let matcher = Matcher { expander: self, rules, scope };
-        let matching = rules.clauses.iter().find_map(|(pattern, template)| {
-            let ((patterns, tail), mut matches) = (pattern.split_tail(), Matches::new());
-            matcher
-                .sequence(&patterns[1..], tail, &datum.children()[1..], None, &datum.span, &mut matches)
-                .then_some((template, matches))
-        });
-        let Some((template, matches)) = matching else { return Err(mismatch(rules, datum)) };
-        Transcriber { expander: self, rules, site: &datum.span, marks: Vec::new() }.fill(template, &matches, false)
+        for (pattern, template) in &rules.clauses {
+            let (patterns, tail) = pattern.split_tail();
+            let mut matches = Matches::new();
+            if matcher.sequence((&patterns[1..], tail), (&datum.children()[1..], None), &datum.span, &mut matches) {
+                let mut transcriber = Transcriber { expander: self, rules, use_span: &datum.span, marks: Vec::new() };
+                return transcriber.fill(template, &matches, false);
+            }
+        }
+        Err(mismatch(rules, datum))
     }
 }
 
 fn rules(transformer: &Datum, scope: &Scope, form: &Form) -> Result<Binding> {
-    let Some(("syntax-rules", [words, clauses @ ..])) = transformer.as_form() else {
+    let Some(("syntax-rules", [literals, clauses @ ..])) = transformer.as_form() else {
         return Err(transformer.span.says("macros other than syntax-rules are not supported"));
     };
     let clause = |clause: &Datum| match clause.as_list() {
         Some([pattern, template]) if !pattern.split_tail().0.is_empty() => Ok((pattern.clone(), template.clone())),
         _ => Err(form.malformed_at(&clause.span)),
     };
-    let words = form.items(words)?.iter().map(|word| identifier(word).cloned()).collect::<Result<_>>()?;
+    let literals = form.items(literals)?.iter().map(|word| identifier(word).cloned()).collect::<Result<_>>()?;
     let clauses = clauses.iter().map(clause).collect::<Result<_>>()?;
-    Ok(Binding::Macro(Rc::new(Rules { words, clauses, scope: scope.clone(), span: transformer.span.clone() })))
+    Ok(Binding::Macro(Rc::new(SyntaxRules { literals, clauses, scope: scope.clone(), span: transformer.span.clone() })))
 }
 
 /// Shows the last pattern as the shape to write, since special cases come before the general one.
-fn mismatch(rules: &Rules, datum: &Datum) -> crate::syntax::Diagnostic {
+fn mismatch(rules: &SyntaxRules, datum: &Datum) -> Diagnostic {
     let head = &datum.children()[0];
     if head.as_name().is_some_and(|name| name.starts_with('%')) {
         return datum.span.says("bad syntax, or a clause that is not supported");
     }
-    let shape = rules.clauses.last().map(|(pattern, _)| pattern.to_string().replacen("(_", &format!("({head}"), 1));
-    shape
-        .into_iter()
-        .fold(datum.span.says(format!("{head}: bad syntax")), |error, shape| error.with_note(format!("write {shape}")))
+    let error = datum.span.says(format!("{head}: bad syntax"));
+    let Some((pattern, _)) = rules.clauses.last() else { return error };
+    error.with_note(format!("write {}", pattern.to_string().replacen("(_", &format!("({head}"), 1)))
 }
 
 fn is_ellipsis(datum: &Datum) -> bool {
@@ -114,13 +116,13 @@ fn lookup<'m>(matches: &'m Matches, wanted: &Identifier) -> Option<&'m Matched> 
 
 struct Matcher<'a> {
     expander: &'a Expander,
-    rules: &'a Rules,
+    rules: &'a SyntaxRules,
     scope: &'a Scope,
 }
 
 impl Matcher<'_> {
     fn is_variable(&self, name: &Identifier) -> bool {
-        !self.rules.words.contains(name) && !matches!(&*name.name, "_" | "...")
+        !self.rules.literals.contains(name) && !matches!(&*name.name, "_" | "...")
     }
 
     fn datum(&self, pattern: &Datum, datum: &Datum, matches: &mut Matches) -> bool {
@@ -129,47 +131,35 @@ impl Matcher<'_> {
                 matches.push((name.clone(), Matched::One(datum.clone())));
                 true
             }
-            (Kind::Symbol(name), _) if !self.rules.words.contains(name) => true,
+            (Kind::Symbol(name), _) if !self.rules.literals.contains(name) => true,
             (Kind::Symbol(word), _) => {
                 datum.as_name() == Some(&word.name)
-                    && self.expander.own_meaning(datum, self.scope)
-                        == self.expander.own_meaning(pattern, &self.rules.scope)
+                    && self.expander.user_binding_address(datum, self.scope)
+                        == self.expander.user_binding_address(pattern, &self.rules.scope)
             }
             (Kind::List(_) | Kind::Dotted(_), _) => {
-                let ((patterns, pattern_tail), (items, tail)) = (pattern.split_tail(), datum.split_tail());
-                with_stack(|| self.sequence(patterns, pattern_tail, items, tail, &datum.span, matches))
+                with_stack(|| self.sequence(pattern.split_tail(), datum.split_tail(), &datum.span, matches))
             }
             (Kind::Vector(patterns), Kind::Vector(items)) => {
-                with_stack(|| self.sequence(patterns, None, items, None, &datum.span, matches))
+                with_stack(|| self.sequence((patterns, None), (items, None), &datum.span, matches))
             }
             (_, Kind::List(_) | Kind::Dotted(_) | Kind::Vector(_)) => false,
             _ => pattern.to_string() == datum.to_string(),
         }
     }
 
-    fn sequence(
-        &self,
-        patterns: &[Datum],
-        pattern_tail: Option<&Datum>,
-        mut items: &[Datum],
-        tail: Option<&Datum>,
-        span: &Span,
-        matches: &mut Matches,
-    ) -> bool {
-        let mut patterns = patterns;
+    fn sequence(&self, pattern: Items, data: Items, span: &Span, matches: &mut Matches) -> bool {
+        let (mut patterns, pattern_tail) = pattern;
+        let (mut items, tail) = data;
         while let [pattern, later @ ..] = patterns {
             let repeats = later.first().is_some_and(is_ellipsis);
             patterns = &later[usize::from(repeats)..];
             let count = if repeats { items.len().saturating_sub(patterns.len()) } else { 1 };
-            let Some((taken, rest)) = items.split_at_checked(count) else { return false };
-            if !(if repeats {
-                self.repetition(pattern, taken, matches)
-            } else {
-                self.datum(pattern, &taken[0], matches)
-            }) {
-                return false;
+            match items.split_off(..count) {
+                Some(taken) if repeats && self.repetition(pattern, taken, matches) => {}
+                Some([item]) if !repeats && self.datum(pattern, item, matches) => {}
+                _ => return false,
             }
-            items = rest;
         }
         let Some(pattern) = pattern_tail else { return items.is_empty() && tail.is_none() };
         let tail = tail.cloned().unwrap_or_else(|| Datum::list([], span));
@@ -193,8 +183,8 @@ impl Matcher<'_> {
 
 struct Transcriber<'a> {
     expander: &'a mut Expander,
-    rules: &'a Rules,
-    site: &'a Span,
+    rules: &'a SyntaxRules,
+    use_span: &'a Span,
     /// For each mark in the template, the one that this use puts over it.
     marks: Vec<(Mark, Mark)>,
 }
@@ -202,8 +192,8 @@ struct Transcriber<'a> {
 impl Transcriber<'_> {
     /// With `escaped`, as inside `(... template)`, an ellipsis is an ordinary name.
     fn fill(&mut self, template: &Datum, matches: &Matches, escaped: bool) -> Result<Datum> {
-        self.expander.fuel = self.expander.fuel.checked_sub(1).ok_or_else(|| self.site.says(ENDLESS))?;
-        let span = if template.span.is_library() { self.site } else { &template.span };
+        self.expander.fuel = self.expander.fuel.checked_sub(1).ok_or_else(|| self.use_span.says(ENDLESS))?;
+        let span = if template.span.is_library() { self.use_span } else { &template.span };
         let kind = match &template.kind {
             Kind::Symbol(name) => match lookup(matches, name) {
                 Some(Matched::One(datum)) => return self.charge(datum),
@@ -229,7 +219,7 @@ impl Transcriber<'_> {
     fn charge(&mut self, datum: &Datum) -> Result<Datum> {
         let mut waiting = if self.rules.is_built_in() { Vec::new() } else { vec![datum] };
         while let Some(next) = waiting.pop() {
-            self.expander.fuel = self.expander.fuel.checked_sub(1).ok_or_else(|| self.site.says(ENDLESS))?;
+            self.expander.fuel = self.expander.fuel.checked_sub(1).ok_or_else(|| self.use_span.says(ENDLESS))?;
             waiting.extend(next.children());
         }
         Ok(datum.clone())
@@ -265,15 +255,15 @@ impl Transcriber<'_> {
         });
         let length = columns.first().map(|(_, column)| column.len());
         let Some(length) = length.filter(|length| columns.iter().all(|(_, column)| column.len() == *length)) else {
-            return Err(self
-                .site
-                .says("the macro's ellipsis has nothing, or sequences of different lengths, to repeat"));
+            let message = "the macro's ellipsis has nothing, or sequences of different lengths, to repeat";
+            return Err(self.use_span.says(message));
         };
-        (0..length).try_for_each(|index| {
+        for index in 0..length {
             let row = columns.iter().map(|(name, column)| ((*name).clone(), column[index].clone()));
             let matches = matches.iter().cloned().chain(row).collect();
-            with_stack(|| self.repeat(template, depth - 1, &matches, escaped, filled))
-        })
+            with_stack(|| self.repeat(template, depth - 1, &matches, escaped, filled))?;
+        }
+        Ok(())
     }
 
     fn cover(&mut self, covered: Mark) -> Mark {

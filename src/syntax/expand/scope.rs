@@ -9,17 +9,17 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::deferred::public_name;
-use super::rules::Rules;
-use super::{Expander, Special};
+use super::rules::SyntaxRules;
+use super::{Expander, SpecialForm};
 use crate::syntax::datum::Mark;
-use crate::syntax::{Datum, Global, Identifier, Kind, Origin, Result, Span, Variable};
+use crate::syntax::{Datum, Global, Identifier, Kind, Name, Origin, Result, Span, Variable};
 
 #[derive(Clone)]
 pub enum Binding {
     Local(Rc<Variable>),
     Global(Rc<Global>),
-    Special(&'static Special),
-    Macro(Rc<Rules>),
+    SpecialForm(&'static SpecialForm),
+    Macro(Rc<SyntaxRules>),
 }
 
 impl Binding {
@@ -32,9 +32,17 @@ impl Binding {
                 }
                 _ => true,
             },
-            Binding::Special(_) => true,
+            Binding::SpecialForm(_) => true,
             Binding::Macro(rules) => rules.is_built_in(),
         }
+    }
+
+    pub fn into_global(self) -> Option<Rc<Global>> {
+        if let Binding::Global(global) = self { Some(global) } else { None }
+    }
+
+    pub fn is_user_defined(&self) -> bool {
+        !self.is_built_in() && !self.is_undeclared()
     }
 
     /// Whether the name has only been mentioned.
@@ -71,11 +79,12 @@ impl Scope {
     }
 
     /// The frame's unmarked names, in order.
-    pub fn written(&self) -> Vec<(Identifier, Binding)> {
+    pub fn unmarked(&self) -> Vec<(Name, Binding)> {
         let bindings = self.0.bindings.borrow();
-        let unmarked = bindings.iter().filter(|(identifier, _)| identifier.mark == Mark::WRITTEN);
-        let mut entries: Vec<_> = unmarked.map(|(identifier, binding)| (identifier.clone(), binding.clone())).collect();
-        entries.sort_by(|a, b| a.0.name.cmp(&b.0.name));
+        let unmarked = bindings.iter().filter(|(identifier, _)| identifier.mark == Mark::NONE);
+        let mut entries: Vec<_> =
+            unmarked.map(|(identifier, binding)| (identifier.name.clone(), binding.clone())).collect();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries
     }
 
@@ -111,12 +120,12 @@ impl Expander {
     }
 
     pub(super) fn keep_marks(&mut self) {
-        self.lasting_marks = self.marks.len();
+        self.kept_marks = self.marks.len();
     }
 
     /// A mark under which names mean the built-ins, and can be bound without capturing any other name.
     pub(super) fn private_mark(&mut self) -> Mark {
-        self.new_mark(MarkOrigin { covers: Mark::WRITTEN, scope: self.library.clone(), is_built_in: true })
+        self.new_mark(MarkOrigin { covers: Mark::NONE, scope: self.library.clone(), is_built_in: true })
     }
 
     pub(super) fn temporary(&mut self, span: &Span) -> Datum {
@@ -130,18 +139,18 @@ impl Expander {
             if let Some(binding) = scope.outwards().find_map(|frame| frame.own(&identifier)) {
                 return Ok(binding);
             }
-            if identifier.mark == Mark::WRITTEN {
+            if identifier.mark == Mark::NONE {
                 return Err((identifier, scope.top().clone()));
             }
             let origin = &self.marks[identifier.mark.0];
-            (identifier.mark, scope) = (origin.covers, &origin.scope);
+            identifier.mark = origin.covers;
+            scope = &origin.scope;
         }
     }
 
     pub(super) fn binding_of(&self, name: &Datum, scope: &Scope) -> Option<Binding> {
         let found = self.search(name.as_identifier()?, scope).ok();
-        let is_own = found.as_ref().is_some_and(|binding| !binding.is_built_in() && !binding.is_undeclared());
-        if is_own { found } else { self.teaching_binding(name).or(found) }
+        if found.as_ref().is_some_and(Binding::is_user_defined) { found } else { self.teaching_binding(name).or(found) }
     }
 
     /// A name that nothing binds becomes a global, which a later definition may fill.
@@ -155,27 +164,29 @@ impl Expander {
     }
 
     /// Whether a datum is the word `name`, such as `else`, and the program has not bound that word.
-    pub(super) fn is_word(&self, datum: &Datum, name: &str, scope: &Scope) -> bool {
-        datum.as_name() == Some(name) && self.own_meaning(datum, scope).is_none()
+    pub(super) fn is_literal(&self, datum: &Datum, name: &str, scope: &Scope) -> bool {
+        datum.as_name() == Some(name) && self.user_binding_address(datum, scope).is_none()
     }
 
     /// The address of whatever the program itself has bound to a name, for comparing with another name's.
-    pub(super) fn own_meaning(&self, name: &Datum, scope: &Scope) -> Option<usize> {
-        match self.binding_of(name, scope).filter(|binding| !binding.is_built_in() && !binding.is_undeclared())? {
+    pub(super) fn user_binding_address(&self, name: &Datum, scope: &Scope) -> Option<usize> {
+        match self.binding_of(name, scope).filter(Binding::is_user_defined)? {
             Binding::Local(variable) => Some(Rc::as_ptr(&variable).addr()),
             Binding::Global(global) => Some(Rc::as_ptr(&global).addr()),
             Binding::Macro(rules) => Some(Rc::as_ptr(&rules).addr()),
-            Binding::Special(_) => None,
+            Binding::SpecialForm(_) => None,
         }
     }
 
     pub(super) fn add_global(&mut self, identifier: Identifier, origin: Origin, top: &Scope) -> Rc<Global> {
-        let (number, name) = (self.globals.len(), identifier.name.clone());
-        let name = if matches!(origin, Origin::Library(_)) { public_name(&name).into() } else { name };
-        let global =
-            Rc::new(Global { number, name, origin, assigned: Cell::new(false), declaration: RefCell::new(None) });
+        let name = match origin {
+            Origin::Library(_) => public_name(&identifier.name).into(),
+            _ => identifier.name.clone(),
+        };
+        let number = self.globals.len();
+        let global = Rc::new(Global { number, name, origin, assigned: false.into(), declaration: None.into() });
         self.globals.push(global.clone());
-        if identifier.mark != Mark::WRITTEN {
+        if identifier.mark != Mark::NONE {
             self.keep_marks();
         }
         top.bind(identifier, Binding::Global(global.clone()));

@@ -3,15 +3,15 @@
 use super::{Expander, Scope};
 use crate::syntax::{Datum, Diagnostic, Expr, Result, Span};
 
-pub struct Special {
+pub struct SpecialForm {
     pub name: &'static str,
     /// The operands, as an error shows them.
     pub shape: &'static str,
-    pub meaning: Meaning,
+    pub kind: SpecialKind,
 }
 
 #[derive(Clone, Copy)]
-pub enum Meaning {
+pub enum SpecialKind {
     Expression(fn(&mut Expander, &Form) -> Result<Expr>),
     /// Stands for another form.
     Derived(fn(&mut Expander, &Form) -> Result<Datum>),
@@ -23,15 +23,15 @@ pub enum Meaning {
     Submodule,
 }
 
-const fn special(name: &'static str, shape: &'static str, meaning: Meaning) -> Special {
-    Special { name, shape, meaning }
+const fn special(name: &'static str, shape: &'static str, kind: SpecialKind) -> SpecialForm {
+    SpecialForm { name, shape, kind }
 }
 
 const BINDINGS: &str = "((name value) ...) body ...";
 const MACROS: &str = "((name (syntax-rules ...)) ...) body ...";
 
-pub static SPECIALS: [Special; 30] = {
-    use Meaning::*;
+pub static SPECIAL_FORMS: [SpecialForm; 30] = {
+    use SpecialKind::*;
     [
         special("#%provide", "name ...", Provide),
         special("#%require", "library-or-file ...", Require),
@@ -40,7 +40,7 @@ pub static SPECIALS: [Special; 30] = {
         special("begin", "expression ...", Begin),
         special("cond", "(test result ...) ... (else result ...)", Expression(Expander::cond)),
         special("define", "name value) or (define (name parameter ...) body ...", Define),
-        special("define-struct", "name (field ...)", Derived(Expander::define_struct)),
+        special("define-struct", "name (field ...)", Derived(Expander::struct_)),
         special("define-syntax", "name (syntax-rules (word ...) (pattern template) ...)", DefineSyntax),
         special("define-values", "(name ...) values", Derived(Expander::define_values)),
         special("if", "test then else", Expression(Expander::if_)),
@@ -66,9 +66,22 @@ pub static SPECIALS: [Special; 30] = {
     ]
 };
 
+/// What each unsupported form is bound to. It fails only when it runs, so it does not stop a file from loading.
+pub static UNSUPPORTED: SpecialForm = special(
+    "",
+    "",
+    SpecialKind::Derived(|_, form| Ok(Datum::refusal(&format!("{} is not supported", form.head), form.span))),
+);
+
+impl SpecialForm {
+    pub fn is_unsupported(&self) -> bool {
+        std::ptr::eq(self, &UNSUPPORTED)
+    }
+}
+
 /// One use of a special form.
 pub struct Form<'a> {
-    pub special: &'static Special,
+    pub special: &'static SpecialForm,
     pub head: &'a Datum,
     pub operands: &'a [Datum],
     pub span: &'a Span,
@@ -76,7 +89,7 @@ pub struct Form<'a> {
 }
 
 impl<'a> Form<'a> {
-    pub fn new(datum: &'a Datum, special: &'static Special, scope: &'a Scope) -> Form<'a> {
+    pub fn new(datum: &'a Datum, special: &'static SpecialForm, scope: &'a Scope) -> Form<'a> {
         let items = datum.children();
         Form { special, head: &items[0], operands: &items[1..], span: &datum.span, scope }
     }
@@ -90,7 +103,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn malformed_at(&self, span: &Span) -> Diagnostic {
-        let Special { name, shape, .. } = self.special;
+        let SpecialForm { name, shape, .. } = self.special;
         span.says(format!("{name}: bad syntax")).with_note(format!("write ({name} {shape})"))
     }
 

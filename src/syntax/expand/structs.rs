@@ -3,45 +3,25 @@
 use super::scope::identifier;
 use super::template::{boolean, count, derived, form};
 use super::{Expander, Form};
-use crate::syntax::{Datum, Diagnostic, Result};
-
-struct Declaration<'a> {
-    name: &'a Datum,
-    parent: Option<&'a Datum>,
-    fields: &'a Datum,
-    options: &'a [Datum],
-    /// Pretty Big's `define-struct` names its constructor `make-NAME`, and its fields are all mutable.
-    is_classic: bool,
-}
+use crate::syntax::{Datum, Diagnostic, Result, Span};
 
 impl Expander {
     pub(super) fn struct_(&mut self, form: &Form) -> Result<Datum> {
+        // Pretty Big's `define-struct` also names its constructor `make-NAME`, and its fields are all mutable.
+        let is_classic = form.special.name == "define-struct";
         let (name, parent, fields, options) = match form.operands {
-            [name, parent, fields, options @ ..] if parent.as_identifier().is_some() => {
+            [title, fields, options @ ..] if is_classic && let Some([name, parent]) = title.as_list() => {
+                (name, Some(parent), fields, options)
+            }
+            [name, parent, fields, options @ ..] if !is_classic && parent.as_identifier().is_some() => {
                 (name, Some(parent), fields, options)
             }
             [name, fields, options @ ..] => (name, None, fields, options),
             _ => return Err(form.malformed()),
         };
-        self.definitions(&Declaration { name, parent, fields, options, is_classic: false }, form)
-    }
-
-    pub(super) fn define_struct(&mut self, form: &Form) -> Result<Datum> {
-        let [title, fields, options @ ..] = form.operands else { return Err(form.malformed()) };
-        let (name, parent) =
-            if let Some([name, parent]) = title.as_list() { (name, Some(parent)) } else { (title, None) };
-        self.definitions(&Declaration { name, parent, fields, options, is_classic: true }, form)
-    }
-
-    fn definitions(&mut self, declaration: &Declaration, form: &Form) -> Result<Datum> {
-        let &Declaration { name, parent, fields, options, is_classic } = declaration;
         identifier(name)?;
         let (at, descriptor) = (form.span, derived(name, "struct:{}"));
-        let mut constructors = vec![name.clone()];
-        constructors.extend(is_classic.then(|| derived(name, "make-{}")));
-        let transparent = boolean(at.source().language().is_teaching(), at);
-        let StructOptions { mutable, transparent, constructors } =
-            StructOptions { mutable: is_classic, transparent, constructors }.read(options, is_classic)?;
+        let StructOptions { mutable, transparent, constructors } = StructOptions::read(name, options, is_classic, at)?;
         let (value, new) = (self.temporary(at), self.temporary(at));
         let (mut names, mut functions) = (Vec::new(), Vec::new());
         for (index, field) in form.items(fields)?.iter().enumerate() {
@@ -51,11 +31,12 @@ impl Expander {
             }
             let (field_name, index) = (&identifier(field)?.name, count(index, at));
             let getter = derived(name, &format!("{{}}-{field_name}"));
-            functions
-                .push(form!(at, ("define" (getter value) ("%struct-ref" ("quote" getter) descriptor value index))));
+            let get = form!(at, ("%struct-ref" ("quote" getter) descriptor value index));
+            functions.push(form!(at, ("define" (getter value) get)));
             if mutable || !own_options.is_empty() {
                 let setter = derived(&getter, "set-{}!");
-                functions.push(form!(at, ("define" (setter value new) ("%struct-set!" ("quote" setter) descriptor value index new))));
+                let set = form!(at, ("%struct-set!" ("quote" setter) descriptor value index new));
+                functions.push(form!(at, ("define" (setter value new) set)));
             }
             names.push(field.clone());
         }
@@ -88,22 +69,25 @@ struct StructOptions {
 
 impl StructOptions {
     /// In Pretty Big an inspector follows the fields with no keyword. One that is false makes the struct transparent.
-    fn read(mut self, mut options: &[Datum], is_classic: bool) -> Result<StructOptions> {
+    fn read(name: &Datum, mut options: &[Datum], is_classic: bool, span: &Span) -> Result<StructOptions> {
+        let constructors = if is_classic { vec![name.clone(), derived(name, "make-{}")] } else { vec![name.clone()] };
+        let transparent = boolean(span.source().language().is_teaching(), span);
+        let mut read = StructOptions { mutable: is_classic, transparent, constructors };
         while let Some(option) = options.split_off_first() {
             let at = &option.span;
             let mut operand =
                 || options.split_off_first().ok_or_else(|| at.says(format!("a value must follow {option}")));
             match option.as_keyword() {
-                Some("mutable") => self.mutable = true,
-                Some("transparent") => self.transparent = boolean(true, at),
-                Some("inspector") => self.transparent = operand().map(|inspector| form!(at, ("not" inspector)))?,
-                Some("constructor-name" | "extra-constructor-name") => self.constructors.push(operand()?.clone()),
+                Some("mutable") => read.mutable = true,
+                Some("transparent") => read.transparent = boolean(true, at),
+                Some("inspector") => read.transparent = operand().map(|inspector| form!(at, ("not" inspector)))?,
+                Some("constructor-name" | "extra-constructor-name") => read.constructors.push(operand()?.clone()),
                 Some("authentic") => {}
-                None if is_classic => self.transparent = form!(at, ("not" option)),
+                None if is_classic => read.transparent = form!(at, ("not" option)),
                 _ => return Err(unsupported(option)),
             }
         }
-        Ok(self)
+        Ok(read)
     }
 }
 

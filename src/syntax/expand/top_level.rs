@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::body::{definition_parts, definition_role};
 use super::reload::{Replacement, replacement_warnings};
 use super::scope::{Binding, identifier};
-use super::special::Meaning;
-use super::values::{Producer, calls_values};
+use super::special::SpecialKind;
+use super::values::{ProducerId, calls_values};
 use super::{Expander, FUEL, Form, Scope};
 use crate::syntax::{Datum, Diagnostic, Expr, Global, Identifier, Origin, Result, Span};
 
@@ -26,7 +26,7 @@ impl Expander {
 
     pub fn expand(&mut self, datum: &Datum) -> Result<Expr> {
         self.fuel = FUEL;
-        self.marks.truncate(self.lasting_marks);
+        self.marks.truncate(self.kept_marks);
         self.top_level(datum, &self.top.clone())
     }
 
@@ -35,7 +35,7 @@ impl Expander {
         let top = self.top.clone();
         let mut all_define = true;
         self.each_outer_form(datum, &top, &mut |_, form| {
-            all_define &= form.is_some_and(|form| !matches!(form.special.meaning, Meaning::Expression(_)));
+            all_define &= form.is_some_and(|form| !matches!(form.special.kind, SpecialKind::Expression(_)));
         });
         all_define
     }
@@ -44,7 +44,7 @@ impl Expander {
         if let Some(source) = forms.first().map(|form| form.span.source())
             && let Some(path) = source.path()
         {
-            self.readings.insert(self.files.identity(path), source.clone());
+            self.latest_sources.insert(self.files.identity(path), source.clone());
         }
         self.read_deferred_for(forms);
         let mut replacements = Vec::new();
@@ -52,26 +52,28 @@ impl Expander {
             form.operands.first().and_then(Datum::as_identifier).is_some_and(|name| top.own(name).is_none())
         };
         let mut declare = |expander: &mut Expander, form: Option<&Form>| {
-            // Faults are left for the form's own turn, and so is a name that changes its kind.
-            match form.map(|form| (form, form.special.meaning)) {
-                Some((form, Meaning::Define)) => {
+            // A malformed form, or a macro's name that becomes a variable's, is dealt with when the form is expanded.
+            match form.map(|form| (form, form.special.kind)) {
+                Some((form, SpecialKind::Define)) => {
                     if let Ok((name, _)) = definition_parts(form)
                         && let Some(identifier) = name.as_identifier()
                         && !matches!(top.own(identifier), Some(Binding::Macro(_)))
                     {
                         let global = expander.own_global(identifier, top);
                         if form.operands.iter().any(calls_values) {
-                            expander.producers.insert(Producer::Global(global.number));
+                            expander.producers.insert(ProducerId::Global(global.number));
                         }
                         let earlier = global.declaration.replace(Some(name.span.clone()));
                         replacements.extend(earlier.map(|earlier| Replacement { name: name.clone(), earlier }));
                     }
                 }
-                Some((form, Meaning::DefineSyntax)) if is_new(form) => drop(expander.define_syntax(form)),
+                Some((form, SpecialKind::DefineSyntax)) if is_new(form) => drop(expander.define_syntax(form)),
                 _ => {}
             }
         };
-        forms.iter().for_each(|datum| self.each_outer_form(datum, top, &mut declare));
+        for datum in forms {
+            self.each_outer_form(datum, top, &mut declare);
+        }
         replacement_warnings(&replacements, &self.files)
     }
 
@@ -82,7 +84,7 @@ impl Expander {
         let mut waiting = vec![datum.clone()];
         while let Some(next) = waiting.pop() {
             match self.head_expand(&next, top) {
-                Ok((datum, Some(special))) if matches!(special.meaning, Meaning::Begin) => {
+                Ok((datum, Some(special))) if matches!(special.kind, SpecialKind::Begin) => {
                     waiting.extend(datum.children()[1..].iter().rev().cloned());
                 }
                 Ok((datum, Some(special))) => visit(self, Some(&Form::new(&datum, special, top))),
@@ -97,19 +99,16 @@ impl Expander {
         let Some(form) = special.map(|special| Form::new(&datum, special, top)) else {
             return self.ordinary_form(&datum, top);
         };
-        match form.special.meaning {
-            Meaning::Begin => self.deeper(form.span, |expander| {
+        match form.special.kind {
+            SpecialKind::Begin => self.descend(form.span, |expander| {
                 expander.declare_definitions(form.operands, top);
-                form.operands
-                    .iter()
-                    .map(|datum| expander.top_level(datum, top))
-                    .collect::<Result<_>>()
-                    .map(Expr::sequence)
+                let steps = form.operands.iter().map(|datum| expander.top_level(datum, top));
+                Ok(Expr::sequence(steps.collect::<Result<_>>()?))
             }),
-            Meaning::Define => self.definition(&form),
-            Meaning::DefineSyntax => self.define_syntax(&form).map(|()| Expr::Void),
-            Meaning::Require => self.require(&form),
-            Meaning::Provide | Meaning::Submodule => Ok(Expr::Void),
+            SpecialKind::Define => self.definition(&form),
+            SpecialKind::DefineSyntax => self.define_syntax(&form).map(|()| Expr::Void),
+            SpecialKind::Require => self.require(&form),
+            SpecialKind::Provide | SpecialKind::Submodule => Ok(Expr::Void),
             _ => self.special_form(&form),
         }
     }
@@ -136,7 +135,7 @@ impl Expander {
         let in_function = |error| Diagnostic { function: Some(global.name.to_string()), ..error };
         let mut value = value.map_err(in_function)?;
         self.add_entry_hook(&name, &mut value);
-        self.note_producer(Producer::Global(global.number), &value);
+        self.note_producer(ProducerId::Global(global.number), &value);
         Ok(Expr::Define(global, Box::new(value)))
     }
 

@@ -1,19 +1,31 @@
-//! Parts of Racket that the dialect leaves out, so that each is refused by its name.
+//! Names that the dialect lacks, with what to tell someone who uses one.
 
-use super::special::Meaning;
-use super::{Expander, Form, Special};
-use crate::syntax::{Datum, Result};
-
-/// Their operands are no expressions, so they cannot be treated as calls of undefined functions.
+/// Forms of Racket's. Their operands are no expressions, so they cannot be treated as calls of undefined functions.
 pub const UNSUPPORTED_FORMS: &str = "class class* interface send new instantiate define/contract define/match define/public \
     syntax-case syntax-parse with-syntax define-for-syntax begin-for-syntax define-syntaxes define-macro module module* \
     check-property define-datatype big-bang define-check define-simple-check shared with-continuation-mark stream-cons cons-stream for/set for*/set for/lists \
     for*/lists for/foldr for/hasheq for/hasheqv for/stream parameterize* named-lambda define-record-type";
 
-pub static UNSUPPORTED: Special = Special { name: "", shape: "", meaning: Meaning::Derived(refuse_when_run) };
-
-/// Functions, by name or by a prefix that ends in `*`, with what to say of them.
-const UNSUPPORTED_FUNCTIONS: [(&str, &str); 14] = [
+/// Names, or prefixes that end in `*`, each group with its note. Those from other languages come first.
+const NOTES: &[(&str, &str)] = &[
+    ("== ===", "Scheme compares numbers with =, and other values with equal?"),
+    ("!= <> /=", "write (not (= a b)), or for other values than numbers (not (equal? a b))"),
+    ("&& &", "write (and a b)"),
+    ("!", "write (not a)"),
+    ("% mod", "write (modulo a b)"),
+    ("** ^ pow", "write (expt a b)"),
+    ("return", "Scheme has no return: a function gives the value of its last expression"),
+    ("t T True TRUE", "true is written #t"),
+    ("F False FALSE", "false is written #f"),
+    ("None NULL NIL", "the empty list is written '()"),
+    ("elif elseif", "for more than two cases write (cond (test result) ... (else result))"),
+    ("then", "an if has no word then; write (if test then-value else-value)"),
+    ("while", "Scheme has no while: write a function that calls itself"),
+    ("def defun function var", "write (define (name parameter ...) body), or (define name value)"),
+    ("else", "an if has no word else; else starts the last clause of a cond or a case"),
+    ("quit q ,q", "(exit) or Ctrl-D leaves"),
+    ("– — −", "this dash comes from a word processor; the minus sign is -"),
+    ("unquote unquote-splicing", "items are separated by spaces; a comma belongs only inside a quasiquote"),
     (
         "set-car! set-cdr! mcons mcar mcdr mlist set-mcar! set-mcdr!",
         "pairs are immutable; build a new list, or use a vector",
@@ -52,33 +64,14 @@ const UNSUPPORTED_FUNCTIONS: [(&str, &str); 14] = [
     ("nil", "the empty list is written '() or null"),
 ];
 
-impl Special {
-    pub fn is_unsupported(&self) -> bool {
-        std::ptr::eq(self, &UNSUPPORTED)
-    }
-}
-
-/// Like any other fault in code that is never called, it does not stop a file from loading.
-fn refuse_when_run(_: &mut Expander, form: &Form) -> Result<Datum> {
-    Ok(Datum::refusal(&format!("{} is not supported", form.head), form.span))
-}
-
 /// What to tell someone who expected this name to be defined.
 pub fn unsupported_note(name: &str) -> Option<&'static str> {
-    let covers = |listed: &str| {
-        listed == name
-            || listed.strip_suffix('*').is_some_and(|start| start.ends_with(['-', '>', '/']) && name.starts_with(start))
-    };
-    match name {
-        "–" | "—" | "−" => Some("this dash comes from a word processor; the minus sign is -"),
-        "quit" | "q" | ",q" => Some("(exit) or Ctrl-D leaves"),
-        _ if name.ends_with(".scm") || name.ends_with(".rkt") => Some("a file's name goes in double quotes"),
-        "else" => Some("an if has no word else; else starts the last clause of a cond or a case"),
-        "unquote" | "unquote-splicing" => {
-            Some("items are separated by spaces; a comma belongs only inside a quasiquote")
-        }
-        _ => {
-            UNSUPPORTED_FUNCTIONS.iter().find(|(names, _)| names.split_whitespace().any(covers)).map(|(_, note)| *note)
-        }
+    if name.ends_with(".scm") || name.ends_with(".rkt") {
+        return Some("a file's name goes in double quotes");
     }
+    let covers = |listed: &str| match listed.strip_suffix('*') {
+        Some(prefix) if prefix.ends_with(['-', '>', '/']) => name.starts_with(prefix),
+        _ => listed == name,
+    };
+    NOTES.iter().find(|(names, _)| names.split_whitespace().any(covers)).map(|(_, note)| *note)
 }

@@ -79,12 +79,8 @@ impl Survey {
                     _ => return,
                 };
                 if !at.is_library() && at.source().text()[at.bytes()] == **name {
-                    self.calls.push(Call {
-                        name: name.clone(),
-                        span: span.clone(),
-                        arguments: operands.len(),
-                        local_arity,
-                    });
+                    let arguments = operands.len();
+                    self.calls.push(Call { name: name.clone(), span: span.clone(), arguments, local_arity });
                 }
             }
             _ => {}
@@ -97,7 +93,7 @@ impl Expander {
     pub fn survey(&mut self, forms: &[Datum]) -> Survey {
         self.declare(forms);
         self.survey = Some(Survey::default());
-        let expansions = Vec::from_iter(forms.iter().map(|form| self.expand(form)));
+        let expansions: Vec<_> = forms.iter().map(|form| self.expand(form)).collect();
         let mut survey = self.survey.take().unwrap_or_default();
         for expansion in expansions {
             match expansion {
@@ -106,12 +102,8 @@ impl Expander {
             }
         }
         let key = |used: &Use| {
-            (
-                used.span.source().path().map(ToOwned::to_owned),
-                used.span.bytes().start,
-                used.role as u8,
-                used.name.clone(),
-            )
+            let path = used.span.source().path().map(ToOwned::to_owned);
+            (path, used.span.bytes().start, used.role as u8, used.name.clone())
         };
         survey.uses.sort_by_cached_key(key);
         survey.uses.dedup_by(|a, b| key(a) == key(b) && a.within == b.within);
@@ -136,13 +128,8 @@ impl Expander {
             _ => Target::Global,
         };
         if !self.marks[identifier.mark.0].is_built_in {
-            uses.push(Use {
-                name: identifier.name.clone(),
-                span: name.span.clone(),
-                role,
-                target,
-                within: self.within.clone(),
-            });
+            let span = name.span.clone();
+            uses.push(Use { name: identifier.name.clone(), span, role, target, within: self.within.clone() });
         }
     }
 }

@@ -9,9 +9,9 @@ use crate::syntax::{Clause, Datum, Expr, Result, Variable, with_stack};
 
 const BUILT_INS_WITH_SEVERAL: [&str; 5] = ["values", "partition", "split-at", "splitf-at", "quotient/remainder"];
 
-/// A variable, by its number.
+/// The number of a variable that holds a producer: a function that may give several values.
 #[derive(PartialEq, Eq, Hash)]
-pub enum Producer {
+pub enum ProducerId {
     Local(usize),
     Global(usize),
 }
@@ -42,11 +42,11 @@ impl Expander {
     /// Expands the value of a local definition, and remembers if it is a function that may give several.
     pub(super) fn defined_value(&mut self, variable: &Variable, value: &Datum, scope: &Scope) -> Result<Expr> {
         let value = self.single(value, scope)?;
-        self.note_producer(Producer::Local(variable.number), &value);
+        self.note_producer(ProducerId::Local(variable.number), &value);
         Ok(value)
     }
 
-    pub(super) fn note_producer(&mut self, variable: Producer, value: &Expr) {
+    pub(super) fn note_producer(&mut self, variable: ProducerId, value: &Expr) {
         if self.is_producer(value) {
             self.producers.insert(variable);
         }
@@ -66,8 +66,8 @@ impl Expander {
     fn is_producer(&self, function: &Expr) -> bool {
         any_result(function, &|result| match result {
             _ if let Some(name) = built_in_name(result) => BUILT_INS_WITH_SEVERAL.contains(&name),
-            Expr::Global(global, _) => self.producers.contains(&Producer::Global(global.number)),
-            Expr::Local(variable, _) => self.producers.contains(&Producer::Local(variable.number)),
+            Expr::Global(global, _) => self.producers.contains(&ProducerId::Global(global.number)),
+            Expr::Local(variable, _) => self.producers.contains(&ProducerId::Local(variable.number)),
             Expr::Lambda(lambda) => self.may_give_several(&lambda.body),
             _ => false,
         })

@@ -76,7 +76,10 @@ impl<F: Feed> Reader<F> {
         let (mut word, mut escaped, mut barred) = (String::new(), false, false);
         while self.peek_plain().is_some_and(|next| barred || !is_delimiter(next)) {
             match self.advance() {
-                Some('|') => (escaped, barred) = (true, !barred),
+                Some('|') => {
+                    escaped = true;
+                    barred = !barred;
+                }
                 Some('\\') if !barred => {
                     escaped = true;
                     word.extend(self.advance());
@@ -134,13 +137,12 @@ impl<F: Feed> Reader<F> {
                 Some(letter) => STRING_ESCAPES.iter().find(|(known, _)| *known == letter).map(|entry| entry.1),
             },
         };
-        meant
-            .map(Some)
-            .ok_or_else(|| self.problem(start, "this escape is unknown; a backslash itself is written `\\\\`"))
+        let unknown = || self.problem(start, "this escape is unknown; a backslash itself is written `\\\\`");
+        Ok(Some(meant.ok_or_else(unknown)?))
     }
 
-    fn code(&mut self, radix: u32, most_digits: usize) -> Option<char> {
-        let length = self.rest().chars().take(most_digits).take_while(|digit| digit.is_digit(radix)).count();
+    fn code(&mut self, radix: u32, max_digits: usize) -> Option<char> {
+        let length = self.rest().chars().take(max_digits).take_while(|digit| digit.is_digit(radix)).count();
         let code = u32::from_str_radix(&self.rest()[..length], radix).ok();
         self.offset += length;
         code.and_then(char::from_u32)

@@ -53,7 +53,8 @@ pub fn lexemes(text: &str) -> Option<Vec<Lexeme<'_>>> {
             Some(_) => _ = reader.token().ok()?,
         }
         line += text[counted..start].matches('\n').count();
-        (column, counted) = (column_after(column, &text[counted..start]), start);
+        column = column_after(column, &text[counted..start]);
+        counted = start;
         let indent = found.last().filter(|last| last.line == line).map_or(column, |last| last.indent);
         found.push(Lexeme { text: &text[start..reader.offset], line, column, indent });
     }

@@ -34,7 +34,7 @@ impl Feed for &str {
 pub struct Problem {
     pub message: String,
     pub bytes: Range<usize>,
-    /// More text could mend it.
+    /// More text could complete it.
     pub unfinished: bool,
 }
 
@@ -169,8 +169,8 @@ impl<F: Feed> Reader<F> {
                 Token::Datum(_) | Token::Dot => return Err(self.misplaced_dot()),
                 Token::Close(bracket) if bracket == close => break,
                 Token::Close(bracket) => {
-                    return Err(self
-                        .problem(self.offset - 1, format!("expected `{close}` to close `{open}`, found `{bracket}`")));
+                    let message = format!("expected `{close}` to close `{open}`, found `{bracket}`");
+                    return Err(self.problem(self.offset - 1, message));
                 }
                 Token::End => return Err(unfinished(start, format!("this `{open}` is never closed"))),
             }

@@ -1,4 +1,4 @@
-//! How unlike a person's program a tree is, by its indentation and by the shapes of its forms.
+//! The cost of a tree: how unlike a person's program it is, by its indentation and by the shapes of its forms.
 
 use std::collections::HashMap;
 
@@ -39,7 +39,7 @@ impl<'a> Arities<'a> {
     }
 
     /// The cost of these top-level forms.
-    pub fn oddity(&self, forms: &[BracketNode]) -> u32 {
+    pub fn cost(&self, forms: &[BracketNode]) -> u32 {
         let margin = forms.first().map_or(0, |form| form.first.column);
         let of_form = |form: &BracketNode| match form.head() {
             "define" => self.definition(form) + when(form.first.column > margin, UNUSUAL),
