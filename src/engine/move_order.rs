@@ -2,8 +2,6 @@
 //!
 //! The numbers were fitted to make the search fast on random positions, none of which is in the benchmark.
 
-use std::cmp::Reverse;
-
 use super::bitboard::Bitboard;
 use super::cell_set::CellSet;
 use super::geometry::{Lines, each_line};
@@ -56,7 +54,7 @@ impl Iterator for MoveOrder {
     type Item = usize;
 
     fn next(&mut self) -> Option<usize> {
-        let cell = self.left.iter().min_by_key(|&cell| Reverse(self.scores[cell]))?;
+        let cell = self.left.iter().min_by_key(|&cell| !self.scores[cell])?;
         self.left = self.left.without(cell);
         Some(cell)
     }

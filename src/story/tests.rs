@@ -93,9 +93,11 @@ fn values_and_turning_points_agree_with_an_exact_search() {
         let board = played_out("3x3", Strategy::Random, seed);
         // What each move was worth to the side that made it, and the most that another would have been.
         let mut worth = |before: &Board, cell| tactics.value_of(before, cell).unwrap();
-        let rated = Vec::from_iter(board.history().iter().zip(board.moves()).map(|(before, &played)| {
-            (worth(before, played), before.legal_moves().map(|cell| worth(before, cell)).max().unwrap())
-        }));
+        let mut rated = Vec::new();
+        for (before, &played) in board.history().iter().zip(board.moves()) {
+            let best = before.legal_moves().map(|cell| worth(before, cell)).max().unwrap();
+            rated.push((worth(before, played), best));
+        }
         let review = Review::of(&board, 400_000);
         for (index, &(value, _)) in rated.iter().enumerate() {
             let mover = Side::of_move(index);
