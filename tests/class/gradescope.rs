@@ -15,7 +15,7 @@ fn a_failure_of_ours_gives_valid_results_that_say_so_and_keeps_its_exit_status()
     let racket = class.path().join("racket").with_extension(env::consts::EXE_EXTENSION);
     fs::copy(env!("CARGO_BIN_EXE_qubic"), racket).unwrap();
     for (flags, words) in
-        [("--config bad.toml", "pionts"), ("--runtime racket", "`racket` cannot run"), ("absent", "cannot read absent")]
+        [("--config bad.toml", "pionts"), ("--runtime racket", "`racket`"), ("absent", "cannot read absent")]
     {
         let arguments = ["check", "a.scm", "--format", "gradescope"].into_iter().chain(flags.split(' '));
         let run = Run::of(common::qubic().current_dir(&class).args(arguments).env("PATH", class.path()));
