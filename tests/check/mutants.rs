@@ -50,7 +50,9 @@ fn oracle(text: &str, (name, prefix, calls): (&str, &str, &[&str]), rounds: i64)
         let mut scheme = Scheme::new();
         scheme.set_seed(0);
         scheme.set_memory_limit(64 << 20);
-        // Only an endless loop takes so long.
+        // Only an endless loop takes so long, and by this clock a busy machine changes nothing.
+        #[cfg(unix)]
+        scheme.set_clock(|| rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap());
         scheme.set_time_limit(Some(Duration::from_secs(5)));
         let outcome = scheme.evaluate(&script).and_then(|_| {
             (0..rounds).try_for_each(|round| {
