@@ -3,6 +3,7 @@
 mod following;
 mod moves;
 mod primitives;
+mod reload;
 pub mod samples;
 mod skeleton;
 
@@ -18,6 +19,7 @@ const PRELUDE: &str = include_str!("../../scheme/prelude.scm");
 
 static COURSE: Extension = Extension {
     natives: &[primitives::NATIVES],
+    redefining: reload::NATIVES,
     library: &[
         include_str!("../../scheme/course/support.scm"),
         include_str!("../../scheme/course/drawing.scm"),

@@ -11,17 +11,17 @@ const COMMENT_WIDTH: usize = 92;
 #[derive(Clone, Debug)]
 pub struct Initials(String);
 
+#[derive(Debug, thiserror::Error)]
+#[error("initials start with a letter, and hold only letters, digits, - and _")]
+pub struct BadInitials;
+
 impl FromStr for Initials {
-    type Err = &'static str;
+    type Err = BadInitials;
 
     fn from_str(text: &str) -> Result<Initials, Self::Err> {
         let fits = text.starts_with(char::is_alphabetic)
             && text.chars().all(|character| character.is_alphanumeric() || matches!(character, '-' | '_'));
-        if fits {
-            Ok(Initials(text.into()))
-        } else {
-            Err("initials start with a letter, and hold only letters, digits, - and _")
-        }
+        if fits { Ok(Initials(text.into())) } else { Err(BadInitials) }
     }
 }
 
@@ -44,19 +44,21 @@ pub fn skeleton(Initials(initials): &Initials, game: Game) -> String {
         ("{whom}", whom),
         ("XXX", initials),
     ];
-    holes.iter().fold(include_str!("../../scheme/skeleton.scm").into(), |text: String, (hole, filling)| {
-        text.replace(hole, filling)
-    })
+    let mut text = String::from(include_str!("../../scheme/skeleton.scm"));
+    for (hole, filling) in holes {
+        text = text.replace(hole, filling);
+    }
+    text
 }
 
 fn heading(game: Game) -> String {
     let kind = format!("{} tic-tac-toe", game.dimensions());
-    game.proper_name().map_or(kind.clone(), |name| format!("{name}: {kind}"))
+    if let Some(name) = game.proper_name() { format!("{name}: {kind}") } else { kind }
 }
 
 fn rules(game: Game) -> String {
     let (parts, sizes) = (game.notation().parts(), game.sizes());
-    let ranges = Vec::from_iter(parts.iter().zip(&sizes).map(|(part, size)| format!("the {part} from 1 to {size}")));
+    let ranges: Vec<_> = parts.iter().zip(&sizes).map(|(part, size)| format!("the {part} from 1 to {size}")).collect();
     let notation = match game.notation() {
         Notation::Column => format!("a column number from 1 to {}", game.columns()),
         _ if sizes[..parts.len()].iter().all(|&size| size == sizes[0]) => {

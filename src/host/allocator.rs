@@ -2,6 +2,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr;
 
 /// What the running interpreter has used. The interpreters of one thread take turns at its meter.
@@ -19,13 +20,16 @@ struct FreeList {
     count: Cell<usize>,
 }
 
-/// A pool for each size up to this many words. A debug build has none, so that Valgrind sees every block freed.
-const POOLED_WORDS: usize = if cfg!(debug_assertions) { 0 } else { 16 };
-const POOL_CAPACITY: usize = 4_096;
+/// A pool for each size up to this many words.
+const POOLED_WORDS: usize = 16;
+/// Valgrind sees every block freed only in a build without pools.
+const POOL_CAPACITY: usize = if option_env!("QUBIC_NO_POOLS").is_some() { 0 } else { 4_096 };
 const WORD: usize = 8;
 
 thread_local! {
-    static POOLS: [FreeList; POOLED_WORDS] = const { [const { FreeList { first: Cell::new(ptr::null_mut()), count: Cell::new(0) } }; POOLED_WORDS] };
+    static POOLS: [FreeList; POOLED_WORDS] = const {
+        [const { FreeList { first: Cell::new(ptr::null_mut()), count: Cell::new(0) } }; POOLED_WORDS]
+    };
     pub static METER: Meter = const { Meter { live: Cell::new(0), ceiling: Cell::new(isize::MAX), fuel: Cell::new(0) } };
 }
 
@@ -33,7 +37,7 @@ thread_local! {
 /// `#[global_allocator]`.
 pub struct CountingAllocator;
 
-/// What a block takes of the process's memory. A usual `malloc` adds a word and rounds up, which for a pair is a third more.
+/// What a block takes of the process's memory: a usual `malloc` adds a word and rounds up.
 #[inline(always)]
 fn footprint(size: usize) -> isize {
     ((size + WORD + 15) & !15).max(4 * WORD) as isize
@@ -69,9 +73,8 @@ impl FreeList {
 
 /// Gives this thread's pooled blocks back to the system. Only a running interpreter pools any.
 pub fn empty_pools() {
-    for layout in
-        (0..POOLS.with(|pools| pools.len())).filter_map(|index| Layout::from_size_align((index + 1) * WORD, WORD).ok())
-    {
+    for words in 1..=POOLED_WORDS {
+        let layout = Layout::from_size_align(words * WORD, WORD).expect("a word is a power of two");
         while let Some(block) = with_pool(layout, FreeList::take) {
             // SAFETY: the block came from `System` with this layout.
             unsafe { System.dealloc(block, layout) }
@@ -79,7 +82,7 @@ pub fn empty_pools() {
     }
 }
 
-// SAFETY: every block comes from `System`, and is reused only for the same layout. Counting neither allocates nor unwinds.
+// SAFETY: every block comes from `System`, and is reused only for its layout. Counting neither allocates nor unwinds.
 unsafe impl GlobalAlloc for CountingAllocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -109,11 +112,19 @@ unsafe impl GlobalAlloc for CountingAllocator {
             meter.ceiling.get() != isize::MAX
         });
         let keep = |pool: &FreeList| {
-            (is_running && pool.count.get() < POOL_CAPACITY).then(|| {
-                // SAFETY: the block is ours now, and has the size and the alignment for an address.
-                unsafe { block.cast::<*mut u8>().write(pool.first.replace(block)) };
-                pool.count.update(|count| count + 1);
-            })
+            if !is_running || pool.count.get() == POOL_CAPACITY {
+                return None;
+            }
+            // SAFETY: the block is ours now, and has the size and the alignment for an address.
+            unsafe {
+                if cfg!(debug_assertions) {
+                    // A use after this then fails a test.
+                    block.write_bytes(0xdd, layout.size());
+                }
+                block.cast::<*mut u8>().write(pool.first.replace(block));
+            }
+            pool.count.update(|count| count + 1);
+            Some(())
         };
         // SAFETY: the caller keeps `dealloc`'s contract, and the block came from `System`.
         with_pool(layout, keep).unwrap_or_else(|| unsafe { System.dealloc(block, layout) })
@@ -122,12 +133,11 @@ unsafe impl GlobalAlloc for CountingAllocator {
 
 /// Runs `work` with the meter starting at `live`. Gives its result and the meter's last reading.
 pub fn metered<T>(live: isize, ceiling: isize, work: impl FnOnce() -> T) -> (T, isize) {
-    let outer = METER.with(|meter| (meter.live.replace(live), meter.ceiling.replace(ceiling)));
-    let result = work();
-    METER.with(|meter| {
-        meter.ceiling.set(outer.1);
-        (result, meter.live.replace(outer.0))
-    })
+    let swap = |live, ceiling| METER.with(|meter| (meter.live.replace(live), meter.ceiling.replace(ceiling)));
+    let (outer_live, outer_ceiling) = swap(live, ceiling);
+    let result = catch_unwind(AssertUnwindSafe(work));
+    let (live, _) = swap(outer_live, outer_ceiling);
+    (result.unwrap_or_else(|panic| resume_unwind(panic)), live)
 }
 
 /// Runs the host's own work, such as a search with a large table, without charging it to the program.

@@ -1,37 +1,52 @@
-//! The state of one interpreter, which natives reach through their thread.
+//! The state of one interpreter.
 
 use std::cell::{Cell, RefCell};
-use std::path::{Path, PathBuf};
+use std::mem;
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use steel::SteelErr;
-use steel::rerrs::ErrorKind as SteelErrorKind;
+use serde::{Deserialize, Serialize};
 
-use super::compiler::Compiler;
 use super::frames::Frames;
-use super::ir::{GlobalCell, Prototype, Site};
-use super::limits::{self, Quotas};
-use super::lower::{Globals, cell_of, lower};
-use super::machine::SteelCode;
+use super::ir::GlobalCell;
+use super::limits::{IN_FORCE, Limits};
+use super::namespace::Namespace;
+use super::on_steel::SteelMachine;
 use super::ports::{Incoming, Input, InputPort, OutputPort};
 use super::profile::{Measurement, Profile};
-use super::value::Anchors;
+use super::register_machine::RegisterMachine;
+use super::value::{Anchors, MaybeSite};
 use super::{Console, Exception, Fallible, Interrupter, Object, Value, unmetered};
-use crate::syntax::{Datum, Diagnostic, Expander, Files, Global, Program, Source, Span, with_stack};
+use crate::syntax::{Datum, Diagnostic, Program, Source, Span, with_stack};
+
+/// Which functions are compiled to run faster than on Steel alone. Nothing but their speed depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Compilation {
+    /// None: everything runs on Steel
+    Off,
+    /// Those that are called often, and what they call
+    #[default]
+    Hot,
+    /// Every function, at its first call
+    All,
+}
 
 pub struct Context {
-    pub expander: RefCell<Expander>,
-    pub globals: RefCell<Globals>,
-    pub steel: Rc<SteelCode>,
-    pub compiler: Compiler,
-    pub profile: Profile,
-    pub limits: Quotas,
+    pub namespace: Rc<RefCell<Namespace>>,
+    pub steel: Rc<SteelMachine>,
+    /// It is borrowed while compiled code runs, so nothing can discard that code meanwhile.
+    pub register_machine: RefCell<RegisterMachine>,
+    pub compilation: Cell<Compilation>,
+    pub profile: Rc<Profile>,
+    pub limits: Rc<Limits>,
     pub anchors: RefCell<Anchors>,
     pub frames: RefCell<Frames>,
     /// The host's primitive that Steel is about to call.
     pub primitive: Cell<Option<Value>>,
     /// The user's latest call of a function that is not the user's, other than a native that it names.
-    pub last_call: RefCell<Option<Rc<Site>>>,
+    pub last_library_call: RefCell<MaybeSite>,
     /// The top-level form that is running, which gets the blame when no call of the user's does.
     pub form: RefCell<Span>,
     /// The last file that was loaded from outside any file.
@@ -46,38 +61,14 @@ pub struct Context {
 }
 
 thread_local! {
+    /// Steel calls a native through a plain function pointer, with nothing but its arguments.
     static CURRENT: RefCell<Option<Rc<Context>>> = const { RefCell::new(None) };
-    /// The exception that a Steel error in flight stands for.
-    static THROWN: Cell<Option<Exception>> = const { Cell::new(None) };
 }
 
 /// The context of the interpreter that is running on this thread.
 #[inline]
 pub fn current() -> Rc<Context> {
     CURRENT.with_borrow(Option::clone).expect("natives run only inside an interpreter")
-}
-
-/// Steel's errors carry only text, so the exception travels beside one.
-#[cold]
-pub fn throw(exception: Exception) -> SteelErr {
-    THROWN.set(Some(exception));
-    SteelErr::new(SteelErrorKind::ContractViolation, String::new())
-}
-
-pub fn take_thrown() -> Option<Exception> {
-    THROWN.take()
-}
-
-/// Counts a step of work, and now and then fails if the program is to stop. A native that loops for long calls it too.
-#[inline]
-pub fn tick() -> Fallible<()> {
-    if limits::burn(1) { poll() } else { Ok(()) }
-}
-
-/// Fails if the program is to stop.
-#[cold]
-pub fn poll() -> Fallible<()> {
-    CURRENT.with_borrow(Option::clone).map_or(Ok(()), |context| context.limits.check())
 }
 
 /// The running program's interrupter.
@@ -95,22 +86,23 @@ pub fn random_below(limit: u64) -> u64 {
     ((u128::from(current().next_random()) * u128::from(limit)) >> 64) as u64
 }
 
+/// Reads the file that the running program means by a name.
+pub fn read_source(name: &str) -> Fallible<Rc<Source>> {
+    let context = current();
+    Ok(context.namespace.borrow().expander.files().read_for(&context.blamed_span(), name)?)
+}
+
 impl Context {
     /// Runs `work` as the thread's interpreter, and at its expense.
     pub fn enter<T>(self: &Rc<Self>, work: impl FnOnce() -> T) -> T {
         let outer = CURRENT.replace(Some(self.clone()));
+        let outer_limits = IN_FORCE.replace(Some(self.limits.clone()));
         self.anchors.borrow_mut().swap_with_current();
-        let result = self.limits.charge(|| with_stack(work));
+        let result = self.limits.meter(|| with_stack(work));
         self.anchors.borrow_mut().swap_with_current();
+        IN_FORCE.set(outer_limits);
         CURRENT.set(outer);
         result
-    }
-
-    /// A host can pass any value to any interpreter, but a function needs the globals and the machine of its own.
-    #[inline]
-    pub fn check_home(&self, prototype: &Prototype) -> Fallible<()> {
-        let is_home = prototype.interpreter == self.globals.borrow().interpreter;
-        if is_home { Ok(()) } else { Err(Exception::plain("this function belongs to another interpreter")) }
     }
 
     /// SplitMix64, which is short enough for the Racket worker to compute the same numbers.
@@ -124,59 +116,61 @@ impl Context {
 
     /// The user's text that the running built-in works for.
     pub fn blamed_span(&self) -> Span {
-        self.last_call.borrow().as_ref().map_or_else(|| self.form.borrow().clone(), |site| site.span.clone())
+        match &*self.last_library_call.borrow() {
+            Some(site) => site.span.clone(),
+            None => self.form.borrow().clone(),
+        }
     }
 
     /// A function of no arguments that runs a top-level form.
     pub fn lower(&self, form: &Datum) -> Fallible {
         if !form.span.is_library() {
             self.form.replace(form.span.clone());
-            self.last_call.take();
+            self.last_library_call.take();
         }
-        let mut expander = self.expander.borrow_mut();
-        let expression = expander.expand(form)?;
-        let mut globals = self.globals.borrow_mut();
-        let function = lower(&expression, &mut globals, &mut expander);
-        if std::mem::take(&mut globals.has_stale_code) {
-            self.compiler.discard_code();
-        }
-        function
-    }
-
-    /// Defines a global from outside the program.
-    pub fn define_global(&self, global: &Rc<Global>, value: Value) -> Fallible<()> {
-        let cell = cell_of(global, &mut self.globals.borrow_mut(), &mut self.expander.borrow_mut());
-        cell.map(|cell| self.define(&cell, value))
+        self.change_namespace(|namespace| namespace.lower(form))
     }
 
     pub fn define(&self, cell: &GlobalCell, value: Value) {
-        if cell.stop_reliance() {
-            self.compiler.discard_code();
-        } else if cell
-            .get()
-            .as_ref()
-            .and_then(Value::as_closure)
-            .is_some_and(|old| old.prototype().entry.get().is_some())
-        {
-            self.compiler.note_disuse();
+        let mut machine = self.register_machine.borrow_mut();
+        if cell.invalidate() {
+            machine.discard_code();
+        } else if cell.get().as_ref().and_then(Value::as_closure).is_some_and(|old| machine.has_compiled(old)) {
+            machine.dead_functions += 1;
         }
         cell.define(value);
     }
 
+    /// Discards the compiled code if `change` invalidates a global that it relies on.
+    pub fn change_namespace<T>(&self, change: impl FnOnce(&mut Namespace) -> T) -> T {
+        let mut namespace = self.namespace.borrow_mut();
+        let result = change(&mut namespace);
+        if mem::take(&mut namespace.has_stale_code) {
+            self.register_machine.borrow_mut().discard_code();
+        }
+        result
+    }
+
     /// Compiled code counts calls only if it was compiled while a profile was being taken.
-    pub fn start_profile(&self) {
-        self.compiler.discard_code();
+    pub fn start_profile(&self) -> Fallible<()> {
+        if self.profile.is_on() {
+            return Err(Exception::plain("profile: one is already being taken"));
+        }
+        self.register_machine.borrow_mut().discard_code();
         self.profile.start();
+        Ok(())
     }
 
     pub fn stop_profile(&self) -> Option<Measurement> {
-        self.profile.stop().inspect(|_| self.compiler.discard_code())
+        self.profile.stop().inspect(|_| self.register_machine.borrow_mut().discard_code())
     }
 
     pub fn write(&self, port: &OutputPort, text: &str) -> Fallible<()> {
         match port {
             OutputPort::Standard => {
-                text.chars().next_back().inspect(|last| self.at_line_start.set(*last == '\n'));
+                if !text.is_empty() {
+                    self.at_line_start.set(text.ends_with('\n'));
+                }
                 unmetered(|| self.console.borrow_mut().write(text))?;
             }
             OutputPort::Error => unmetered(|| self.console.borrow_mut().write_error(text))?,
@@ -194,8 +188,11 @@ impl Context {
 
     /// Declares what the forms define, and gives these warnings and any about that.
     pub fn announce(&self, forms: &[Datum], mut warnings: Vec<Diagnostic>) -> Fallible<()> {
-        warnings.extend(self.expander.borrow_mut().declare(forms));
-        warnings.iter().try_for_each(|warning| self.write(&OutputPort::Error, &format!("warning: {warning}\n")))
+        warnings.extend(self.namespace.borrow_mut().expander.declare(forms));
+        for warning in warnings {
+            self.write(&OutputPort::Error, &format!("warning: {warning}\n"))?;
+        }
+        Ok(())
     }
 
     pub fn read<T>(&self, port: &InputPort, read: impl FnOnce(&mut Incoming) -> std::io::Result<T>) -> Fallible<T> {

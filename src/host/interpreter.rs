@@ -1,26 +1,24 @@
 use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::ptr;
 use std::rc::Rc;
 use std::time::Duration;
 
-use steel::SteelVal;
-
 use super::allocator::{empty_pools, metered};
-use super::builtins::{CONTROL, Extension, ON_STEEL, new_expander};
-use super::compiler::Compiler;
+use super::builtins::{CONTROL, Extension, new_expander};
 use super::context::Context;
-use super::ir::CallSite;
-use super::limits::{self, Quotas};
-use super::lower::Globals;
-use super::machine::{Machine, check_callable, prepare_call};
-use super::ports::{InputPort, OutputPort};
+use super::limits;
+use super::namespace::Namespace;
+use super::on_steel::{SteelCall, SteelMachine};
+use super::ports::OutputPort;
 use super::profile::Profile;
-use super::value::{Primitive, PrimitiveFunction, Procedure, Style, release_anchors};
-use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, unmetered};
+use super::register_machine::RegisterMachine;
+use super::value::{Primitive, PrimitiveFunction, Procedure, Style, THROWN, release_anchors, safepoint};
+use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, calls, unmetered};
 use crate::syntax::{Arity, Datum, Diagnostic, EntryHook, Files, Global, Name, Program, Source, Span, with_stack};
 
-/// A match needs two machines at a time.
+/// Two interpreters often run side by side.
 const SPARE_MACHINES: usize = 2;
 /// A machine is not passed on with more than this in its stacks and tables.
 const SPARE_MACHINE_BYTES: isize = 16 << 20;
@@ -28,7 +26,7 @@ const SPARE_MACHINE_BYTES: isize = 16 << 20;
 thread_local! {
     /// The machines of dropped interpreters, each with the extension whose natives it has. Taking one saves starting
     /// Steel, and compiling a program that has run before.
-    static SPARES: RefCell<Vec<(*const Extension, Machine)>> = const { RefCell::new(Vec::new()) };
+    static SPARES: RefCell<Vec<(*const Extension, Rc<SteelMachine>)>> = const { RefCell::new(Vec::new()) };
 }
 
 pub struct Options {
@@ -55,8 +53,6 @@ pub struct Definition {
 /// One top level, with its definitions and its limits.
 pub struct Interpreter {
     pub(super) context: Rc<Context>,
-    /// It is there until the interpreter is dropped.
-    machine: Option<Machine>,
     extension: *const Extension,
     /// Kept until the next run frees it, so that the program gets the memory back.
     last_outcome: Option<Fallible>,
@@ -68,23 +64,32 @@ impl Interpreter {
     }
 
     fn start(options: Options) -> Interpreter {
-        let (expander, natives) = new_expander(options.extension, options.files);
+        let (expander, procedures) = new_expander(options.extension, options.files);
+        let natives = procedures.iter().filter_map(|procedure| match procedure {
+            Procedure::Native(native) => Some(*native),
+            _ => None,
+        });
         let extension = options.extension.map_or(ptr::null(), ptr::from_ref);
         let spare = SPARES.with_borrow_mut(|spares| spares.extract_if(.., |spare| spare.0 == extension).next());
-        let machine = spare.map_or_else(|| Machine::new(&natives), |spare| spare.1);
-        let on_steel = ON_STEEL.iter().map(|native| SteelVal::MutFunc(native.function));
-        let on_steel = on_steel.chain(CONTROL.map(|name| machine.function(name))).map(Procedure::Steel);
+        let machine = match spare {
+            Some((_, machine)) => machine,
+            None => Rc::new(SteelMachine::new(natives, calls::NATIVES)),
+        };
+        let control = CONTROL.map(|name| Procedure::Steel(machine.function(name)));
+        let procedures = control.into_iter().chain(procedures).map(Value::from).collect();
+        let namespace = Rc::new(RefCell::new(Namespace::new(expander, procedures)));
+        let profile = Rc::<Profile>::default();
         let context = Rc::new(Context {
-            expander: RefCell::new(expander),
-            globals: RefCell::new(Globals::new(on_steel.chain(natives.into_iter().map(Procedure::Native)))),
-            steel: machine.code.clone(),
-            compiler: Compiler::default(),
-            profile: Profile::default(),
+            register_machine: RefCell::new(RegisterMachine::new(namespace.clone(), profile.clone())),
+            namespace,
+            profile,
+            steel: machine,
+            compilation: Cell::default(),
             primitive: Cell::default(),
-            limits: Quotas::new(options.memory_limit),
+            limits: Rc::default(),
             anchors: RefCell::default(),
             frames: RefCell::default(),
-            last_call: RefCell::default(),
+            last_library_call: RefCell::default(),
             form: RefCell::new(Span::nowhere()),
             last_file: RefCell::default(),
             console: RefCell::new(options.console),
@@ -94,8 +99,9 @@ impl Interpreter {
             current_input: RefCell::new(Value::NULL),
             random_state: Cell::new(options.seed),
         });
+        context.limits.memory.set(options.memory_limit);
         context.restore_ports();
-        Interpreter { context, machine: Some(machine), extension, last_outcome: None }
+        Interpreter { context, extension, last_outcome: None }
     }
 
     pub fn interrupter(&self) -> Interrupter {
@@ -124,12 +130,12 @@ impl Interpreter {
     }
 
     pub fn set_compilation(&self, compilation: Compilation) {
-        self.context.compiler.compilation.set(compilation);
+        self.context.compilation.set(compilation);
     }
 
     /// Chooses what the functions that are defined from now on call first.
     pub fn set_entry_hooks(&self, hooks: fn(&str, bool) -> Option<EntryHook>) {
-        self.context.expander.borrow_mut().entry_hooks = hooks;
+        self.context.namespace.borrow_mut().expander.entry_hooks = hooks;
     }
 
     pub fn set_memory_limit(&self, bytes: usize) {
@@ -143,24 +149,25 @@ impl Interpreter {
 
     /// What the time limit goes by, in place of the wall clock.
     pub fn set_clock(&self, clock: impl Fn() -> Duration + 'static) {
-        drop(self.context.limits.clock.replace(Box::new(clock)));
+        self.context.limits.clock.replace(Some(Box::new(clock)));
     }
 
     /// Reads a file and gets ready for its forms to be evaluated. Warnings go to the console.
     pub fn open(&mut self, path: &Path) -> Result<Program, Error> {
-        let source = self.context.expander.borrow().files().read(path)?;
+        let source = self.context.namespace.borrow().expander.files().read(path)?;
         self.context.last_file.replace(Some(path.into()));
         self.prepare(&source)
     }
 
     /// Like [`Interpreter::open`], for text that is at hand.
     pub fn prepare(&mut self, source: &Rc<Source>) -> Result<Program, Error> {
-        with_stack(|| self.context.prepare(source)).map_err(|exception| exception.0.error)
+        let program = with_stack(|| self.catch_panic(|interpreter| interpreter.context.prepare(source)));
+        program.map_err(|exception| exception.0.error)
     }
 
     /// Whether a top-level form only gives meaning to names.
     pub fn is_definition(&self, form: &Datum) -> bool {
-        self.context.expander.borrow_mut().is_definition(form)
+        self.context.namespace.borrow_mut().expander.is_definition(form)
     }
 
     pub fn evaluate(&mut self, form: &Datum) -> Result<Value, Error> {
@@ -175,16 +182,18 @@ impl Interpreter {
     /// Calls the function that a name means at the top level.
     pub fn call(&mut self, name: &str, arguments: &[Value]) -> Result<Value, Error> {
         let undefined = || Diagnostic::undefined(name);
-        let global = self.context.expander.borrow().global(name).ok_or_else(undefined)?;
+        let global = self.context.namespace.borrow().expander.global(name).ok_or_else(undefined)?;
         let declaration = global.declaration.borrow().clone();
         let function = match self.value_of(&global) {
             Some(function) => function,
             // A built-in has no value until it is mentioned.
-            None if self.context.expander.borrow().means_built_in(name) => self.evaluate(&Datum::built_in(name))?,
+            None if self.context.namespace.borrow().expander.means_built_in(name) => {
+                self.evaluate(&Datum::built_in(name))?
+            }
             None => return Err(undefined().into()),
         };
         let declaration = declaration.unwrap_or_else(Span::nowhere);
-        let checked = check_callable(&function, arguments.len(), Some(name));
+        let checked = function.check_callable(arguments.len(), Some(name));
         checked.map_err(|exception| declaration.says(exception.0.error.diagnostic.message))?;
         self.context.form.replace(declaration);
         self.run(|interpreter| interpreter.apply(&function, arguments))
@@ -201,18 +210,19 @@ impl Interpreter {
     /// Defines a global of the program's as a function of the host's.
     pub fn register(&mut self, name: &str, arity: Arity, function: PrimitiveFunction) {
         let primitive = Procedure::Primitive(Box::new(Primitive { name: name.into(), arity, function }));
-        let global = self.context.expander.borrow_mut().declare_global(name);
-        assert!(self.context.define_global(&global, primitive.into()).is_ok(), "the embedded library expands");
+        let global = self.context.namespace.borrow_mut().expander.declare_global(name);
+        let cell = self.context.namespace.borrow_mut().cell(&global).ok().expect("the embedded library expands");
+        self.context.define(&cell, primitive.into());
     }
 
     /// The value of one of the program's globals.
     pub fn global(&self, name: &str) -> Option<Value> {
-        self.value_of(&*self.context.expander.borrow().global(name)?)
+        self.value_of(&*self.context.namespace.borrow().expander.global(name)?)
     }
 
     /// What the program has defined so far, in order of first mention.
     pub fn globals(&self) -> Vec<Definition> {
-        let expander = self.context.expander.borrow();
+        let expander = &self.context.namespace.borrow().expander;
         let describe = |global: &Rc<Global>| {
             let value = self.value_of(global)?;
             Some(Definition {
@@ -228,18 +238,19 @@ impl Interpreter {
 
     /// Every name that means something, for completion.
     pub fn names(&self) -> Vec<Name> {
-        self.context.expander.borrow().names()
+        self.context.namespace.borrow().expander.names()
     }
 
     /// Writes a result on a line of its own, unless it is void.
     pub fn print_result(&mut self, result: &Value) -> Result<(), Error> {
-        let print = |context: &Context| {
-            result.results().iter().filter(|value| !value.is_void()).try_for_each(|value| {
+        let print = |Interpreter { context, .. }: &Interpreter| {
+            for value in result.results().iter().filter(|value| !value.is_void()) {
                 let line_break = if context.at_line_start.get() { "" } else { "\n" };
-                context.write(&OutputPort::Standard, &format!("{line_break}{}\n", value.show(Style::Write)?))
-            })
+                context.write(&OutputPort::Standard, &format!("{line_break}{}\n", value.show(Style::Write)?))?;
+            }
+            Ok(Value::NULL)
         };
-        self.run(|interpreter| print(&interpreter.context).map(|()| Value::NULL)).map(drop)
+        self.run(print).map(drop)
     }
 
     /// Sends what output is held back. On a screen it also ends an open line, for what is written there next.
@@ -252,47 +263,42 @@ impl Interpreter {
     }
 
     /// The next form on standard input, which the program's own `read` shares.
+    #[cfg(feature = "cli")]
     pub fn read_entry(&self) -> Result<Option<Rc<Source>>, Error> {
-        let entry = self.context.read(&InputPort::Standard, |input| input.entry().inspect(|_| input.finish_line()));
-        Ok(entry
-            .map_err(|exception| exception.0.error)?
-            .map(|entry| Source::typed("<stdin>", entry.first_line, entry.text)))
+        let entry = self.context.read(&super::ports::InputPort::Standard, |input| input.entry());
+        entry.map_err(|exception| exception.0.error)
     }
 
     fn value_of(&self, global: &Global) -> Option<Value> {
-        self.context.globals.borrow().value_of(global)
+        self.context.namespace.borrow().value_of(global)
     }
 
-    fn machine(&mut self) -> &mut Machine {
-        self.machine.as_mut().expect("only dropping takes the machine")
-    }
-
-    fn execute(&mut self, form: &Datum) -> Fallible {
+    fn execute(&self, form: &Datum) -> Fallible {
         let function = self.context.lower(form)?;
         self.apply(&function, &[])
     }
 
-    fn apply(&mut self, function: &Value, arguments: &[Value]) -> Fallible {
-        let context = self.context.clone();
-        context.last_call.take();
-        self.machine().tidy();
-        context.compiler.tidy();
-        let callee = prepare_call(&context, function, arguments.len(), &CallSite::default(), false);
+    fn apply(&self, function: &Value, arguments: &[Value]) -> Fallible {
+        let context = &self.context;
+        context.last_library_call.take();
+        context.steel.tidy();
+        context.register_machine.borrow_mut().tidy();
+        let callee = context.prepare_call(function, arguments.len(), &SteelCall::default());
         let callee = callee.map_err(|exception| context.locate(exception))?;
-        let result = self.machine().call(callee, arguments).map_err(|error| context.explain(&error));
+        let result = context.steel.call(callee, arguments).map_err(|error| context.explain(&error));
         context.frames.take();
         result
     }
 
     /// Runs `work` within the limits, and leaves the interpreter fit for more whatever happens.
-    pub(super) fn run(&mut self, work: impl FnOnce(&mut Interpreter) -> Fallible) -> Result<Value, Error> {
+    pub(super) fn run(&mut self, work: impl FnOnce(&Interpreter) -> Fallible) -> Result<Value, Error> {
         let context = self.context.clone();
         let outcome = context.enter(|| {
             self.last_outcome = None;
             context.limits.start_clock();
-            let outcome = context.limits.check().and_then(|()| work(self));
+            let outcome = safepoint::poll().and_then(|()| self.catch_panic(work));
             // The very last step can pass the memory limit.
-            let outcome = outcome.and_then(|result| limits::make_room(0, 0).map(|()| result));
+            let outcome = outcome.and_then(|result| safepoint::reserve_memory(0, 0).map(|()| result));
             let copy = unmetered(|| outcome.clone().map_err(|exception| exception.0.error));
             self.last_outcome = Some(outcome);
             copy.inspect_err(|error| self.clean_up(error.kind))
@@ -305,40 +311,50 @@ impl Interpreter {
         })
     }
 
-    fn clean_up(&mut self, kind: ErrorKind) {
+    /// A panic ends `work` as an internal error.
+    fn catch_panic<T>(&self, work: impl FnOnce(&Interpreter) -> Fallible<T>) -> Fallible<T> {
+        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|_| {
+            THROWN.take();
+            let exception = self.context.locate(ErrorKind::Internal.into());
+            self.context.frames.take();
+            Err(exception)
+        })
+    }
+
+    fn clean_up(&self, kind: ErrorKind) {
         self.recover(kind);
         if !matches!(kind, ErrorKind::Exit(_))
-            && let Err(later) = self.leave_extents()
+            && let Err(later) = self.catch_panic(Interpreter::leave_extents)
         {
             // The first error is the one to report.
             self.recover(later.0.error.kind);
         }
-        self.winders().as_ref().and_then(<&RefCell<Value>>::from_value).map(|list| list.replace(Value::NULL));
+        self.with_winders(|winders| winders.replace(Value::NULL));
         self.context.restore_ports();
         self.context.stop_profile();
     }
 
-    fn recover(&mut self, kind: ErrorKind) {
+    fn recover(&self, kind: ErrorKind) {
         match kind {
             ErrorKind::Interrupted => self.context.limits.interrupter.withdraw(),
-            ErrorKind::Memory => {
-                self.machine().reset();
+            ErrorKind::Memory | ErrorKind::Internal => {
+                self.context.steel.reset();
                 release_anchors();
             }
             _ => {}
         }
-        limits::refuel();
+        limits::set_fuel(limits::FULL_FUEL);
     }
 
-    /// The box of the `dynamic-wind`s that are under way, if the program uses any.
-    fn winders(&self) -> Option<Value> {
-        self.value_of(&*self.context.expander.borrow().built_in("winders")?)
+    /// Uses the box of the `dynamic-wind`s that are under way, if the program has any.
+    fn with_winders<T>(&self, work: impl FnOnce(&RefCell<Value>) -> T) -> Option<T> {
+        let winders = self.value_of(&*self.context.namespace.borrow().expander.built_in("winders")?)?;
+        winders.get().ok().map(work)
     }
 
     /// Runs the after-thunks of the `dynamic-wind`s that an error broke out of.
-    fn leave_extents(&mut self) -> Fallible<()> {
-        if self.winders().as_ref().and_then(<&RefCell<Value>>::from_value).is_some_and(|list| !list.borrow().is_null())
-        {
+    fn leave_extents(&self) -> Fallible<()> {
+        if self.with_winders(|winders| winders.borrow().is_null()) == Some(false) {
             let wind_to = self.execute(&Datum::built_in("wind-to"))?;
             self.apply(&wind_to, &[Value::NULL])?;
         }
@@ -349,18 +365,21 @@ impl Interpreter {
 impl Drop for Interpreter {
     fn drop(&mut self) {
         let context = self.context.clone();
-        context.limits.charge(|| {
+        context.limits.meter(|| {
             with_stack(|| {
                 self.last_outcome = None;
-                context.globals.borrow_mut().clear();
+                // Dropping the cells would not free a recursive function, which holds the cell that holds it.
+                for cell in context.namespace.borrow().cells.values() {
+                    cell.value.take();
+                }
                 context.anchors.take().hand_over();
             })
         });
         empty_pools();
-        if let Some(machine) = self.machine.take().filter(|_| context.limits.used.get() < SPARE_MACHINE_BYTES) {
+        if context.limits.used.get() < SPARE_MACHINE_BYTES {
             let keep = |spares: &RefCell<Vec<_>>| {
                 let mut spares = spares.borrow_mut();
-                spares.insert(0, (self.extension, machine));
+                spares.insert(0, (self.extension, context.steel.clone()));
                 spares.truncate(SPARE_MACHINES);
             };
             SPARES.try_with(keep).ok();

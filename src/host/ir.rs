@@ -1,71 +1,64 @@
-//! Lowered code: functions whose captured variables are listed, whose constants are built, and whose globals are
-//! cells. Steel and the compiler of hot functions both start from it.
+//! The intermediate representation: functions whose captured variables are listed, whose constants are built, and whose
+//! globals are cells. Both back ends start from it, and it names neither.
 
+use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::iter;
 use std::rc::Rc;
 
-use super::compiler::EntryPoint;
-use super::machine::SteelFunction;
+use super::value::{Closure, Code, MaybeSite, SourceSite};
 use super::{Native, Value};
-use crate::syntax::{Arity, Clause, Global, Name, Span, drop_with_stack};
+use crate::syntax::{Arity, Clause, Global, Name, drop_with_stack};
 
 /// A local variable, which never changes. One that the program assigns holds a box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Local(pub u32);
 
-/// A place in the user's text where something can go wrong. The library's code has none.
-pub struct Site {
-    pub span: Span,
-    /// The top-level definition that it stands in.
-    pub function: Option<Name>,
-}
-
-pub enum Node {
+pub enum Term {
     Constant(Value),
     Local(Local),
     Global(GlobalUse),
-    SetGlobal(Rc<GlobalCell>, Box<Node>),
+    SetGlobal(Rc<GlobalCell>, Box<Term>),
     /// Only a top-level form has this.
-    Define(Rc<GlobalCell>, Box<Node>),
-    Cond(Vec<Clause<Node>>, Box<Node>),
-    And(Vec<Node>),
-    Block(Vec<Statement>, Box<Node>),
+    Define(Rc<GlobalCell>, Box<Term>),
+    Cond(Vec<Clause<Term>>, Box<Term>),
+    And(Vec<Term>),
+    Block(Vec<Statement>, Box<Term>),
     /// A closure of a group of one, which does not mention itself.
     Lambda(Rc<Group>),
-    Native(&'static Native, Vec<Node>, Option<Rc<Site>>),
+    Native(&'static Native, Vec<Term>, MaybeSite),
     Call(Box<Application>),
 }
 
-impl Drop for Node {
+impl Drop for Term {
     fn drop(&mut self) {
-        drop_with_stack(self, Node::Local(Local(0)));
+        drop_with_stack(self, Term::Local(Local(0)));
     }
 }
 
-impl Node {
-    /// This node and all within it, but for the bodies of functions that are no loops.
-    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+impl Term {
+    /// This term and all within it, but for the bodies of functions that are no loops.
+    pub fn descendants(&self) -> impl Iterator<Item = &Term> {
         let mut waiting = vec![self];
-        iter::from_fn(move || waiting.pop().inspect(|node| node.add_children(&mut waiting)))
+        iter::from_fn(move || waiting.pop().inspect(|term| term.add_children(&mut waiting)))
     }
 
-    fn add_children<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
+    fn add_children<'a>(&'a self, terms: &mut Vec<&'a Term>) {
         match self {
-            Node::Constant(_) | Node::Local(_) | Node::Global(_) | Node::Lambda(_) => {}
-            Node::SetGlobal(_, value) | Node::Define(_, value) => nodes.push(value),
-            Node::Cond(clauses, otherwise) => {
-                nodes.extend(clauses.iter().flat_map(Clause::parts).chain([&**otherwise]))
+            Term::Constant(_) | Term::Local(_) | Term::Global(_) | Term::Lambda(_) => {}
+            Term::SetGlobal(_, value) | Term::Define(_, value) => terms.push(value),
+            Term::Cond(clauses, otherwise) => {
+                terms.extend(clauses.iter().flat_map(Clause::parts).chain([&**otherwise]))
             }
-            Node::And(parts) | Node::Native(_, parts, _) => nodes.extend(parts),
-            Node::Call(call) => nodes.extend(call.operands.iter().chain([&call.operator])),
-            Node::Block(statements, result) => {
-                nodes.push(result);
+            Term::And(parts) | Term::Native(_, parts, _) => terms.extend(parts),
+            Term::Call(call) => terms.extend(call.operands.iter().chain([&call.operator])),
+            Term::Block(statements, result) => {
+                terms.push(result);
                 for statement in statements {
                     match statement {
-                        Statement::Run(node) | Statement::Bind(_, node) => nodes.push(node),
-                        Statement::Functions(group) if group.is_loop() => {
-                            nodes.extend(group.members.iter().map(|member| &member.body))
+                        Statement::Run(term) | Statement::Bind(_, term) => terms.push(term),
+                        Statement::Functions(group) if group.is_loop.get() => {
+                            terms.extend(group.members.iter().map(|member| &member.body))
                         }
                         Statement::Functions(_) => {}
                     }
@@ -76,8 +69,8 @@ impl Node {
 }
 
 pub enum Statement {
-    Run(Node),
-    Bind(Local, Node),
+    Run(Term),
+    Bind(Local, Term),
     /// Binds each of [`Group::names`] to a closure.
     Functions(Rc<Group>),
 }
@@ -86,15 +79,15 @@ pub enum Statement {
 #[derive(Clone)]
 pub struct GlobalUse {
     pub cell: Rc<GlobalCell>,
-    pub site: Option<Rc<Site>>,
+    pub site: MaybeSite,
     /// Whether this is the check before a `set!`.
     pub is_assignment: bool,
 }
 
 pub struct Application {
     /// A constant, a local or a global. It is read after the operands have been computed.
-    pub operator: Node,
-    pub operands: Vec<Node>,
+    pub operator: Term,
+    pub operands: Vec<Term>,
     /// Whether the one operand is the list of the arguments.
     pub spreads: bool,
     pub origin: CallSite,
@@ -102,7 +95,7 @@ pub struct Application {
 
 #[derive(Clone, Default)]
 pub struct CallSite {
-    pub site: Option<Rc<Site>>,
+    pub site: MaybeSite,
     /// The program's global that the call names.
     pub name: Option<Name>,
 }
@@ -113,33 +106,42 @@ pub struct Group {
     /// The variables that stand for the members, inside them and after them. A plain `lambda` has none.
     pub names: Vec<Local>,
     pub captures: Vec<Local>,
-    /// Only a group of loops has this: where the function around them counts as waiting while they run.
-    pub loop_site: RefCell<Option<Option<Rc<Site>>>>,
+    /// Whether its functions are only ever called, and only in tail position of the block that binds them.
+    pub is_loop: Cell<bool>,
+    /// Where the function around such loops counts as waiting while they run.
+    pub loop_site: RefCell<MaybeSite>,
 }
 
 impl Group {
     pub fn new(members: Vec<Prototype>, names: Vec<Local>, captures: Vec<Local>) -> Rc<Group> {
-        Rc::new(Group {
-            members: members.into_iter().map(Rc::new).collect(),
-            names,
-            captures,
-            loop_site: RefCell::new(None),
-        })
+        let members = members.into_iter().map(Rc::new).collect();
+        Rc::new(Group { members, names, captures, is_loop: Cell::new(false), loop_site: RefCell::new(None) })
     }
 
-    /// Whether its functions are only ever called, and only in tail position of the block that binds them.
-    #[inline]
-    pub fn is_loop(&self) -> bool {
-        self.loop_site.borrow().is_some()
-    }
-
-    pub fn loop_site(&self) -> Option<Rc<Site>> {
-        self.loop_site.borrow().clone().flatten()
+    pub fn of(code: &Rc<dyn Code>) -> Rc<Group> {
+        Rc::downcast(code.clone()).expect("all code is a group")
     }
 
     /// Whether its functions have anything to find in their closure.
     pub fn needs_closure(&self) -> bool {
         !(self.captures.is_empty() && self.names.is_empty())
+    }
+}
+
+impl Code for Group {
+    fn arity(&self, index: usize) -> Arity {
+        self.members[index].arity
+    }
+}
+
+impl Closure {
+    #[inline]
+    pub fn group(&self) -> &Group {
+        (&*self.environment.code as &dyn Any).downcast_ref().expect("all code is a group")
+    }
+
+    pub fn prototype(&self) -> &Rc<Prototype> {
+        &self.group().members[self.index]
     }
 }
 
@@ -149,9 +151,9 @@ pub struct Prototype {
     /// Whether the last parameter takes the remaining arguments as a list.
     pub has_rest: bool,
     pub arity: Arity,
-    pub body: Node,
+    pub body: Term,
     /// Whether the user wrote it.
-    pub is_users: bool,
+    pub is_user_code: bool,
     /// The user's top-level definition that it is, or stands in.
     pub owner: Option<Name>,
     /// Whether it is the very function that its owner was defined as.
@@ -160,10 +162,29 @@ pub struct Prototype {
     pub is_top_level: bool,
     /// Which interpreter's globals it uses.
     pub interpreter: u64,
-    pub on_steel: OnceCell<SteelFunction>,
-    /// How often Steel has called it.
-    pub calls: Cell<u32>,
-    pub entry: Cell<Option<EntryPoint>>,
+    /// Whatever a back end wants freed with the function.
+    pub cache: OnceCell<Rc<dyn Any>>,
+}
+
+/// A call that is under way, as either back end describes it. A function that has made a tail call has none.
+pub struct FrameView<'a> {
+    /// As in [`Prototype::owner`].
+    pub owner: Option<&'a Name>,
+    /// Where it waits.
+    pub site: Option<&'a SourceSite>,
+    pub kind: FrameKind,
+}
+
+#[derive(Clone)]
+pub enum FrameKind {
+    /// A call of the owner, or a loop with which the owner ends.
+    Definition {
+        parameters: Box<[Value]>,
+        has_rest: bool,
+    },
+    /// A loop in the next function out, which waits for it.
+    InnerLoop,
+    Other,
 }
 
 /// Where a global's value is kept. Natives cannot read Steel's own globals.
@@ -175,16 +196,16 @@ pub struct GlobalCell {
     /// Whether compiled code takes its value for granted.
     pub is_relied_on: Cell<bool>,
     /// How often it has changed while it was relied on.
-    surprises: Cell<u8>,
+    invalidations: Cell<u8>,
 }
 
 /// After so many, compiling everything afresh each time would cost more than relying on the global saves.
-const MOST_SURPRISES: u8 = 10;
+const INVALIDATION_LIMIT: u8 = 10;
 
 impl GlobalCell {
     pub fn new(global: &Rc<Global>) -> GlobalCell {
-        let (value, is_defined, is_relied_on, surprises) = Default::default();
-        GlobalCell { global: global.clone(), value, is_defined, is_relied_on, surprises }
+        let (value, is_defined, is_relied_on, invalidations) = Default::default();
+        GlobalCell { global: global.clone(), value, is_defined, is_relied_on, invalidations }
     }
 
     #[inline]
@@ -197,27 +218,23 @@ impl GlobalCell {
     }
 
     /// Its value, if that is not expected to change.
-    pub fn steady_value(&self) -> Option<Value> {
-        self.get().filter(|_| !self.global.assigned.get() && self.surprises.get() < MOST_SURPRISES)
+    pub fn stable_value(&self) -> Option<Value> {
+        self.get().filter(|_| !self.global.assigned.get() && self.invalidations.get() < INVALIDATION_LIMIT)
     }
 
-    /// To be called before a steady value can change. Says whether compiled code must be discarded.
+    /// To be called before a stable value can change. Says whether compiled code must be discarded.
     #[must_use]
-    pub fn stop_reliance(&self) -> bool {
+    pub fn invalidate(&self) -> bool {
         let was_relied_on = self.is_relied_on.take();
-        self.surprises.update(|count| count + u8::from(was_relied_on));
+        self.invalidations.update(|count| count + u8::from(was_relied_on));
         was_relied_on
     }
 
     pub fn define(&self, value: Value) {
-        value.as_closure().inspect(|closure| closure.offer_name(&self.global.name));
+        if let Some(closure) = value.as_closure() {
+            closure.offer_name(&self.global.name);
+        }
         self.value.replace(Some(value));
         self.is_defined.set(true);
-    }
-
-    /// `hidden` is the value of the built-in of the same name, if there is one.
-    pub fn undefine(&self, hidden: Option<Value>) {
-        self.value.replace(hidden);
-        self.is_defined.set(false);
     }
 }

@@ -1,29 +1,34 @@
-//! Stopping a program that runs or grows without end.
+//! An interpreter's limits on time and memory, and its interrupter.
 //!
-//! Each call burns a unit of fuel, and when that runs out the limits are checked. So no other thread is needed.
+//! Each call uses a unit of fuel, and when that runs out the limits are checked. So no other thread is needed.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::ErrorKind;
 use super::allocator::{METER, metered};
 use super::clock::wall_time;
-use super::value::release_anchors;
-use super::{Exception, Fallible};
 
 /// The bytes that a program may hold, unless its host says otherwise.
 pub const DEFAULT_MEMORY_LIMIT: usize = 256 << 20;
 /// What a program that already holds its limit may still use, so that its user can look around and let go of data.
 const SLACK: isize = 16 << 20;
 /// The calls between two checks of the limits.
-const FUEL: usize = 512;
+pub const FULL_FUEL: usize = 512;
 /// Reading a CPU clock is a system call, so it is read no more often than this.
 const CLOCK_INTERVAL: Duration = Duration::from_millis(1);
 
-/// Counts work that is worth so many calls. Says whether the limits are due to be checked.
+thread_local! {
+    /// The running program's limits. `Eq` and `Display` must be able to stop, and take no argument for them.
+    pub static IN_FORCE: RefCell<Option<Rc<Limits>>> = const { RefCell::new(None) };
+}
+
+/// Uses the fuel for so many calls. Says whether the limits are due to be checked.
 #[inline(always)]
-pub fn burn(calls: usize) -> bool {
+pub fn charge(calls: usize) -> bool {
     METER.with(|meter| {
         meter.fuel.set(meter.fuel.get().wrapping_sub(calls as isize));
         meter.fuel.get() < 0
@@ -32,8 +37,12 @@ pub fn burn(calls: usize) -> bool {
 
 /// Counts a native's walk over so many items, so that a loop of long walks is stopped as promptly as any other.
 #[inline(always)]
-pub fn burn_for_items(items: usize) {
-    burn(items / 16);
+pub fn charge_for_items(items: usize) {
+    charge(items / 16);
+}
+
+pub fn set_fuel(calls: usize) {
+    METER.with(|meter| meter.fuel.set(calls as isize));
 }
 
 /// The bytes that the running program may hold.
@@ -41,62 +50,35 @@ pub fn ceiling() -> usize {
     METER.with(|meter| meter.ceiling.get() as usize)
 }
 
-/// Whether so many more bytes would pass the memory limit.
 #[inline]
-pub fn is_short_of(bytes: usize) -> bool {
-    METER.with(|meter| meter.live.get().saturating_add_unsigned(bytes) > meter.ceiling.get())
+pub fn would_exceed_memory(more_bytes: usize) -> bool {
+    METER.with(|meter| meter.live.get().saturating_add_unsigned(more_bytes) > meter.ceiling.get())
 }
 
-/// Refuses, before they are asked for, `count` items of `size` bytes that would not fit.
-#[inline]
-pub fn make_room(count: usize, size: usize) -> Fallible<()> {
-    let bytes = count.saturating_mul(size);
-    if is_short_of(bytes) || isize::try_from(bytes).is_err() {
-        return free_room(bytes);
-    }
-    burn_for_items(count);
-    Ok(())
-}
-
-/// Lets go of what can be, and fails unless so many more bytes then fit.
-#[cold]
-pub fn free_room(bytes: usize) -> Fallible<()> {
-    release_anchors();
-    // Without a margin, a program just under its limit would spend all its time here.
-    let margin = ceiling() / 256;
-    if is_short_of(bytes.saturating_add(margin)) { Err(Exception::out_of_memory()) } else { Ok(()) }
-}
-
-/// One interpreter's limits, and how much of them it has used.
-pub struct Quotas {
+#[derive(Default)]
+pub struct Limits {
     pub memory: Cell<usize>,
-    /// The bytes held, as of the end of the last turn.
+    /// The bytes held, as of the end of the last run.
     pub used: Cell<isize>,
     pub time: Cell<Option<Duration>>,
-    pub clock: RefCell<Box<dyn Fn() -> Duration>>,
+    /// What `time` goes by, if not the wall clock.
+    pub clock: RefCell<Option<Box<dyn Fn() -> Duration>>>,
     pub interrupter: Interrupter,
     deadline: Cell<Option<Duration>>,
     /// The wall-clock time at which `clock` is next read.
     next_reading: Cell<Duration>,
 }
 
-impl Quotas {
-    pub fn new(memory: usize) -> Quotas {
-        Quotas {
-            memory: Cell::new(memory),
-            used: Cell::new(0),
-            time: Cell::new(None),
-            clock: RefCell::new(Box::new(wall_time)),
-            interrupter: Interrupter::default(),
-            deadline: Cell::new(None),
-            next_reading: Cell::default(),
-        }
+impl Limits {
+    fn read_clock(&self) -> Duration {
+        self.clock.borrow().as_deref().unwrap_or(&wall_time)()
     }
 
-    /// Charges what `work` allocates to this interpreter.
-    pub fn charge<T>(&self, work: impl FnOnce() -> T) -> T {
-        let (limit, used) = (isize::try_from(self.memory.get()).unwrap_or(isize::MAX), self.used.get());
-        let (result, used) = metered(used, limit.max(used.saturating_add(SLACK.min(limit / 8))), work);
+    /// Counts what `work` allocates against this interpreter.
+    pub fn meter<T>(&self, work: impl FnOnce() -> T) -> T {
+        let limit = isize::try_from(self.memory.get()).unwrap_or(isize::MAX);
+        let ceiling = limit.max(self.used.get().saturating_add(SLACK.min(limit / 8)));
+        let (result, used) = metered(self.used.get(), ceiling, work);
         // The program may free what its host allocated.
         self.used.set(used.max(0));
         result
@@ -107,36 +89,22 @@ impl Quotas {
         self.deadline.set(self.time.get().and_then(|limit| self.read_clock().checked_add(limit)));
     }
 
-    /// Fails if the program is to stop, and otherwise gives it more fuel.
-    pub fn check(&self) -> Fallible<()> {
-        if self.interrupter.is_raised() {
-            return Err(Exception::interrupted());
+    /// Fails if the program has been interrupted, or is out of time.
+    pub fn check(&self) -> Result<(), ErrorKind> {
+        if self.interrupter.flag().load(Ordering::Relaxed) {
+            return Err(ErrorKind::Interrupted);
         }
         if let Some(deadline) = self.deadline.get()
             && let now = wall_time()
             && now >= self.next_reading.get()
         {
             if self.read_clock() > deadline {
-                return Err(Exception::out_of_time());
+                return Err(ErrorKind::Time);
             }
             self.next_reading.set(now + CLOCK_INTERVAL);
         }
-        make_room(0, 0)?;
-        refuel();
         Ok(())
     }
-
-    fn read_clock(&self) -> Duration {
-        self.clock.borrow()()
-    }
-}
-
-pub fn refuel() {
-    set_fuel(FUEL);
-}
-
-pub fn set_fuel(calls: usize) {
-    METER.with(|meter| meter.fuel.set(calls as isize));
 }
 
 /// Stops an interpreter from any thread.
@@ -157,9 +125,5 @@ impl Interrupter {
     /// For natives that work for long.
     pub(crate) fn flag(&self) -> &AtomicBool {
         &self.0
-    }
-
-    pub(crate) fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
     }
 }

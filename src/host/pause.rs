@@ -12,7 +12,7 @@ pub enum Evaluation {
 pub struct Paused(Value);
 
 impl Interpreter {
-    /// Like [`Interpreter::evaluate`], but it returns early if the form wants a line that the console does not have yet.
+    /// Like [`Interpreter::evaluate`], but it pauses if the form wants a line that the console does not have yet.
     pub fn evaluate_or_pause(&mut self, form: &Datum) -> Result<Evaluation, Error> {
         let body = self.run(|interpreter| interpreter.context.lower(form))?;
         self.resume(Paused(body))
@@ -26,6 +26,6 @@ impl Interpreter {
 
     /// Changes what `load` finds, as when the user has edited a file.
     pub fn set_files(&self, files: Files) {
-        self.context.expander.borrow_mut().set_files(files);
+        self.context.namespace.borrow_mut().expander.set_files(files);
     }
 }

@@ -82,12 +82,6 @@ pub struct Incoming<'a> {
     pub has_waited: bool,
 }
 
-/// The lines that hold one datum, with blanks for what stands before it on the first.
-pub struct InputEntry {
-    pub first_line: usize,
-    pub text: String,
-}
-
 /// A datum, the end of the input, or a fault in the text.
 type Reading = Result<Option<Datum>, Problem>;
 
@@ -111,10 +105,13 @@ impl Feed for &mut Incoming<'_> {
             // The line is the console's to pay for, and the copy that is kept is the program's.
             unmetered(|| console.read_line())
         };
-        let line = line.map_err(|error| self.failure = Some(error)).ok().flatten();
-        let has_line = line.as_ref().map(|line| self.input.text.push_str(line)).is_some();
+        let Ok(Some(line)) = line else {
+            self.failure = line.err();
+            return false;
+        };
+        self.input.text.push_str(&line);
         unmetered(|| drop(line));
-        has_line
+        true
     }
 }
 
@@ -145,31 +142,26 @@ impl Incoming<'_> {
         Ok(Some(line))
     }
 
-    /// The next datum. After a fault, the rest of its line is skipped.
-    pub fn datum(&mut self) -> io::Result<Reading> {
-        Ok(self.read()?.0)
-    }
-
-    /// The text of the next datum, be it faulty, to be read again as a source of its own.
-    pub fn entry(&mut self) -> io::Result<Option<InputEntry>> {
-        let (outcome, bytes) = self.read()?;
-        let text = &self.input.text;
+    /// The next datum, be it faulty, as a source of its own. Blanks stand for what is before it on its first line.
+    #[cfg(feature = "cli")]
+    pub fn entry(&mut self) -> io::Result<Option<std::rc::Rc<crate::syntax::Source>>> {
+        let (outcome, bytes) = self.datum()?;
+        let Input { text, offset, lines_dropped } = self.input;
+        if text[*offset..].trim_start().is_empty() {
+            *offset = text.len();
+        }
+        if matches!(outcome, Ok(None)) {
+            return Ok(None);
+        }
         let line_start = text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
         // On a very long line the column is given up, or the blanks would cost more than the forms.
         let indent = if bytes.start - line_start < 1_000 { text[line_start..bytes.start].chars().count() } else { 0 };
-        let first_line = self.input.lines_dropped + text[..line_start].matches('\n').count() + 1;
-        Ok((!matches!(outcome, Ok(None))).then(|| InputEntry { first_line, text: " ".repeat(indent) + &text[bytes] }))
+        let first_line = *lines_dropped + text[..line_start].matches('\n').count() + 1;
+        Ok(Some(crate::syntax::Source::typed("<stdin>", first_line, " ".repeat(indent) + &text[bytes])))
     }
 
-    /// Forgets a line break that is all that remains of a line.
-    pub fn finish_line(&mut self) {
-        let rest = &self.input.text[self.input.offset..];
-        if rest.trim_start().is_empty() {
-            self.input.offset += rest.len();
-        }
-    }
-
-    fn read(&mut self) -> io::Result<(Reading, Range<usize>)> {
+    /// The next datum and its bytes. After a fault, the rest of its line is skipped.
+    pub fn datum(&mut self) -> io::Result<(Reading, Range<usize>)> {
         self.drop_read_lines();
         let start = self.input.offset;
         let mut reader = Reader::unplaced(&mut *self, start);

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod allocator;
 mod commands;
 mod compiling;
 mod console;
@@ -11,6 +12,7 @@ mod editing;
 mod embedding;
 mod files;
 mod generated;
+mod internal_errors;
 mod limits;
 mod manual;
 mod mistakes;

@@ -7,8 +7,9 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Pow, Signed, ToPrimitive, Zero};
 
-use crate::host::error::ExceptionKind;
-use crate::host::{ErrorKind, Exception, Fallible, limits};
+use crate::host::value::ExceptionKind;
+use crate::host::{Exception, Fallible, limits};
+use crate::syntax::Diagnostic;
 use crate::syntax::Number::{self, Big, Float, Ratio, Small};
 
 /// Nothing can interrupt one operation on numbers, so their size is what keeps it short.
@@ -24,13 +25,12 @@ fn bits(number: &Number) -> u64 {
     }
 }
 
-fn allow(bits: u64) -> Fallible<()> {
-    limits::burn_for_items(bits.min(BIT_LIMIT) as usize);
+fn check_size(bits: u64) -> Fallible<()> {
+    limits::charge_for_items(bits.min(BIT_LIMIT) as usize);
     if bits > BIT_LIMIT {
-        Err(Exception::refusal("the result would be over the limit of about 300,000 digits"))
-    } else {
-        Ok(())
+        return Err(Exception::refusal("the result would be over the limit of about 300,000 digits"));
     }
+    Ok(())
 }
 
 fn as_big(number: &Number) -> Option<BigInt> {
@@ -54,7 +54,7 @@ fn refuse(what: &str, given: &Number) -> Exception {
 }
 
 pub fn exact(number: &Number) -> Fallible<BigRational> {
-    limits::burn_for_items(bits(number) as usize);
+    limits::charge_for_items(bits(number) as usize);
     number.to_ratio().ok_or_else(|| refuse("a finite number", number))
 }
 
@@ -74,7 +74,7 @@ macro_rules! combine {
         match (as_big($a), as_big($b)) {
             _ if !is_exact($a) || !is_exact($b) => Float($a.to_float() $operator $b.to_float()),
             (Some(a), Some(b)) => Number::from(a $operator b),
-            _ => allow(bits($a).max(bits($b))).and_then(|()| Ok(Number::from(exact($a)? $operator exact($b)?)))?,
+            _ => check_size(bits($a).max(bits($b))).and_then(|()| Ok(Number::from(exact($a)? $operator exact($b)?)))?,
         }
     };
 }
@@ -101,12 +101,12 @@ pub fn multiply(a: &Number, b: &Number) -> Fallible<Number> {
     {
         return Ok(Small(product));
     }
-    allow(bits(a) + bits(b))?;
+    check_size(bits(a) + bits(b))?;
     Ok(if *a == Small(0) || *b == Small(0) { Small(0) } else { combine!(a, *, b) })
 }
 
 fn division_by_zero(name: &str) -> Exception {
-    Exception::new(ErrorKind::Raised, ExceptionKind::DivisionByZero, format!("{name}: division by zero"))
+    Exception::new(ExceptionKind::DivisionByZero, Diagnostic::new(format!("{name}: division by zero")))
 }
 
 pub fn divide(a: &Number, b: &Number) -> Fallible<Number> {
@@ -163,8 +163,8 @@ pub fn sign(number: &Number) -> Option<Ordering> {
 
 /// `max` for `Ordering::Greater`, and `min` for `Ordering::Less`.
 pub fn extreme(a: &Number, b: &Number, wanted: Ordering) -> Number {
-    compare(b, a)
-        .map_or(Float(f64::NAN), |order| with_exactness_of(if order == wanted { b } else { a }.clone(), &[a, b]))
+    let Some(order) = compare(b, a) else { return Float(f64::NAN) };
+    with_exactness_of(if order == wanted { b } else { a }.clone(), &[a, b])
 }
 
 pub fn absolute(number: &Number) -> Fallible<Number> {
@@ -220,7 +220,7 @@ pub fn power(base: &Number, exponent: &Number) -> Fallible<Number> {
         (Small(-1), Small(_) | Big(_)) => Ok(Small(if integer(exponent)?.is_odd() { -1 } else { 1 })),
         (Small(_) | Big(_) | Ratio(_), Small(_) | Big(_)) => {
             let times = integer(exponent)?.abs().to_u64().unwrap_or(u64::MAX);
-            allow((bits(base) - 1).saturating_mul(times))?;
+            check_size((bits(base) - 1).saturating_mul(times))?;
             let product = Pow::pow(exact(base)?, times);
             Ok(if sign(exponent) == Some(Ordering::Less) { product.recip() } else { product }.into())
         }
@@ -231,7 +231,7 @@ pub fn power(base: &Number, exponent: &Number) -> Fallible<Number> {
 }
 
 pub fn shift(number: &Number, places: i64) -> Fallible<Number> {
-    allow(bits(number).saturating_add_signed(places))?;
+    check_size(bits(number).saturating_add_signed(places))?;
     let number = integer(number)?;
     Ok(if places < 0 { number >> places.unsigned_abs() } else { number << places }.into())
 }

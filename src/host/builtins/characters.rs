@@ -1,4 +1,4 @@
-use super::chained;
+use super::common::chained;
 use crate::host::{Exception, Native, Rest, Value, natives};
 
 pub const NATIVES: &[Native] = natives! {

@@ -1,34 +1,26 @@
 //! Equality, functions, multiple values, `eval`, and what lowered code calls.
 
+use std::cell::RefCell;
+
 use steel::SteelVal;
 use steel::gc::Gc;
 
-use crate::host::machine::check_callable;
+use crate::host::context::{current, read_source};
 use crate::host::value::{List, Procedure, Symbol};
-use crate::host::{Exception, Fallible, Native, Object, Value, context, natives};
+use crate::host::{Exception, Fallible, Native, Object, Value, natives};
 use crate::syntax::{Arity, Datum, Span};
 
-/// These are called only by Steel; see [`Procedure::Steel`].
-pub const ON_STEEL: &[Native] = natives! {
-    "%lower"(code: &Value) => {
-        let context = context::current();
-        context.lower(&code.to_datum(&context.blamed_span())?)?
-    };
-    "%start-profile"() => match context::current() {
-        context if context.profile.is_on() => return Err(Exception::plain("profile: one is already being taken")),
-        context => context.start_profile(),
-    };
-    "%stop-profile"() => context::current().stop_profile().map_or(String::new(), |measurement| measurement.to_string());
-    "%forget-deleted"() => crate::host::reload::forget_deleted()?;
+pub const REDEFINING: &[Native] = natives! {
+    "%lower"(code: &Value) => current().lower(&code.to_datum(&current().blamed_span())?)?;
+    "%start-profile"() => current().start_profile()?;
+    "%stop-profile"() => current().stop_profile().map_or(String::new(), |measurement| measurement.to_string());
     "%read-file"(name: &Value) => {
-        let (context, name) = (context::current(), name.get::<String>().map_err(|exception| exception.by("load"))?);
-        let source = context.expander.borrow().files().read_for(&context.blamed_span(), &name)?;
-        if context.blamed_span().source().path().is_none() {
-            context.last_file.replace(source.path().map(Into::into));
+        let source = read_source(&name.get::<String>().map_err(|exception| exception.by("load"))?)?;
+        if current().blamed_span().source().path().is_none() {
+            current().last_file.replace(source.path().map(Into::into));
         }
-        Value::list(context.prepare(&source)?.forms_with_tests_last().into_iter().map(Object::Form))
+        Value::list(current().prepare(&source)?.forms_with_tests_last().into_iter().map(Object::Form))
     };
-    "%read-entrant"(name: String) => crate::host::reload::entrant_forms(&name)?;
 };
 
 pub const NATIVES: &[Native] = natives! {
@@ -53,26 +45,31 @@ pub const NATIVES: &[Native] = natives! {
         (given, _) => Value::list(given),
     };
     "%defined"(value: &Value, name: Symbol) => match value.as_object() {
-        Some(Object::Undefined) => return Err(context::current().undefined(name.0, &Span::nowhere(), false)),
+        Some(Object::Undefined) => return Err(current().namespace.borrow().undefined(name.0, &None, false)),
         _ => value,
     };
     "%variable"(value: Value) => Value(SteelVal::Boxed(Gc::new_mut(value.0)));
-    "%fetch"(variable: &Value) => if let SteelVal::Boxed(content) = &variable.0 { Value(content.borrow().clone()) } else { Value::void() };
-    "%store!"(variable: &Value, value: Value) => if let SteelVal::Boxed(content) = &variable.0 { drop(content.replace(value.0)) };
+    "%fetch"(variable: &Value) => Value(content_of(variable).borrow().clone());
+    "%store!"(variable: &Value, value: Value) => drop(content_of(variable).replace(value.0));
     "%check-function"(name: &Value, function: &Value, count: usize) => {
         function.get::<&Procedure>().map_err(|exception| exception.by(name))?;
-        check_callable(function, count, None).map(|_| true)?
+        function.check_callable(count, None).map(|_| true)?
     };
     "%spread"(arguments: &Value) => spread(arguments).map_err(|exception| exception.by("apply"))?;
 };
 
 /// A form for `eval`, from [`crate::syntax::Expander::instantiate`].
 pub fn instantiate(text: &'static str, placeholder: &str, prefix: &str) -> Fallible {
-    let context = context::current();
-    let forms = context.expander.borrow_mut().instantiate(text, placeholder, prefix)?;
+    let context = current();
+    let forms = context.namespace.borrow_mut().expander.instantiate(text, placeholder, prefix)?;
     context.announce(&forms, Vec::new())?;
     let all: Vec<_> = [Datum::built_in("begin")].into_iter().chain(forms).collect();
     Ok(Object::Form(Datum::list(all, &Span::nowhere())).into())
+}
+
+fn content_of(variable: &Value) -> &RefCell<SteelVal> {
+    let SteelVal::Boxed(content) = &variable.0 else { unreachable!("`%variable` made it") };
+    content
 }
 
 fn wrong_count(wanted: usize, given: usize) -> Exception {
@@ -84,5 +81,5 @@ fn spread(arguments: &Value) -> Fallible {
     let List(mut leading) = arguments.get()?;
     let last = leading.pop().ok_or_else(|| Exception::arity(Arity::at_least(2), 1))?;
     last.proper_length().ok_or_else(|| Exception::expected("a list", last))?;
-    Ok(Value::list_onto(leading, last.clone()))
+    Ok(Value::list_onto(leading.into_iter(), last.clone()))
 }

@@ -1,7 +1,7 @@
 //! The `~` directives of `format`, `printf` and `error`.
 
-use crate::host::value::{Spelling, Style};
-use crate::host::{Exception, Fallible, Value, limits};
+use crate::host::value::{Spelling, Style, safepoint};
+use crate::host::{Exception, Fallible, Value};
 use crate::syntax::Number;
 
 pub fn format(pattern: &str, values: &[Value]) -> Fallible<String> {
@@ -40,13 +40,11 @@ pub fn format_in(spelling: Spelling, pattern: &str, values: &[Value]) -> Fallibl
                 }
             }
             other => {
-                return Err(Exception::refusal(format!(
-                    "~{} is no directive; write ~~ for a tilde",
-                    other.unwrap_or(' ')
-                )));
+                let directive = other.unwrap_or(' ');
+                return Err(Exception::refusal(format!("~{directive} is no directive; write ~~ for a tilde")));
             }
         }
-        limits::make_room(text.len(), size_of::<char>())?;
+        safepoint::reserve_memory(text.len(), size_of::<char>())?;
     }
     if unused.next().is_some() { Err(mismatch()) } else { Ok(text) }
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use web_time::{Instant, SystemTime};
 
-use super::between;
+use super::common::between;
 use super::format::{format, format_in};
 use crate::host::ports::{Incoming, Input, InputPort, OutputPort};
-use crate::host::value::{Spelling, Style, Text};
+use crate::host::value::{Spelling, Style, Text, safepoint};
 use crate::host::{Exception, Fallible, Native, Object, Value, clock, context, natives, with_console};
 
 pub const NATIVES: &[Native] = natives! {
@@ -26,14 +26,19 @@ pub const NATIVES: &[Native] = natives! {
         put(&String::from_iter(&part), port).map(|()| part.len())?
     };
     "format"(pattern: String, values: &[Value]) => format(&pattern, values)?;
-    "%teaching-format"(pattern: String, values: &Value) => format_in(Spelling::Teaching, &pattern, &Vec::from_iter(values.items().cloned())).map_err(|exception| exception.by("format"))?;
+    "%teaching-format"(pattern: String, values: &Value) => {
+        let values: Vec<_> = values.items().cloned().collect();
+        format_in(Spelling::Teaching, &pattern, &values).map_err(|exception| exception.by("format"))?
+    };
     "printf"(pattern: String, values: &[Value]) => put(&format(&pattern, values)?, None)?;
     "fprintf"(port: &Value, pattern: String, values: &[Value]) => put(&format(&pattern, values)?, Some(port))?;
     "eprintf"(pattern: String, values: &[Value]) => context::current().write(&OutputPort::Error, &format(&pattern, values)?)?;
     "flush-output"(_port: Option<&OutputPort>) => with_console(|console| console.flush())?;
 
-    "%read"(port: &InputPort) => match get(port, |input| input.datum())? {
-        Some(Ok(Some(ref datum))) if let Some(refusal) = datum.find_refusal() => return Err(unreadable(refusal.children()[1].as_string().unwrap_or_default())),
+    "%read"(port: &InputPort) => match get(port, |input| Ok(input.datum()?.0))? {
+        Some(Ok(Some(ref datum))) if let Some(refusal) = datum.find_refusal() => {
+            return Err(unreadable(refusal.children()[1].as_string().unwrap_or_default()));
+        }
         Some(Ok(datum)) => or_end(datum.as_ref()),
         Some(Err(problem)) => return Err(unreadable(&problem.message)),
         None => Value::void(),
@@ -52,7 +57,9 @@ pub const NATIVES: &[Native] = natives! {
     "current-error-port"() => Object::Output(OutputPort::Error);
     "input-port?"(value: &Value) => value.is::<&InputPort>();
     "output-port?"(value: &Value) => value.is::<&OutputPort>();
-    "open-input-string"(text: String, _name: Option<&Value>) => Object::Input(Box::new(InputPort::Text(RefCell::new(Input::new(text)))));
+    "open-input-string"(text: String, _name: Option<&Value>) => {
+        Object::Input(Box::new(InputPort::Text(RefCell::new(Input::new(text)))))
+    };
     "open-output-string"(_name: Option<&Value>) => Object::Output(OutputPort::Text(RefCell::default()));
     "get-output-string"(port: &Value) => match port.get::<&OutputPort>()? {
         OutputPort::Text(text) => text.borrow().clone(),
@@ -136,7 +143,7 @@ fn sleep(seconds: f64) -> Fallible<()> {
         if cfg!(not(target_family = "wasm")) {
             std::thread::sleep(left.min(Duration::from_millis(10)));
         }
-        context::poll()?;
+        safepoint::poll()?;
     }
     Ok(())
 }

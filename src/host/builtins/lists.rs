@@ -1,32 +1,38 @@
 use smallvec::SmallVec;
 
-use super::out_of_range;
-use crate::host::value::{List, Pair};
+use super::common::out_of_range;
+use crate::host::value::{List, Pair, safepoint};
 use crate::host::{Exception, Fallible, FromValue, Native, Value, context, limits, natives};
 
 /// What a pair takes on the heap.
-pub const PAIR_SIZE: usize = 64;
+const PAIR_SIZE: usize = 64;
 
 pub const NATIVES: &[Native] = natives! {
     "cons"(car: Value, cdr: Value) => Value::cons(car, cdr);
     "car"(pair: Pair) => pair.0;
     "cdr"(pair: Pair) => pair.1;
-    "rest"(list: &Value) => list.as_pair().filter(|(_, rest)| continues(rest)).ok_or_else(|| Exception::expected("a list with items", list))?.1;
+    // Walking to the end would make every loop over `rest` quadratic.
+    "rest"(list: &Value) => match list.as_pair() {
+        Some((_, rest)) if rest.is_pair_or_null() => rest,
+        _ => return Err(Exception::expected("a list with items", list)),
+    };
     "null?" | "empty?"(value: &Value) => value.is_null();
     "pair?" | "cons?"(value: &Value) => value.as_pair().is_some();
-    "list?"(value: &Value) => value.is::<Length>();
+    "list?"(value: &Value) => value.is_list();
     "list"(items: &[Value]) => Value::list(items);
     "list*"(first: &Value, others: &[Value]) => match others {
         [] => first.clone(),
-        [middle @ .., tail] => Value::cons(first.clone(), Value::list_onto(middle, tail.clone())),
+        [middle @ .., tail] => Value::cons(first.clone(), Value::list_onto(middle.iter(), tail.clone())),
     };
     "make-list"(count: usize, item: &Value) => {
-        limits::make_room(count, PAIR_SIZE)?;
+        safepoint::reserve_memory(count, PAIR_SIZE)?;
         Value::list(std::iter::repeat_n(item, count))
     };
     "length"(length: Length) => length.0;
     "append"(lists: &[Value]) => append(lists)?;
-    "reverse"(list: &Value) => list.get::<Length>().map(|_| list.items().fold(Value::NULL, |rest, item| Value::cons(item.clone(), rest)))?;
+    "reverse"(list: &Value) => {
+        list.get::<Length>().map(|_| list.items().fold(Value::NULL, |rest, item| Value::cons(item.clone(), rest)))?
+    };
     "last"(list: &Value) => *list.get::<List>()?.0.last().ok_or_else(|| Exception::expected("a list with items", list))?;
     "last-pair"(list: &Value) => list.get::<Pair>().map(|_| list.tails().filter(|tail| tail.as_pair().is_some()).last())?;
     "list-ref"(list: &Value, index: usize) => list.items().nth(index).ok_or_else(|| too_short(list, index))?;
@@ -41,9 +47,13 @@ pub const NATIVES: &[Native] = natives! {
     "flatten"(tree: &Value) => flatten(tree)?;
     "shuffle"(list: List) => shuffle(list.0);
     "memq" | "memv"(item: &Value, list: &Value) => find_tail(list, |other| Ok(item.is_eqv(other)))?;
-    "%member"(item: &Value, list: &Value) => find_tail(list, |other| item.is_equal(other)).map_err(|exception| exception.by("member"))?;
+    "%member"(item: &Value, list: &Value) => {
+        find_tail(list, |other| item.is_equal(other)).map_err(|exception| exception.by("member"))?
+    };
     "assq" | "assv"(key: &Value, list: &Value) => find_entry(list, |other| Ok(key.is_eqv(other)))?;
-    "%assoc"(key: &Value, list: &Value) => find_entry(list, |other| key.is_equal(other)).map_err(|exception| exception.by("assoc"))?;
+    "%assoc"(key: &Value, list: &Value) => {
+        find_entry(list, |other| key.is_equal(other)).map_err(|exception| exception.by("assoc"))?
+    };
     "%check-lists"(name: &Value, lists: &[Value]) => check_lists(lists).map_err(|exception| exception.by(name))?;
 };
 
@@ -74,24 +84,18 @@ impl FromValue<'_> for Length {
     }
 }
 
-/// Whether a cdr looks like the rest of a list. Walking to the end would make every loop over `rest` quadratic.
-fn continues(rest: &Value) -> bool {
-    rest.is_null() || rest.as_pair().is_some()
-}
-
 #[inline(always)]
 fn nth(list: &Value, index: usize) -> Fallible<&Value> {
-    let pair = list.tails().nth(index).and_then(Value::as_pair).filter(|(_, rest)| continues(rest));
+    let pair = list.tails().nth(index).and_then(Value::as_pair).filter(|(_, rest)| rest.is_pair_or_null());
     Ok(pair.ok_or_else(|| Exception::expected(&format!("a list of {} or more items", index + 1), list))?.0)
 }
 
 #[cold]
 fn too_short(list: &Value, index: usize) -> Exception {
-    let mut exception = if continues(list) {
-        out_of_range(index, list.items().count())
-    } else {
+    if !list.is_pair_or_null() {
         return Exception::expected("a list", list);
-    };
+    }
+    let mut exception = out_of_range(index, list.items().count());
     exception.0.error.diagnostic.message += &format!(", in {}", list.brief());
     exception
 }
@@ -102,7 +106,7 @@ fn split(list: &Value, count: usize) -> Fallible<&Value> {
 
 fn front(list: &Value, count: usize, tail: Value) -> Fallible {
     split(list, count)?;
-    Ok(Value::list_onto(list.items().take(count).collect::<Vec<_>>(), tail))
+    Ok(Value::list_onto(list.items().take(count).collect::<Vec<_>>().into_iter(), tail))
 }
 
 fn all_but(list: &Value, count: usize) -> Fallible<usize> {
@@ -112,9 +116,11 @@ fn all_but(list: &Value, count: usize) -> Fallible<usize> {
 fn append(lists: &[Value]) -> Fallible {
     let [copied @ .., shared] = lists else { return Ok(Value::NULL) };
     copied.iter().try_rfold(shared.clone(), |tail, list| {
-        limits::make_room(list.get::<Length>()?.0, PAIR_SIZE)?;
+        safepoint::reserve_memory(list.get::<Length>()?.0, PAIR_SIZE)?;
         let mut items = SmallVec::<[&Value; 32]>::new();
-        list.items().for_each(|item| items.push(item));
+        for item in list.items() {
+            items.push(item);
+        }
         Ok(Value::list_onto(items.iter().copied(), tail))
     })
 }
@@ -122,7 +128,7 @@ fn append(lists: &[Value]) -> Fallible {
 fn flatten(tree: &Value) -> Fallible {
     let (mut flat, mut waiting) = (Value::NULL, vec![tree]);
     while let Some(next) = waiting.pop() {
-        context::tick()?;
+        safepoint::tick()?;
         match next.as_pair() {
             Some((car, cdr)) => waiting.extend([car, cdr]),
             None if next.is_null() => {}
@@ -134,7 +140,9 @@ fn flatten(tree: &Value) -> Fallible {
 
 /// Draws its numbers in the order that Racket's does.
 fn shuffle(mut items: Vec<&Value>) -> Value {
-    (0..items.len()).for_each(|index| items.swap(index, context::random_below(index as u64 + 1) as usize));
+    for index in 0..items.len() {
+        items.swap(index, context::random_below(index as u64 + 1) as usize);
+    }
     Value::list(items)
 }
 
@@ -147,11 +155,11 @@ fn find_tail(list: &Value, is_wanted: impl Fn(&Value) -> Fallible<bool>) -> Fall
         }
         (tail, passed) = (rest, passed + 1);
     }
-    limits::burn_for_items(passed);
-    if continues(tail) {
-        Ok(Some(tail).filter(|tail| !tail.is_null()))
-    } else {
-        Err(Exception::expected("a list", list))
+    limits::charge_for_items(passed);
+    match tail.as_pair() {
+        Some(_) => Ok(Some(tail)),
+        None if tail.is_null() => Ok(None),
+        None => Err(Exception::expected("a list", list)),
     }
 }
 
@@ -160,12 +168,13 @@ fn find_entry(list: &Value, is_wanted: impl Fn(&Value) -> Fallible<bool>) -> Fal
 }
 
 fn check_lists(lists: &[Value]) -> Fallible<bool> {
-    let mut lengths = lists.iter().map(|list| list.get().map(|Length(length)| length));
-    let first = lengths.next().transpose()?.unwrap_or_default();
-    match lengths.find(|length| length.as_ref().ok() != Some(&first)).transpose()? {
-        Some(other) => {
-            Err(Exception::refusal(format!("expected lists of one length, given lengths {first} and {other}")))
+    let mut first = None;
+    for list in lists {
+        let Length(other) = list.get()?;
+        let first = *first.get_or_insert(other);
+        if other != first {
+            return Err(Exception::refusal(format!("expected lists of one length, given lengths {first} and {other}")));
         }
-        None => Ok(true),
     }
+    Ok(true)
 }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod characters;
+mod common;
 mod control;
 mod exceptions;
 mod format;
@@ -14,14 +15,19 @@ mod structs;
 mod tables;
 mod vectors;
 
-pub use control::{ON_STEEL, instantiate};
+pub use control::instantiate;
 
-use super::{Exception, Fallible, Native};
+use steel::SteelVal::MutFunc;
+
+use super::Native;
+use super::value::Procedure;
 use crate::syntax::{Expander, Files, Replaceability};
 
 /// A set of built-ins.
 pub struct Extension {
     pub natives: &'static [&'static [Native]],
+    /// Natives that may change what compiled code relies on. That code stops, and has Steel call them.
+    pub redefining: &'static [Native],
     /// Scheme texts of definitions, which `provide` those that programs see.
     pub library: &'static [&'static str],
 }
@@ -29,9 +35,35 @@ pub struct Extension {
 /// The functions of Steel and of its driver that the library calls.
 pub const CONTROL: [&str; 3] = ["%apply", "%call/cc", "%catch"];
 
-static RACKET: Extension = Extension { natives: NATIVES, library: LIBRARY };
+static RACKET: Extension = Extension {
+    natives: &[
+        characters::NATIVES,
+        control::NATIVES,
+        exceptions::NATIVES,
+        io::NATIVES,
+        lists::NATIVES,
+        lists::ACCESSORS,
+        numbers::NATIVES,
+        sequences::NATIVES,
+        strings::NATIVES,
+        structs::NATIVES,
+        tables::NATIVES,
+        vectors::NATIVES,
+    ],
+    redefining: control::REDEFINING,
+    library: &[
+        include_str!("../../../scheme/builtins/syntax.scm"),
+        include_str!("../../../scheme/builtins/loops.scm"),
+        include_str!("../../../scheme/builtins/control.scm"),
+        include_str!("../../../scheme/builtins/lists.scm"),
+        include_str!("../../../scheme/builtins/collections.scm"),
+        include_str!("../../../scheme/builtins/text.scm"),
+        include_str!("../../../scheme/builtins/input.scm"),
+    ],
+};
 static BEYOND_RACKET: Extension = Extension {
     natives: &[],
+    redefining: &[],
     library: &[
         include_str!("../../../scheme/builtins/srfi-1.scm"),
         include_str!("../../../scheme/builtins/profile.scm"),
@@ -44,73 +76,35 @@ const DEFERRED: [(&str, &str); 3] = [
     ("rackunit", include_str!("../../../scheme/builtins/rackunit.scm")),
 ];
 
-const NATIVES: &[&[Native]] = &[
-    characters::NATIVES,
-    control::NATIVES,
-    exceptions::NATIVES,
-    io::NATIVES,
-    lists::NATIVES,
-    lists::ACCESSORS,
-    numbers::NATIVES,
-    sequences::NATIVES,
-    strings::NATIVES,
-    structs::NATIVES,
-    tables::NATIVES,
-    vectors::NATIVES,
-];
-
-const LIBRARY: &[&str] = &[
-    include_str!("../../../scheme/builtins/syntax.scm"),
-    include_str!("../../../scheme/builtins/loops.scm"),
-    include_str!("../../../scheme/builtins/control.scm"),
-    include_str!("../../../scheme/builtins/lists.scm"),
-    include_str!("../../../scheme/builtins/collections.scm"),
-    include_str!("../../../scheme/builtins/text.scm"),
-    include_str!("../../../scheme/builtins/input.scm"),
-];
-
 /// An expander that knows the language's built-ins, for looking at a program without running it.
 pub fn built_in_names(files: Files) -> Expander {
     new_expander(None, files).0
 }
 
-/// The indices of [`crate::syntax::Origin::Native`] stand for [`ON_STEEL`], then [`CONTROL`], then the natives given here.
-pub fn new_expander(extension: Option<&Extension>, files: Files) -> (Expander, Vec<&'static Native>) {
+/// The indices of [`crate::syntax::Origin::Native`] stand for [`CONTROL`], and then for the procedures given here.
+pub fn new_expander(extension: Option<&Extension>, files: Files) -> (Expander, Vec<Procedure>) {
     const FAULTY: &str = "the embedded library reads, and defines what it provides";
-    let (mut expander, mut natives) = (Expander::new(files), Vec::new());
-    let special: Vec<_> = ON_STEEL.iter().map(|native| native.names[0]).chain(CONTROL).enumerate().collect();
-    expander.extend(&special, &[], Replaceability::Fixed).expect(FAULTY);
-    let layers = [(&RACKET, Replaceability::Fixed), (&BEYOND_RACKET, Replaceability::Replaceable)];
-    for (layer, standing) in layers.into_iter().chain(extension.map(|layer| (layer, Replaceability::Replaceable))) {
+    let (mut expander, mut procedures) = (Expander::new(files), Vec::new());
+    let control: Vec<_> = CONTROL.into_iter().enumerate().collect();
+    expander.extend(&control, &[], Replaceability::Fixed).expect(FAULTY);
+    let layers = [
+        (Some(&RACKET), Replaceability::Fixed),
+        (Some(&BEYOND_RACKET), Replaceability::Replaceable),
+        (extension, Replaceability::Replaceable),
+    ];
+    for (layer, replaceability) in layers {
+        let Some(layer) = layer else { continue };
+        let ordinary = layer.natives.iter().copied().flatten().map(|native| (native, Procedure::Native(native)));
+        let redefining = layer.redefining.iter().map(|native| (native, Procedure::Steel(MutFunc(native.for_steel))));
         let mut names = Vec::new();
-        for native in layer.natives.iter().copied().flatten() {
-            names.extend(native.names.iter().map(|name| (special.len() + natives.len(), *name)));
-            natives.push(native);
+        for (native, procedure) in redefining.chain(ordinary) {
+            names.extend(native.names.iter().map(|name| (CONTROL.len() + procedures.len(), *name)));
+            procedures.push(procedure);
         }
-        expander.extend(&names, layer.library, standing).expect(FAULTY);
+        expander.extend(&names, layer.library, replaceability).expect(FAULTY);
     }
-    DEFERRED.into_iter().for_each(|(library, text)| expander.defer(library, text));
-    (expander, natives)
-}
-
-/// Whether each item stands in the relation to the next.
-fn chained<T>(first: T, others: Vec<T>, relation: impl Fn(&T, &T) -> bool) -> bool {
-    std::iter::once(&first).chain(&others).zip(&others).all(|(a, b)| relation(a, b))
-}
-
-fn out_of_range(index: usize, length: usize) -> Exception {
-    Exception::refusal(format!("index {index} is out of range for a length of {length}"))
-}
-
-/// The part of `items` between two optional bounds.
-fn between<T>(items: &[T], start: Option<usize>, end: Option<usize>) -> Fallible<&[T]> {
-    let (start, end) = (start.unwrap_or(0), end.unwrap_or(items.len()));
-    let refuse = || Exception::refusal(format!("{start} to {end} is out of range for a length of {}", items.len()));
-    items.get(start..end).ok_or_else(refuse)
-}
-
-/// `count` copies, if there is room for them.
-fn repeated<T: Clone>(item: T, count: usize) -> Fallible<Vec<T>> {
-    super::limits::make_room(count, size_of::<T>())?;
-    Ok(vec![item; count])
+    for (library, text) in DEFERRED {
+        expander.defer(library, text);
+    }
+    (expander, procedures)
 }

@@ -31,7 +31,9 @@ pub const NATIVES: &[Native] = natives! {
     "sgn"(number: Number) => sign(&number).map_or(number.clone(), |sign| with_exactness_of(Small(sign as i64), &[&number]));
     "sqr"(number: Number) => multiply(&number, &number)?;
     "sqrt"(number: Number) => square_root(&number)?;
-    "integer-sqrt"(number: Number) => square_root(&number).and(on_integers(&number, &number, |square, _| square.magnitude().sqrt().into()))?;
+    "integer-sqrt"(number: Number) => {
+        square_root(&number).and(on_integers(&number, &number, |square, _| square.magnitude().sqrt().into()))?
+    };
     "expt"(base: Number, exponent: Number) => power(&base, &exponent)?;
     "exp"(number: Number) => transcendental(&number, f64::exp, (0, 1))?;
     "log"(number: Number, base: Option<Number>) => logarithm(&number, base)?;
@@ -64,8 +66,8 @@ pub const NATIVES: &[Native] = natives! {
     "rational?"(value: &Value) => satisfies(value, |number| number.to_ratio().is_some());
     "integer?"(value: &Value) => satisfies(value, is_integer);
     "exact-integer?"(value: &Value) => satisfies(value, |number| matches!(number, Small(_) | Big(_)));
-    "exact-nonnegative-integer?" | "natural?"(value: &Value) => satisfies(value, |number| is_exact(number) && is_integer(number) && sign(number) != Some(Less));
-    "exact-positive-integer?"(value: &Value) => satisfies(value, |number| is_exact(number) && is_integer(number) && sign(number) == Some(Greater));
+    "exact-nonnegative-integer?" | "natural?"(value: &Value) => matches!(integer_sign(value), Some(Equal | Greater));
+    "exact-positive-integer?"(value: &Value) => integer_sign(value) == Some(Greater);
     "exact?"(number: Number) => is_exact(&number);
     "inexact?"(number: Number) => !is_exact(&number);
     "zero?"(number: Number) => sign(&number) == Some(Equal);
@@ -125,11 +127,16 @@ fn ordered(operands: &[Value], relation: fn(Ordering) -> bool) -> Fallible<bool>
 fn all_ordered(mut operands: &[Value], relation: fn(Ordering) -> bool) -> Fallible<bool> {
     let first = operands.split_off_first().ok_or_else(no_operands)?.get()?;
     let Rest(others) = crate::host::Parameter::take(&mut operands)?;
-    Ok(super::chained(first, others, |a, b| compare(a, b).is_some_and(relation)))
+    Ok(super::common::chained(first, others, |a, b| compare(a, b).is_some_and(relation)))
 }
 
 fn satisfies(value: &Value, test: impl Fn(&Number) -> bool) -> bool {
     Number::from_value(value).is_some_and(|number| test(&number))
+}
+
+/// `None` for anything but an exact integer.
+fn integer_sign(value: &Value) -> Option<Ordering> {
+    sign(&Number::from_value(value).filter(|number| matches!(number, Small(_) | Big(_)))?)
 }
 
 fn is_even(number: &Number) -> Fallible<bool> {

@@ -18,14 +18,14 @@ pub const NATIVES: &[Native] = natives! {
     "%sequence"(value: &Value) => sequence(value)?;
     "%start"(sequence: &Value) => match sequence.as_object() {
         Some(Object::Sequence(range)) => range.start.clone(),
-        _ if sequence.starts_as_list() => sequence.clone(),
+        _ if sequence.is_pair_or_null() => sequence.clone(),
         _ => 0.into(),
     };
     "%more?"(sequence: &Value, position: &Value) => current(sequence, position)?.is_some();
     "%current"(sequence: &Value, position: &Value) => current(sequence, position)?;
     "%advance"(sequence: &Value, position: &Value) => match sequence.as_object() {
         Some(Object::Sequence(range)) => add(&position.get()?, &range.step.get()?)?.into(),
-        _ if sequence.starts_as_list() => Value::from(position.tails().nth(1)),
+        _ if sequence.is_pair_or_null() => Value::from(position.tails().nth(1)),
         _ => add(&position.get()?, &Small(1))?.into(),
     };
 };
@@ -36,7 +36,7 @@ fn range(start: Number, end: Number, step: Number) -> Value {
 
 fn sequence(value: &Value) -> Fallible {
     Ok(match value.view() {
-        View::Null | View::Pair(..) if value.proper_length().is_some() => value.clone(),
+        View::Null | View::Pair(..) if value.is_list() => value.clone(),
         View::Integer(0..) | View::Object(Object::Sequence(_) | Object::Vector(_)) => value.clone(),
         View::Object(Object::Text(text)) => Value::list(text.characters.borrow().iter().copied()),
         View::Object(Object::Table(table)) => Value::list(
@@ -51,7 +51,7 @@ fn current(sequence: &Value, position: &Value) -> Fallible<Option<Value>> {
         // It is read afresh at each step, since the loop may change it.
         Some(Object::Vector(vector)) => return Ok(vector.items.borrow().get(position.get::<usize>()?).cloned()),
         Some(Object::Sequence(range)) => (range.end.get()?, range.step.get()?),
-        _ if sequence.starts_as_list() => return Ok(position.items().next().cloned()),
+        _ if sequence.is_pair_or_null() => return Ok(position.items().next().cloned()),
         _ => (sequence.get()?, Small(1)),
     };
     let going_on = if sign(&step) == Some(Ordering::Less) { Ordering::Greater } else { Ordering::Less };

@@ -2,9 +2,9 @@
 
 use std::cell::RefMut;
 
-use super::{between, chained, out_of_range, repeated};
-use crate::host::value::{List, Symbol, Text};
-use crate::host::{Exception, Fallible, Native, Object, Rest, Value, limits, natives};
+use super::common::{between, chained, out_of_range, repeated};
+use crate::host::value::{List, Symbol, Text, safepoint};
+use crate::host::{Exception, Fallible, Native, Object, Rest, Value, natives};
 
 pub const NATIVES: &[Native] = natives! {
     "string?"(value: &Value) => value.is::<&Text>();
@@ -16,16 +16,16 @@ pub const NATIVES: &[Native] = natives! {
         *characters.get(index).ok_or_else(|| out_of_range(index, characters.len()))?
     };
     "string-set!"(text: &Text, index: usize, character: char) => {
-        let mut characters = changeable(text)?;
+        let mut characters = borrow_mutable(text)?;
         let length = characters.len();
         *characters.get_mut(index).ok_or_else(|| out_of_range(index, length))? = character;
     };
-    "string-fill!"(text: &Text, character: char) => changeable(text)?.fill(character);
+    "string-fill!"(text: &Text, character: char) => borrow_mutable(text)?.fill(character);
     "substring"(text: &Text, start: usize, end: Option<usize>) => between(&text.characters.borrow(), Some(start), end)?.to_vec();
     "string-copy"(text: &Text) => text.characters.borrow().clone();
     "string->immutable-string"(text: String) => Value::string(&text);
     "string-append"(texts: Rest<&Text>) => {
-        limits::make_room(texts.0.iter().map(|text| text.characters.borrow().len()).sum(), size_of::<char>())?;
+        safepoint::reserve_memory(texts.0.iter().map(|text| text.characters.borrow().len()).sum(), size_of::<char>())?;
         texts.0.iter().flat_map(|text| text.characters.borrow().clone()).collect::<Vec<_>>()
     };
     "string->list"(text: &Text) => Value::list(text.characters.borrow().iter().copied());
@@ -49,7 +49,7 @@ pub const NATIVES: &[Native] = natives! {
     "string-trim"(text: String, edge: Option<String>) => trim(&text, edge.as_deref()).to_owned();
     "string-split"(text: String, separator: Option<String>) => Value::list(split(&text, separator.as_deref()));
     "string-replace"(text: String, old: String, new: String) => {
-        limits::make_room(text.matches(&old).count(), new.len())?;
+        safepoint::reserve_memory(text.matches(&old).count(), new.len())?;
         text.replace(&old, &new)
     };
 
@@ -62,7 +62,7 @@ pub const NATIVES: &[Native] = natives! {
     "keyword?"(value: &Value) => matches!(value.as_object(), Some(Object::Keyword(_)));
 };
 
-fn changeable(text: &Text) -> Fallible<RefMut<'_, Vec<char>>> {
+fn borrow_mutable(text: &Text) -> Fallible<RefMut<'_, Vec<char>>> {
     let refusal = || Exception::refusal("a literal string cannot be changed; use string-copy");
     text.mutable.then(|| text.characters.borrow_mut()).ok_or_else(refusal)
 }

@@ -21,9 +21,13 @@ pub const NATIVES: &[Native] = natives! {
         Object::Struct(Struct { kind, fields: RefCell::new(fields.to_vec()) })
     };
     "%struct?"(kind: Rc<StructType>, value: &Value) => instance(&kind, value).is_some();
-    "%struct-field"(kind: Rc<StructType>, value: &Struct, index: usize, count: usize) => match kind.fields.len() {
-        has if has == count => value.fields.borrow().get(index).cloned(),
-        has => return Err(Exception::plain(format!("match: the number of fields of {} is {has}, but this pattern has {count}", kind.name))),
+    "%struct-field"(kind: Rc<StructType>, value: &Struct, index: usize, count: usize) => {
+        let (name, has) = (&kind.name, kind.fields.len());
+        if has != count {
+            let message = format!("match: the number of fields of {name} is {has}, but this pattern has {count}");
+            return Err(Exception::plain(message));
+        }
+        value.fields.borrow().get(index).cloned()
     };
     "%struct-ref"(name: &Value, kind: Rc<StructType>, value: &Value, index: usize) => {
         checked(name, &kind, value)?.fields.borrow()[kind.inherited() + index].clone()
@@ -31,7 +35,9 @@ pub const NATIVES: &[Native] = natives! {
     "%struct-set!"(name: &Value, kind: Rc<StructType>, value: &Value, index: usize, new: Value) => {
         checked(name, &kind, value)?.fields.borrow_mut()[kind.inherited() + index] = new;
     };
-    "%struct-copy"(name: Symbol, value: &Value, changes: &[Value]) => copy(name.0, value, changes).map_err(|exception| exception.by("struct-copy"))?;
+    "%struct-copy"(name: Symbol, value: &Value, changes: &[Value]) => {
+        copy(name.0, value, changes).map_err(|exception| exception.by("struct-copy"))?
+    };
     "%comparable-fields"(a: &Value, b: &Value) => match [a, b].map(<&Struct>::from_value) {
         [Some(a), Some(b)] if a.kind.transparent && Rc::ptr_eq(&a.kind, &b.kind) => {
             Some(Value::list([a, b].map(|instance| Value::list(instance.fields.borrow().iter()))))

@@ -2,18 +2,18 @@
 
 use std::cell::RefCell;
 
-use crate::host::value::{Key, List, Pair, Sameness, Table};
+use crate::host::value::{Equivalence, Key, List, Pair, Table};
 use crate::host::{Exception, Fallible, Native, Object, Value, natives};
 
 pub const NATIVES: &[Native] = natives! {
     "hash?"(value: &Value) => value.is::<&Table>();
-    "make-hash"(entries: Option<List>) => from_pairs(entries, Sameness::Equal, true)?;
-    "make-hasheq" | "make-hasheqv"(entries: Option<List>) => from_pairs(entries, Sameness::Eqv, true)?;
-    "make-immutable-hash"(entries: Option<List>) => from_pairs(entries, Sameness::Equal, false)?;
-    "make-immutable-hasheq" | "make-immutable-hasheqv"(entries: Option<List>) => from_pairs(entries, Sameness::Eqv, false)?;
-    "hash-equal?"(table: &Table) => table.sameness == Sameness::Equal;
-    "hash"(items: &[Value]) => from_alternating(items, Sameness::Equal)?;
-    "hasheq" | "hasheqv"(items: &[Value]) => from_alternating(items, Sameness::Eqv)?;
+    "make-hash"(entries: Option<List>) => from_pairs(entries, Equivalence::Equal, true)?;
+    "make-hasheq" | "make-hasheqv"(entries: Option<List>) => from_pairs(entries, Equivalence::Eqv, true)?;
+    "make-immutable-hash"(entries: Option<List>) => from_pairs(entries, Equivalence::Equal, false)?;
+    "make-immutable-hasheq" | "make-immutable-hasheqv"(entries: Option<List>) => from_pairs(entries, Equivalence::Eqv, false)?;
+    "hash-equal?"(table: &Table) => table.equivalence == Equivalence::Equal;
+    "hash"(items: &[Value]) => from_alternating(items, Equivalence::Equal)?;
+    "hasheq" | "hasheqv"(items: &[Value]) => from_alternating(items, Equivalence::Eqv)?;
     "hash-copy"(table: &Table) => Object::Table(Box::new(Table { mutable: true, ..table.clone() }));
     "hash-count"(table: &Table) => table.entries.borrow().len();
     "hash-empty?"(table: &Table) => table.entries.borrow().is_empty();
@@ -28,26 +28,28 @@ pub const NATIVES: &[Native] = natives! {
     "hash-remove"(table: &Table, key: &Value) => changed(table, |copy| remove(copy, key))?;
     "hash-keys"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(key, _)| key));
     "hash-values"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(_, item)| item));
-    "hash->list"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(key, item)| Value::cons(key, item)));
+    "hash->list"(table: &Table, sorted: Option<&Value>) => {
+        Value::list(listed(table, sorted).into_iter().map(|(key, item)| Value::cons(key, item)))
+    };
 };
 
 fn listed(table: &Table, sorted: Option<&Value>) -> Vec<(Value, Value)> {
-    if sorted.is_some_and(Value::is_true) { table.sorted_entries() } else { table.entries_as_they_came() }
+    if sorted.is_some_and(Value::is_true) { table.sorted_entries() } else { table.entries_in_insertion_order() }
 }
 
-fn build<'a>(entries: impl IntoIterator<Item = Pair<'a>>, sameness: Sameness, mutable: bool) -> Object {
-    let entries = entries.into_iter().map(|Pair(key, value)| (Key::new(key, sameness), value.clone()));
-    Object::Table(Box::new(Table { entries: RefCell::new(entries.collect()), sameness, mutable }))
+fn build<'a>(entries: impl IntoIterator<Item = Pair<'a>>, equivalence: Equivalence, mutable: bool) -> Object {
+    let entries = entries.into_iter().map(|Pair(key, value)| (Key::new(key, equivalence), value.clone()));
+    Object::Table(Box::new(Table { entries: RefCell::new(entries.collect()), equivalence, mutable }))
 }
 
-fn from_pairs(entries: Option<List>, sameness: Sameness, mutable: bool) -> Fallible<Object> {
+fn from_pairs(entries: Option<List>, equivalence: Equivalence, mutable: bool) -> Fallible<Object> {
     let pairs = entries.into_iter().flat_map(|list| list.0).map(Value::get);
-    Ok(build(pairs.collect::<Fallible<Vec<_>>>()?, sameness, mutable))
+    Ok(build(pairs.collect::<Fallible<Vec<_>>>()?, equivalence, mutable))
 }
 
-fn from_alternating(items: &[Value], sameness: Sameness) -> Fallible<Object> {
+fn from_alternating(items: &[Value], equivalence: Equivalence) -> Fallible<Object> {
     match items.as_chunks() {
-        (entries, []) => Ok(build(entries.iter().map(|[key, value]| Pair(key, value)), sameness, false)),
+        (entries, []) => Ok(build(entries.iter().map(|[key, value]| Pair(key, value)), equivalence, false)),
         (_, [key, ..]) => Err(Exception::refusal(format!("the key {} has no value", key.brief()))),
     }
 }
@@ -57,7 +59,7 @@ fn insert(table: &Table, key: &Value, value: &Value) {
     use indexmap::map::RawEntryApiV1;
     use std::hash::BuildHasher;
 
-    let key = Key::new(key, table.sameness);
+    let key = Key::new(key, table.equivalence);
     let index = table.entries.borrow().get_index_of(&key);
     let mut entries = table.entries.borrow_mut();
     match index {
@@ -70,7 +72,7 @@ fn insert(table: &Table, key: &Value, value: &Value) {
 }
 
 fn remove(table: &Table, key: &Value) {
-    let index = table.entries.borrow().get_index_of(&Key::new(key, table.sameness));
+    let index = table.entries.borrow().get_index_of(&Key::new(key, table.equivalence));
     index.and_then(|index| table.entries.borrow_mut().swap_remove_index(index));
 }
 

@@ -2,9 +2,9 @@
 
 use std::cell::{RefCell, RefMut};
 
-use super::{between, out_of_range, repeated};
-use crate::host::value::{List, Vector};
-use crate::host::{Exception, Fallible, Native, Object, Rest, Value, limits, natives};
+use super::common::{between, out_of_range, repeated};
+use crate::host::value::{List, Vector, safepoint};
+use crate::host::{Exception, Fallible, Native, Object, Rest, Value, natives};
 
 pub const NATIVES: &[Native] = natives! {
     "vector?"(value: &Value) => value.is::<&Vector>();
@@ -17,11 +17,11 @@ pub const NATIVES: &[Native] = natives! {
         items.get(index).ok_or_else(|| out_of_range(index, items.len()))?.clone()
     };
     "vector-set!"(vector: &Vector, index: usize, item: Value) => {
-        let mut items = changeable(vector)?;
+        let mut items = borrow_mutable(vector)?;
         let length = items.len();
         *items.get_mut(index).ok_or_else(|| out_of_range(index, length))? = item;
     };
-    "vector-fill!"(vector: &Vector, item: Value) => changeable(vector)?.fill(item);
+    "vector-fill!"(vector: &Vector, item: Value) => borrow_mutable(vector)?.fill(item);
     "vector->list"(vector: &Vector) => Value::list(vector.items.borrow().iter());
     "list->vector"(list: List) => Value::vector(list.0.into_iter().cloned().collect());
     "vector-copy"(vector: &Vector, start: Option<usize>, end: Option<usize>) => {
@@ -29,12 +29,12 @@ pub const NATIVES: &[Native] = natives! {
     };
     "vector-copy!"(target: &Vector, at: usize, source: &Vector, start: Option<usize>, end: Option<usize>) => {
         let copied = between(&source.items.borrow(), start, end)?.to_vec();
-        let (mut items, end) = (changeable(target)?, at.saturating_add(copied.len()));
+        let (mut items, end) = (borrow_mutable(target)?, at.saturating_add(copied.len()));
         between(&items, Some(at), Some(end))?;
         items[at..end].clone_from_slice(&copied);
     };
     "vector-append"(vectors: Rest<&Vector>) => {
-        limits::make_room(vectors.0.iter().map(|vector| vector.items.borrow().len()).sum(), size_of::<Value>())?;
+        safepoint::reserve_memory(vectors.0.iter().map(|vector| vector.items.borrow().len()).sum(), size_of::<Value>())?;
         Value::vector(vectors.0.iter().flat_map(|vector| vector.items.borrow().clone()).collect())
     };
 
@@ -44,7 +44,7 @@ pub const NATIVES: &[Native] = natives! {
     "set-box!"(holder: &RefCell<Value>, content: Value) => drop(holder.replace(content));
 };
 
-fn changeable(vector: &Vector) -> Fallible<RefMut<'_, Vec<Value>>> {
+fn borrow_mutable(vector: &Vector) -> Fallible<RefMut<'_, Vec<Value>>> {
     let refusal = || Exception::refusal("a literal vector cannot be changed; make it with (vector ...) or vector-copy");
     vector.mutable.then(|| vector.items.borrow_mut()).ok_or_else(refusal)
 }

@@ -13,20 +13,21 @@ pub struct Schedule {
     /// The bindings that are made in one step: a single value, or functions that call each other.
     pub steps: Vec<Range<usize>>,
     /// For each binding, whether it is mentioned before its step. Such a one needs a box from the start.
-    pub is_early: Vec<bool>,
+    pub is_used_early: Vec<bool>,
 }
 
 impl Schedule {
     pub fn of(bindings: &[LetBinding]) -> Schedule {
         let mentions = mentions(bindings);
         let steps = steps(bindings, &mentions);
-        let mut is_early = vec![false; bindings.len()];
+        let mut is_used_early = vec![false; bindings.len()];
         for step in &steps {
             let first_unready = if function(&bindings[step.start]).is_some() { step.end } else { step.start };
-            let unready = mentions[step.clone()].iter().flatten().filter(|&&index| index >= first_unready);
-            unready.for_each(|&index| is_early[index] = true);
+            for &index in mentions[step.clone()].iter().flatten() {
+                is_used_early[index] |= index >= first_unready;
+            }
         }
-        Schedule { steps, is_early }
+        Schedule { steps, is_used_early }
     }
 }
 

@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use steel::SteelVal;
+use steel::gc::Gc;
 
-use super::{Object, Procedure, Struct, StructType, Table, Text, Value, Vector, View};
+use super::{
+    Closure, Exception, FromValue, HeapObject, Object, Procedure, Struct, StructType, Table, Text, Value, Vector, View,
+};
 use crate::host::ports::{InputPort, OutputPort};
-use crate::host::{Exception, FromValue};
 use crate::syntax::Number;
 
 /// The car and the cdr.
@@ -59,6 +61,7 @@ from_value! {
     });
     Symbol<'a>, "a symbol", |value| if let View::Symbol(name) = value.view() { Some(Symbol(name)) } else { None };
     &'a Procedure, "a function", |value| part!(value, Procedure);
+    &'a Closure, "a function", |value| value.as_closure();
     &'a Text, "a string", |value| part!(value, Text);
     &'a Vector, "a vector", |value| part!(value, Vector);
     &'a Table, "a hash table", |value| part!(value, Table).map(Box::as_ref);
@@ -96,6 +99,19 @@ into_value! {
     char, |character| Value(SteelVal::CharV(character));
     Vec<char>, |characters| Object::Text(Text { characters: RefCell::new(characters), mutable: true }).into();
     String, |text| text.chars().collect::<Vec<_>>().into();
+    Procedure, |procedure| Object::Procedure(procedure).into();
+    Closure, |closure| Procedure::Closure(closure).into();
+    Number, |number| match number {
+        Number::Small(integer) => integer.into(),
+        Number::Float(float) => float.into(),
+        large => Object::Number(large).into(),
+    };
+}
+
+impl From<Object> for Value {
+    fn from(object: Object) -> Value {
+        Value(SteelVal::Custom(Gc::new_mut(Box::new(HeapObject(object)))))
+    }
 }
 
 /// Nothing is `#f`.

@@ -7,8 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHasher;
 use steel::SteelVal;
 
-use super::{Object, Value, View};
-use crate::host::{Fallible, context};
+use super::{Fallible, Object, Value, View, safepoint};
 use crate::syntax::with_stack;
 
 /// How many parts of a key its hash covers, which is plenty for a board.
@@ -25,11 +24,11 @@ impl Value {
             (SteelVal::BoolV(a), SteelVal::BoolV(b)) => a == b,
             (SteelVal::Pair(a), SteelVal::Pair(b)) => a.as_ptr() == b.as_ptr(),
             (SteelVal::Custom(a), SteelVal::Custom(b)) if std::ptr::addr_eq(a.as_ptr(), b.as_ptr()) => true,
-            (a, b) => mem::discriminant(a) == mem::discriminant(b) && self.is_rarely_eqv(other),
+            (a, b) => mem::discriminant(a) == mem::discriminant(b) && self.eqv_slow_path(other),
         }
     }
 
-    fn is_rarely_eqv(&self, other: &Value) -> bool {
+    fn eqv_slow_path(&self, other: &Value) -> bool {
         match (self.view(), other.view()) {
             (View::Integer(a), View::Integer(b)) => a == b,
             (View::Procedure, _) if let (Some(a), Some(b)) = (self.as_closure(), other.as_closure()) => {
@@ -37,12 +36,9 @@ impl Value {
             }
             (View::Character(a), View::Character(b)) => a == b,
             (View::Float(a), View::Float(b)) => a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()),
-            (View::Object(a), View::Object(b)) => match (a, b) {
-                (Object::Number(a), Object::Number(b)) => a == b,
-                (Object::Keyword(a), Object::Keyword(b)) => a == b,
-                (a, b) => std::ptr::eq(a, b),
-            },
-            _ => self.address().is_some() && self.address() == other.address(),
+            (View::Object(Object::Number(a)), View::Object(Object::Number(b))) => a == b,
+            (View::Object(Object::Keyword(a)), View::Object(Object::Keyword(b))) => a == b,
+            _ => false,
         }
     }
 
@@ -75,7 +71,7 @@ impl Value {
         let mut same = compare_spines(self, other, &mut waiting);
         while same && let Some((a, b)) = waiting.pop() {
             same = compare_spines(&a, &b, &mut waiting);
-            context::tick()?;
+            safepoint::tick()?;
         }
         Ok(same)
     }
@@ -114,7 +110,7 @@ fn compare_leaves(a: &Value, b: &Value, waiting: &mut Vec<(Value, Value)>) -> bo
         }
         (Object::Table(a), Object::Table(b)) => {
             let (these, those) = (a.entries.borrow(), b.entries.borrow());
-            (a.sameness, a.mutable, these.len()) == (b.sameness, b.mutable, those.len())
+            (a.equivalence, a.mutable, these.len()) == (b.equivalence, b.mutable, those.len())
                 && these.iter().all(|(key, this)| {
                     those.get(key).is_some_and(|that| defer(&[this.clone()][..], &[that.clone()][..]))
                 })
@@ -125,7 +121,7 @@ fn compare_leaves(a: &Value, b: &Value, waiting: &mut Vec<(Value, Value)>) -> bo
 
 /// How a hash table compares its keys.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sameness {
+pub enum Equivalence {
     Eqv,
     Equal,
 }
@@ -133,43 +129,45 @@ pub enum Sameness {
 #[derive(Clone)]
 pub struct Key {
     pub value: Value,
-    sameness: Sameness,
+    equivalence: Equivalence,
     hash: u64,
 }
 
 impl Key {
     #[inline]
-    pub fn new(value: &Value, sameness: Sameness) -> Key {
+    pub fn new(value: &Value, equivalence: Equivalence) -> Key {
         let mut hasher = FxHasher::default();
         match value.as_word() {
             Some(integer) => integer.hash(&mut hasher),
-            None => hash_parts(value, sameness, &mut { HASHED_PARTS }, &mut hasher),
+            None => hash_parts(value, equivalence, &mut { HASHED_PARTS }, &mut hasher),
         }
-        Key { value: value.clone(), sameness, hash: hasher.finish() }
+        Key { value: value.clone(), equivalence, hash: hasher.finish() }
     }
 }
 
-fn hash_parts(value: &Value, sameness: Sameness, budget: &mut usize, hasher: &mut FxHasher) {
+fn hash_parts(value: &Value, equivalence: Equivalence, budget: &mut usize, hasher: &mut FxHasher) {
     let Some(left) = budget.checked_sub(1) else { return };
     *budget = left;
     let mut each = |parts: &mut dyn Iterator<Item = &Value>, hasher: &mut FxHasher| {
-        parts.take(left).for_each(|part| hash_parts(part, sameness, budget, hasher));
+        for part in parts.take(left) {
+            hash_parts(part, equivalence, budget, hasher);
+        }
     };
-    match (value.view(), sameness) {
+    match (value.view(), equivalence) {
         (View::Integer(integer), _) => integer.hash(hasher),
         (View::Character(character), _) => character.hash(hasher),
         (View::Procedure, _) if let Some(closure) = value.as_closure() => closure.identity().hash(hasher),
         (View::Boolean(truth), _) => truth.hash(hasher),
         (View::Float(float), _) if !float.is_nan() => float.to_bits().hash(hasher),
-        (View::Pair(car, cdr), Sameness::Equal) => each(&mut [car, cdr].into_iter(), hasher),
-        (View::Object(object), _) => match (object, sameness) {
+        (View::Pair(car, cdr), Equivalence::Equal) => each(&mut [car, cdr].into_iter(), hasher),
+        (View::Object(object), _) => match (object, equivalence) {
             (Object::Number(number), _) => number.to_float().to_bits().hash(hasher),
-            (Object::Text(text), Sameness::Equal) => text.characters.borrow().hash(hasher),
-            (Object::Vector(vector), Sameness::Equal) => each(&mut vector.items.borrow().iter(), hasher),
-            (Object::Struct(instance), Sameness::Equal) if instance.kind.transparent => {
+            (Object::Text(text), Equivalence::Equal) => text.characters.borrow().hash(hasher),
+            (Object::Vector(vector), Equivalence::Equal) => each(&mut vector.items.borrow().iter(), hasher),
+            (Object::Struct(instance), Equivalence::Equal) if instance.kind.transparent => {
                 each(&mut instance.fields.borrow().iter(), hasher)
             }
-            (Object::Keyword(_), _) | (Object::Box(_) | Object::Table(_), Sameness::Equal) => {}
+            (Object::Keyword(_), _) | (Object::Box(_) | Object::Table(_), Equivalence::Equal) => {}
             _ => value.address().hash(hasher),
         },
         _ => value.address().hash(hasher),
@@ -185,11 +183,11 @@ impl Hash for Key {
 impl PartialEq for Key {
     #[inline]
     fn eq(&self, other: &Key) -> bool {
-        match self.sameness {
-            Sameness::Eqv => self.value.is_eqv(&other.value),
-            Sameness::Equal if !self.value.has_parts() => self.value.is_eqv(&other.value),
+        match self.equivalence {
+            Equivalence::Eqv => self.value.is_eqv(&other.value),
+            Equivalence::Equal if !self.value.has_parts() => self.value.is_eqv(&other.value),
             // A comparison that is cut short no longer matters: the program stops at its next step.
-            Sameness::Equal => with_stack(|| self.value.is_equal(&other.value)).unwrap_or(false),
+            Equivalence::Equal => with_stack(|| self.value.is_equal(&other.value)).unwrap_or(false),
         }
     }
 }

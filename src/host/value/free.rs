@@ -7,7 +7,7 @@
 //! Everything else that holds values is an [`Object`], whose freeing is ours to put off.
 
 use std::cell::{Cell, RefCell};
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 
 use steel::SteelVal;
 use steel::gc::Gc;
@@ -18,13 +18,15 @@ use super::{Object, Value};
 /// The most pairs between two anchors.
 const LONGEST_GAP: u32 = 128;
 /// How many objects may be in the middle of being freed.
-const DEEPEST_FREEING: u32 = 8;
+const DROP_DEPTH_LIMIT: u32 = 8;
 
+// `cons` and `Drop` take no argument for these. The cells stand apart from the rest because they need no destructor,
+// which makes them faster to reach.
 thread_local! {
     /// The pairs still to be made before the next anchor.
     static GAP: Cell<u32> = const { Cell::new(0) };
     static ANCHORS: RefCell<Anchors> = RefCell::default();
-    static FREEING_DEPTH: Cell<u32> = const { Cell::new(0) };
+    static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
     static HAS_POSTPONED: Cell<bool> = const { Cell::new(false) };
     static POSTPONED: RefCell<Vec<Object>> = const { RefCell::new(Vec::new()) };
 }
@@ -112,11 +114,11 @@ impl Custom for HeapObject {}
 
 impl Drop for HeapObject {
     fn drop(&mut self) {
-        let (object, depth) = (mem::replace(&mut self.0, Object::Void), FREEING_DEPTH.get());
-        if depth == DEEPEST_FREEING {
+        let (object, depth) = (mem::replace(&mut self.0, Object::Void), DROP_DEPTH.get());
+        if depth == DROP_DEPTH_LIMIT {
             return postpone(object);
         }
-        FREEING_DEPTH.set(depth + 1);
+        DROP_DEPTH.set(depth + 1);
         drop(object);
         if depth == 0 && HAS_POSTPONED.get() {
             while let Ok(Some(object)) = POSTPONED.try_with(|postponed| postponed.borrow_mut().pop()) {
@@ -124,15 +126,14 @@ impl Drop for HeapObject {
             }
             HAS_POSTPONED.set(false);
         }
-        FREEING_DEPTH.set(depth);
+        DROP_DEPTH.set(depth);
     }
 }
 
 #[cold]
 fn postpone(object: Object) {
     HAS_POSTPONED.set(true);
-    let mut object = Some(object);
-    POSTPONED.try_with(|postponed| postponed.borrow_mut().extend(object.take())).ok();
-    // It is left only while the thread is ending.
-    mem::forget(object);
+    // It is leaked if the thread is ending.
+    let object = ManuallyDrop::new(object);
+    POSTPONED.try_with(|postponed| postponed.borrow_mut().push(ManuallyDrop::into_inner(object))).ok();
 }

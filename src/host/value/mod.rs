@@ -7,11 +7,14 @@
 mod convert;
 mod data;
 mod equality;
+mod exception;
 mod free;
+mod native;
 mod object;
 mod order;
 mod print;
 mod procedure;
+pub mod safepoint;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -20,16 +23,21 @@ use bytemuck::TransparentWrapper;
 use rustc_hash::FxHashMap;
 use steel::SteelVal;
 use steel::gc::Gc;
+use steel::rvals::as_underlying_type;
 
 pub use convert::{List, Pair, Symbol};
-pub use equality::{Key, Sameness};
-pub use free::{Anchors, HeapObject, release_anchors};
+pub use equality::{Equivalence, Key};
+pub use exception::{Exception, ExceptionKind, Fallible, MaybeSite, SourceSite};
+pub use free::{Anchors, release_anchors};
+pub(crate) use native::natives;
+pub use native::{FromValue, Native, Parameter, Rest, THROWN};
 pub use object::{Object, Sequence, Struct, StructType, Table, Text, Vector};
 pub use print::{Spelling, Style};
-pub use procedure::{Closure, Primitive, PrimitiveFunction, Procedure};
+pub use procedure::{Closure, Code, Primitive, PrimitiveFunction, Procedure};
 
-use super::{Exception, Fallible, FromValue, limits, unchecked};
+use super::limits;
 use crate::syntax::Number;
+use free::HeapObject;
 
 /// A Scheme value. Copies share it, and it displays as `write` shows it.
 #[derive(TransparentWrapper)]
@@ -47,13 +55,13 @@ impl Clone for Value {
             SteelVal::Void => SteelVal::Void,
             SteelVal::SymbolV(name) => SteelVal::SymbolV(name.clone()),
             SteelVal::Custom(custom) => SteelVal::Custom(custom.clone()),
-            other => clone_unusual(other),
+            other => clone_slow_path(other),
         })
     }
 }
 
 #[inline(never)]
-fn clone_unusual(value: &SteelVal) -> SteelVal {
+fn clone_slow_path(value: &SteelVal) -> SteelVal {
     value.clone()
 }
 
@@ -70,18 +78,18 @@ pub enum View<'a> {
     Object(&'a Object),
 }
 
+// Values pass between the interpreters of a thread, so these must be the same in all of them.
 thread_local! {
     static VOID: Value = Object::Void.into();
     static END_OF_FILE: Value = Object::EndOfFile.into();
-    static SYMBOLS: RefCell<Interned> = RefCell::default();
-    static LITERALS: RefCell<Interned> = RefCell::default();
+    static SYMBOLS: RefCell<InternTable> = RefCell::default();
+    static LITERALS: RefCell<InternTable> = RefCell::default();
 }
 
-/// Values that are one for each text.
 #[derive(Default)]
-struct Interned(FxHashMap<Box<str>, Value>);
+struct InternTable(FxHashMap<Box<str>, Value>);
 
-impl Interned {
+impl InternTable {
     fn get(&mut self, text: &str, make: impl FnOnce() -> Value) -> Value {
         if let Some(value) = self.0.get(text) {
             return value.clone();
@@ -128,22 +136,22 @@ impl Value {
 
     /// A pair.
     #[inline(always)]
+    #[allow(clippy::missing_transmute_annotations, reason = "Steel's pair has no public name")]
     pub fn cons(car: Value, cdr: Value) -> Value {
-        let pair = unchecked::new_pair(car, cdr);
+        // SAFETY: Steel's pair is a struct of two values, which fill it. `SteelMachine::new` asserts their order.
+        // Steel's own `cons` would copy the cdr.
+        let pair = Value(SteelVal::Pair(Gc::new(unsafe { std::mem::transmute([car.0, cdr.0]) })));
         free::note_new_pair(&pair);
         pair
     }
 
     /// A list of these items.
     pub fn list(items: impl IntoIterator<Item = impl Into<Value>, IntoIter: DoubleEndedIterator>) -> Value {
-        Value::list_onto(items, Value::NULL)
+        Value::list_onto(items.into_iter(), Value::NULL)
     }
 
-    pub(crate) fn list_onto(
-        items: impl IntoIterator<Item = impl Into<Value>, IntoIter: DoubleEndedIterator>,
-        tail: Value,
-    ) -> Value {
-        items.into_iter().rfold(tail, |rest, item| Value::cons(item.into(), rest))
+    pub(super) fn list_onto(items: impl DoubleEndedIterator<Item = impl Into<Value>>, tail: Value) -> Value {
+        items.rfold(tail, |rest, item| Value::cons(item.into(), rest))
     }
 
     /// A mutable vector.
@@ -186,7 +194,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(crate) fn starts_as_list(&self) -> bool {
+    pub(crate) fn is_pair_or_null(&self) -> bool {
         matches!(self.0, SteelVal::Pair(_) | SteelVal::Void)
     }
 
@@ -198,7 +206,7 @@ impl Value {
 
     /// Whether it is [`Value::void`].
     pub fn is_void(&self) -> bool {
-        self.as_object().is_some_and(|object| matches!(*object, Object::Void))
+        matches!(self.as_object(), Some(Object::Void))
     }
 
     /// The `car` and the `cdr` of a pair.
@@ -214,11 +222,8 @@ impl Value {
         match self.0 {
             SteelVal::IntV(integer) => Some(integer as i64),
             // Steel's integers are one word wide.
-            _ if isize::BITS < i64::BITS
-                && let View::Integer(integer) = self.view() =>
-            {
-                Some(integer)
-            }
+            _ if isize::BITS == i64::BITS => None,
+            _ if let View::Integer(integer) = self.view() => Some(integer),
             _ => None,
         }
     }
@@ -251,9 +256,16 @@ impl Value {
         FromValue::from_value(self)
     }
 
+    /// Asking Steel would cost two calls through a pointer.
     #[inline(always)]
     pub(crate) fn as_object(&self) -> Option<&Object> {
-        unchecked::object_in(self)
+        let SteelVal::Custom(custom) = &self.0 else { return None };
+        // SAFETY: the only custom type in a `Value` is `HeapObject`. Steel borrows one mutably only to free it.
+        unsafe {
+            let contents = &**custom.as_ref().as_ptr();
+            debug_assert!(as_underlying_type::<HeapObject>(contents).is_some());
+            Some(&(*std::ptr::from_ref(contents).cast::<HeapObject>()).0)
+        }
     }
 
     #[inline(always)]
@@ -278,8 +290,13 @@ impl Value {
         while let Some((_, cdr)) = rest.as_pair() {
             (rest, length) = (cdr, length + 1);
         }
-        limits::burn_for_items(length);
+        limits::charge_for_items(length);
         rest.is_null().then_some(length)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_list(&self) -> bool {
+        self.proper_length().is_some()
     }
 
     /// The values that this one stands for: itself, unless it came from `values`.
@@ -297,22 +314,6 @@ impl Value {
             SteelVal::SymbolV(name) => Some(std::ptr::from_ref::<String>(name) as usize),
             SteelVal::Custom(custom) => Some(custom.as_ptr() as usize),
             _ => None,
-        }
-    }
-}
-
-impl From<Object> for Value {
-    fn from(object: Object) -> Value {
-        Value(SteelVal::Custom(Gc::new_mut(Box::new(HeapObject(object)))))
-    }
-}
-
-impl From<Number> for Value {
-    fn from(number: Number) -> Value {
-        match number {
-            Number::Small(integer) => integer.into(),
-            Number::Float(float) => float.into(),
-            large => Object::Number(large).into(),
         }
     }
 }

@@ -4,8 +4,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Key, Procedure, Sameness, Value};
-use crate::host::Exception;
+use super::{Equivalence, Exception, Key, Procedure, Value};
 use crate::host::ports::{InputPort, OutputPort};
 use crate::syntax::{Datum, Name, Number};
 
@@ -49,14 +48,14 @@ pub struct Vector {
 #[derive(Clone)]
 pub struct Table {
     pub entries: RefCell<IndexMap<Key, Value, FxBuildHasher>>,
-    pub sameness: Sameness,
+    pub equivalence: Equivalence,
     pub mutable: bool,
 }
 
 impl Table {
     #[inline]
     pub fn find(&self, key: &Value) -> Option<Value> {
-        self.entries.borrow().get(&Key::new(key, self.sameness)).cloned()
+        self.entries.borrow().get(&Key::new(key, self.equivalence)).cloned()
     }
 }
 
@@ -92,17 +91,17 @@ pub struct Struct {
     pub fields: RefCell<Vec<Value>>,
 }
 
-/// The numbers of `in-range`.
-pub struct Sequence {
-    pub start: Value,
-    pub end: Value,
-    pub step: Value,
-}
-
 impl Struct {
     /// Whether its type is this one, or descends from it.
     #[inline]
     pub fn is_a(&self, kind: &Rc<StructType>) -> bool {
         self.kind.lineage().any(|own| Rc::ptr_eq(own, kind))
     }
+}
+
+/// The numbers of `in-range`.
+pub struct Sequence {
+    pub start: Value,
+    pub end: Value,
+    pub step: Value,
 }

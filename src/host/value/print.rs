@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 
 use rustc_hash::FxHashSet;
 
-use super::{Object, Procedure, Sameness, Struct, Table, Value, View};
-use crate::host::{Fallible, FromValue, context, limits};
+use super::{Equivalence, Fallible, FromValue, Object, Procedure, Struct, Table, Value, View, safepoint};
+use crate::host::limits;
 use crate::syntax::{Number, write_character, write_string, write_symbol};
 
 /// The most bytes of a value that an error message shows.
@@ -32,7 +32,7 @@ pub enum Spelling {
 /// Printing keeps its own stack, so that no depth of nesting overflows the thread's.
 enum Task {
     Show(Value, Style),
-    Say(&'static str),
+    Text(&'static str),
     /// The contents of the container at this address have been shown.
     Leave(Option<usize>),
 }
@@ -53,8 +53,8 @@ impl Value {
     pub(in crate::host) fn show_in(&self, spelling: Spelling, style: Style) -> Fallible<String> {
         let mut text = String::new();
         // Writing to a string fails only when the program is being stopped.
-        self.show_on(&mut text, spelling, style).or_else(|_| context::poll())?;
-        limits::burn_for_items(text.len());
+        self.show_on(&mut text, spelling, style).or_else(|_| safepoint::poll())?;
+        limits::charge_for_items(text.len());
         Ok(text)
     }
 
@@ -68,18 +68,18 @@ impl Value {
     }
 
     fn show_on(&self, out: &mut impl Write, spelling: Spelling, style: Style) -> fmt::Result {
-        let mut printer =
-            Printer { out, spelling, tasks: vec![Task::Show(self.clone(), style)], open: FxHashSet::default() };
+        let tasks = vec![Task::Show(self.clone(), style)];
+        let mut printer = Printer { out, spelling, tasks, open: FxHashSet::default() };
         let mut shown = 0_u32;
         while let Some(task) = printer.tasks.pop() {
             match task {
                 Task::Show(value, style) => printer.value(&value, style)?,
-                Task::Say(text) => printer.out.write_str(text)?,
+                Task::Text(text) => printer.out.write_str(text)?,
                 Task::Leave(address) => drop(printer.open.remove(&address)),
             }
             shown = shown.wrapping_add(1);
             if shown.is_multiple_of(1 << 16) {
-                context::poll().map_err(|_| fmt::Error)?;
+                safepoint::poll().map_err(|_| fmt::Error)?;
             }
         }
         Ok(())
@@ -91,8 +91,8 @@ impl Value {
         // The bound keeps a value that holds itself from being searched for ever.
         for _ in 0..100_000 {
             let Some(next) = waiting.pop() else { break };
-            waiting.extend(next.as_pair().into_iter().flat_map(|(car, cdr)| [cdr.clone(), car.clone()]));
             match next.as_object() {
+                None if let Some((car, cdr)) = next.as_pair() => waiting.extend([cdr.clone(), car.clone()]),
                 Some(Object::Struct(instance)) if instance.kind.shows_any_fields() => return false,
                 Some(Object::Vector(vector)) => waiting.extend(vector.items.borrow().iter().take(64).cloned()),
                 Some(Object::Box(content)) => waiting.push(content.borrow().clone()),
@@ -167,10 +167,10 @@ impl<W: Write> Printer<'_, W> {
             return self.out.write_str(mark);
         }
         let tail = pair.tails().last().filter(|tail| !tail.is_null());
-        self.tasks.push(Task::Say(")"));
+        self.tasks.push(Task::Text(")"));
         if let Some(tail) = tail {
-            self.tasks
-                .extend([Task::Show(tail.clone(), style), Task::Say(if style == Style::Print { " " } else { " . " })]);
+            self.tasks.push(Task::Show(tail.clone(), style));
+            self.tasks.push(Task::Text(if style == Style::Print { " " } else { " . " }));
         }
         self.spaced(pair.items().cloned().collect(), style);
         self.out.write_str(match (style, tail) {
@@ -184,44 +184,37 @@ impl<W: Write> Printer<'_, W> {
     fn spaced(&mut self, items: Vec<Value>, style: Style) {
         for (index, item) in items.into_iter().enumerate().rev() {
             self.tasks.push(Task::Show(item, style));
-            self.tasks.extend((index > 0).then_some(Task::Say(" ")));
+            if index > 0 {
+                self.tasks.push(Task::Text(" "));
+            }
         }
     }
 
-    fn container(
-        &mut self,
-        value: &Value,
-        [opening, closing]: [&str; 2],
-        items: Vec<Value>,
-        style: Style,
-    ) -> fmt::Result {
+    /// Shows the items after an opening, and closes its bracket if it has one.
+    fn container(&mut self, value: &Value, opening: &str, items: Vec<Value>, style: Style) -> fmt::Result {
         self.open.insert(value.address());
         self.tasks.push(Task::Leave(value.address()));
-        self.tasks.extend((!closing.is_empty()).then_some(Task::Say(")")));
+        if opening.contains('(') {
+            self.tasks.push(Task::Text(")"));
+        }
         let opening = if items.is_empty() { opening.trim_end() } else { opening };
         self.spaced(items, style);
         self.out.write_str(opening)
     }
 
     fn table(&mut self, value: &Value, table: &Table, style: Style) -> fmt::Result {
-        let name = if table.sameness == Sameness::Equal { "hash" } else { "hasheq" };
+        let name = if table.equivalence == Equivalence::Equal { "hash" } else { "hasheq" };
         // Racket sorts a table for printing only if all its keys are symbols.
         let sorts = table.entries.borrow().keys().all(|key| key.value.as_symbol().is_some());
-        let entries = if sorts { table.sorted_entries() } else { table.entries_as_they_came() };
+        let entries = if sorts { table.sorted_entries() } else { table.entries_in_insertion_order() };
         if style == Style::Print {
             let items = entries.into_iter().flat_map(|(key, item)| [key, item]).collect();
-            return self.container(value, [&format!("({name} "), ")"], items, style);
+            return self.container(value, &format!("({name} "), items, style);
         }
-        self.container(value, [&format!("#{name}("), ")"], Vec::new(), style)?;
+        self.container(value, &format!("#{name}("), Vec::new(), style)?;
         for (index, (key, item)) in entries.into_iter().enumerate().rev() {
-            let opening = Task::Say(if index == 0 { "(" } else { " (" });
-            self.tasks.extend([
-                Task::Say(")"),
-                Task::Show(item, style),
-                Task::Say(" . "),
-                Task::Show(key, style),
-                opening,
-            ]);
+            self.tasks.extend([Task::Text(")"), Task::Show(item, style), Task::Text(" . "), Task::Show(key, style)]);
+            self.tasks.push(Task::Text(if index == 0 { "(" } else { " (" }));
         }
         Ok(())
     }
@@ -229,15 +222,15 @@ impl<W: Write> Printer<'_, W> {
     /// Three dots stand for the fields of ancestors that hide theirs.
     fn record(&mut self, value: &Value, instance: &Struct, style: Style) -> fmt::Result {
         self.open.insert(value.address());
-        self.tasks.extend([Task::Leave(value.address()), Task::Say(")")]);
+        self.tasks.extend([Task::Leave(value.address()), Task::Text(")")]);
         let mut was_shown = true;
         for kind in instance.kind.lineage() {
             if kind.shows_fields {
                 for field in instance.fields.borrow()[kind.inherited()..kind.fields.len()].iter().rev() {
-                    self.tasks.extend([Task::Show(field.clone(), style), Task::Say(" ")]);
+                    self.tasks.extend([Task::Show(field.clone(), style), Task::Text(" ")]);
                 }
             } else if was_shown {
-                self.tasks.push(Task::Say(" ..."));
+                self.tasks.push(Task::Text(" ..."));
             }
             was_shown = kind.shows_fields;
         }
@@ -259,15 +252,15 @@ impl<W: Write> Printer<'_, W> {
             Object::Text(text) => return write_string(self.out, text.characters.borrow().iter().copied()),
             Object::Vector(vector) => {
                 let opening = if style == Style::Print { "(vector " } else { "#(" };
-                return self.container(value, [opening, ")"], vector.items.borrow().clone(), style);
+                return self.container(value, opening, vector.items.borrow().clone(), style);
             }
             Object::Box(content) => {
-                let brackets = if style == Style::Print { ["(box ", ")"] } else { ["#&", ""] };
-                return self.container(value, brackets, vec![content.borrow().clone()], style);
+                let opening = if style == Style::Print { "(box " } else { "#&" };
+                return self.container(value, opening, vec![content.borrow().clone()], style);
             }
             Object::Table(table) => return self.table(value, table, style),
             Object::Struct(instance) if instance.kind.shows_any_fields() => return self.record(value, instance, style),
-            Object::Values(values) => return self.container(value, ["", ""], values.clone(), style),
+            Object::Values(values) => return self.container(value, "", values.clone(), style),
             Object::Struct(instance) => &instance.kind.name,
             Object::Procedure(_) => "procedure",
             Object::Void => "void",
@@ -295,11 +288,6 @@ fn abbreviation(head: &Value) -> Option<&'static str> {
 }
 
 fn needs_quote(value: &Value) -> bool {
-    match value.view() {
-        View::Null | View::Symbol(_) | View::Pair(..) => true,
-        View::Object(object) => {
-            matches!(*object, Object::Vector(_) | Object::Box(_) | Object::Table(_) | Object::Keyword(_))
-        }
-        _ => false,
-    }
+    matches!(value.view(), View::Null | View::Symbol(_) | View::Pair(..))
+        || matches!(value.as_object(), Some(Object::Vector(_) | Object::Box(_) | Object::Table(_) | Object::Keyword(_)))
 }

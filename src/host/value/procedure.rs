@@ -1,16 +1,14 @@
 //! What can be called.
 
+use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 use steel::SteelVal;
 
-use super::{Object, Value};
-use crate::host::frames::Frames;
-use crate::host::ir::{Group, Prototype};
-use crate::host::{Fallible, Native};
-use crate::syntax::{Arity, Name};
+use super::{Exception, ExceptionKind, Fallible, FromValue, Native, Value};
+use crate::syntax::{Arity, Diagnostic, Name};
 
 pub enum Procedure {
     Closure(Closure),
@@ -20,7 +18,7 @@ pub enum Procedure {
     /// One that only Steel can call, since it acts on the machine or changes what compiled code relies on.
     Steel(SteelVal),
     /// Steel's continuation, and the calls that were under way in it.
-    Continuation(SteelVal, Frames),
+    Continuation(SteelVal, Box<dyn Any>),
 }
 
 pub struct Primitive {
@@ -41,9 +39,13 @@ pub struct Closure {
     pub index: usize,
 }
 
+/// The code of a group of functions. Values know no more of the IR than this.
+pub trait Code: Any {
+    fn arity(&self, index: usize) -> Arity;
+}
+
 pub struct Environment {
-    pub group: Rc<Group>,
-    /// The values of [`Group::captures`].
+    pub code: Rc<dyn Code>,
     pub captured: SmallVec<[Value; 3]>,
     /// The first global that was defined as one of the functions, with that function's index.
     name: OnceCell<(usize, Name)>,
@@ -51,18 +53,12 @@ pub struct Environment {
 
 impl Closure {
     /// The group's first function.
-    pub fn new(group: &Rc<Group>, captured: &[Value]) -> Closure {
-        let (values, mut captured) = (captured, SmallVec::new());
-        values.iter().for_each(|value| captured.push(value.clone()));
-        Closure {
-            environment: Rc::new(Environment { group: group.clone(), captured, name: OnceCell::new() }),
-            index: 0,
+    pub fn new(code: Rc<dyn Code>, values: &[Value]) -> Closure {
+        let mut captured = SmallVec::new();
+        for value in values {
+            captured.push(value.clone());
         }
-    }
-
-    #[inline]
-    pub fn prototype(&self) -> &Rc<Prototype> {
-        &self.environment.group.members[self.index]
+        Closure { environment: Rc::new(Environment { code, captured, name: OnceCell::new() }), index: 0 }
     }
 
     pub fn sibling(&self, index: usize) -> Closure {
@@ -84,7 +80,8 @@ impl Procedure {
     pub fn name(&self) -> Option<&str> {
         match self {
             Procedure::Closure(closure) => {
-                closure.environment.name.get().filter(|(index, _)| *index == closure.index).map(|(_, name)| &**name)
+                let (index, name) = closure.environment.name.get()?;
+                if *index == closure.index { Some(name) } else { None }
             }
             Procedure::Native(native) => Some(native.names[0]),
             Procedure::Primitive(primitive) => Some(&primitive.name),
@@ -95,7 +92,7 @@ impl Procedure {
     #[inline]
     pub fn arity(&self) -> Arity {
         match self {
-            Procedure::Closure(closure) => closure.prototype().arity,
+            Procedure::Closure(closure) => closure.environment.code.arity(closure.index),
             Procedure::Native(native) => native.arity,
             Procedure::Primitive(primitive) => primitive.arity,
             Procedure::Steel(_) | Procedure::Continuation(..) => Arity::at_least(0),
@@ -103,14 +100,25 @@ impl Procedure {
     }
 }
 
-impl From<Procedure> for Value {
-    fn from(procedure: Procedure) -> Value {
-        Object::Procedure(procedure).into()
+impl Value {
+    /// Fails, in the user's terms, where a call with `count` arguments would. `name` is what the call names it.
+    #[inline]
+    pub(in crate::host) fn check_callable(&self, count: usize, name: Option<&str>) -> Fallible<&Procedure> {
+        let procedure = <&Procedure>::from_value(self).ok_or_else(|| not_a_function(self, name))?;
+        // A native counts its own arguments.
+        if matches!(procedure, Procedure::Native(_)) || procedure.arity().accepts(count) {
+            return Ok(procedure);
+        }
+        Err(Exception::arity(procedure.arity(), count).by(name.or(procedure.name()).unwrap_or("the function")))
     }
 }
 
-impl From<Closure> for Value {
-    fn from(closure: Closure) -> Value {
-        Procedure::Closure(closure).into()
-    }
+#[cold]
+fn not_a_function(value: &Value, name: Option<&str>) -> Exception {
+    let message = match name {
+        Some(name) => format!("{name}, which is {}, is not a function", value.brief()),
+        None => format!("{} is not a function", value.brief()),
+    };
+    let note = "a bracket calls what follows it; is there a pair too many, or a quote missing?";
+    Exception::new(ExceptionKind::Contract, Diagnostic::new(message).with_note(note))
 }

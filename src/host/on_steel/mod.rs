@@ -1,52 +1,48 @@
-//! Steel's engine, stripped to its compiler and virtual machine.
+//! The back end on which all code starts: Steel's engine, stripped to its compiler and virtual machine.
 
-mod calls;
 mod text;
 
 use std::cell::{Cell, RefCell};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
+use bytemuck::TransparentWrapper;
 use rustc_hash::FxHashMap;
 use steel::compiler::program::Executable;
 use steel::parser::parser::SourceId;
-use steel::rerrs::ErrorKind;
 use steel::steel_vm::engine::Engine;
 use steel::steel_vm::primitives::{LIST_MODULE, META_MODULE};
 use steel::{SteelErr, SteelVal};
 
-pub use calls::{check_callable, failed_site, prepare_call};
-pub use text::SteelFunction;
+pub use text::{SteelCall, SteelFunction};
 
+use super::value::MaybeSite;
 use super::{Native, Value};
 
 /// Steel keeps a little of every text that it has compiled, so its tables are cleared after this many.
-const MOST_TEXTS: usize = 2_000;
+const TEXT_LIMIT: usize = 2_000;
 
 /// It holds nothing of any program but compiled texts, so one interpreter can leave it to the next.
-pub struct Machine {
-    engine: Engine,
+pub struct SteelMachine {
+    engine: RefCell<Engine>,
     /// The engine before any program ran.
     pristine: Engine,
     /// Steel runs handlers only for a compiled program, so every call goes through this one.
     caller: Executable,
-    pub code: Rc<SteelCode>,
-}
-
-/// What natives need of the machine while it runs.
-pub struct SteelCode {
     /// Steel's closures for each [`SteelFunction`]'s text.
-    texts: RefCell<FxHashMap<Rc<str>, Rc<[SteelVal]>>>,
+    texts: RefCell<FxHashMap<Rc<str>, Rc<[Value]>>>,
     /// How often `texts` has been cleared.
     clearings: Cell<u64>,
     first_call: SteelVal,
-    hot_call: SteelVal,
+    pub hot_call: SteelVal,
     /// Steel numbers its sources in rising order, and those below this one are the driver's.
     driver_end: SourceId,
 }
 
-impl Machine {
-    pub fn new(natives: &[&'static Native]) -> Machine {
+impl SteelMachine {
+    /// `natives` are the language's, and `support` those that the texts and the driver are written over.
+    pub fn new(natives: impl Iterator<Item = &'static Native>, support: &[Native]) -> SteelMachine {
+        let pair = Value::cons(Value::NULL, true.into());
+        assert!(pair.as_pair().is_some_and(|(car, _)| car.is_null()), "Steel's pair has its car first");
         #[cfg(not(target_family = "wasm"))]
         keep_steel_out_of_home();
         let mut engine = Engine::new_raw_no_kernel();
@@ -60,10 +56,10 @@ impl Machine {
             engine.register_value(name, function.expect("the pinned Steel has these functions"));
         }
         for native in natives {
-            engine.register_value(&text::native_name(native), SteelVal::MutFunc(native.function));
+            engine.register_value(&text::native_name(native), SteelVal::MutFunc(native.for_steel));
         }
-        for native in calls::NATIVES {
-            engine.register_value(native.names[0], SteelVal::MutFunc(native.function));
+        for native in support {
+            engine.register_value(native.names[0], SteelVal::MutFunc(native.for_steel));
         }
         engine.register_value("%void", Value::void().0);
         for name in ["%null", "%function", "%arguments"] {
@@ -72,52 +68,80 @@ impl Machine {
         engine.run(include_str!("driver.scm")).expect("the driver is valid");
         let caller = engine.emit_raw_program_no_path("(%apply %function %arguments)");
         let caller = caller.and_then(|program| engine.raw_program_to_executable(program)).expect("the text is valid");
-        let code = SteelCode {
+        SteelMachine {
+            pristine: engine.clone(),
+            caller,
             texts: RefCell::default(),
             clearings: Cell::new(0),
             first_call: engine.extract_value("%first-call").expect("the driver defines it"),
             hot_call: engine.extract_value("%hot-call").expect("the driver defines it"),
             driver_end: SourceId::fresh(),
-        };
-        Machine { pristine: engine.clone(), engine, caller, code: Rc::new(code) }
+            engine: RefCell::new(engine),
+        }
     }
 
     /// One of the driver's functions.
     pub fn function(&self, name: &str) -> SteelVal {
-        self.engine.extract_value(name).expect("the driver defines it")
+        self.pristine.extract_value(name).expect("the driver defines it")
     }
 
-    /// Calls what [`prepare_call`] gave.
-    pub fn call(&mut self, function: SteelVal, arguments: &[Value]) -> Result<Value, SteelErr> {
-        self.engine.update_value("%function", function);
-        self.engine.update_value("%arguments", steel_list(arguments).0);
-        let results = catch_unwind(AssertUnwindSafe(|| self.engine.run_executable(&self.caller)));
-        self.engine.update_value("%function", SteelVal::Void);
-        self.engine.update_value("%arguments", SteelVal::Void);
-        let results = results.unwrap_or_else(|_| {
-            self.reset();
-            Err(SteelErr::new(ErrorKind::Generic, "a panic".into()))
-        });
+    /// Calls one of Steel's functions, whose frame has been started.
+    pub fn call(&self, function: SteelVal, arguments: &[Value]) -> Result<Value, SteelErr> {
+        let mut engine = self.engine.borrow_mut();
+        engine.update_value("%function", function);
+        engine.update_value("%arguments", steel_list(arguments).0);
+        let results = engine.run_executable(&self.caller);
+        engine.update_value("%function", SteelVal::Void);
+        engine.update_value("%arguments", SteelVal::Void);
         Ok(results?.pop().map_or_else(Value::void, Value))
     }
 
     /// To be called between runs, so that a long session does not grow.
-    pub fn tidy(&mut self) {
-        if self.code.texts.borrow().len() > MOST_TEXTS {
+    pub fn tidy(&self) {
+        if self.texts.borrow().len() > TEXT_LIMIT {
             self.reset();
         }
     }
 
     /// Frees the compiled texts, and the room that a deep recursion left in the stack.
-    pub fn reset(&mut self) {
-        self.engine = self.pristine.clone();
-        self.code.texts.take();
-        self.code.clearings.update(|count| count + 1);
+    pub fn reset(&self) {
+        self.engine.replace(self.pristine.clone());
+        self.texts.take();
+        self.clearings.update(|count| count + 1);
+    }
+
+    /// Steel's closure for a function, or else the one that has Steel compile it.
+    pub fn entry_point(&self, function: &SteelFunction) -> SteelVal {
+        if function.clearings.get() != Some(self.clearings.get()) {
+            let Some(closures) = self.texts.borrow().get(&function.text).cloned() else {
+                return self.first_call.clone();
+            };
+            function.closures.replace(closures);
+            function.clearings.set(Some(self.clearings.get()));
+        }
+        function.piece(0).0
+    }
+
+    /// Keeps what Steel made of a function's text, and gives its entry point.
+    pub fn install(&self, function: &SteelFunction, closures: &Value) -> SteelVal {
+        self.texts.borrow_mut().insert(function.text.clone(), items_of(closures).cloned().collect());
+        self.entry_point(function)
+    }
+
+    /// The user's call of a native at which Steel stopped, if that is where it did.
+    pub fn failed_site(&self, error: &SteelErr, running: &SteelFunction) -> MaybeSite {
+        let span = error.span().filter(|span| span.source_id > Some(self.driver_end))?;
+        let index = running.sites.binary_search_by_key(&(span.start as usize), |(offset, _)| *offset).ok()?;
+        Some(running.sites[index].1.clone())
     }
 }
 
+pub fn items_of(steel_list: &Value) -> impl Iterator<Item = &Value> {
+    steel_list.0.list().into_iter().flatten().map(Value::wrap_ref)
+}
+
 /// Steel's own kind of list, which only the driver handles.
-fn steel_list<'a>(items: impl IntoIterator<Item = &'a Value>) -> Value {
+pub fn steel_list<'a>(items: impl IntoIterator<Item = &'a Value>) -> Value {
     Value(SteelVal::ListV(items.into_iter().map(|item| item.0.clone()).collect()))
 }
 

@@ -1,4 +1,4 @@
-;;; The only Steel code that is not lowered from Scheme. The natives that it calls are in calls.rs.
+;;; The only Steel code that is not lowered from Scheme. The natives that it calls are in ../calls.rs.
 
 ;; Stands in for a function that Steel has not compiled yet.
 (define %first-call (lambda arguments (%apply (%install (%eval-string (%text))) arguments)))
@@ -20,11 +20,11 @@
 (define %call/cc
   (lambda (receiver)
     (%steel-call/cc
-     (lambda (continuation) ((%tail-callee receiver) (%continuation (lambda (value) (continuation value))))))))
+     (lambda (continuation) ((%driver-callee receiver 1 #t) (%continuation (lambda (value) (continuation value))))))))
 
 ;; Gives (#t . value), or (#f . exception).
 (define %catch
   (lambda (body)
-    (%plain-let ((frames (%frames)))
+    (%plain-let ((frames (%continuation #f)))
       (%steel-catch (lambda (error) (n:cons #f (%caught error frames)))
-                    (lambda () (n:cons #t (%return ((%inner-callee body)))))))))
+                    (lambda () (n:cons #t (%return ((%driver-callee body 0 #f)))))))))

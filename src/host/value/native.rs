@@ -1,16 +1,28 @@
 //! Functions written in Rust, with their arguments counted and checked from their types.
 
+use std::cell::Cell;
+
 use bytemuck::TransparentWrapper;
+use steel::rerrs::ErrorKind;
 use steel::{SteelErr, SteelVal};
 
-use super::{Exception, Fallible, Value, context};
+use super::{Exception, Fallible, Value};
 use crate::syntax::Arity;
+
+type SteelResult = Result<SteelVal, SteelErr>;
 
 pub struct Native {
     /// Errors use the first.
     pub names: &'static [&'static str],
     pub arity: Arity,
-    pub function: fn(&mut [SteelVal]) -> Result<SteelVal, SteelErr>,
+    pub function: fn(&[Value]) -> Fallible,
+    /// The same, as Steel calls it.
+    pub for_steel: fn(&mut [SteelVal]) -> SteelResult,
+}
+
+thread_local! {
+    /// The exception that a Steel error in flight stands for. Steel's errors carry only text.
+    pub static THROWN: Cell<Option<Exception>> = const { Cell::new(None) };
 }
 
 /// A table of natives, each written `"name" | "alias" (parameter: Type, ...) => result;`.
@@ -19,14 +31,20 @@ macro_rules! natives {
     ($($name:literal $(| $alias:literal)* ($($parameter:ident: $kind:ty),*) => $result:expr;)*) => {
         &[$({
             const ARITY: $crate::syntax::Arity = $crate::host::Native::arity(&[$(<$kind as $crate::host::Parameter>::ARITY),*]);
-            $crate::host::Native {
-                names: &[$name $(, $alias)*],
-                arity: ARITY,
-                function: |raw| $crate::host::Native::invoke($name, ARITY, raw, |_arguments| {
-                    $(let $parameter: $kind = $crate::host::Parameter::take(_arguments)?;)*
-                    $crate::host::Native::finish($result)
-                }),
+            #[inline(always)]
+            #[allow(clippy::unit_arg, clippy::useless_conversion, reason = "a result may have any type")]
+            fn function(arguments: &[$crate::host::Value]) -> $crate::host::Fallible {
+                if !ARITY.accepts(arguments.len()) {
+                    return Err($crate::host::Exception::arity(ARITY, arguments.len()).by($name));
+                }
+                let body = |mut _unused: &[$crate::host::Value]| -> $crate::host::Fallible {
+                    $(let $parameter: $kind = $crate::host::Parameter::take(&mut _unused)?;)*
+                    Ok(Into::into($result))
+                };
+                body(arguments).map_err(|exception| exception.by($name))
             }
+            let for_steel = |arguments: &mut [_]| $crate::host::Native::call_for_steel(function, arguments);
+            $crate::host::Native { names: &[$name $(, $alias)*], arity: ARITY, function, for_steel }
         }),*]
     };
 }
@@ -41,25 +59,15 @@ impl Native {
     }
 
     #[inline(always)]
-    pub fn invoke(
-        name: &str,
-        arity: Arity,
-        arguments: &[SteelVal],
-        body: impl FnOnce(&mut &[Value]) -> Fallible,
-    ) -> Result<SteelVal, SteelErr> {
-        let count = arguments.len();
-        let outcome = if arity.accepts(count) {
-            body(&mut Value::wrap_slice(arguments))
-        } else {
-            Err(Exception::arity(arity, count))
-        };
-        outcome.map(Value::peel).map_err(|exception| context::throw(exception.by(name)))
+    pub fn call_for_steel(function: impl Fn(&[Value]) -> Fallible, arguments: &[SteelVal]) -> SteelResult {
+        function(Value::wrap_slice(arguments)).map(Value::peel).map_err(throw)
     }
+}
 
-    #[inline(always)]
-    pub fn finish(result: impl Into<Value>) -> Fallible {
-        Ok(result.into())
-    }
+#[cold]
+fn throw(exception: Exception) -> SteelErr {
+    THROWN.set(Some(exception));
+    SteelErr::new(ErrorKind::ContractViolation, String::new())
 }
 
 /// A type that one argument can have.

@@ -1,0 +1,183 @@
+//! Calls of natives. The commonest have instructions of their own.
+
+use std::rc::Rc;
+
+use super::{Destination, StaticValue, Translator};
+use crate::host::ir::Term;
+use crate::host::register_machine::code::{DebugInfo, Instruction, Op, Operand};
+use crate::host::register_machine::unchecked::Register;
+use crate::host::value::{MaybeSite, Procedure};
+use crate::host::{Native, Value};
+
+const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
+/// With more than two operands, these work from the left two at a time.
+const FOLDS: [&str; 5] = ["+", "-", "*", "max", "min"];
+
+/// What a native gives for a constant or a list of arguments, where that is worth knowing.
+pub(super) fn fold_constant(native: &Native, operand: impl FnOnce() -> Option<StaticValue>) -> Option<StaticValue> {
+    let name = native.names[0];
+    if !["null?", "pair?", "car", "cdr", "cadr", "cddr", "procedure?"].contains(&name) {
+        return None;
+    }
+    let truth = |truth: bool| StaticValue::Value(Operand::Constant(truth.into()));
+    Some(match (name, operand()?) {
+        ("null?", StaticValue::Value(Operand::Constant(value))) => truth(value.is_null()),
+        ("pair?", StaticValue::Value(Operand::Constant(value))) => truth(value.as_pair().is_some()),
+        ("procedure?", StaticValue::Value(Operand::Constant(value))) => truth(value.is::<&Procedure>()),
+        ("null?" | "pair?", StaticValue::Arguments(_)) => truth(name == "pair?"),
+        ("car", StaticValue::Arguments(items)) => StaticValue::Value(items.first()?.clone()),
+        ("cadr", StaticValue::Arguments(items)) => StaticValue::Value(items.get(1)?.clone()),
+        ("cdr", StaticValue::Arguments(items)) => StaticValue::arguments(items.get(1..)?),
+        ("cddr", StaticValue::Arguments(items)) => StaticValue::arguments(items.get(2..)?),
+        _ => return None,
+    })
+}
+
+/// The operation that stands for a call of a native, if there is one. Only then is `load` asked for any registers.
+fn select(native: &'static Native, operands: &[Operand], mut load: impl FnMut(&Operand) -> Register) -> Option<Op> {
+    use Op::*;
+    let name = native.names[0];
+    let is_path = name.starts_with('c') && name[1..].trim_start_matches(['a', 'd']) == "r";
+    let word = |operand: &Operand| if let Operand::Constant(value) = operand { value.as_word() } else { None };
+    let small = |operand: &Operand| u32::try_from(word(operand)?).ok();
+    let atom = |operand: &Operand| match operand {
+        Operand::Constant(value) if !value.has_parts() || name == "eq?" => Some(Box::new(value.clone())),
+        _ => None,
+    };
+    Some(match (name, operands) {
+        ("car", [pair]) => Car { pair: load(pair) },
+        ("cdr", [pair]) => Cdr { pair: load(pair) },
+        ("cadr", [pair]) => Cadr { pair: load(pair) },
+        ("caddr", [pair]) => Caddr { pair: load(pair) },
+        (_, [pair]) if is_path => Path { pair: load(pair), native },
+        (_, [list]) if let Some(index) = ORDINALS.iter().position(|ordinal| *ordinal == name) => {
+            Ordinal { list: load(list), index }
+        }
+        ("rest", [list]) => Rest { list: load(list) },
+        ("cons", [car, cdr]) => Cons { car: load(car), cdr: load(cdr) },
+        ("list-ref", [list, index]) => ListRef { list: load(list), index: load(index) },
+        ("vector-ref", [vector, index]) => VectorRef { vector: load(vector), index: load(index) },
+        ("vector-set!", [vector, index, item]) => {
+            VectorSet { vector: load(vector), index: load(index), item: load(item) }
+        }
+        ("%struct-ref", [_, kind, instance, index]) => {
+            Field { index: small(index)?, instance: load(instance), kind: load(kind) }
+        }
+        ("%struct-field", [kind, instance, index, count]) => {
+            MatchedField { index: small(index)?, count: small(count)?, instance: load(instance), kind: load(kind) }
+        }
+        ("%struct?", [kind, value]) => IsInstance { value: load(value), kind: load(kind) },
+        ("length", [list]) => Length { list: load(list) },
+        ("in-list", [list]) => ProperList { list: load(list) },
+        ("%single", [value]) => SingleValue { value: load(value) },
+        ("list?", [value]) => IsList { value: load(value) },
+        ("%check-lists", [_, list]) => CheckList { list: load(list) },
+        ("%check-function", [_, function, count]) => CheckFunction { count: small(count)?, function: load(function) },
+        ("%hash-find", [table, key, Operand::Constant(missing)]) => {
+            HashFind { table: load(table), key: load(key), missing: Box::new(missing.clone()) }
+        }
+        ("%fetch", [variable]) => Fetch { variable: load(variable) },
+        ("%store!", [variable, value]) => Store { variable: load(variable), value: load(value) },
+        ("%sequence", [sequence]) => Sequence { sequence: load(sequence) },
+        ("%start", [sequence]) => Start { sequence: load(sequence) },
+        ("%more?", [sequence, position]) => HasMore { sequence: load(sequence), position: load(position) },
+        ("%current", [sequence, position]) => Current { sequence: load(sequence), position: load(position) },
+        ("%advance", [sequence, position]) => Advance { sequence: load(sequence), position: load(position) },
+        ("add1", [left]) => AddInteger { left: load(left), right: 1 },
+        ("sub1", [left]) => AddInteger { left: load(left), right: -1 },
+        ("+", [left, right] | [right, left]) if let Some(right) = word(right) => AddInteger { left: load(left), right },
+        ("+", [left, right]) => Add { left: load(left), right: load(right) },
+        ("-", [number]) => Negate { number: load(number) },
+        ("-", [left, right]) if let Some(right) = word(right) => {
+            AddInteger { right: right.checked_neg()?, left: load(left) }
+        }
+        ("-", [left, right]) => Subtract { left: load(left), right: load(right) },
+        ("*", [left, right]) => Multiply { left: load(left), right: load(right) },
+        ("quotient", [left, right]) => Quotient { left: load(left), right: load(right) },
+        ("remainder", [left, right]) => Remainder { left: load(left), right: load(right) },
+        ("modulo", [left, right]) => Modulo { left: load(left), right: load(right) },
+        ("max", [left, right]) => Max { left: load(left), right: load(right) },
+        ("min", [left, right]) => Min { left: load(left), right: load(right) },
+        ("null?", [value]) => IsNull { value: load(value) },
+        ("pair?", [value]) => IsPair { value: load(value) },
+        ("integer?" | "number?", [value]) => IsInteger { value: load(value) },
+        ("zero?", [left]) => EqualsInteger { left: load(left), right: 0 },
+        ("positive?", [left]) => GreaterThanInteger { left: load(left), right: 0 },
+        ("negative?", [left]) => LessThanInteger { left: load(left), right: 0 },
+        ("=", [left, right] | [right, left]) if let Some(right) = word(right) => {
+            EqualsInteger { left: load(left), right }
+        }
+        ("=", [left, right]) => Equals { left: load(left), right: load(right) },
+        // `>=` and `<=` are the negations of these.
+        ("<" | ">=", [left, right]) if let Some(right) = word(right) => LessThanInteger { left: load(left), right },
+        (">" | "<=", [left, right]) if let Some(right) = word(right) => GreaterThanInteger { left: load(left), right },
+        ("<" | ">=", [left, right]) | (">" | "<=", [right, left]) => Less { left: load(left), right: load(right) },
+        ("eq?" | "equal?", [value, other] | [other, value]) if let Some(atom) = atom(other) => {
+            IsAtom { value: load(value), atom }
+        }
+        ("eq?", [left, right]) => Eqv { left: load(left), right: load(right) },
+        ("equal?", [left, right]) => Equal { left: load(left), right: load(right) },
+        _ => return None,
+    })
+}
+
+impl Translator {
+    pub(super) fn native(
+        &mut self,
+        native: &'static Native,
+        terms: &[Term],
+        site: &MaybeSite,
+        destination: Destination,
+    ) {
+        let name = native.names[0];
+        if let ("not", [operand]) = (name, terms) {
+            return self.boolean(destination, |this, yes, no| this.term(operand, Destination::Branch(no, yes).into()));
+        }
+        // An instruction reads its operands where they are. The native itself needs them in a row.
+        let stand_ins: Vec<_> =
+            terms.iter().map(|term| self.as_operand(term).unwrap_or(Operand::Register(self.top))).collect();
+        let reads_in_place =
+            terms.len() == 1 || FOLDS.contains(&name) || select(native, &stand_ins, |_| self.top).is_some();
+        let operands: Vec<_> =
+            terms.iter().map(|term| if reads_in_place { self.operand(term) } else { self.push_term(term) }).collect();
+        self.apply_native(native, &operands, site, destination);
+    }
+
+    pub(super) fn apply_native(
+        &mut self,
+        native: &'static Native,
+        operands: &[Operand],
+        site: &MaybeSite,
+        destination: Destination,
+    ) {
+        let name = native.names[0];
+        if let [first, middle @ .., last] = operands
+            && !middle.is_empty()
+            && FOLDS.contains(&name)
+        {
+            let mut so_far = first.clone();
+            for next in middle {
+                let pair = [so_far, next.clone()];
+                so_far = Operand::Register(self.push_with(|this, to| this.apply_native(native, &pair, site, to)));
+            }
+            return self.apply_native(native, &[so_far, last.clone()], site, destination);
+        }
+        let Some(op) = select(native, operands, |operand| self.in_register(operand)) else {
+            let first = if let [Operand::Register(only)] = operands { *only } else { self.on_top(operands) };
+            let arguments = first..first.plus(operands.len());
+            let op = if name == "list" { Op::List { items: arguments } } else { Op::Native { native, arguments } };
+            return self.produce(self.fallible(op, site), destination);
+        };
+        let is_negated = matches!(name, ">=" | "<=");
+        let info = DebugInfo { fallback: Some((native, operands.to_vec())), is_negated, ..self.debug_info(site) };
+        let instruction = Instruction { jump_if: !is_negated, info: Some(Rc::new(info)), ..op.into() };
+        if instruction.op.is_test() {
+            self.test(instruction, destination);
+        } else if matches!(instruction.op, Op::VectorSet { .. } | Op::Store { .. }) {
+            self.emit(instruction);
+            self.deliver(&Operand::Constant(Value::void()), destination);
+        } else {
+            self.produce(instruction, destination);
+        }
+    }
+}
