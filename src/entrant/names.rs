@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Entrant, Function, Global};
 use crate::board::Game;
-use crate::submission::LoadedPlayers;
+use crate::submission::{LoadedPlayers, NoPlayer};
 
 /// What a program calls the things that the assignment asks for.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +15,8 @@ pub struct Names {
 
 impl Names {
     /// The names of a program that has all of [`Function::TO_PLAY`], or why it can't play. Only letter case may differ.
-    pub fn of_player(entrant: &Entrant) -> Result<Names, String> {
-        Ok(Names::under(&entrant.globals, players(entrant).entrant().map_err(|why| why.to_string())?))
+    pub fn of_player(entrant: &Entrant) -> Result<Names, NoPlayer> {
+        Ok(Names::under(&entrant.globals, players(entrant).entrant()?))
     }
 
     /// Like [`Names::of_player`], for a program that may lack functions or misspell them. It is `None` if it has none.

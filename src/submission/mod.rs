@@ -30,7 +30,7 @@ pub use class::{Class, Work};
 pub use function::Function;
 pub use grouping::Grouping;
 pub use loose::{file_by_file, number_repeats};
-pub use players::LoadedPlayers;
+pub use players::{LoadedPlayers, NoPlayer};
 use scheme_file::SchemeFile;
 use serde::{Deserialize, Serialize};
 pub use sites::{Site, Student};
