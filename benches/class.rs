@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
-use qubic::submission::archive::zip;
+use qubic::workflow::zip;
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 

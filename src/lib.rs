@@ -1,30 +1,25 @@
 //! A Scheme host for the 4×4×4 tic-tac-toe assignment, with its boards and its engine.
 
-#![allow(missing_docs)]
-// Some code, such as the prover, serves only a command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 pub mod board;
 pub mod embed;
 pub mod engine;
 
-// Public only for our own tests and the page. Any release may change them.
+// Public only for the page and the fuzz targets. Any release may change them.
 #[doc(hidden)]
-pub mod entrant;
+pub mod fuzzing;
 #[doc(hidden)]
-pub mod internals;
-#[doc(hidden)]
-pub mod players;
-#[doc(hidden)]
-pub mod submission;
+pub mod workflow;
 
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod course;
+mod entrant;
 mod host;
+mod players;
 mod report;
 mod story;
+mod submission;
 mod syntax;
 #[cfg(feature = "cli")]
 mod system;

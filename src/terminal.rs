@@ -1,6 +1,8 @@
 //! Text for a terminal: cut or wrapped to fit, and unable to steer it.
 
-use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
+use std::fmt;
+
+use anstyle_parse::{Params, Parser, Perform};
 
 /// One line of text, with every control character spelt out.
 pub fn printable(text: &str) -> String {
@@ -36,47 +38,86 @@ pub fn filled<'a>(words: impl IntoIterator<Item = &'a str>, width: usize) -> Vec
     lines
 }
 
-/// A program's output with its colours, tabs and line breaks, and no other control sequence.
-pub fn colours_only(output: &str) -> String {
-    let mut filter = Filter { text: String::new(), coloured: false };
-    let mut parser = Parser::<DefaultCharAccumulator>::new();
-    output.bytes().for_each(|byte| parser.advance(&mut filter, byte));
-    if filter.coloured {
-        filter.text.push_str("\x1b[0m");
-    }
-    filter.text
-}
-
 /// Whether a character moves the cursor, starts a sequence or turns the writing direction round.
 pub fn steers(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-struct Filter {
-    text: String,
-    coloured: bool,
+/// A part of a program's output that is safe to pass on.
+pub enum Piece {
+    /// A visible character, a tab or a line break.
+    Character(char),
+    /// The parameters of a sequence that sets a colour or a style. Each is a code with the parts that colons join to it.
+    Style(Vec<Vec<u16>>),
 }
 
-impl Perform for Filter {
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Piece::Character(character) => write!(f, "{character}"),
+            Piece::Style(parameters) => {
+                let spell = |parts: &Vec<u16>| parts.iter().map(u16::to_string).collect::<Vec<_>>().join(":");
+                write!(f, "\x1b[{}m", parameters.iter().map(spell).collect::<Vec<_>>().join(";"))
+            }
+        }
+    }
+}
+
+/// Reads a program's output, and drops every control sequence but the styles. One may be split between two calls.
+#[derive(Default)]
+pub struct Scanner(Parser);
+
+impl Scanner {
+    pub fn scan(&mut self, output: &str) -> Vec<Piece> {
+        let mut pieces = Pieces(Vec::new());
+        for byte in output.bytes() {
+            self.0.advance(&mut pieces, byte);
+        }
+        pieces.0
+    }
+}
+
+struct Pieces(Vec<Piece>);
+
+impl Perform for Pieces {
     fn print(&mut self, character: char) {
         if !steers(character) {
-            self.text.push(character);
+            self.0.push(Piece::Character(character));
         }
     }
 
     fn execute(&mut self, byte: u8) {
         if matches!(byte, b'\n' | b'\t') {
-            self.text.push(char::from(byte));
+            self.0.push(Piece::Character(byte.into()));
         }
     }
 
     fn csi_dispatch(&mut self, parameters: &Params, intermediates: &[u8], overflowed: bool, action: u8) {
         if action == b'm' && intermediates.is_empty() && !overflowed {
-            let spell = |parts: &[u16]| parts.iter().map(u16::to_string).collect::<Vec<_>>().join(":");
-            self.text += &format!("\x1b[{}m", parameters.iter().map(spell).collect::<Vec<_>>().join(";"));
-            self.coloured = true;
+            self.0.push(Piece::Style(parameters.iter().map(Vec::from).collect()));
         }
     }
+}
+
+/// The pieces as text, after which the colours are switched off.
+pub fn joined(pieces: &[Piece]) -> String {
+    let text: String = pieces.iter().map(Piece::to_string).collect();
+    if pieces.iter().any(|piece| matches!(piece, Piece::Style(_))) { text + "\x1b[0m" } else { text }
+}
+
+/// A program's output with its colours, tabs and line breaks, and no other control sequence.
+pub fn colours_only(output: &str) -> String {
+    joined(&Scanner::default().scan(output))
+}
+
+pub fn without_colours(output: &str) -> String {
+    let pieces = Scanner::default().scan(output);
+    pieces.iter().filter(|piece| matches!(piece, Piece::Character(_))).map(Piece::to_string).collect()
+}
+
+/// Such as "1 game" or "2 games".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

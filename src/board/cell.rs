@@ -5,6 +5,10 @@ use std::fmt;
 pub struct Cell(u16);
 
 impl Cell {
+    pub(crate) fn numbers(cells: &[Cell]) -> Vec<usize> {
+        cells.iter().map(|cell| cell.number()).collect()
+    }
+
     /// Callers outside the crate get cells from a `Game`, which checks the range.
     pub(crate) const fn from_index(index: usize) -> Cell {
         Cell(index as u16)

@@ -146,17 +146,17 @@ impl Game {
 
     /// The cell that a marker on this one would rest on. Without gravity there is none.
     pub(crate) fn below(self, cell: Cell) -> Option<Cell> {
-        cell.index().checked_sub(self.cells_a_level()).map(Cell::from_index)
+        cell.index().checked_sub(self.cells_per_level()).map(Cell::from_index)
     }
 
     /// The cells that the move to this one can fill, from the bottom up. Without gravity it is the only one.
     pub(crate) fn stack(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
-        let step = self.cells_a_level();
+        let step = self.cells_per_level();
         (cell.index() % step..self.cell_count()).step_by(step).map(Cell::from_index)
     }
 
     /// How many cells lie at the same height, which is also how many different moves there are.
-    pub(crate) fn cells_a_level(self) -> usize {
+    pub(crate) fn cells_per_level(self) -> usize {
         match (self.gravity, self.is_flat()) {
             (false, _) => self.cell_count(),
             (true, true) => self.columns,

@@ -21,7 +21,3 @@ pub use notation::{BadMove, Move, Notation};
 pub use outcome::Outcome;
 pub use side::Side;
 pub use state::Board;
-
-pub(crate) mod general {
-    pub use super::{Board, Game};
-}

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Board, Cell, Coordinates, Game};
 
@@ -17,7 +17,7 @@ pub enum Move {
 }
 
 /// The form that a game's moves have. Under gravity the height is left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Notation {
     /// A number, on a flat board with gravity.
     Column,
@@ -28,7 +28,7 @@ pub enum Notation {
 }
 
 /// Why a written move cannot be played. It displays as what follows the move in a sentence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadMove {
     /// It is not in this notation, which is the game's.

@@ -1,3 +1,5 @@
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::{Cell, Game, IllegalMove, Line, Outcome, Side};
 
 /// A game so far: X starts, the sides alternate, and play stops at the first win.
@@ -33,6 +35,12 @@ impl Board {
             board.play(cell)?;
         }
         Ok(board)
+    }
+
+    /// The board after the cells with these numbers, if they are a legal game.
+    pub(crate) fn from_numbers(game: Game, numbers: &[usize]) -> Option<Board> {
+        let cells: Option<Vec<_>> = numbers.iter().map(|&number| game.cell(number as i64)).collect();
+        Board::from_moves(game, cells?).ok()
     }
 
     /// The rules that it is played by.
@@ -126,6 +134,20 @@ impl Board {
             }
             Some(None) => Ok(()),
         }
+    }
+}
+
+/// A board is stored as its game and the numbers of the cells played.
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.game(), Cell::numbers(self.moves())).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
+        let (game, numbers) = <(Game, Vec<usize>)>::deserialize(deserializer)?;
+        Board::from_numbers(game, &numbers).ok_or_else(|| de::Error::custom("expected the moves of a legal game"))
     }
 }
 

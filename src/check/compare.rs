@@ -7,11 +7,11 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
 use super::behaviour::{self, Convention, Driver, Interruption, Question, Subject, off_board};
-use super::example::{Calls, seeding};
+use super::example::{Calls, seed_call};
 use super::suite::{Ending, every_move};
-use super::{CHECK_SECONDS, Markers, Outline, Reading, Suite};
+use super::{CHECK_SECONDS, Markers, Outline, ParsedProgram, Suite};
 use crate::board::{Board, Cell, Move, Side};
-use crate::entrant::{Entrant, Fault, Function, Launcher, Names, Reply, Session, State, WireValue};
+use crate::entrant::{Entrant, Fault, FaultKind, Function, Launcher, Names, Reply, Session, State, WireValue};
 use crate::submission::Submission;
 use crate::terminal::{clipped, printable, printable_lines};
 
@@ -97,7 +97,7 @@ pub fn compare(
     };
     let entrants = sessions.each_ref().map(|session| session.entrant().clone());
     let names = Names::closest(&entrants[0]).unwrap_or_default();
-    let outline = Reading::of(&entrants[0].bundle).map(|reading| Outline::of(&reading)).unwrap_or_default();
+    let outline = ParsedProgram::of(&entrants[0].sources).map(|parsed| Outline::of(&parsed)).unwrap_or_default();
     let driver = |session| Driver::new(session, suite.game, &names, &outline, CHECK_SECONDS);
     let convention = convention(Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite), markers)?;
     let drivers = sessions.map(driver);
@@ -147,7 +147,7 @@ impl Lockstep<'_> {
             ));
         }
         // What a form prints before its time runs out depends on the runtime's speed.
-        let ran_away = entrants[0].failed_forms.iter().any(|form| form.fault.is_runaway());
+        let ran_away = entrants[0].failed_forms.iter().any(|form| form.fault.exceeded_limit());
         if ran_away { Ok(()) } else { self.compare_output(entrants.map(|entrant| &*entrant.output)) }
     }
 
@@ -171,7 +171,7 @@ impl Lockstep<'_> {
     }
 
     fn start(&mut self, seed: u32) -> Result<(), EarlyEnd> {
-        self.calls = Calls(vec![seeding(seed)]);
+        self.calls = Calls(vec![seed_call(seed)]);
         self.drivers.iter_mut().try_for_each(|driver| driver.reload().and_then(|()| driver.reseed(seed)))?;
         self.call(Function::StartGame, &[]).map(drop)
     }
@@ -218,12 +218,13 @@ impl Lockstep<'_> {
         let replies = [self.drivers[0].call(function, arguments)?, self.drivers[1].call(function, arguments)?];
         let outcome =
             |reply: &Reply| reply.result.as_ref().map_or_else(|fault| fault.to_string(), WireValue::to_string);
-        if let Some(side) = replies.iter().position(|reply| reply.result.as_ref().is_err_and(Fault::is_runaway)) {
+        if let Some(side) = replies.iter().position(|reply| reply.result.as_ref().is_err_and(Fault::exceeded_limit)) {
             let (runtime, fault) = (["Steel", "Racket"][side], outcome(&replies[side]));
             let why = format!("the last of these calls passed a limit.\n\n{}\n\n{runtime}: {fault}", self.calls);
             return Err(EarlyEnd::Found(Comparison::Inconclusive(why)));
         }
-        let [steel, racket] = replies.each_ref().map(|reply| reply.result.as_ref().map_err(|fault| fault.cause));
+        let [steel, racket] =
+            replies.each_ref().map(|reply| reply.result.as_ref().map_err(|fault| fault.kind == FaultKind::Exit));
         if steel != racket {
             return Err(self.difference("the value", replies.each_ref().map(outcome)));
         }

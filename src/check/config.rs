@@ -90,7 +90,7 @@ impl Config {
 
     fn changed_by(mut self, source: &Rc<Source>) -> Result<Config, Diagnostic> {
         let settings: ConfigFile = toml::from_str(source.text())
-            .map_err(|error| Span::new(source, error.span().unwrap_or_default()).says(error.message()))?;
+            .map_err(|error| Span::new(source, error.span().unwrap_or_default()).diagnostic(error.message()))?;
         self.students = settings.students;
         self.credit = settings.credit.unwrap_or(self.credit);
         if let Some(names) = settings.builtins {
@@ -109,14 +109,15 @@ impl Config {
                 Some("error") => Some(Severity::Error),
                 Some("warning") => Some(Severity::Warning),
                 Some("off") => None,
-                _ => return Err(Span::new(source, value.span()).says(r#"expected "error", "warning" or "off""#)),
+                _ => return Err(Span::new(source, value.span()).diagnostic(r#"expected "error", "warning" or "off""#)),
             };
             self.severities.insert(rule, severity);
         }
         for (key, value) in settings.points {
             let item = named(source, &key, GradedItem::all())?;
             let points = value.get_ref().clone().try_into().ok().filter(|points| (0.0..=POINTS_LIMIT).contains(points));
-            let refuse = || Span::new(source, value.span()).says(format!("expected a number from 0 to {POINTS_LIMIT}"));
+            let refuse =
+                || Span::new(source, value.span()).diagnostic(format!("expected a number from 0 to {POINTS_LIMIT}"));
             self.points.insert(item, points.ok_or_else(refuse)?);
         }
         Ok(self)
@@ -134,7 +135,7 @@ impl Default for Config {
 fn builtin(source: &Rc<Source>, name: &Spanned<String>) -> Result<String, Diagnostic> {
     let text = name.get_ref().trim();
     if text.is_empty() || text.contains(|character: char| character.is_whitespace() || character == ',') {
-        return Err(Span::new(source, name.span()).says("expected one name in each string"));
+        return Err(Span::new(source, name.span()).diagnostic("expected one name in each string"));
     }
     Ok(text.into())
 }
@@ -156,7 +157,7 @@ fn named<T: ToString>(
         Some(near) => format!("did you mean `{near}`?"),
         None => format!("the keys here are {}", listed(&names)),
     };
-    Err(Span::new(source, key.span()).says(format!("unknown key `{}`", key.get_ref())).with_note(hint))
+    Err(Span::new(source, key.span()).diagnostic(format!("unknown key `{}`", key.get_ref())).with_note(hint))
 }
 
 #[cfg(test)]

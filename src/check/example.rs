@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, Game, Spacing};
+use crate::board::{Board, Spacing};
 use crate::terminal::{clipped, filled};
 
 const WIDTH: usize = 96;
@@ -77,23 +77,6 @@ impl fmt::Display for Calls {
 }
 
 /// The call that makes `random` give the numbers that it gave us.
-pub fn seeding(seed: u32) -> String {
+pub fn seed_call(seed: u32) -> String {
     format!("(random-seed {seed})")
-}
-
-/// A board is stored as its game and the numbers of the cells played.
-impl Serialize for Board {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let numbers: Vec<usize> = self.moves().iter().map(|cell| cell.number()).collect();
-        (self.game(), numbers).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Board {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
-        let (game, numbers) = <(Game, Vec<i64>)>::deserialize(deserializer)?;
-        let cells: Option<Vec<_>> = numbers.into_iter().map(|number| game.cell(number)).collect();
-        let board = cells.and_then(|cells| Board::from_moves(game, cells).ok());
-        board.ok_or_else(|| de::Error::custom("expected the moves of a legal game"))
-    }
 }

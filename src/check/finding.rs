@@ -3,11 +3,12 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Example, Lookalikes};
+use super::example::{Calls, Example, Lookalikes};
+use crate::board::Board;
 use crate::entrant::Function;
 use crate::submission::SourceFile;
 use crate::syntax::{Diagnostic, Location};
-use crate::terminal::{printable, printable_lines};
+use crate::terminal::printable_lines;
 
 /// The part of the assignment that a finding is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -33,6 +34,7 @@ impl fmt::Display for Rule {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub enum Severity {
     Error,
     Warning,
@@ -56,10 +58,10 @@ pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,
     pub function: Option<Function>,
-    /// The helper file that `line` is in, if it is not in the program's own. It is safe on a terminal.
+    /// The helper file that `line` is in, if it is not in the program's own.
     pub helper: Option<String>,
     pub line: Option<usize>,
-    /// One line, which is safe on a terminal.
+    /// One line.
     pub summary: String,
     pub details: Vec<Detail>,
     /// The share of its item's points that an error costs under partial credit.
@@ -70,14 +72,28 @@ pub struct Finding {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Detail {
     Text(String),
+    /// An error of the program's, with its place.
+    Error(Diagnostic),
     Example(Example),
     Lookalikes(Lookalikes),
+}
+
+impl Detail {
+    /// The games that it shows, each with the calls that lead to it.
+    pub fn games(&self) -> Vec<(&Calls, &Board)> {
+        match self {
+            Detail::Text(_) | Detail::Error(_) => Vec::new(),
+            Detail::Example(example) => vec![(&example.calls, &example.position)],
+            Detail::Lookalikes(lookalikes) => lookalikes.games.iter().map(|(calls, board)| (calls, board)).collect(),
+        }
+    }
 }
 
 impl fmt::Display for Detail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable_lines(&match self {
             Detail::Text(text) => text.clone(),
+            Detail::Error(diagnostic) => diagnostic.to_string().trim_start_matches('\n').into(),
             Detail::Example(example) => example.to_string(),
             Detail::Lookalikes(lookalikes) => lookalikes.to_string(),
         }))
@@ -86,16 +102,18 @@ impl fmt::Display for Detail {
 
 impl Finding {
     pub fn new(rule: Rule, severity: Severity, summary: &str) -> Finding {
-        let (summary, details) = (printable(summary), Vec::new());
+        let (summary, details) = (summary.into(), Vec::new());
         Finding { rule, severity, function: None, helper: None, line: None, summary, details, cost: 1.0 }
     }
 
     /// A finding about loading, with the diagnostic's excerpt of the source.
     pub fn of_loading(severity: Severity, diagnostic: &Diagnostic) -> Finding {
-        let text = diagnostic.to_string();
-        let (summary, excerpt) = text.split_once('\n').unwrap_or((&text, ""));
-        let details = Vec::from_iter((!excerpt.is_empty()).then(|| Detail::Text(excerpt.into())));
-        Finding { details, ..Finding::new(Rule::Load, severity, summary).at(diagnostic.location.as_deref()) }
+        let (summary, more) = diagnostic.message.split_once('\n').unwrap_or((&diagnostic.message, ""));
+        let mut finding = Finding::new(Rule::Load, severity, summary).at(diagnostic.location.as_deref());
+        if !more.is_empty() || diagnostic.location.is_some() || !diagnostic.notes.is_empty() {
+            finding.details.push(Detail::Error(Diagnostic { message: more.into(), ..diagnostic.clone() }));
+        }
+        finding
     }
 
     /// The same finding at a place, if one is known. Until [`Finding::name_helper`], `helper` is that file's path.
@@ -113,7 +131,11 @@ impl Finding {
     /// Replaces the path of its file with the name by which the program loads that, or with nothing if it is no helper.
     pub(super) fn name_helper(&mut self, helpers: &[SourceFile]) {
         let helper = helpers.iter().find(|file| Some(&file.path) == self.helper.as_ref());
-        self.helper = helper.map(|file| printable(&file.name));
+        self.helper = helper.map(|file| file.name.clone());
+    }
+
+    pub fn is_about_loading(&self) -> bool {
+        matches!(self.rule, Rule::Language | Rule::Load)
     }
 
     pub fn add_text(&mut self, text: impl Into<String>) {
@@ -154,16 +176,21 @@ pub(super) fn merge_repeats(findings: Vec<Finding>) -> Vec<Finding> {
     let mut groups: IndexMap<_, (Finding, Vec<usize>)> = IndexMap::new();
     for (index, finding) in findings.into_iter().enumerate() {
         let stays_apart = (!matches!(finding.rule, Rule::Builtins | Rule::Load)).then_some(index);
-        let (key, line) = ((stays_apart, finding.rule, finding.helper.clone(), finding.message()), finding.line);
-        groups.entry(key).and_modify(|(_, later)| later.extend(line)).or_insert((finding, Vec::new()));
+        let line = finding.line;
+        let key = (stays_apart, finding.rule, finding.helper.clone(), finding.message());
+        let (first, later) = groups.entry(key).or_insert((finding, Vec::new()));
+        if let Some(line) = line
+            && first.line != Some(line)
+            && later.last() != Some(&line)
+        {
+            later.push(line);
+        }
     }
-    let merged = |(mut finding, mut later): (Finding, Vec<usize>)| {
-        later.retain(|&line| Some(line) != finding.line);
-        later.dedup();
-        let plural = if later.len() == 1 { "" } else { "s" };
-        finding
-            .summary
-            .extend((!later.is_empty()).then(|| format!(" (also on line{plural} {})", first_few(later, 10))));
+    let merged = |(mut finding, later): (Finding, Vec<usize>)| {
+        if !later.is_empty() {
+            let lines = if later.len() == 1 { "line" } else { "lines" };
+            finding.summary += &format!(" (also on {lines} {})", first_few(later, 10));
+        }
         finding
     };
     groups.into_values().map(merged).collect()

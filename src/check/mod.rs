@@ -5,9 +5,11 @@ pub mod compare;
 mod config;
 mod example;
 mod finding;
+mod graded;
+mod item;
 mod language;
 mod outline;
-mod reading;
+mod parsed;
 mod restrictions;
 mod suite;
 mod verdict;
@@ -19,11 +21,15 @@ use behaviour::{Driver, Subject};
 pub use config::Config;
 pub use example::{Example, Lookalikes};
 pub use finding::{Detail, Finding, Rule, Severity, first_few, listed};
+pub use graded::{Graded, same_programs};
+pub use item::GradedItem;
 use outline::Outline;
-use reading::Reading;
+use parsed::ParsedProgram;
 use restrictions::Restrictions;
 pub use suite::Suite;
-pub use verdict::{Grade, GradedItem, Status, Verdict};
+#[cfg(feature = "cli")]
+pub use verdict::Grade;
+pub use verdict::{Status, Verdict};
 
 use crate::entrant::{Entrant, FailedForm, Function, Launcher, Names, Session};
 use crate::submission::Submission;
@@ -54,10 +60,10 @@ impl Checker {
             Err(refusal) => return Ok(self.rejection(submission, vec![Finding::of_loading(Severity::Error, &refusal)])),
         };
         let entrant = session.entrant().clone();
-        let reading = Reading::of(&entrant.bundle);
-        let mut findings = self.loading(&entrant, reading.as_ref().map_or(&[], |reading| &reading.commands));
-        findings.extend(reading.iter().flat_map(|reading| self.language(reading, &entrant)));
-        let outline = reading.map(|reading| Outline::of(&reading));
+        let parsed = ParsedProgram::of(&entrant.sources);
+        let mut findings = self.loading(&entrant, parsed.as_ref().map_or(&[], |parsed| &parsed.commands));
+        findings.extend(parsed.iter().flat_map(|parsed| self.language(parsed, &entrant)));
+        let outline = parsed.map(|parsed| Outline::of(&parsed));
         let Some(names) = Names::closest(&entrant) else {
             let summary = "the file defines none of the assignment's functions, such as XXXStartGame";
             findings.push(Finding::new(Rule::Load, Severity::Error, summary));
@@ -104,13 +110,13 @@ impl Checker {
     }
 
     /// What DrRacket would refuse.
-    fn language(&self, reading: &Reading, entrant: &Entrant) -> Vec<Finding> {
+    fn language(&self, parsed: &ParsedProgram, entrant: &Entrant) -> Vec<Finding> {
         let Some(severity) = self.config.severity(Rule::Language) else { return Vec::new() };
         let finding = |Diagnostic { message, location, notes, .. }| Finding {
             details: notes.into_iter().map(Detail::Text).collect(),
             ..Finding::new(Rule::Language, severity, &message).at(location.as_deref())
         };
-        language::complaints(reading, &entrant.globals).into_iter().map(finding).collect()
+        language::complaints(parsed, &entrant.globals).into_iter().map(finding).collect()
     }
 
     /// Faulty definitions, repaired characters, and the `commands` that run when the file is loaded.
@@ -125,7 +131,7 @@ impl Checker {
             };
             if commands.extract_if(.., is_here).count() > 0 && !definition {
                 let summary = "this code runs when the file is loaded, and fails; remove it before you hand in";
-                let details = vec![Detail::Text(fault.to_string())];
+                let details = vec![Detail::Error(*fault.diagnostic.clone())];
                 findings.push(Finding { details, ..Finding::new(Rule::Load, severity, summary).at(location.as_ref()) });
             } else {
                 let finding =
@@ -147,7 +153,7 @@ impl Checker {
     }
 
     fn verdict(&self, submission: &Submission, prefix: Option<&str>, mut findings: Vec<Finding>) -> Verdict {
-        let helpers = submission.bundle.as_ref().map_or(&[][..], |bundle| &bundle.files[1..]);
+        let helpers = submission.sources.as_ref().map_or(&[][..], |sources| &sources.files[1..]);
         findings.iter_mut().for_each(|finding| finding.name_helper(helpers));
         Verdict::new(&submission.path, prefix, findings, &self.config)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::reading::{Reading, defines_global};
+use super::parsed::{ParsedProgram, defines_global};
 use crate::entrant::WireValue;
 use crate::syntax::{Datum, Kind, Location, Target, Use, with_stack};
 
@@ -21,12 +21,12 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of(reading: &Reading) -> Outline {
-        let uses = reading.survey.uses.clone();
+    pub fn of(parsed: &ParsedProgram) -> Outline {
+        let uses = parsed.survey.uses.clone();
         let definitions = uses.iter().filter(|used| defines_global(used));
         let definitions = definitions.filter_map(|used| Some((used.name.to_string(), used.span.location()?))).collect();
-        let mut outline = Outline { uses, definitions, gaps: reading.gaps.clone(), constants: Vec::new() };
-        for form in reading.programs().flat_map(|program| program.forms_without_tests()) {
+        let mut outline = Outline { uses, definitions, gaps: parsed.gaps.clone(), constants: Vec::new() };
+        for form in parsed.programs().flat_map(|program| program.forms_without_tests()) {
             outline.collect_constants(&form, false);
         }
         outline

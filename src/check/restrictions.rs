@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::outline::Outline;
-use super::reading::defines_global;
+use super::parsed::defines_global;
 use super::{Config, Finding, Rule, Severity};
 use crate::entrant::{Function, Global, Names};
 use crate::syntax::{Role, Target, Use};

@@ -7,48 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::config::Credit;
 use super::finding::merge_repeats;
-use super::{Config, Finding, Rule, Severity};
-use crate::entrant::Function;
-use crate::terminal::printable;
-
-/// Something that earns points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum GradedItem {
-    Function(Function),
-    Restriction(Rule),
-}
-
-impl GradedItem {
-    pub fn all() -> impl Iterator<Item = GradedItem> {
-        Function::ALL.map(GradedItem::Function).into_iter().chain(Rule::RESTRICTIONS.map(GradedItem::Restriction))
-    }
-
-    pub(super) fn unchecked(self, why: &str) -> Finding {
-        let (rule, function) = match self {
-            GradedItem::Function(function) => (Rule::Behaviour, Some(function)),
-            GradedItem::Restriction(rule) => (rule, None),
-        };
-        Finding { function, ..Finding::new(rule, Severity::Unchecked, &format!("not checked: {why}")) }
-    }
-
-    pub fn covers(self, finding: &Finding) -> bool {
-        match self {
-            GradedItem::Function(function) => finding.rule == Rule::Behaviour && finding.function == Some(function),
-            GradedItem::Restriction(rule) => finding.rule == rule,
-        }
-    }
-}
-
-impl fmt::Display for GradedItem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            GradedItem::Function(function) => function.fmt(f),
-            GradedItem::Restriction(rule) => rule.fmt(f),
-        }
-    }
-}
+use super::{Config, Detail, Finding, GradedItem, Rule, Severity};
+use crate::submission::Submission;
+use crate::syntax::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub enum Status {
     Passed,
     Failed,
@@ -60,7 +24,7 @@ pub struct Grade {
     pub item: GradedItem,
     pub status: Status,
     pub possible: f64,
-    earned: f64,
+    pub earned: f64,
 }
 
 impl Grade {
@@ -78,13 +42,9 @@ impl Grade {
         };
         Grade { item, status, possible, earned }
     }
-
-    pub fn earned(&self) -> f64 {
-        self.earned
-    }
 }
 
-/// All that the checker has to say about one file. Its file and prefix are safe on a terminal.
+/// All that the checker has to say about one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub file: String,
@@ -106,21 +66,32 @@ impl Verdict {
         findings.sort_by_key(|finding| (finding.rule, within_rule(finding), finding.severity));
         let findings = merge_repeats(findings);
         let grades = config.items().map(|(item, possible)| Grade::new(item, possible, &findings, config.credit()));
-        let (file, prefix) = (printable(&path.to_string_lossy()), prefix.map(printable));
+        let (file, prefix) = (path.display().to_string(), prefix.map(String::from));
         Verdict { file, prefix, grades: grades.collect(), findings, our_failure: None }
     }
 
     /// The verdict on a file that we could not check, as when Racket is missing or a worker is killed.
     pub fn of_our_failure(path: &Path, config: &Config, why: impl fmt::Display) -> Verdict {
         let findings = config.items().map(|(item, _)| item.unchecked("the checker failed, and not the program"));
-        Verdict {
-            our_failure: Some(printable(&why.to_string())),
-            ..Verdict::new(path, None, findings.collect(), config)
+        Verdict { our_failure: Some(why.to_string()), ..Verdict::new(path, None, findings.collect(), config) }
+    }
+
+    /// Makes its errors lead to the files' present paths, such as those of a later download.
+    pub fn move_files(&mut self, paths_before: &[String], submission: &Submission) {
+        self.file = submission.path.display().to_string();
+        let Ok(sources) = &submission.sources else { return };
+        for detail in self.findings.iter_mut().flat_map(|finding| &mut finding.details) {
+            if let Detail::Error(Diagnostic { location: Some(location), .. }) = detail
+                && let Some((_, file)) =
+                    paths_before.iter().zip(&sources.files).find(|(before, _)| **before == location.file)
+            {
+                location.file.clone_from(&file.path);
+            }
         }
     }
 
     pub fn score(&self) -> f64 {
-        total(self.grades.iter().map(Grade::earned))
+        total(self.grades.iter().map(|grade| grade.earned))
     }
 
     pub fn possible(&self) -> f64 {

@@ -1,8 +1,9 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use super::failure::Failure;
 use super::games::{Games, parse_unfinished};
-use super::{Failure, all_cores};
+use super::parallel::all_cores;
 use crate::board::Game;
 use crate::engine::{Budget, Engine, GameValue};
 

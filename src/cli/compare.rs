@@ -2,12 +2,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::check::usage;
 use super::entrant_flags::{GameFlag, LimitFlags};
-use super::{Failure, submissions};
-use crate::check::compare::{Comparison, compare};
+use super::failure::{Failure, usage};
+use super::submissions;
+use crate::check::compare::Comparison;
 use crate::check::{Markers, Suite};
 use crate::entrant::Runtime;
+use crate::workflow::compare;
 
 /// Make the same calls under Steel and under the installed Racket, and show the first difference
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Failure;
+use super::failure::Failure;
 
 /// Print a script that makes Tab complete qubic's commands and flags in a shell
 #[derive(clap::Args)]

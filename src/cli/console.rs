@@ -2,8 +2,8 @@ use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 
 use anstream::{AutoStream, ColorChoice};
 
-use crate::host::{Console, too_long};
-use crate::syntax::{SOURCE_LIMIT, decode_line};
+use crate::host::{Console, input_too_long};
+use crate::syntax::{SOURCE_LIMIT, decode_text};
 
 /// The process's own streams.
 pub struct StandardConsole {
@@ -38,9 +38,9 @@ impl Console for StandardConsole {
         let mut line = Vec::new();
         io::stdin().lock().take(SOURCE_LIMIT as u64 + 1).read_until(b'\n', &mut line)?;
         if line.len() > SOURCE_LIMIT {
-            return Err(too_long());
+            return Err(input_too_long());
         }
-        Ok((!line.is_empty()).then(|| decode_line(&line)))
+        Ok((!line.is_empty()).then(|| decode_text(&line)))
     }
 
     fn is_screen(&self) -> bool {

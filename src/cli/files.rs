@@ -15,6 +15,10 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     if let Some(text) = sample(path) {
         return Ok(text.into());
     }
+    // Windows would say that access is denied.
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
     let mut bytes = Vec::new();
     // Stopping just past the limit has an endless file refused like a large one.
     File::open(path)?.take(SOURCE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
 
-use super::Failure;
+use super::failure::Failure;
 use crate::board::{BadMove, Board, Cell, Game, IllegalMove, Move, Notation, Outcome, Side};
 use crate::engine::Unplayable;
 use crate::terminal::{clipped, printable};

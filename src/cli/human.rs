@@ -7,13 +7,13 @@ use super::games::read_line;
 use crate::board::{Board, Cell};
 use crate::players::advice::ANALYSIS_BUDGET;
 use crate::players::person::{Response, instructions, respond};
-use crate::tournament::{Reason, Seat, Stop, Tally};
+use crate::tournament::{MoveStats, Reason, Seat, SeatError};
 
 const MAX_LINE_BYTES: usize = 1_000;
 
 #[derive(Default)]
 struct HumanSeat {
-    tally: Tally,
+    tally: MoveStats,
     is_instructed: bool,
 }
 
@@ -22,7 +22,7 @@ pub fn seat() -> Box<dyn Seat> {
 }
 
 impl Seat for HumanSeat {
-    fn make_move(&mut self, board: &Board) -> Result<Cell, Stop> {
+    fn make_move(&mut self, board: &Board) -> Result<Cell, SeatError> {
         let start = Instant::now();
         if !std::mem::replace(&mut self.is_instructed, true) {
             writeln!(io::stderr(), "{}", instructions(board.game()))?;
@@ -39,8 +39,8 @@ impl Seat for HumanSeat {
                     self.tally.add_move(start.elapsed().as_secs_f64());
                     return Ok(cell);
                 }
-                Response::Undo => return Err(Stop::Undo),
-                Response::Quit => return Err(Stop::forfeit(Reason::Exit, "resigned")),
+                Response::Undo => return Err(SeatError::Undo),
+                Response::Quit => return Err(SeatError::forfeit(Reason::Exit, "resigned")),
                 Response::Show(analysis) => {
                     writeln!(io::stderr(), "{}\n{}", board.marked_drawing(|cell| analysis.sign(cell)), analysis.text)?;
                 }
@@ -53,7 +53,7 @@ impl Seat for HumanSeat {
         true
     }
 
-    fn tally(&self) -> Tally {
+    fn tally(&self) -> MoveStats {
         self.tally
     }
 }

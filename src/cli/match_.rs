@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::slice;
 
-use super::Failure;
 use super::contest::{self, Contest};
+use super::failure::Failure;
 use super::submissions::{self, ClassFlags};
 use crate::tournament::Entry;
 
@@ -33,33 +33,31 @@ pub struct Arguments {
     contest: contest::Arguments,
 }
 
-pub fn run(
-    Arguments { first, second, games, review, contest }: Arguments,
-    seed: Option<u64>,
-) -> Result<ExitCode, Failure> {
-    let find = |paths: &[PathBuf]| submissions::entrants(paths, &ClassFlags::default(), &contest);
+pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
+    let Arguments { first, second, games, review, contest: flags } = arguments;
     let (mut entries, mut paths) = (Vec::new(), Vec::new());
     for side in [first, second] {
-        if let Some(entry) = contest.entry(&side)? {
+        if let Some(entry) = flags.entry(&side)? {
             entries.push(entry);
             continue;
         }
-        let (found, account) = find(slice::from_ref(&side))?;
-        if !contest.anonymous {
-            submissions::warn(account.overlooked().into_iter().chain(account.choices))?;
+        let roster = flags.roster(slice::from_ref(&side), &ClassFlags::default())?;
+        if !flags.anonymous {
+            submissions::warn([roster.warnings.clone(), roster.choices()].concat())?;
         }
-        let [(name, program)] = <[_; 1]>::try_from(found).map_err(|all| submissions::not_one(&side, all.len()))?;
-        entries.push((name, Entry::Program(program)));
+        let [(name, program)] =
+            <[_; 1]>::try_from(roster.programs).map_err(|all| submissions::not_one(&side, all.len()))?;
+        entries.push(Entry::submitted(name, program));
         paths.push(side);
     }
     // Found together, two files with one stem get their folders' names, and neither can load the other.
-    for (name, program) in Some(find(&paths)?.0).filter(|both| both.len() == 2).into_iter().flatten() {
-        let is_its =
-            |(_, entry): &&mut (String, Entry)| matches!(entry, Entry::Program(own) if own.path == program.path);
-        if let Some(side) = entries.iter_mut().find(is_its) {
-            *side = (name, Entry::Program(program));
+    if let Ok(both) = <[_; 2]>::try_from(flags.roster(&paths, &ClassFlags::default())?.programs) {
+        for (name, program) in both {
+            let is_its = |entry: &&mut Entry| entry.submission().is_some_and(|own| own.path == program.path);
+            if let Some(entry) = entries.iter_mut().find(is_its) {
+                *entry = Entry::submitted(name, program);
+            }
         }
     }
-    Contest { entries, games: games.get(), playoff: 0, disqualified: Vec::new(), review, seed, arguments: contest }
-        .run()
+    Contest { entries, games: games.get(), playoff: 0, disqualified: Vec::new(), review, seed }.run(&flags)
 }

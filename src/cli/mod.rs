@@ -8,6 +8,7 @@ mod completions;
 mod console;
 mod contest;
 mod entrant_flags;
+mod failure;
 mod files;
 mod games;
 mod help;
@@ -29,16 +30,18 @@ mod top_level;
 mod tournament;
 mod watching;
 
+use std::env;
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::process::ExitCode;
-use std::{env, thread};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use failure::Failure;
 
 use crate::entrant::confined;
 use crate::host::Compilation;
 use crate::system;
+use crate::terminal::printable_lines;
 
 const STACK: usize = 8 << 20;
 
@@ -78,18 +81,6 @@ enum Command {
     Worker(system::WorkerArguments),
 }
 
-/// Why a command could not do its job.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    /// The command was called wrongly.
-    #[error("{0}")]
-    Usage(String),
-    #[error("{0}")]
-    Failed(String),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     // SAFETY: the binary calls this first, before any other thread exists.
@@ -102,7 +93,7 @@ pub fn main() -> ExitCode {
         // Whoever read our output has seen enough.
         Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
-            writeln!(anstream::stderr(), "error: {failure}").ok();
+            writeln!(anstream::stderr(), "error: {}", printable_lines(&failure.to_string())).ok();
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }
@@ -145,8 +136,4 @@ fn dispatch(Arguments { seed, compile, command }: Arguments) -> Result<ExitCode,
         Some(Command::Worker(arguments)) => Ok(confined::serve(arguments).map(|()| ExitCode::SUCCESS)?),
         Some(Command::Openings(arguments)) => openings::run(arguments),
     }
-}
-
-fn all_cores() -> NonZeroUsize {
-    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }

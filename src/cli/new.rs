@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use super::Failure;
 use super::entrant_flags::GameFlag;
+use super::failure::Failure;
 use crate::course::{self, Initials};
 
 /// Print the assignment's skeleton for your initials, ready to load

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use super::failure::Failure;
+use super::files;
 use super::solve::Resources;
-use super::{Failure, files};
 use crate::engine::{Budget, GameValue, MAX_OPENING_MARKERS, OpeningStatus, OpeningTable};
 use crate::terminal::printable;
 

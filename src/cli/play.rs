@@ -3,8 +3,8 @@ use std::process::{self, ExitCode};
 
 use clap::ValueEnum;
 
-use super::Failure;
 use super::console::StandardConsole;
+use super::failure::Failure;
 use super::top_level::{self, SchemeFlags, TopLevel};
 use crate::host::Value;
 
@@ -45,7 +45,8 @@ pub fn run(arguments: Arguments, flags: SchemeFlags) -> Result<ExitCode, Failure
         let mut top_level = TopLevel::new(StandardConsole::default(), flags)?;
         let size = if arguments.cube { Value::symbol("cube") } else { arguments.size.into() };
         let level = Value::symbol(&format!("{:?}", arguments.level).to_lowercase());
-        if let Err(error) = top_level.interpreter.call_built_in("main", &[size, level, arguments.second.into()]) {
+        if let Err(error) = top_level.prompt.interpreter.call_built_in("main", &[size, level, arguments.second.into()])
+        {
             top_level.report(&error)?;
         }
         Ok(top_level.finish()?)

@@ -11,23 +11,18 @@ use std::{mem, process, thread};
 use console::Term;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::failure::INTERRUPTED;
 use super::parallel::map_in_parallel;
 use super::results_folder::ResultsFolder;
-use super::watching::PacedScreen;
+use super::watching::{PacedScreen, Stopped};
 use crate::report;
-use crate::tournament::{Fixture, Pool, Record, Screen, Tournament};
+use crate::tournament::{Pool, Screen};
+use crate::workflow::{Event, Pairing, PlayedGame};
 
-/// The exit status after Ctrl-C.
-pub const INTERRUPTED: u8 = 130;
 const REFRESH: Duration = Duration::from_millis(250);
 
-/// The error of a game that the user has broken off with Ctrl-C, where that arrives as a key.
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-pub struct Stopped;
-
-enum Event {
-    Played(Box<Record>),
+enum Message {
+    Played(Box<PlayedGame>),
     /// All the games that were started together have ended, or one could not be played.
     Over(io::Result<()>),
     CtrlC,
@@ -37,24 +32,23 @@ pub struct Playing<'a> {
     pub jobs: NonZeroUsize,
     pub screen: Option<PacedScreen>,
     pub folder: Option<&'a ResultsFolder>,
-    pub anonymous: bool,
 }
 
 impl Playing<'_> {
     /// Plays the games that are missing, and puts each in the folder as it ends. Ctrl-C leaves the rest unplayed.
-    pub fn play(&self, tournament: &mut Tournament) -> io::Result<()> {
-        let (sender, events) = mpsc::channel();
+    pub fn play(&self, event: &mut Event) -> io::Result<()> {
+        let (sender, messages) = mpsc::channel();
         report_ctrl_c(sender.clone());
         let bar = if self.screen.is_some() {
             ProgressBar::hidden()
         } else {
-            progress_bar("Playing", tournament.game_count())
+            progress_bar("Playing", event.tournament.game_count())
         };
         let pool = Arc::new(Pool::new(self.jobs.get()));
         // The round robin comes first, then each round of the playoff.
-        while !tournament.is_finished() {
-            self.start(tournament.clone(), pool.clone(), sender.clone())?;
-            match self.collect(tournament, &events, &bar) {
+        while !event.tournament.is_finished() {
+            self.start(event.clone(), pool.clone(), sender.clone())?;
+            match self.collect(event, &messages, &bar) {
                 Err(error) if error.get_ref().is_some_and(|cause| cause.is::<Stopped>()) => break,
                 result => result?,
             }
@@ -63,74 +57,70 @@ impl Playing<'_> {
     }
 
     /// Nobody waits for the threads, so Ctrl-C takes effect even in the middle of a long move.
-    fn start(&self, tournament: Tournament, pool: Arc<Pool>, events: Sender<Event>) -> io::Result<()> {
-        let (screen, wants_review) = (self.screen, self.folder.is_some());
+    fn start(&self, event: Event, pool: Arc<Pool>, messages: Sender<Message>) -> io::Result<()> {
+        let screen = self.screen;
         let jobs = if screen.is_some() { NonZeroUsize::MIN } else { self.jobs };
+        let pairings = event.pairings().map_err(io::Error::other)?;
         let play_all = move || {
-            let play = |fixture: &Fixture| {
+            let play = |pairing: &Pairing| {
                 let mut screen = screen;
-                let record =
-                    tournament.play(fixture, &pool, screen.as_mut().map(|screen| screen as &mut dyn Screen))?;
-                let record = if wants_review { tournament.reviewed(record) } else { record };
-                events.send(Event::Played(Box::new(record))).map_err(|_| io::Error::other(Stopped))
+                let game = event.play(pairing, &pool, screen.as_mut().map(|screen| screen as &mut dyn Screen))?;
+                messages.send(Message::Played(Box::new(game))).map_err(|_| io::Error::other(Stopped))
             };
-            let all = panic::catch_unwind(AssertUnwindSafe(|| {
-                map_in_parallel(&tournament.remaining(), jobs, play, |()| Ok(()))
-            }));
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| map_in_parallel(&pairings, jobs, play).map(drop)));
             drop(pool);
-            _ = events
-                .send(Event::Over(all.unwrap_or_else(|_| Err(io::Error::other("the referee crashed"))).map(drop)));
+            _ = messages.send(Message::Over(outcome.unwrap_or_else(|_| Err(io::Error::other("the referee crashed")))));
         };
         thread::Builder::new().spawn(play_all).map(drop)
     }
 
-    /// Adds records to the tournament until the games that were started are over.
-    fn collect(&self, tournament: &mut Tournament, events: &Receiver<Event>, bar: &ProgressBar) -> io::Result<()> {
+    /// Adds games to the event until the games that were started are over.
+    fn collect(&self, event: &mut Event, messages: &Receiver<Message>, bar: &ProgressBar) -> io::Result<()> {
         let (mut fresh, mut last_refresh) = (Vec::new(), Instant::now());
-        self.show(tournament, bar)?;
+        self.show(event, bar)?;
         let outcome = loop {
-            match events.recv_timeout(REFRESH) {
-                Ok(Event::Played(record)) => {
-                    self.folder.map_or(Ok(()), |folder| folder.add(&record))?;
-                    fresh.push(*record);
+            match messages.recv_timeout(REFRESH) {
+                Ok(Message::Played(game)) => {
+                    if let Some(folder) = self.folder {
+                        folder.add(&game)?;
+                    }
+                    fresh.push(*game);
                 }
-                Ok(Event::Over(outcome)) => break outcome,
-                Ok(Event::CtrlC) => break Err(io::Error::other(Stopped)),
+                Ok(Message::Over(outcome)) => break outcome,
+                Ok(Message::CtrlC) => break Err(io::Error::other(Stopped)),
                 Err(_) => {}
             }
             if !bar.is_hidden() && !fresh.is_empty() && last_refresh.elapsed() >= REFRESH {
-                tournament.add(mem::take(&mut fresh));
-                self.show(tournament, bar)?;
+                event.add(mem::take(&mut fresh));
+                self.show(event, bar)?;
                 last_refresh = Instant::now();
             }
         };
-        tournament.add(fresh);
+        event.add(fresh);
         outcome
     }
 
     /// Puts as much of the standings over the bar as the terminal has room for.
-    fn show(&self, tournament: &Tournament, bar: &ProgressBar) -> io::Result<()> {
+    fn show(&self, event: &Event, bar: &ProgressBar) -> io::Result<()> {
         if bar.is_hidden() {
             return Ok(());
         }
         let (rows, columns) = Term::stderr().size();
-        let mut table = Vec::new();
-        report::text::leaders(&mut table, &tournament.shown(self.anonymous), usize::from(rows).saturating_sub(6))?;
+        let table = report::text::leaders(&event.shown(), usize::from(rows).saturating_sub(6));
         let cut = |line| format!("{}\n", console::truncate_str(line, columns.into(), "…"));
-        let table = String::from_utf8_lossy(&table);
         // A terminal's echo of Ctrl-C makes the first line stay behind, so that one is empty.
-        bar.set_prefix(String::from_iter([""].into_iter().chain(table.lines()).map(cut)));
-        bar.set_position(tournament.played_count() as u64);
+        bar.set_prefix(format!("\n{table}").lines().map(cut).collect::<String>());
+        bar.set_position(event.tournament.played_count() as u64);
         Ok(())
     }
 }
 
 /// A second Ctrl-C ends us at once. The journal is safe at any moment.
-fn report_ctrl_c(events: Sender<Event>) {
-    let mut events = Some(events);
+fn report_ctrl_c(messages: Sender<Message>) {
+    let mut messages = Some(messages);
     // Without a handler Ctrl-C ends us just as safely, only without results.
     _ = ctrlc::set_handler(move || {
-        if events.take().is_none_or(|events| events.send(Event::CtrlC).is_err()) {
+        if messages.take().is_none_or(|messages| messages.send(Message::CtrlC).is_err()) {
             process::exit(INTERRUPTED.into());
         }
     });

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
+use super::failure::Failure;
 use super::files::cannot_write;
+use super::games;
 use super::solve::Resources;
-use super::{Failure, games};
 use crate::board::Side;
 use crate::engine::Progress;
 use crate::terminal::printable;

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::top_level::{self, INTERRUPTED, SchemeFlags, TopLevel};
-use super::{Failure, repl};
-use crate::host::{Error, ErrorKind};
-use crate::syntax::Source;
+use super::failure::{Failure, INTERRUPTED};
+use super::repl;
+use super::top_level::{self, SchemeFlags};
+use crate::host::ErrorKind;
 
 /// Run Scheme files, then expressions, printing each top-level value
 #[derive(clap::Args)]
@@ -25,27 +25,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, flags: SchemeFlags) -> Result<ExitCode, Failure> {
     top_level::exit_code(|| {
-        let (mut top_level, prompt) = repl::start(flags, arguments.interactive)?;
-        let outcome = run_all(&mut top_level, &arguments);
-        if let Err(error) = &outcome {
-            top_level.report(error)?;
-        }
-        match outcome {
-            _ if arguments.interactive => repl::converse(top_level, prompt),
-            Err(Error { kind: ErrorKind::Interrupted, .. }) => Ok(INTERRUPTED),
+        let (mut top_level, terminal) = repl::start(flags, arguments.interactive)?;
+        top_level.prompt.run(arguments.files, arguments.expressions);
+        match top_level.work()? {
+            _ if arguments.interactive => repl::converse(top_level, terminal),
+            Some(ErrorKind::Interrupted) => Ok(INTERRUPTED),
             _ => Ok(top_level.finish()?),
         }
     })
-}
-
-fn run_all(top_level: &mut TopLevel, arguments: &Arguments) -> Result<(), Error> {
-    for path in &arguments.files {
-        let program = top_level.interpreter.open(path)?;
-        top_level.run(&program)?;
-    }
-    for text in &arguments.expressions {
-        let program = top_level.interpreter.prepare(&Source::typed("<expression>", 1, text.clone()))?;
-        top_level.run(&program)?;
-    }
-    Ok(())
 }

@@ -2,8 +2,9 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use super::failure::Failure;
 use super::games::{Games, parse_unfinished};
-use super::{Failure, all_cores};
+use super::parallel::all_cores;
 use crate::board::Game;
 use crate::engine::{Budget, Engine};
 

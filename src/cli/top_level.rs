@@ -9,18 +9,15 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
-use super::Failure;
+use super::failure::{Failure, INTERRUPTED};
 use super::submissions::PromptFiles;
-use crate::course;
-use crate::host::{Compilation, Console, Error, ErrorKind, Interpreter};
-use crate::syntax::{Datum, Files, Program};
-
-/// The status of a process that Ctrl-C ended.
-pub const INTERRUPTED: u8 = 130;
+use crate::host::{Compilation, Console, Error, ErrorKind};
+use crate::syntax::Files;
+use crate::workflow::Prompt;
 
 pub struct TopLevel {
     /// The process ends with it, which frees its values sooner than dropping them would.
-    pub interpreter: ManuallyDrop<Interpreter>,
+    pub prompt: ManuallyDrop<Prompt>,
     /// Whether an error has been reported.
     pub failed: bool,
 }
@@ -55,15 +52,15 @@ pub fn exit_code(work: impl FnOnce() -> Result<u8, End>) -> Result<ExitCode, Fai
 impl TopLevel {
     pub fn new(console: impl Console + 'static, flags: SchemeFlags) -> Result<TopLevel, End> {
         let files = Files::System(Rc::new(PromptFiles::default()));
-        let interpreter = course::interpreter(Box::new(console), files, flags.seed.unwrap_or_else(rand::random));
-        let interpreter = interpreter.map_err(|error| End::Failure(Failure::Failed(error.to_string())))?;
-        interpreter.set_compilation(flags.compilation);
-        Ok(TopLevel { interpreter: ManuallyDrop::new(interpreter), failed: false })
+        let prompt = Prompt::new(Box::new(console), files, flags.seed.unwrap_or_else(rand::random));
+        let prompt = prompt.map_err(|error| End::Failure(Failure::Failed(error.to_string())))?;
+        prompt.interpreter.set_compilation(flags.compilation);
+        Ok(TopLevel { prompt: ManuallyDrop::new(prompt), failed: false })
     }
 
     /// Makes Ctrl-C stop the running call. With `or_leave`, it ends a process that is waiting for input instead.
     pub fn catch_interrupts(&self, or_leave: bool) {
-        let interrupter = self.interpreter.interrupter();
+        let interrupter = self.prompt.interpreter.interrupter();
         let handler = move || {
             interrupter.interrupt();
             if or_leave {
@@ -75,15 +72,16 @@ impl TopLevel {
         ctrlc::set_handler(handler).ok();
     }
 
-    /// Evaluates a form and prints its value.
-    pub fn evaluate(&mut self, form: &Datum) -> Result<(), Error> {
-        let value = self.interpreter.evaluate(form)?;
-        self.interpreter.print_result(&value)
-    }
-
-    /// As DrRacket's Run does: every form, up to the first error.
-    pub fn run(&mut self, program: &Program) -> Result<(), Error> {
-        program.forms_to_run().iter().try_for_each(|form| self.evaluate(form))
+    /// Takes the prompt's steps, and shows their errors. Gives the kind of the last.
+    pub fn work(&mut self) -> Result<Option<ErrorKind>, End> {
+        let mut last = None;
+        while self.prompt.has_steps() {
+            if let Err(error) = self.prompt.step() {
+                self.report(&error)?;
+                last = Some(error.kind);
+            }
+        }
+        Ok(last)
     }
 
     /// Shows an error, unless it is one that ends the process.
@@ -102,7 +100,7 @@ impl TopLevel {
 
     /// Sends what output is left, and gives the status so far.
     pub fn finish(&mut self) -> io::Result<u8> {
-        self.interpreter.flush()?;
+        self.prompt.flush()?;
         Ok(self.failed.into())
     }
 }

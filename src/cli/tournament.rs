@@ -1,12 +1,14 @@
 //! `qubic tournament`
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::contest::{self, Contest};
-use super::{Failure, submissions};
-use crate::tournament::Entry;
+use super::failure::{Failure, usage};
+use super::submissions;
+use crate::tournament::{Entry, EntryKind};
+use crate::workflow::Error;
 
 /// Play a round robin among students' programs
 #[derive(clap::Args)]
@@ -35,37 +37,35 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
+    let Arguments { paths: words, games, playoff, exclude, class, contest: flags } = arguments;
     let (mut paths, mut built_ins) = (Vec::new(), Vec::new());
-    for path in arguments.paths {
-        match arguments.contest.entry(&path)? {
-            None => paths.push(path),
-            Some((_, Entry::Human(_))) => return Err(Failure::Usage("`human` can play only in `qubic match`".into())),
+    for word in words {
+        match flags.entry(&word)? {
+            None => paths.push(word),
+            Some(Entry { kind: EntryKind::Human(_), .. }) => {
+                return Err(usage("`human` can play only in `qubic match`"));
+            }
             Some(built_in) => built_ins.push(built_in),
         }
     }
-    let (found, account) = submissions::entrants(&paths, &arguments.class, &arguments.contest)?;
-    let contest::Arguments { dry_run, json, anonymous, .. } = arguments.contest;
-    // The account names students, so an anonymous run has none.
-    if !dry_run && !anonymous || found.is_empty() {
-        submissions::warn(account.overlooked().into_iter().chain(account.choices.clone()))?;
+    let roster = flags.roster(&paths, &class)?;
+    // Warnings name students, so an anonymous run has none.
+    if !flags.anonymous || roster.programs.is_empty() {
+        submissions::warn(roster.warnings.clone())?;
     }
-    if found.is_empty() && !paths.is_empty() {
-        return Err(Failure::Usage("no .scm, .rkt or .ss file was found there".into()));
+    if !flags.anonymous && !flags.dry_run {
+        submissions::warn(roster.choices())?;
     }
-    let entries = found.into_iter().map(|(name, program)| (name, Entry::Program(program))).chain(built_ins).collect();
-    let Arguments { games, playoff, exclude, contest, .. } = arguments;
-    let status = Contest {
-        entries,
-        games,
-        playoff: playoff.unwrap_or(0),
-        disqualified: exclude,
-        review: false,
-        seed,
-        arguments: contest,
+    if roster.programs.is_empty() && !paths.is_empty() {
+        return Err(Error::NoPrograms.into());
     }
-    .run()?;
-    if dry_run && !anonymous {
-        if json { account.write_remarks(&mut io::stderr()) } else { account.write_remarks(&mut io::stdout()) }?;
+    let students = roster.programs.iter().map(|(name, program)| Entry::submitted(name.clone(), program.clone()));
+    let entries = students.chain(built_ins).collect();
+    let contest = Contest { entries, games, playoff: playoff.unwrap_or(0), disqualified: exclude, review: false, seed };
+    let status = contest.run(&flags)?;
+    if flags.dry_run && !flags.anonymous {
+        let out: &mut dyn Write = if flags.json { &mut io::stderr() } else { &mut io::stdout() };
+        submissions::write_remarks(out, &roster)?;
     }
     Ok(status)
 }

@@ -10,6 +10,11 @@ use crate::tournament::Screen;
 
 const TERMINAL_PACE: Duration = Duration::from_millis(500);
 
+/// The error of a game that the user has broken off with Ctrl-C.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub struct Stopped;
+
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct WatchFlags {
@@ -81,7 +86,7 @@ fn wait_for_step() -> io::Result<bool> {
     let key = terminal.read_key_raw()?;
     terminal.clear_line()?;
     match key {
-        Key::CtrlC => Err(io::Error::other(super::playing::Stopped)),
+        Key::CtrlC => Err(io::Error::other(Stopped)),
         key => Ok(!matches!(key, Key::Char('c' | 'C'))),
     }
 }

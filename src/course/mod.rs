@@ -8,14 +8,13 @@ pub mod samples;
 mod skeleton;
 
 pub use following::followed;
-pub use skeleton::{Initials, skeleton};
+pub use primitives::PLACEHOLDER;
+#[cfg(feature = "cli")]
+pub use skeleton::Initials;
+pub use skeleton::{BadInitials, skeleton};
 
 use crate::host::{Console, DEFAULT_MEMORY_LIMIT, Error, Extension, Interpreter, Options, Value};
 use crate::syntax::Files;
-
-/// What stands for a player's initials in the prelude.
-const PLACEHOLDER: &str = "XXX";
-const PRELUDE: &str = include_str!("../../scheme/prelude.scm");
 
 static COURSE: Extension = Extension {
     natives: &[primitives::NATIVES],

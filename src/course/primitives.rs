@@ -1,13 +1,17 @@
 //! The natives that the prelude and the console game are written over.
 
+use super::following;
 use super::moves::{CubeMove, MoveList, moves};
-use super::{PLACEHOLDER, PRELUDE, following};
 use crate::board::{Board, Cell, Game, Line, Move, Side, marked};
 use crate::engine::{Budget, Engine, GameValue, Unplayable};
 use crate::host::{self, Exception, Fallible, FromValue, Native, Symbol, Value, natives};
 use crate::players::advice::{self, ANALYSIS_BUDGET};
 use crate::players::analysis::Analysis;
 use crate::players::person::{self, Response};
+
+/// What stands for a player's initials in the prelude.
+pub const PLACEHOLDER: &str = "XXX";
+const PRELUDE: &str = include_str!("../../scheme/prelude.scm");
 
 pub const NATIVES: &[Native] = natives! {
     "cube-move?"(value: &Value) => value.is::<CubeMove>();

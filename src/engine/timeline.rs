@@ -22,6 +22,7 @@ pub struct Timeline {
 
 /// Where a side gave up the last chance that it is proven to have had. Moves are counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct TurningPoint {
     /// It was one of that side's moves from `first` to `last`.
     pub first: usize,

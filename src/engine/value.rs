@@ -10,6 +10,7 @@ use crate::board::{Cell, Side};
 /// How a game ends for one side if both play perfectly, from worst to best. `!value` is the other side's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub enum GameValue {
     /// The other side can force a win.
     Loss,

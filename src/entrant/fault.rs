@@ -1,4 +1,5 @@
-use std::fmt;
+use std::path::PathBuf;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -23,22 +24,10 @@ pub enum FaultKind {
     Internal,
 }
 
-/// A [`FaultKind`] with all errors taken as one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Cause {
-    #[default]
-    Error,
-    Time,
-    Memory,
-    Exit,
-}
-
 /// A program's failure, with its place in the source where that is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
     pub kind: FaultKind,
-    #[serde(skip)]
-    pub cause: Cause,
     pub diagnostic: Box<Diagnostic>,
     /// The calls that were under way, innermost first. Racket gives no arguments, and at a limit only one frame.
     pub frames: Vec<CallFrame>,
@@ -46,7 +35,7 @@ pub struct Fault {
 
 impl Fault {
     pub(super) fn new(kind: FaultKind, message: &str) -> Fault {
-        Fault { kind, cause: Cause::Error, diagnostic: Box::new(Diagnostic::new(message)), frames: Vec::new() }
+        Fault { kind, diagnostic: Box::new(Diagnostic::new(message)), frames: Vec::new() }
     }
 
     pub(super) fn out_of_time(seconds: f64) -> Fault {
@@ -58,7 +47,7 @@ impl Fault {
     }
 
     /// Whether the program passed a limit. Such a call is slow to repeat.
-    pub fn is_runaway(&self) -> bool {
+    pub fn exceeded_limit(&self) -> bool {
         matches!(self.kind, FaultKind::Time | FaultKind::Memory)
     }
 
@@ -80,12 +69,29 @@ impl From<host::Error> for Fault {
             (ErrorKind::Exit(_), _) => FaultKind::Exit,
             (ErrorKind::Internal, _) => FaultKind::Internal,
         };
-        Fault { kind, cause: Cause::Error, diagnostic: Box::new(error.diagnostic), frames: error.frames.into() }
+        Fault { kind, diagnostic: Box::new(error.diagnostic), frames: error.frames.into() }
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.diagnostic.fmt(f)
+    }
+}
+
+/// A fault of the kind [`FaultKind::Crash`] or [`FaultKind::Internal`], as it travels within an `io::Error`.
+#[derive(Debug, thiserror::Error)]
+#[error("the worker for {} failed: {fault}", program.display())]
+pub struct WorkerFailure {
+    pub(super) program: PathBuf,
+    pub(super) fault: Fault,
+}
+
+impl WorkerFailure {
+    /// What to tell the program's author, if the error is such a failure.
+    pub fn explain(error: &io::Error) -> Option<Diagnostic> {
+        let failure: &WorkerFailure = error.get_ref()?.downcast_ref()?;
+        let message = format!("its worker failed: {}", failure.fault.diagnostic.message);
+        Some(Diagnostic::new(message).with_note("no program should be able to cause that, so it is a bug in qubic"))
     }
 }

@@ -21,8 +21,8 @@ const RUNAWAY_LIMIT: usize = 3;
 impl Session {
     /// Loads a file for the first time, with seed 0. The inner error says why it cannot be read as a program at all.
     pub fn load(launcher: &Launcher, submission: &Submission) -> io::Result<Result<Session, Diagnostic>> {
-        let bundle = match &submission.bundle {
-            Ok(bundle) => bundle.clone(),
+        let sources = match &submission.sources {
+            Ok(sources) => sources.clone(),
             Err(refusal) => return Ok(Err(refusal.clone())),
         };
         let mut session = Session::new(Arc::new(Entrant {
@@ -32,7 +32,7 @@ impl Session {
             output: String::new(),
             globals: Vec::new(),
             launcher: launcher.clone(),
-            bundle,
+            sources,
             forms: Vec::new(),
             steps: Vec::new(),
             load_seconds: 0.0,
@@ -62,7 +62,7 @@ impl Session {
         let move_seconds = self.entrant.launcher.move_seconds();
         for form in 0..self.entrant.forms.len() {
             let definition = self.entrant.forms[form].definition;
-            let runaways = self.entrant.failed_forms.iter().filter(|form| form.fault.is_runaway());
+            let runaways = self.entrant.failed_forms.iter().filter(|form| form.fault.exceeded_limit());
             if !definition && runaways.count() >= RUNAWAY_LIMIT {
                 continue;
             }
@@ -71,7 +71,7 @@ impl Session {
             let entrant = self.entrant_mut();
             keep_output(&mut entrant.output, &reply.output);
             // Only a form that passed a limit is sure to be left out of later loads.
-            if !reply.result.as_ref().is_err_and(|fault| fault.is_runaway()) {
+            if !reply.result.as_ref().is_err_and(|fault| fault.exceeded_limit()) {
                 entrant.load_seconds += reply.seconds;
             }
             let Err(mut fault) = reply.result else {
@@ -143,19 +143,19 @@ impl Entrant {
 
     /// Warns of our choices, and of each missing helper file that no failed form tells of.
     fn collect_warnings(&mut self) {
-        self.bundle.warnings.extend(self.bundle.choices.clone());
-        for (_, reason) in &self.bundle.absent {
+        self.sources.warnings.extend(self.sources.choices.clone());
+        for (_, reason) in &self.sources.absent {
             match self.failed_forms.iter().position(|form| self.absence_behind(&form.fault) == Some(reason)) {
                 // The form was there to bring in definitions, so it is no test that should be removed.
                 Some(index) => self.failed_forms[index].definition = true,
-                None => self.bundle.warnings.push(reason.clone()),
+                None => self.sources.warnings.push(reason.clone()),
             }
         }
     }
 }
 
 fn is_worth_retrying(form: &FailedForm) -> bool {
-    !form.fault.is_runaway() && !form.works_with_other_seed
+    !form.fault.exceeded_limit() && !form.works_with_other_seed
 }
 
 fn advice_on_time(definition: bool) -> String {

@@ -17,7 +17,7 @@ mod tests;
 mod wire_value;
 mod worker;
 
-pub use fault::{Cause, Fault, FaultKind};
+pub use fault::{Fault, FaultKind, WorkerFailure};
 pub use launcher::{Launcher, Limits, Runtime};
 pub use names::Names;
 pub use program::{Entrant, FailedForm};

@@ -74,7 +74,7 @@ impl Names {
 fn players(entrant: &Entrant) -> LoadedPlayers {
     let functions = entrant.globals.iter().filter(|global| global.arity.is_some());
     let names: Vec<&str> = functions.map(|global| &*global.name).collect();
-    LoadedPlayers::new(&names, &entrant.path, entrant.bundle.player.as_deref())
+    LoadedPlayers::new(&names, &entrant.path, entrant.sources.player.as_deref())
 }
 
 /// The function under its proper name, or else under one that differs from that only in letter case.

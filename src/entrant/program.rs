@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::protocol::{Form, Step};
 use super::{Fault, FaultKind, Global, Launcher};
-use crate::submission::{Bundle, Student};
+use crate::submission::{Sources, Student};
 use crate::syntax::{Diagnostic, Location};
 
 /// A program that has been loaded once, with what that showed.
@@ -14,7 +14,7 @@ pub struct Entrant {
     /// What loading printed.
     pub output: String,
     pub globals: Vec<Global>,
-    pub bundle: Bundle,
+    pub sources: Sources,
     pub(super) launcher: Launcher,
     pub(super) forms: Vec<Form>,
     /// The forms that each load evaluates, in their order.
@@ -34,7 +34,7 @@ pub struct FailedForm {
 impl Entrant {
     /// What the reader had to repair, which file or player was taken, and helpers that are missing.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.bundle.warnings
+        &self.sources.warnings
     }
 
     pub fn launcher(&self) -> &Launcher {
@@ -44,7 +44,7 @@ impl Entrant {
     /// The line on which a global is defined.
     pub fn location_of(&self, name: &str) -> Option<Location> {
         let line = self.globals.iter().find(|global| global.name == name)?.line?;
-        self.bundle.files.iter().find_map(|file| {
+        self.sources.files.iter().find_map(|file| {
             let (before, after) = file.text.lines().nth(line.checked_sub(1)?)?.split_once(name)?;
             Some(Location::new(&file.path, line, [before, name, after]))
         })
@@ -66,7 +66,7 @@ impl Entrant {
         let FaultKind::MissingFile(path) = &fault.kind else { return None };
         // Racket looks for a required `.ss` file under the suffix `.rkt`.
         let is_named = |name| Path::new(path).ends_with(name) || Path::new(path).with_extension("ss").ends_with(name);
-        let named = self.bundle.absent.iter().filter(|(name, _)| is_named(name));
+        let named = self.sources.absent.iter().filter(|(name, _)| is_named(name));
         named.max_by_key(|(name, _)| name.len()).map(|(_, reason)| reason)
     }
 }

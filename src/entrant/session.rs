@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::protocol::{Form, LoadReport, NoReply, Request, Step, Transport};
-use super::{Call, Cause, Entrant, FailedForm, Fault, FaultKind, Reply, State, WireValue};
-use crate::terminal::{clipped, printable};
+use super::{Call, Entrant, FailedForm, Fault, FaultKind, Reply, State, WireValue, WorkerFailure};
+use crate::terminal::clipped;
 
 /// CPU time for our own work in a worker, such as starting Racket.
 pub const HOUSEKEEPING_SECONDS: f64 = 20.0;
@@ -119,7 +119,7 @@ impl Session {
         self.worker = None;
         self.worker = Some((launcher.start)()?);
         let request = Request::Open {
-            files: self.entrant.bundle.files_to_run(),
+            files: self.entrant.sources.files_to_run(),
             compilation: launcher.limits.compilation,
             library_folders: launcher.library_folders.clone(),
             memory_limit: (launcher.limits.memory_mb as usize).saturating_mul(1 << 20),
@@ -199,15 +199,8 @@ impl Session {
 
     /// Fails if the fault is ours. Otherwise adds what no worker knows: why a helper file is missing.
     fn explain(&self, fault: &mut Fault) -> io::Result<()> {
-        fault.cause = match fault.kind {
-            FaultKind::Time => Cause::Time,
-            FaultKind::Memory => Cause::Memory,
-            FaultKind::Exit => Cause::Exit,
-            _ => Cause::Error,
-        };
         if matches!(fault.kind, FaultKind::Crash | FaultKind::Internal) {
-            let file = printable(&self.entrant.path.to_string_lossy());
-            return Err(io::Error::other(format!("the worker for {file} failed: {fault}")));
+            return Err(io::Error::other(WorkerFailure { program: self.entrant.path.clone(), fault: fault.clone() }));
         }
         if let Some(reason) = self.entrant.absence_behind(fault) {
             fault.diagnostic.message.clone_from(&reason.message);

@@ -113,7 +113,7 @@ impl Interpreter {
     }
 
     /// Whether `random` has been used since it was given this seed.
-    pub fn has_drawn_since(&self, seed: u64) -> bool {
+    pub fn has_used_random_since(&self, seed: u64) -> bool {
         self.context.random_state.get() != seed
     }
 
@@ -194,7 +194,7 @@ impl Interpreter {
         };
         let declaration = declaration.unwrap_or_else(Span::nowhere);
         let checked = function.check_callable(arguments.len(), Some(name));
-        checked.map_err(|exception| declaration.says(exception.0.error.diagnostic.message))?;
+        checked.map_err(|exception| declaration.diagnostic(exception.0.error.diagnostic.message))?;
         self.context.form.replace(declaration);
         self.run(|interpreter| interpreter.apply(&function, arguments))
     }

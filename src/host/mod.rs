@@ -37,7 +37,7 @@ pub use limits::{DEFAULT_MEMORY_LIMIT, Interrupter};
 pub use pause::{Evaluation, Paused};
 pub use ports::Console;
 #[cfg(feature = "cli")]
-pub use ports::too_long;
+pub use ports::input_too_long;
 pub use reload::{file_to_reload, files, forget_deleted, start_afresh};
 pub(crate) use value::natives;
 pub use value::safepoint::poll;

@@ -5,7 +5,7 @@ use std::io;
 use std::ops::Range;
 
 use super::unmetered;
-use crate::syntax::{Datum, Feed, Problem, Reader, SOURCE_LIMIT};
+use crate::syntax::{Datum, ReadError, Reader, SOURCE_LIMIT, TextInput};
 
 /// A program's standard streams.
 pub trait Console {
@@ -49,7 +49,7 @@ pub trait Console {
     }
 }
 
-pub fn too_long() -> io::Error {
+pub fn input_too_long() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("this input is over the limit of {} MB", SOURCE_LIMIT >> 20))
 }
 
@@ -83,7 +83,7 @@ pub struct Incoming<'a> {
 }
 
 /// A datum, the end of the input, or a fault in the text.
-type Reading = Result<Option<Datum>, Problem>;
+type ParsedProgram = Result<Option<Datum>, ReadError>;
 
 impl Input {
     pub fn new(text: String) -> Input {
@@ -91,7 +91,7 @@ impl Input {
     }
 }
 
-impl Feed for &mut Incoming<'_> {
+impl TextInput for &mut Incoming<'_> {
     fn text(&self) -> &str {
         &self.input.text
     }
@@ -100,7 +100,7 @@ impl Feed for &mut Incoming<'_> {
         let Some(console) = self.console.as_mut().filter(|_| self.failure.is_none()) else { return false };
         self.has_waited = true;
         let line = if self.input.text.len() - self.input.offset > SOURCE_LIMIT {
-            Err(too_long())
+            Err(input_too_long())
         } else {
             // The line is the console's to pay for, and the copy that is kept is the program's.
             unmetered(|| console.read_line())
@@ -161,10 +161,10 @@ impl Incoming<'_> {
     }
 
     /// The next datum and its bytes. After a fault, the rest of its line is skipped.
-    pub fn datum(&mut self) -> io::Result<(Reading, Range<usize>)> {
+    pub fn datum(&mut self) -> io::Result<(ParsedProgram, Range<usize>)> {
         self.drop_read_lines();
         let start = self.input.offset;
-        let mut reader = Reader::unplaced(&mut *self, start);
+        let mut reader = Reader::without_spans(&mut *self, start);
         let (outcome, mut end) = (reader.header().and_then(|_| reader.read()), reader.offset());
         if let Some(no_line_yet) = self.failure.take_if(|error| error.kind() == io::ErrorKind::WouldBlock) {
             return Err(no_line_yet);

@@ -2,8 +2,7 @@
 //!
 //! The presentation plays its games in order, so each part says after which game it may be shown. 0 is from the start.
 
-use super::Played;
-use super::html::Link;
+use super::results::Played;
 use crate::terminal::printable;
 use crate::tournament::{Record, Seeded, Tie, Tournament};
 
@@ -30,6 +29,21 @@ pub struct Revealed {
     pub after: usize,
 }
 
+/// One side's score in a game, which leads to its replay.
+pub struct Link {
+    pub number: usize,
+    pub score: &'static str,
+    pub class: String,
+}
+
+impl Link {
+    pub fn of(Played { record, side }: Played) -> Link {
+        let (score, result) = [("0", "lost"), ("½", "drawn"), ("1", "won")][record.half_points(side)];
+        let class = format!("{result}{}", if record.forfeit.is_some() { " forfeit" } else { "" });
+        Link { number: record.number, score, class }
+    }
+}
+
 impl Bracket {
     pub fn of(tournament: &Tournament) -> Option<Bracket> {
         let playoff = tournament.playoff.as_ref()?;
@@ -39,7 +53,9 @@ impl Bracket {
         for round in playoff.rounds() {
             let cards = round.ties.iter().map(|tie| TieCard::of(tournament, tie, &last_games)).collect();
             for record in round.ties.iter().flat_map(|tie| tie.records) {
-                record.players.iter().for_each(|&player| last_games[player] = record.number);
+                for player in record.players {
+                    last_games[player] = record.number;
+                }
             }
             rounds.push((round.name, cards));
         }

@@ -1,18 +1,18 @@
 //! A program's output, with its terminal colours as CSS.
 
-use std::mem;
-
-use anstyle_parse::{Params, Parser, Perform};
 use serde::Serialize;
 
-use crate::terminal::steers;
+use crate::terminal::{Piece, Scanner};
 
 /// Text in one style.
 #[derive(Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Run {
+    /// CSS classes, which suit the theme.
     pub classes: String,
     /// CSS declarations, made of our own words and of numbers only.
     pub style: String,
+    /// It has no control characters but tabs and line breaks.
     pub text: String,
 }
 
@@ -73,8 +73,8 @@ struct Pen {
 }
 
 impl Pen {
-    fn follow(&mut self, parameters: &Params) {
-        let mut parameters = parameters.iter();
+    fn follow(&mut self, parameters: &[Vec<u16>]) {
+        let mut parameters = parameters.iter().map(Vec::as_slice);
         while let Some(&[code, ref parts @ ..]) = parameters.next() {
             let named = |first: u8| Some(Colour::Indexed(first + (code % 10) as u8));
             // A colour's parts are joined to its code by colons, perhaps with a colour space, or follow as parameters.
@@ -124,54 +124,30 @@ impl Pen {
 /// Reads output as it comes. A colour, or half of an escape sequence, carries over from one piece to the next.
 #[derive(Default)]
 pub struct Painter {
-    parser: Parser,
-    canvas: Canvas,
-}
-
-#[derive(Default)]
-struct Canvas {
+    scanner: Scanner,
     pen: Pen,
-    classes: String,
-    style: String,
-    runs: Vec<Run>,
 }
 
 impl Painter {
+    /// The runs of the next piece.
     pub fn paint(&mut self, output: &str) -> Vec<Run> {
-        output.bytes().for_each(|byte| self.parser.advance(&mut self.canvas, byte));
-        mem::take(&mut self.canvas.runs)
-    }
-}
-
-impl Canvas {
-    fn add(&mut self, character: char) {
-        match self.runs.last_mut().filter(|run| run.classes == self.classes && run.style == self.style) {
-            Some(run) => run.text.push(character),
-            None => {
-                self.runs.push(Run { classes: self.classes.clone(), style: self.style.clone(), text: character.into() })
+        let mut runs: Vec<Run> = Vec::new();
+        let (mut classes, mut style) = self.pen.look();
+        for piece in self.scanner.scan(output) {
+            match (piece, runs.last_mut()) {
+                (Piece::Style(parameters), _) => {
+                    self.pen.follow(&parameters);
+                    (classes, style) = self.pen.look();
+                }
+                (Piece::Character(character), Some(run)) if run.classes == classes && run.style == style => {
+                    run.text.push(character);
+                }
+                (Piece::Character(character), _) => {
+                    runs.push(Run { classes: classes.clone(), style: style.clone(), text: character.into() });
+                }
             }
         }
-    }
-}
-
-impl Perform for Canvas {
-    fn print(&mut self, character: char) {
-        if !steers(character) {
-            self.add(character);
-        }
-    }
-
-    fn execute(&mut self, byte: u8) {
-        if matches!(byte, b'\n' | b'\t') {
-            self.add(byte.into());
-        }
-    }
-
-    fn csi_dispatch(&mut self, parameters: &Params, intermediates: &[u8], overflowed: bool, action: u8) {
-        if action == b'm' && intermediates.is_empty() && !overflowed {
-            self.pen.follow(parameters);
-            (self.classes, self.style) = self.pen.look();
-        }
+        runs
     }
 }
 

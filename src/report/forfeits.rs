@@ -1,6 +1,7 @@
 use indexmap::IndexMap;
 
-use super::{Results, counted};
+use super::results::Results;
+use crate::terminal::counted;
 use crate::tournament::{Forfeit, Reason, Record};
 
 /// The games that one competitor forfeited in the same way.
@@ -25,7 +26,9 @@ impl<'a> Forfeits<'a> {
                 count: 0,
                 how: record.reason.phrase(results.tournament.settings.game),
             };
-            let group = groups.entry((loser, record.reason, likeness(record.reason, forfeit))).or_insert_with(this);
+            let group = groups
+                .entry((loser, record.reason, forfeit.bad_move, shared_line(record.reason, forfeit)))
+                .or_insert_with(this);
             if forfeit.calls.len() < group.forfeit.calls.len() {
                 *group = Forfeits { count: group.count, ..this() };
             }
@@ -41,13 +44,8 @@ impl<'a> Forfeits<'a> {
     }
 }
 
-/// What like forfeits have in common, beyond their reason.
-fn likeness(reason: Reason, Forfeit { diagnostic, .. }: &Forfeit) -> Option<String> {
-    match reason {
-        // A search passes a limit on whichever line it happens to be.
-        Reason::Time | Reason::Memory => None,
-        // What is wrong with the move, as in "(1 2 3) is taken".
-        Reason::Illegal => diagnostic.message.rsplit_once(" is ").map(|(_, wrong)| wrong.into()),
-        _ => diagnostic.location.as_ref().map(|location| format!("{}:{}", location.file, location.line)),
-    }
+/// The line that like forfeits have in common. A search passes a limit on whichever line it happens to be.
+fn shared_line(reason: Reason, forfeit: &Forfeit) -> Option<(&str, usize)> {
+    let location = forfeit.diagnostic.location.as_ref().filter(|_| !matches!(reason, Reason::Time | Reason::Memory))?;
+    Some((&location.file, location.line))
 }

@@ -6,12 +6,11 @@ use askama::Template;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::bracket::Bracket;
+use super::bracket::{Bracket, Link};
 use super::colours::{Run, runs};
 use super::forfeits::Forfeits;
-use super::json::inert;
 use super::replay::{Layout, Replay};
-use super::{FIGURES, Played, Results, figures, one_line};
+use super::results::{FIGURES, Results, figures, one_line};
 use crate::terminal::printable;
 use crate::tournament::{PLAYOFF_RULE, TIE_BREAK, Tournament};
 
@@ -62,21 +61,6 @@ struct Row {
     links: Vec<Vec<Link>>,
 }
 
-/// One side's score in a game, which leads to its replay.
-pub(super) struct Link {
-    number: usize,
-    score: &'static str,
-    class: String,
-}
-
-impl Link {
-    pub(super) fn of(Played { record, side }: Played) -> Link {
-        let (score, result) = [("0", "lost"), ("½", "drawn"), ("1", "won")][record.half_points(side)];
-        let class = format!("{result}{}", record.forfeit.as_ref().map_or("", |_| " forfeit"));
-        Link { number: record.number, score, class }
-    }
-}
-
 struct Exhibit {
     name: String,
     prefix: String,
@@ -87,8 +71,8 @@ struct Exhibit {
     columns: usize,
 }
 
-pub fn page(results: &Results) -> io::Result<Vec<u8>> {
-    let tournament = results.tournament;
+pub fn page(tournament: &Tournament) -> io::Result<String> {
+    let results = &Results::of(tournament);
     let remark = |name, diagnostic| (printable(name), printable(&one_line(&diagnostic)));
     let slips_of =
         |index| tournament.slips(index).into_iter().map(move |slip| remark(tournament.name(index), slip.diagnostic));
@@ -102,13 +86,13 @@ pub fn page(results: &Results) -> io::Result<Vec<u8>> {
         playoff_rule: PLAYOFF_RULE,
         forfeits: Forfeits::of(results),
         slips: (0..results.standings.len()).flat_map(slips_of).collect(),
-        excluded: tournament.field.excluded.iter().map(|file| remark(&file.name, file.reason.clone())).collect(),
+        excluded: tournament.field.excluded.iter().map(|file| remark(&file.name, file.bar.reason())).collect(),
         exhibits: exhibits(results),
-        games: inert(&series(tournament), |character| character == '<')?,
+        games: series(tournament).to_string().replace('<', "\\u003c"),
         style: STYLE,
         script: MODULES.map(without_imports).concat(),
     };
-    Ok(page.render().map_err(io::Error::other)?.into_bytes())
+    page.render().map_err(io::Error::other)
 }
 
 /// The imports stand together at the top of a module, and one may take several lines.
@@ -151,7 +135,7 @@ fn width(line: &str) -> usize {
 
 /// The `Series` of replay.js, with each game's number.
 fn series(tournament: &Tournament) -> Value {
-    let games = Vec::from_iter(tournament.all_records().map(|record| Replay::of(tournament, record)));
-    let numbers = Vec::from_iter(tournament.all_records().map(|record| record.number));
+    let games: Vec<_> = tournament.all_records().map(|record| Replay::of(tournament, record)).collect();
+    let numbers: Vec<_> = tournament.all_records().map(|record| record.number).collect();
     json!({"layout": Layout::of(tournament.settings.game), "games": games, "numbers": numbers})
 }

@@ -1,26 +1,24 @@
 //! Results for programs. Times stand apart, as the rest is the same on every run with the same seed.
 
-use std::io::{self, Write};
-
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::check::json::student;
-use super::{Results, one_line};
+use super::results::{Results, one_line};
 use crate::board::Move;
+use crate::submission::Student;
+use crate::terminal::steers;
 use crate::tournament::{Forfeit, Playoff, Record, Round, Standing, Tie, Tournament};
 
 const VERSION: u32 = 1;
 
-pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
+pub fn results(tournament: &Tournament) -> String {
     let results = Results::of(tournament);
     let excluded = tournament.field.excluded.iter();
     let excluded = excluded.map(|file| {
         json!({
             "name": file.name,
             "file": file.path.to_string_lossy(),
-            "reason": one_line(&file.reason),
-            "disqualified": file.is_disqualified,
+            "reason": one_line(&file.bar.reason()),
+            "disqualified": file.is_disqualified(),
             "student": student(file.student.as_ref()),
         })
     });
@@ -36,20 +34,21 @@ pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> 
         "excluded": Value::from_iter(excluded),
         "times": Value::from_iter(results.standings.iter().map(|row| times(&results, row))),
     });
-    writeln!(
-        out,
-        "{}",
-        inert(&document, |character| character.is_control() || ('\u{2028}'..='\u{2069}').contains(&character))?
-    )
+    for_terminal(&document.to_string()) + "\n"
 }
 
-/// Compact JSON with these characters of the basic plane escaped as well. None may be part of JSON's own syntax.
-pub fn inert(value: &impl Serialize, escaped: impl Fn(char) -> bool) -> io::Result<String> {
-    let mut text = String::new();
-    for character in serde_json::to_string(value)?.chars() {
-        if escaped(character) { text += &format!("\\u{:04x}", u32::from(character)) } else { text.push(character) }
-    }
-    Ok(text)
+/// The same JSON, with escapes for the characters in its strings that could steer a terminal.
+pub(super) fn for_terminal(json: &str) -> String {
+    let escaped = |character: char| match character {
+        '\n' => character.into(),
+        _ if steers(character) => format!("\\u{:04x}", u32::from(character)),
+        _ => String::from(character),
+    };
+    json.chars().map(escaped).collect()
+}
+
+pub(super) fn student(student: Option<&Student>) -> Value {
+    student.map(|Student { name, id, late, .. }| json!({"name": name, "id": id, "late": late})).into()
 }
 
 fn entrant(tournament: &Tournament, index: usize) -> Value {
@@ -61,7 +60,7 @@ fn entrant(tournament: &Tournament, index: usize) -> Value {
         "name": tournament.name(index),
         "file": program.map(|program| program.entrant.path.to_string_lossy()),
         "prefix": program.map(|program| &program.prefix),
-        "warning": program.and_then(|program| program.warning.as_ref()).map(one_line),
+        "warning": tournament.field.competitors[index].warning().map(one_line),
         "slips": Value::from_iter(slips),
         "student": student(program.and_then(|program| program.entrant.student.as_ref())),
     })
@@ -107,7 +106,7 @@ fn game(results: &Results, record: &Record) -> Value {
     let tournament = results.tournament;
     let game = tournament.settings.game;
     let cells = record.cells.iter().filter_map(|&number| game.cell(number as i64));
-    let [first, second] = results.names(record);
+    let [first, second] = tournament.names(record.players);
     json!({
         "number": record.number,
         "first": first,

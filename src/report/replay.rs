@@ -1,4 +1,4 @@
-//! What the drawing and replay scripts in `page/` are given. Their JSDoc types have the same names.
+//! What the drawing and replay scripts in `page/` are given.
 
 use serde::Serialize;
 
@@ -12,10 +12,12 @@ use crate::tournament::{Forfeit, Record, Tournament};
 const LONGEST_MENTION: usize = 24;
 
 #[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Layout {
     rows: usize,
     columns: usize,
     planes: usize,
+    /// The move that fills each cell, as a program writes it.
     moves: Vec<String>,
 }
 
@@ -27,31 +29,37 @@ impl Layout {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Replay {
     title: String,
     names: [String; 2],
+    /// What the sides are called in sentences.
     mentions: [String; 2],
     cells: Vec<usize>,
     line: Vec<usize>,
     verdict: String,
-    fault: Option<Fault>,
+    fault: Option<ForfeitView>,
     story: Option<Story>,
     /// The line that the story's forced win completes.
     forced_line: Option<Vec<usize>>,
 }
 
 #[derive(Serialize)]
-struct Fault {
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+struct ForfeitView {
     message: String,
+    /// The line of source with carets under it, and any notes.
     excerpt: String,
+    /// What to paste at the prompt to get there.
     calls: String,
+    /// The cell of an illegal move.
     tried: Option<usize>,
 }
 
-impl Fault {
-    fn of(forfeit: &Forfeit) -> Fault {
+impl ForfeitView {
+    fn of(forfeit: &Forfeit) -> ForfeitView {
         let place = Diagnostic { message: String::new(), ..forfeit.diagnostic.clone() };
-        Fault {
+        ForfeitView {
             message: printable_lines(&forfeit.diagnostic.message),
             excerpt: place.to_string().trim_start_matches('\n').into(),
             calls: printable(&forfeit.calls.join(" ")),
@@ -67,7 +75,7 @@ impl Replay {
         let are_short = names.iter().all(|name| name.chars().count() <= LONGEST_MENTION);
         let mentions = if are_short { names.each_ref().map(String::as_str) } else { ["X", "O"] };
         let story = record.story(game, mentions);
-        let line_after = |cells| Record { cells, ..record.clone() }.board(game).as_ref().map(winning_line);
+        let line_after = |cells: Vec<usize>| Board::from_numbers(game, &cells).as_ref().map(winning_line);
         let forced_win = story.as_ref().and_then(|story| story.forced_win.as_ref()).map(|told| &told.fact);
         let forced_line = forced_win.and_then(|win| line_after([&record.cells[..win.index], &win.cells].concat()));
         Replay {
@@ -77,7 +85,7 @@ impl Replay {
             names,
             cells: record.cells.clone(),
             line: record.board(game).as_ref().map(winning_line).unwrap_or_default(),
-            fault: record.forfeit.as_ref().map(Fault::of),
+            fault: record.forfeit.as_ref().map(ForfeitView::of),
             story,
             forced_line,
         }
@@ -87,7 +95,7 @@ impl Replay {
 /// The numbers of the cells that won, or none.
 pub fn winning_line(board: &Board) -> Vec<usize> {
     match board.outcome() {
-        Some(Outcome::Win { line, .. }) => line.iter().copied().map(Cell::number).collect(),
+        Some(Outcome::Win { line, .. }) => Cell::numbers(line),
         _ => Vec::new(),
     }
 }

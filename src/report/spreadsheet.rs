@@ -1,64 +1,51 @@
-use std::io;
+//! Results as CSV.
 
-use super::Results;
+use super::results::Results;
 use crate::submission::Student;
 use crate::terminal::printable;
-use crate::tournament::Tournament;
+use crate::tournament::{Standing, Tournament};
 
-/// The standings as CSV. Times are left out, so that the same games give the same file.
-pub(super) fn standings(results: &Results) -> io::Result<Vec<u8>> {
-    let mut sheet = csv::Writer::from_writer(Vec::new());
-    sheet.write_record([
-        "rank",
-        "name",
-        "points",
-        "wins",
-        "draws",
-        "losses",
-        "forfeits",
-        "forfeits_received",
-        "file",
-        "student_name",
-        "id",
-        "late",
-    ])?;
-    for row in &results.standings {
-        let name = text_cell(results.name(row));
-        let program = results.tournament.field.competitors[row.competitor].program();
-        let file = program.map(|program| text_cell(&program.entrant.path.to_string_lossy()));
-        sheet.serialize((
-            row.rank,
-            name,
-            row.points(),
-            row.wins,
-            row.draws,
-            row.losses,
-            row.forfeits,
-            row.forfeits_received,
-            file,
-            student_cells(program.and_then(|program| program.entrant.student.as_ref())),
-        ))?;
+/// Times are left out, so that the same games give the same file.
+pub fn standings(tournament: &Tournament) -> String {
+    let headings = "rank name points wins draws losses forfeits forfeits_received file student_name id late";
+    let row = |standing: &Standing| {
+        let competitor = &tournament.field.competitors[standing.competitor];
+        let entrant = competitor.program().map(|program| &program.entrant);
+        let counts = [standing.wins, standing.draws, standing.losses, standing.forfeits, standing.forfeits_received];
+        let mut row = vec![standing.rank.to_string(), competitor.name.clone(), standing.points().to_string()];
+        row.extend(counts.map(|count| count.to_string()));
+        row.push(entrant.map(|entrant| entrant.path.display().to_string()).unwrap_or_default());
+        row.extend(student_cells(entrant.and_then(|entrant| entrant.student.as_ref())));
+        row
+    };
+    csv(&headings.split(' ').collect::<Vec<_>>(), Results::of(tournament).standings.iter().map(row))
+}
+
+/// Who is who in the tournament's anonymous results.
+pub fn aliases(tournament: &Tournament) -> String {
+    csv(&["alias", "name"], tournament.aliases().into_iter().map(|(alias, name)| vec![alias, name.into()]))
+}
+
+/// No cell is taken for a formula. None of our numbers is negative.
+pub(super) fn csv(headings: &[impl AsRef<[u8]>], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let as_text = |cell: &String| {
+        let cell = printable(cell);
+        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    };
+    let mut bytes = Vec::new();
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(&mut bytes);
+    writer.write_record(headings).expect("writing to memory succeeds");
+    for row in rows {
+        writer.write_record(row.iter().map(as_text)).expect("writing to memory succeeds");
     }
-    sheet.into_inner().map_err(|error| error.into_error())
-}
-
-/// Who is who in the tournament's anonymous results, as CSV.
-pub fn aliases(tournament: &Tournament) -> io::Result<Vec<u8>> {
-    let mut sheet = csv::Writer::from_writer(Vec::new());
-    sheet.write_record(["alias", "name"])?;
-    tournament.aliases().into_iter().try_for_each(|(alias, name)| sheet.write_record([alias, text_cell(name)]))?;
-    sheet.into_inner().map_err(|error| error.into_error())
-}
-
-/// Text that a spreadsheet will not take for a formula.
-pub fn text_cell(text: &str) -> String {
-    let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    drop(writer);
+    String::from_utf8(bytes).expect("every cell is text")
 }
 
 /// A student's name and id, and whether they were late. They are blank for a file that entered by itself.
-pub fn student_cells(student: Option<&Student>) -> [String; 3] {
-    student.map_or(Default::default(), |student| {
-        [text_cell(&student.name), text_cell(&student.id), student.late.to_string()]
-    })
+pub(super) fn student_cells(student: Option<&Student>) -> [String; 3] {
+    match student {
+        Some(student) => [student.name.clone(), student.id.clone(), student.late.to_string()],
+        None => Default::default(),
+    }
 }

@@ -1,39 +1,40 @@
 //! A game's story as text.
 
 use crate::board::{Board, Move, Outcome};
-use crate::story::{Prospect, Story};
+use crate::story::{Story, Winner};
 use crate::terminal::{filled, printable};
 use crate::tournament::{Record, Tournament};
 
 const WIDTH: usize = 100;
 /// Each move takes this many columns of the strip.
 const MOVE_WIDTH: usize = 3;
-const MOVES_A_LINE: usize = 30;
+const MOVES_PER_LINE: usize = 30;
 
 /// A lost game's result and its story, unless nobody lost it.
 pub fn lesson(tournament: &Tournament, record: &Record) -> Option<String> {
-    let (game, names) = (tournament.settings.game, record.players.map(|player| tournament.name(player)));
+    let (game, names) = (tournament.settings.game, tournament.names(record.players));
     let heading = format!("Game {}, with {} as X: {}", record.number, names[0], record.verdict(game, names));
     Some(format!("{}\n\n{}", printable(&heading), text(&record.board(game)?, &tournament.lesson(record)?)))
 }
 
 /// The story in paragraphs, with no line break after the last. It ends with the story's calls, if it has any.
 pub fn text(board: &Board, story: &Story) -> String {
-    let wrapped = |sentence: &str| filled(words(sentence), WIDTH).join("\n");
-    let paragraphs = [
-        Some(moves(board)),
-        Some(strip(story)),
-        story.summary.as_deref().map(wrapped),
-        Some(key_move(board, story)),
-        Some(Vec::from_iter(story.misses.iter().map(|miss| wrapped(&miss.text))).join("\n")),
-        story.forced_win.as_ref().map(|win| wrapped(&win.text)),
-        (!story.calls.is_empty()).then(|| {
-            let (number, calls) =
-                (story.key_position + 1, Vec::from_iter(story.calls.iter().map(|call| printable(call))).join("\n  "));
-            format!("To look at the position before move {number}, run qubic and paste:\n  {calls}")
-        }),
-    ];
-    Vec::from_iter(paragraphs.into_iter().flatten().filter(|paragraph| !paragraph.is_empty())).join("\n\n")
+    let wrapped = |sentence: &str| filled(words(&printable(sentence)), WIDTH).join("\n");
+    let mut paragraphs = vec![moves(board), strip(story)];
+    paragraphs.extend(story.summary.as_deref().map(wrapped));
+    paragraphs.push(key_move(board, story));
+    if !story.misses.is_empty() {
+        paragraphs.push(story.misses.iter().map(|miss| wrapped(&miss.text)).collect::<Vec<_>>().join("\n"));
+    }
+    paragraphs.extend(story.forced_win.as_ref().map(|win| wrapped(&win.text)));
+    if !story.calls.is_empty() {
+        let calls: String = story.calls.iter().map(|call| format!("\n  {}", printable(call))).collect();
+        paragraphs.push(format!(
+            "To look at the position before move {}, run qubic and paste:{calls}",
+            story.key_position + 1
+        ));
+    }
+    paragraphs.join("\n\n")
 }
 
 /// The words of a sentence, with a move such as `(1 2 3)` as one.
@@ -59,16 +60,16 @@ fn moves(board: &Board) -> String {
 /// A letter for each position, with carets under the turning point.
 fn strip(story: &Story) -> String {
     let letter = |number: usize| match story.values[number] {
-        Some(Prospect::X) => "X",
-        Some(Prospect::O) => "O",
-        Some(Prospect::Draw) => "=",
+        Some(Winner::X) => "X",
+        Some(Winner::O) => "O",
+        Some(Winner::Draw) => "=",
         None => "?",
     };
     let turns_at = |number: usize| {
         story.turning_point.is_some_and(|turn| (turn.first + 1..=turn.last + 1).step_by(2).any(|own| own == number))
     };
     let mut lines = vec!["Who wins with best play (= is a draw, ? was not decided):".to_owned()];
-    for numbers in Vec::from_iter(0..story.values.len()).chunks(MOVES_A_LINE) {
+    for numbers in Vec::from_iter(0..story.values.len()).chunks(MOVES_PER_LINE) {
         let line = |label: &str, field: &dyn Fn(usize) -> String| {
             let fields = String::from_iter(numbers.iter().map(|&number| format!("{:>MOVE_WIDTH$}", field(number))));
             format!("{label:10}{fields}").trim_end().to_owned()

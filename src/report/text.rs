@@ -1,112 +1,118 @@
-//! Results for a terminal.
-
-use std::io::{self, Write};
+//! A tournament for a terminal. The text has colours, for the writer to strip if they are not wanted.
 
 use anstyle::Style;
-use comfy_table::{CellAlignment, Table, presets};
 
 use super::forfeits::Forfeits;
-use super::{FIGURES, Played, Results, counted, figures, one_line};
+use super::results::{FIGURES, Played, Results, figures, one_line};
+use super::table::table;
 use crate::syntax::Diagnostic;
-use crate::terminal::{filled, printable};
-use crate::tournament::{PLAYOFF_RULE, Playoff, Seeded, TIE_BREAK, Tie, Tournament};
+use crate::terminal::{counted, filled, printable};
+use crate::tournament::{Competitor, PLAYOFF_RULE, Playoff, Record, Seeded, TIE_BREAK, Tie, Tournament};
 
 const HEADING: Style = Style::new().bold();
 const WIDTH: usize = 100;
 
 /// Who would play and who would not.
-pub fn field(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
+pub fn field(tournament: &Tournament) -> String {
     let competitors = &tournament.field.competitors;
     let games = counted(tournament.game_count(), "game");
-    writeln!(out, "{HEADING}Entrants{HEADING:#}: {}, who would play {games}", competitors.len())?;
-    let rows = competitors.iter().map(|competitor| match competitor.program() {
-        Some(program) => {
-            let prefix = if program.prefix.is_empty() { "(none)" } else { &program.prefix };
-            [&competitor.name, prefix, &program.entrant.path.to_string_lossy()].map(printable).into()
+    let row = |competitor: &Competitor| {
+        let mut row = vec![competitor.name.clone()];
+        if let Some(program) = competitor.program() {
+            row.push(if program.prefix.is_empty() { "(none)".into() } else { program.prefix.clone() });
+            row.push(program.entrant.path.display().to_string());
         }
-        None => vec![printable(&competitor.name)],
-    });
-    write_table(out, ["Entrant", "Prefix", "File"].map(String::from).into(), rows, 0..3)?;
-    let warnings = competitors
-        .iter()
-        .filter_map(|competitor| Some((competitor.name.as_str(), competitor.program()?.warning.clone()?)));
-    section(out, "Warnings: likely to forfeit", warnings.collect())?;
-    remarks(out, tournament)
+        row
+    };
+    let entrants = table(&["Entrant", "Prefix", "File"], competitors.iter().map(row), 0..3);
+    let warnings = competitors.iter().filter_map(|competitor| Some((&*competitor.name, competitor.warning()?.clone())));
+    joined([
+        format!("{HEADING}Entrants{HEADING:#}: {}, who would play {games}\n{entrants}", competitors.len()),
+        remarks("Warnings: likely to forfeit", warnings),
+        slips(tournament),
+        excluded(tournament),
+    ])
 }
 
-pub fn results(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
+pub fn results(tournament: &Tournament) -> String {
     let results = Results::of(tournament);
+    let mut sections = Vec::new();
     if tournament.title != Tournament::default_title(tournament.settings.game) {
-        writeln!(out, "{HEADING}{}{HEADING:#}\n", printable(&tournament.title))?;
+        sections.push(heading(&tournament.title));
     }
     if results.standings.len() == 2 {
-        games(out, &results)?;
+        sections.extend([games(tournament), standings(&results)]);
+    } else {
+        sections.extend([standings(&results), crosstable(&results)]);
     }
-    standings(out, &results)?;
-    if results.standings.len() > 2 {
-        crosstable(out, &results)?;
+    if let Some(drawn) = &tournament.playoff {
+        sections.push(playoff(tournament, drawn));
     }
-    tournament.playoff.iter().try_for_each(|drawn| playoff(out, tournament, drawn))?;
-    forfeits(out, &results)?;
-    remarks(out, tournament)
+    sections.extend([forfeits(&results), slips(tournament), excluded(tournament)]);
+    joined(sections)
 }
 
 /// The top of the standings, for showing while the games go on.
-pub fn leaders(out: &mut impl Write, tournament: &Tournament, count: usize) -> io::Result<()> {
+pub fn leaders(tournament: &Tournament, count: usize) -> String {
     let results = Results::of(tournament);
-    writeln!(out, "{HEADING}{}{HEADING:#}", printable(&tournament.title))?;
     let rows = results.standings.iter().take(count).map(|row| {
         let played = row.wins + row.draws + row.losses;
-        vec![row.rank.to_string(), row.points().to_string(), played.to_string(), printable(results.name(row))]
+        vec![row.rank.to_string(), row.points().to_string(), played.to_string(), results.name(row).into()]
     });
-    write_table(out, ["Rank", "Points", "Played", "Entrant"].map(String::from).into(), rows, 3..4)
+    format!("{}\n{}", heading(&tournament.title), table(&["Rank", "Points", "Played", "Entrant"], rows, 3..4))
 }
 
-fn games(out: &mut impl Write, results: &Results) -> io::Result<()> {
-    writeln!(out, "{HEADING}Games{HEADING:#}")?;
-    let rows = results.tournament.records.iter().map(|record| {
-        let names = results.names(record);
-        vec![record.number.to_string(), printable(names[0]), results.verdict(record), record.cells.len().to_string()]
-    });
-    write_table(out, ["Game", "Started by", "Result", "Moves"].map(String::from).into(), rows, 1..3)?;
-    writeln!(out)
+fn games(tournament: &Tournament) -> String {
+    let row = |record: &Record| {
+        let names = tournament.names(record.players);
+        let verdict = record.verdict(tournament.settings.game, names);
+        vec![record.number.to_string(), names[0].into(), verdict, record.cells.len().to_string()]
+    };
+    let games = table(&["Game", "Started by", "Result", "Moves"], tournament.records.iter().map(row), 1..3);
+    format!("{}\n{games}", heading("Games"))
 }
 
-fn standings(out: &mut impl Write, results: &Results) -> io::Result<()> {
-    writeln!(out, "{HEADING}Standings{HEADING:#}: {}", results.summary())?;
+fn standings(results: &Results) -> String {
     // Headings are broken before their last word, to keep the table narrow.
-    let broken = |heading: &&str| heading.rsplit_once(' ').map_or(format!("\n{heading}"), |(a, b)| format!("{a}\n{b}"));
-    let headings = ["Rank", "Entrant"].iter().chain(&FIGURES).map(broken).collect();
-    let rows = results.standings.iter().map(|standing| {
-        [standing.rank.to_string(), printable(results.name(standing))].into_iter().chain(figures(standing)).collect()
-    });
-    write_table(out, headings, rows, 1..2)?;
-    writeln!(out, "{}", TIE_BREAK.replacen(". ", ".\n", 1))
+    let broken = |heading: &&str| match heading.rsplit_once(' ') {
+        Some((start, last)) => format!("{start}\n{last}"),
+        None => format!("\n{heading}"),
+    };
+    let headings: Vec<_> = ["Rank", "Entrant"].iter().chain(&FIGURES).map(broken).collect();
+    let rows = results.standings.iter();
+    let rows = rows.map(|row| [vec![row.rank.to_string(), results.name(row).into()], figures(row)].concat());
+    let tie_break = TIE_BREAK.replacen(". ", ".\n", 1);
+    format!("{}: {}\n{}\n{tie_break}", heading("Standings"), results.summary(), table(&headings, rows, 1..2))
 }
 
-fn crosstable(out: &mut impl Write, results: &Results) -> io::Result<()> {
-    writeln!(out, "\n{HEADING}Crosstable{HEADING:#}: each row's points against each column")?;
-    let numbers = (1..=results.standings.len()).map(|number| number.to_string());
+fn crosstable(results: &Results) -> String {
     let points = |games: Vec<Played>| match games.iter().map(|game| game.record.half_points(game.side)).sum() {
         _ if games.is_empty() => "·".into(),
         1 => "½".into(),
         halves => format!("{}{}", halves / 2, if halves % 2 == 1 { "½" } else { "" }),
     };
-    let rows = numbers.clone().zip(&results.standings).zip(results.crosstable()).map(|((number, standing), row)| {
-        [number, printable(results.name(standing))].into_iter().chain(row.into_iter().map(points)).collect()
-    });
-    write_table(out, ["", "Entrant"].map(String::from).into_iter().chain(numbers).collect(), rows, 1..2)
+    let (mut headings, mut rows) = (vec![String::new(), "Entrant".into()], Vec::new());
+    for ((standing, games), number) in results.standings.iter().zip(results.crosstable()).zip(1..) {
+        let mut row = vec![number.to_string(), results.name(standing).into()];
+        row.extend(games.into_iter().map(points));
+        rows.push(row);
+        headings.push(number.to_string());
+    }
+    let table = table(&headings, rows.into_iter(), 1..2);
+    format!("{}: each row's points against each column\n{table}", heading("Crosstable"))
 }
 
-fn playoff(out: &mut impl Write, tournament: &Tournament, playoff: &Playoff) -> io::Result<()> {
-    writeln!(out, "\n{HEADING}Playoff{HEADING:#}")?;
+fn playoff(tournament: &Tournament, playoff: &Playoff) -> String {
+    let mut lines = vec![heading("Playoff")];
     for round in playoff.rounds() {
-        writeln!(out, "{}", round.name)?;
-        round.ties.iter().try_for_each(|tie| writeln!(out, "  {}", tie_in_words(tournament, tie)))?;
+        lines.push(round.name);
+        lines.extend(round.ties.iter().map(|tie| format!("  {}", tie_in_words(tournament, tie))));
     }
-    filled(PLAYOFF_RULE.split(' '), 80).iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    let champion = playoff.champion().map(|champion| printable(tournament.name(champion)));
-    champion.map_or(Ok(()), |name| writeln!(out, "{HEADING}Champion{HEADING:#}: {name}"))
+    lines.extend(filled(PLAYOFF_RULE.split(' '), 80));
+    if let Some(champion) = playoff.champion() {
+        lines.push(format!("{}: {}", heading("Champion"), printable(tournament.name(champion))));
+    }
+    lines.join("\n")
 }
 
 fn tie_in_words(tournament: &Tournament, tie: &Tie) -> String {
@@ -118,60 +124,49 @@ fn tie_in_words(tournament: &Tournament, tie: &Tie) -> String {
     format!("{} beats {} {}–{} {}", name(winner), name(loser), tie.points(winner), tie.points(loser), decision.phrase())
 }
 
-fn forfeits(out: &mut impl Write, results: &Results) -> io::Result<()> {
-    let groups = Forfeits::of(results);
-    if !groups.is_empty() {
-        writeln!(out, "\n{HEADING}Forfeits{HEADING:#}")?;
-    }
-    for group in groups {
-        writeln!(out, "{} {}. In game {}:", printable(group.name), group.what(), group.example.number)?;
-        group.forfeit.diagnostic.to_string().lines().try_for_each(|line| writeln!(out, "  {line}"))?;
+fn forfeits(results: &Results) -> String {
+    let mut lines = Vec::new();
+    for group in Forfeits::of(results) {
+        lines.push(format!("{} {}. In game {}:", printable(group.name), group.what(), group.example.number));
+        lines.extend(group.forfeit.diagnostic.to_string().lines().map(|line| format!("  {line}")));
         if !group.forfeit.calls.is_empty() {
-            writeln!(out, "  To get there, paste at the prompt:")?;
+            lines.push("  To get there, paste at the prompt:".into());
         }
-        filled(group.forfeit.calls.iter().map(String::as_str), WIDTH)
-            .iter()
-            .try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
+        for calls in filled(group.forfeit.calls.iter().map(String::as_str), WIDTH) {
+            lines.push(format!("    {}", printable(&calls)));
+        }
     }
-    Ok(())
+    section("Forfeits", lines)
 }
 
-/// Slips and exclusions.
-fn remarks(out: &mut impl Write, tournament: &Tournament) -> io::Result<()> {
-    let slips_of =
-        |index| tournament.slips(index).into_iter().map(move |slip| (tournament.name(index), slip.diagnostic));
-    let slips = (0..tournament.field.competitors.len()).flat_map(slips_of).collect();
-    let excluded = tournament.field.excluded.iter().map(|file| (file.name.as_str(), file.reason.clone())).collect();
-    let slips_heading = if tournament.settings.strict { "Slips, which forfeit" } else { "Slips, tolerated" };
-    section(out, slips_heading, slips)?;
-    section(out, "Excluded", excluded)
+fn slips(tournament: &Tournament) -> String {
+    let of = |index| tournament.slips(index).into_iter().map(move |slip| (tournament.name(index), slip.diagnostic));
+    let title = if tournament.settings.strict { "Slips, which forfeit" } else { "Slips, tolerated" };
+    remarks(title, (0..tournament.field.competitors.len()).flat_map(of))
 }
 
-/// Remarks on entrants under a heading, if there are any.
-fn section(out: &mut impl Write, heading: &str, remarks: Vec<(&str, Diagnostic)>) -> io::Result<()> {
-    if !remarks.is_empty() {
-        writeln!(out, "\n{HEADING}{heading}{HEADING:#}")?;
-    }
+fn excluded(tournament: &Tournament) -> String {
+    remarks("Excluded", tournament.field.excluded.iter().map(|exclusion| (&*exclusion.name, exclusion.bar.reason())))
+}
+
+fn remarks<'a>(title: &str, remarks: impl Iterator<Item = (&'a str, Diagnostic)>) -> String {
+    let mut lines = Vec::new();
     for (name, diagnostic) in remarks {
-        writeln!(out, "{}: {}", printable(name), printable(&one_line(&diagnostic)))?;
-        diagnostic.notes.iter().try_for_each(|note| writeln!(out, "  {}", printable(note)))?;
+        lines.push(printable(&format!("{name}: {}", one_line(&diagnostic))));
+        lines.extend(diagnostic.notes.iter().map(|note| format!("  {}", printable(note))));
     }
-    Ok(())
+    section(title, lines)
 }
 
-/// The columns in `words` are set flush left, and the others flush right.
-fn write_table(
-    out: &mut impl Write,
-    headings: Vec<String>,
-    rows: impl Iterator<Item = Vec<String>>,
-    words: std::ops::Range<usize>,
-) -> io::Result<()> {
-    let mut table = Table::new();
-    let gap = if headings.len() > 12 { 1 } else { 2 };
-    table.load_style(presets::NOTHING).set_header(headings).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, gap));
-        column.set_cell_alignment(if words.contains(&index) { CellAlignment::Left } else { CellAlignment::Right });
-    }
-    writeln!(out, "{}", table.trim_fmt())
+/// Lines under a heading, or nothing if there are none.
+fn section(title: &str, lines: Vec<String>) -> String {
+    if lines.is_empty() { String::new() } else { format!("{}\n{}", heading(title), lines.join("\n")) }
+}
+
+fn heading(title: &str) -> String {
+    format!("{HEADING}{}{HEADING:#}", printable(title))
+}
+
+fn joined(sections: impl IntoIterator<Item = String>) -> String {
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-use super::Prospect;
+use super::Winner;
 use crate::board::{Board, Cell};
 use crate::players::tactics::{forks, lines_lacking};
 
 /// What a move failed to do. Of several, a move is charged with the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub enum MissKind {
     /// To complete a line.
     Win,
@@ -23,6 +24,7 @@ pub enum MissKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Miss {
     /// The move's place in the game.
     pub index: usize,
@@ -31,10 +33,10 @@ pub struct Miss {
     pub cells: Vec<usize>,
 }
 
-pub fn find(game: &Board, values: &[Option<Prospect>]) -> Vec<Miss> {
+pub fn find(game: &Board, values: &[Option<Winner>]) -> Vec<Miss> {
     let mut misses = Vec::new();
     for (index, (board, &played)) in game.history().iter().zip(game.moves()).enumerate() {
-        let still_wins = values[index + 1].and_then(Prospect::winner) == Some(board.turn());
+        let still_wins = values[index + 1].and_then(Winner::winner) == Some(board.turn());
         if let Some((kind, cells)) = overlooked(board, played, still_wins) {
             misses.push(Miss { index, kind, cells: cells.into_iter().map(Cell::number).collect() });
         }

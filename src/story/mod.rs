@@ -10,16 +10,17 @@ mod wording;
 use serde::Serialize;
 
 pub use misses::{Miss, MissKind};
-pub use review::{ForcedWin, Prospect, Review};
+pub use review::{ForcedWin, Review, Winner};
 
 use crate::board::{Board, Game, Move};
 use crate::engine::TurningPoint;
 
 /// Moves are counted from 0, and cells by their numbers.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Story {
     /// Who wins with best play, if that is known: on the empty board, and then after each move.
-    pub values: Vec<Option<Prospect>>,
+    pub values: Vec<Option<Winner>>,
     /// The turning point in a sentence, or that the loser never had a chance.
     pub summary: Option<String>,
     pub turning_point: Option<TurningPoint>,
@@ -34,6 +35,7 @@ pub struct Story {
 
 /// A fact, with the sentence that tells it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Described<T> {
     #[serde(flatten)]
     pub fact: T,

@@ -11,7 +11,8 @@ const TACTICAL_WORK_RATIO: u64 = 4;
 
 /// How a game ends from some position, if both sides play perfectly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Prospect {
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub enum Winner {
     X,
     O,
     #[serde(rename = "draw")]
@@ -20,6 +21,7 @@ pub enum Prospect {
 
 /// A win in which every reply is forced.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct ForcedWin {
     /// The number of the game's moves that come before it.
     pub index: usize,
@@ -29,17 +31,17 @@ pub struct ForcedWin {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Review {
-    pub values: Vec<Option<Prospect>>,
+    pub values: Vec<Option<Winner>>,
     pub turning_point: Option<TurningPoint>,
     pub forced_win: Option<ForcedWin>,
 }
 
-impl Prospect {
+impl Winner {
     pub fn winner(self) -> Option<Side> {
         match self {
-            Prospect::X => Some(Side::X),
-            Prospect::O => Some(Side::O),
-            Prospect::Draw => None,
+            Winner::X => Some(Side::X),
+            Winner::O => Some(Side::O),
+            Winner::Draw => None,
         }
     }
 }
@@ -59,9 +61,9 @@ impl Review {
             Err(_) => tactical_timeline(&positions, tactics()),
         };
         let prospect = |index| match timeline.value(index, Side::X)? {
-            GameValue::Win => Some(Prospect::X),
-            GameValue::Draw => Some(Prospect::Draw),
-            GameValue::Loss => Some(Prospect::O),
+            GameValue::Win => Some(Winner::X),
+            GameValue::Draw => Some(Winner::Draw),
+            GameValue::Loss => Some(Winner::O),
         };
         let values: Vec<_> = (0..positions.len()).map(prospect).collect();
         let mut tactics = tactics();

@@ -10,8 +10,8 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, System, ZipArchive, ZipWriter};
 
 use super::skipped::FileError;
-use super::store::{HandedFile, Node, Seekable, Store};
-use crate::syntax::decode_line;
+use super::store::{FileType, InputFile, Seekable, Store};
+use crate::syntax::decode_text;
 
 /// How many more files may be unpacked, and how many more bytes.
 pub(super) struct ZipBudget {
@@ -28,11 +28,11 @@ const DOCUMENT_MARKS: [&str; 2] = ["[Content_Types].xml", "mimetype"];
 struct Archive {
     zip: Mutex<ZipArchive<BufReader<Box<dyn Seekable>>>>,
     /// Each entry's index, by a path that continues the zip's own.
-    entries: BTreeMap<PathBuf, (usize, Node)>,
+    entries: BTreeMap<PathBuf, (usize, FileType)>,
 }
 
 /// The files and folders in a zip, or `None` if the file is no zip. They are charged to the budget.
-pub(super) fn list(file: &HandedFile, budget: &mut ZipBudget) -> Result<Option<Vec<HandedFile>>, FileError> {
+pub(super) fn list(file: &InputFile, budget: &mut ZipBudget) -> Result<Option<Vec<InputFile>>, FileError> {
     if !file.read(4).is_ok_and(|start| start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")) {
         return Ok(None);
     }
@@ -47,8 +47,8 @@ pub(super) fn list(file: &HandedFile, budget: &mut ZipBudget) -> Result<Option<V
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index)?;
         bytes = bytes.checked_sub(entry.size()).ok_or(FileError::ZipTooLarge(budget.bytes))?;
-        let node = if entry.is_dir() { Node::Folder } else { Node::File };
-        entries.insert(path_within(&file.path, &decode_line(entry.name_raw())), (index, node));
+        let file_type = if entry.is_dir() { FileType::Folder } else { FileType::File };
+        entries.insert(path_within(&file.path, &decode_text(entry.name_raw())), (index, file_type));
     }
     entries.remove(&file.path);
     *budget = ZipBudget { files, bytes };
@@ -57,8 +57,8 @@ pub(super) fn list(file: &HandedFile, budget: &mut ZipBudget) -> Result<Option<V
     }
     let archive = Arc::new(Archive { zip: Mutex::new(zip), entries });
     let mut listed = Vec::new();
-    for (path, (_, node)) in &archive.entries {
-        listed.push(HandedFile { path: path.clone(), node: node.clone(), store: archive.clone() });
+    for (path, (_, file_type)) in &archive.entries {
+        listed.push(InputFile { path: path.clone(), file_type: file_type.clone(), store: archive.clone() });
     }
     Ok(Some(listed))
 }
@@ -72,7 +72,7 @@ fn path_within(zip: &Path, name: &str) -> PathBuf {
 
 impl Store for Archive {
     fn open(&self, path: &Path, most: u64) -> io::Result<Box<dyn Seekable>> {
-        let Some(&(index, Node::File)) = self.entries.get(path) else { return Err(ErrorKind::NotFound.into()) };
+        let Some(&(index, FileType::File)) = self.entries.get(path) else { return Err(ErrorKind::NotFound.into()) };
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = zip.by_index(index).map_err(|error| io::Error::other(FileError::from(error)))?;
         let size = entry.size();

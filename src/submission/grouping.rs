@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::archive::{self, ZipBudget};
 use super::sites::{Download, FileOwner, Student};
 use super::skipped::FileError;
-use super::store::{HandedFile, Node, Tree, has_extension, is_scheme};
+use super::store::{FileType, InputFile, InputTree, has_extension, is_scheme};
 
 const DOWNLOAD_BUDGET: ZipBudget = ZipBudget { files: 100_000, bytes: 16 << 30 };
 
@@ -22,7 +22,7 @@ pub enum Grouping {
 }
 
 /// A zip that was named counts as a folder, unless it is one student's. `is_alone` if no other path was named.
-pub(super) fn unzipped(tree: Tree, grouping: Grouping, is_alone: bool) -> Result<Tree, FileError> {
+pub(super) fn unzipped(tree: InputTree, grouping: Grouping, is_alone: bool) -> Result<InputTree, FileError> {
     let [file] = &tree.files[..] else { return Ok(tree) };
     if file.path != tree.root || grouping == Grouping::AsOne {
         return Ok(tree);
@@ -32,7 +32,7 @@ pub(super) fn unzipped(tree: Tree, grouping: Grouping, is_alone: bool) -> Result
     if !is_download && (grouping == Grouping::ByFolder && !is_alone || names_a_student(&tree.files, Path::new(""))) {
         return Ok(tree);
     }
-    let mut zip = Tree { root: tree.root, files: entries? };
+    let mut zip = InputTree { root: tree.root, files: entries? };
     // Zipping a folder of students' folders puts that one folder at the top.
     let tops: HashSet<_> = zip.visible().filter_map(|file| zip.below(file).iter().next()).collect();
     if tops.len() == 1 && zip.visible().any(|file| zip.depth(file) > 1) {
@@ -42,32 +42,33 @@ pub(super) fn unzipped(tree: Tree, grouping: Grouping, is_alone: bool) -> Result
 }
 
 /// Whether a course site has written any of these paths, from `root` on.
-fn names_a_student(files: &[HandedFile], root: &Path) -> bool {
+fn names_a_student(files: &[InputFile], root: &Path) -> bool {
     let shortened =
-        |file: &HandedFile| Some(HandedFile { path: file.path.strip_prefix(root).ok()?.into(), ..file.clone() });
+        |file: &InputFile| Some(InputFile { path: file.path.strip_prefix(root).ok()?.into(), ..file.clone() });
     let files: Vec<_> = files.iter().filter_map(shortened).collect();
     let download = Download::survey(files.iter());
     files.iter().any(|file| download.owner(file, true).is_some())
 }
 
 /// Whether the paths are students' own folders, as in `class/*`, and not folders of those.
-pub(super) fn are_students_folders(trees: &[Tree]) -> bool {
-    let has_program = |tree: &Tree| tree.visible().any(|file| tree.depth(file) == 1 && is_scheme(&file.path));
-    let has_folder = |tree: &Tree| tree.visible().any(|file| tree.depth(file) > usize::from(file.node == Node::File));
+pub(super) fn are_students_folders(trees: &[InputTree]) -> bool {
+    let has_program = |tree: &InputTree| tree.visible().any(|file| tree.depth(file) == 1 && is_scheme(&file.path));
+    let has_folder =
+        |tree: &InputTree| tree.visible().any(|file| tree.depth(file) > usize::from(file.file_type == FileType::File));
     let folders = || trees.iter().filter(|tree| tree.files.iter().any(|file| tree.depth(file) > 0));
     // A student's folder may have others in it, and a class's may have a program of the instructor's.
     folders().any(has_program) && (!folders().all(has_folder) || trees.len() > 1 && folders().all(has_program))
 }
 
 /// Gives a file to the student after whom its folder or zip is named.
-pub(super) fn by_folder(tree: &Tree, file: &HandedFile, root_is_student: bool) -> Option<FileOwner> {
+pub(super) fn by_folder(tree: &InputTree, file: &InputFile, root_is_student: bool) -> Option<FileOwner> {
     let folder = match tree.depth(file) {
-        0 if file.node == Node::Folder && !root_is_student => return None,
+        0 if file.file_type == FileType::Folder && !root_is_student => return None,
         depth if depth == 0 || root_is_student => &tree.root,
         depth => file.path.ancestors().nth(depth - 1)?,
     };
     let is_zip = has_extension(folder, &["zip"]);
-    if folder == file.path && file.node == Node::File && !is_zip {
+    if folder == file.path && file.file_type == FileType::File && !is_zip {
         return None;
     }
     // `.` has no name until it is resolved.
@@ -77,8 +78,8 @@ pub(super) fn by_folder(tree: &Tree, file: &HandedFile, root_is_student: bool) -
     Some(FileOwner { student: Student::new(&name, &name), own_name, folder: folder.into(), ..FileOwner::default() })
 }
 
-pub(super) fn as_one(tree: &Tree, file: &HandedFile) -> FileOwner {
-    let folder = if file.path == tree.root && file.node == Node::File { file.folder() } else { &tree.root };
+pub(super) fn as_one(tree: &InputTree, file: &InputFile) -> FileOwner {
+    let folder = if file.path == tree.root && file.file_type == FileType::File { file.folder() } else { &tree.root };
     FileOwner {
         own_name: file.path.strip_prefix(folder).unwrap_or(&file.path).into(),
         folder: folder.into(),

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::bundle::digest;
 use super::players::players;
 use super::scheme_file::SchemeFile;
+use super::sources::digest;
 use crate::host;
 use crate::syntax::{Datum, Files, Kind, Target, with_stack};
 

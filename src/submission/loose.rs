@@ -6,26 +6,26 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use super::Submission;
-use super::bundle::ProgramFiles;
 use super::players::has_player;
 use super::roles::{FileRole, roles};
 use super::scheme_file::SchemeFile;
-use super::skipped::{FileError, Skip, Skipped};
-use super::store::{HandedFile, Node, Tree, has_extension, is_backup, is_hidden, is_scheme};
+use super::skipped::{FileError, SkipReason, Skipped};
+use super::sources::ProgramFiles;
+use super::store::{FileType, InputFile, InputTree, has_extension, is_backup, is_hidden, is_scheme};
 use crate::syntax::{Diagnostic, SOURCE_LIMIT};
 
 /// A file with those that it loads. `is_allowed` is asked about each of those, by its canonical path.
-pub(super) fn gather(file: &HandedFile, mut is_allowed: impl FnMut(&Path) -> bool) -> Result<ProgramFiles, Diagnostic> {
+pub(super) fn gather(file: &InputFile, mut is_allowed: impl FnMut(&Path) -> bool) -> Result<ProgramFiles, Diagnostic> {
     ProgramFiles::gather(&file.path, file.scheme(), |name| read_beside(file, name, &mut is_allowed))
 }
 
 /// The helper at a path from a file's folder.
 pub(super) fn read_beside(
-    file: &HandedFile,
+    file: &InputFile,
     name: &Path,
     is_allowed: impl FnOnce(&Path) -> bool,
 ) -> Result<Rc<SchemeFile>, FileError> {
-    let helper = HandedFile { path: file.folder().join(name), ..file.clone() };
+    let helper = InputFile { path: file.folder().join(name), ..file.clone() };
     let canonical = helper.canonical().ok_or(FileError::NotHandedIn)?;
     if helper.links_out_of(file.folder()) {
         return Err(FileError::LinkLeaves("program"));
@@ -36,16 +36,16 @@ pub(super) fn read_beside(
     SchemeFile::decode(&helper.read(SOURCE_LIMIT).map_err(|_| FileError::NotHandedIn)?)
 }
 
-pub(super) fn has_own_player(file: &HandedFile) -> bool {
+pub(super) fn has_own_player(file: &InputFile) -> bool {
     file.scheme().is_ok_and(|scheme| has_player(&[scheme]))
 }
 
 /// The files that are programs. The others, and the `strays` that lay among them, go to `skipped`.
 pub(super) fn programs<'a>(
-    files: &[&'a HandedFile],
-    strays: &[&HandedFile],
+    files: &[&'a InputFile],
+    strays: &[&InputFile],
     skipped: &mut Vec<Skipped>,
-) -> Vec<&'a HandedFile> {
+) -> Vec<&'a InputFile> {
     let indices: HashMap<PathBuf, usize> =
         files.iter().enumerate().filter_map(|(index, file)| Some((file.canonical()?, index))).collect();
     let mut first_loaders = HashMap::new();
@@ -63,15 +63,15 @@ pub(super) fn programs<'a>(
     for (&file, role) in files.iter().zip(roles) {
         match role {
             FileRole::Program => programs.push(file),
-            FileRole::HelperOf(program) => skipped.push(Skipped::new(&file.path, Skip::HelperOf(path(program)))),
-            FileRole::DriverOf(program) => skipped.push(Skipped::new(&file.path, Skip::DriverOf(path(program)))),
+            FileRole::HelperOf(program) => skipped.push(Skipped::new(&file.path, SkipReason::HelperOf(path(program)))),
+            FileRole::DriverOf(program) => skipped.push(Skipped::new(&file.path, SkipReason::DriverOf(path(program)))),
         }
     }
     for stray in strays {
         let why = match stray.canonical().and_then(|canonical| first_loaders.get(&canonical)) {
-            Some(&loader) => Skip::HelperOf(path(loader)),
-            None if has_extension(&stray.path, &["zip"]) => Skip::StrayZip,
-            None => Skip::Stray,
+            Some(&loader) => SkipReason::HelperOf(path(loader)),
+            None if has_extension(&stray.path, &["zip"]) => SkipReason::UnopenedZip,
+            None => SkipReason::NotSchemeName,
         };
         skipped.push(Skipped::new(&stray.path, why));
     }
@@ -79,27 +79,27 @@ pub(super) fn programs<'a>(
 }
 
 /// Every Scheme file as an entrant, drivers and helpers too. A version 1 journal has its entrants in this way.
-pub fn file_by_file(trees: &[Tree]) -> Vec<(String, Submission)> {
+pub fn file_by_file(trees: &[InputTree]) -> Vec<(String, Submission)> {
     let mut files = Vec::new();
     let mut seen = HashSet::new();
     for tree in trees {
         for file in &tree.files {
-            let enters = file.node == Node::File && (file.path == tree.root || is_scheme(&file.path));
+            let enters = file.file_type == FileType::File && (file.path == tree.root || is_scheme(&file.path));
             let is_ignored = tree.below(file).iter().any(|name| is_hidden(name) || is_backup(name));
             if enters && !is_ignored && seen.insert(file.identity()) {
                 files.push(file);
             }
         }
     }
-    let read = |file: &HandedFile| {
-        let bundle = gather(file, |_| true).map(|program| program.bundle());
-        Submission { path: file.path.clone(), bundle, student: None }
+    let read = |file: &InputFile| {
+        let sources = gather(file, |_| true).map(|program| program.sources());
+        Submission { path: file.path.clone(), sources, student: None }
     };
     names(&files).into_iter().zip(files.into_iter().map(read)).collect()
 }
 
 /// Each file's stem, with as many of its folders as make it unique.
-pub(super) fn names(files: &[&HandedFile]) -> Vec<String> {
+pub(super) fn names(files: &[&InputFile]) -> Vec<String> {
     let paths: Vec<PathBuf> = files.iter().map(|file| file.identity()).collect();
     let stems = counts(paths.iter().map(|path| path.with_extension("")));
     let mut options: Vec<_> = paths.iter().map(|path| names_for(path, stems[&path.with_extension("")] > 1)).collect();

@@ -1,10 +1,9 @@
 //! From files or a zip to students, each with a program and its helper files.
 //!
-//! A [`Class`] lists whose [`Work`] there is. Reading one parses the student's files and gives a [`Submission`], which
+//! A [`Class`] lists who has handed in what. Reading a student's files parses them and gives a [`Submission`], which
 //! holds only texts and plain facts, so that it can go to another thread or worker.
 
 pub mod archive;
-mod bundle;
 mod choices;
 mod class;
 mod function;
@@ -19,24 +18,31 @@ mod scheme_file;
 mod selection;
 mod sites;
 mod skipped;
+mod sources;
 mod store;
 
 use std::path::{Path, PathBuf};
 
-use bundle::ProgramFiles;
-pub use bundle::{Bundle, SourceFile, digest};
 pub use choices::Choices;
-pub use class::{Class, Work};
+pub use class::{Class, ClassError};
 pub use function::Function;
 pub use grouping::Grouping;
 pub use loose::{file_by_file, number_repeats};
 pub use players::{LoadedPlayers, NoPlayer};
 use scheme_file::SchemeFile;
 use serde::{Deserialize, Serialize};
-pub use sites::{Site, Student};
+pub use sites::{CourseSite, Student};
 use skipped::FileError;
-pub use skipped::{Skip, Skipped};
-pub use store::{HandedFile, Node, Seekable, Store, Tree, is_hidden};
+pub use skipped::{SkipReason, Skipped};
+use sources::ProgramFiles;
+pub use sources::{SourceFile, Sources};
+pub use store::InputTree;
+#[cfg(feature = "cli")]
+pub use {
+    class::UnreadSubmission,
+    sources::digest,
+    store::{FileType, InputFile, Seekable, Store, is_hidden},
+};
 
 use crate::syntax::Diagnostic;
 
@@ -45,7 +51,7 @@ use crate::syntax::Diagnostic;
 pub struct Submission {
     /// As messages show it. Nothing is read from it.
     pub path: PathBuf,
-    pub bundle: Result<Bundle, Diagnostic>,
+    pub sources: Result<Sources, Diagnostic>,
     /// `None` for a file that entered by itself.
     pub student: Option<Student>,
 }
@@ -55,6 +61,10 @@ impl Submission {
     pub fn of(path: &Path, bytes: &[u8], mut helper: impl FnMut(&Path) -> Option<Vec<u8>>) -> Submission {
         let helper = |name: &Path| SchemeFile::decode(&helper(name).ok_or(FileError::NotHandedIn)?);
         let program = ProgramFiles::gather(path, SchemeFile::decode(bytes), helper);
-        Submission { path: path.into(), bundle: program.map(|program| program.bundle_with_player(path)), student: None }
+        Submission {
+            path: path.into(),
+            sources: program.map(|program| program.sources_with_player(path)),
+            student: None,
+        }
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::skipped::FileError;
-use super::store::HandedFile;
-use crate::syntax::decode_line;
+use super::store::InputFile;
+use crate::syntax::decode_text;
 
 pub(super) const FILE: &str = "submission_metadata.yml";
 /// It also holds each run of the autograder, so it is far larger than a program.
@@ -29,7 +29,7 @@ pub(super) struct Submitter {
 }
 
 /// Who handed in each folder, by its name.
-pub(super) fn read(file: &HandedFile) -> Result<BTreeMap<String, Group>, FileError> {
+pub(super) fn read(file: &InputFile) -> Result<BTreeMap<String, Group>, FileError> {
     let bytes = file.read(BYTE_LIMIT)?;
     if bytes.len() > BYTE_LIMIT {
         return Err(FileError::TooLarge(BYTE_LIMIT as u64));
@@ -38,7 +38,7 @@ pub(super) fn read(file: &HandedFile) -> Result<BTreeMap<String, Group>, FileErr
     let budget =
         serde_saphyr::budget! { max_events: BYTE_LIMIT, max_nodes: BYTE_LIMIT, enforce_alias_anchor_ratio: false };
     let options = serde_saphyr::options! { budget: budget, with_snippet: false };
-    let mut groups: BTreeMap<String, Group> = serde_saphyr::from_str_with_options(&decode_line(&bytes), options)
+    let mut groups: BTreeMap<String, Group> = serde_saphyr::from_str_with_options(&decode_text(&bytes), options)
         .map_err(|error| FileError::Unreadable(error.to_string()))?;
     groups.retain(|_, group| !group.submitters.is_empty());
     if groups.is_empty() { Err(FileError::NoSubmitters) } else { Ok(groups) }

@@ -116,7 +116,7 @@ fn loads(source: &Rc<Source>, lexemes: &[Lexeme]) -> Vec<(String, Span)> {
         } else if lexeme.closes() {
             open_lists.pop();
         } else if names_files
-            && let Ok(Some(datum)) = Reader::unplaced(lexeme.text, 0).read()
+            && let Ok(Some(datum)) = Reader::without_spans(lexeme.text, 0).read()
             && let Some(name) = datum.as_string()
         {
             let start = lexeme.text.as_ptr().addr() - source.text().as_ptr().addr();

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::archive::{self, ZipBudget};
-use super::bundle::ProgramFiles;
 use super::choices::{Choice, ChoiceError};
 use super::loose::read_beside;
 use super::rank::{FileKind, FileRank};
 use super::roles::{FileRole, roles};
 use super::scheme_file::SchemeFile;
 use super::sites::FileOwner;
-use super::skipped::{FileError, Skip, Skipped};
-use super::store::{HandedFile, Node, has_extension, is_backup, is_hidden, is_scheme, with_slashes};
+use super::skipped::{FileError, SkipReason, Skipped};
+use super::sources::ProgramFiles;
+use super::store::{FileType, InputFile, has_extension, is_backup, is_hidden, is_scheme, with_slashes};
 use crate::syntax::Diagnostic;
 
 /// For all of a student's own zips together.
@@ -45,7 +45,7 @@ pub(super) struct Selector<'a> {
 }
 
 struct Candidate {
-    file: HandedFile,
+    file: InputFile,
     /// Its path among the student's files.
     name: PathBuf,
     upload: u64,
@@ -60,7 +60,7 @@ impl Candidate {
 }
 
 impl<'a> Selector<'a> {
-    pub fn open(files: &[(HandedFile, FileOwner)], forbidden: &'a HashSet<PathBuf>) -> Selector<'a> {
+    pub fn open(files: &[(InputFile, FileOwner)], forbidden: &'a HashSet<PathBuf>) -> Selector<'a> {
         let mut selector = Selector {
             candidates: Vec::new(),
             loaded_names: HashSet::new(),
@@ -71,15 +71,15 @@ impl<'a> Selector<'a> {
         let latest = files.iter().map(|(_, owner)| &owner.attempt).max();
         for (file, owner) in files {
             let why = if owner.own_name.iter().any(is_hidden) {
-                Skip::Litter
-            } else if file.node == Node::Folder {
+                SkipReason::HiddenOrBackup
+            } else if file.file_type == FileType::Folder {
                 continue;
             } else if owner.own_name.as_os_str().is_empty() && !owner.attempt.is_empty() {
-                Skip::Receipt
+                SkipReason::Receipt
             } else if Some(&owner.attempt) != latest {
-                Skip::EarlierAttempt
+                SkipReason::EarlierAttempt
             } else if file.links_out_of(&owner.folder) {
-                Skip::Unusable(FileError::LinkLeaves("student"))
+                SkipReason::Unusable(FileError::LinkLeaves("student"))
             } else {
                 selector.add(file, owner.own_name.clone(), owner.upload, 0);
                 continue;
@@ -95,17 +95,19 @@ impl<'a> Selector<'a> {
     }
 
     /// Adds a file, or those in it if it is a zip. It lies within `depth` zips.
-    fn add(&mut self, file: &HandedFile, name: PathBuf, upload: u64, depth: usize) {
+    fn add(&mut self, file: &InputFile, name: PathBuf, upload: u64, depth: usize) {
         if name.iter().any(is_hidden) {
-            return self.skipped.push(Skipped::new(&file.path, Skip::Litter));
+            return self.skipped.push(Skipped::new(&file.path, SkipReason::HiddenOrBackup));
         }
         let scheme = match archive::list(file, &mut self.budget) {
             Ok(None) => self.examine(file),
             Err(why) => Err(why),
             Ok(Some(_)) if depth == ZIP_DEPTH => Err(FileError::ZipTooDeep(ZIP_DEPTH)),
-            Ok(Some(entries)) if entries.iter().all(|entry| entry.node == Node::Folder) => Err(FileError::ZipEmpty),
+            Ok(Some(entries)) if entries.iter().all(|entry| entry.file_type == FileType::Folder) => {
+                Err(FileError::ZipEmpty)
+            }
             Ok(Some(entries)) => {
-                for entry in entries.iter().filter(|entry| entry.node == Node::File) {
+                for entry in entries.iter().filter(|entry| entry.file_type == FileType::File) {
                     let inner = name.join(entry.path.strip_prefix(&file.path).unwrap_or(&entry.path));
                     self.add(entry, inner, upload, depth + 1);
                 }
@@ -115,12 +117,12 @@ impl<'a> Selector<'a> {
         self.candidates.push(Candidate { file: file.clone(), name, upload, scheme });
     }
 
-    fn examine(&mut self, file: &HandedFile) -> Result<Option<Rc<SchemeFile>>, FileError> {
+    fn examine(&mut self, file: &InputFile) -> Result<Option<Rc<SchemeFile>>, FileError> {
         if has_extension(&file.path, &["html", "htm"]) {
             return Err(FileError::WebPage);
         }
         let scheme = match file.scheme() {
-            Err(_) if is_scheme(&file.path) && file.node == Node::File => return Ok(None),
+            Err(_) if is_scheme(&file.path) && file.file_type == FileType::File => return Ok(None),
             result => result?,
         };
         if !is_scheme(&file.path) && scheme.loads.is_empty() && scheme.definitions.is_empty() {
@@ -153,16 +155,19 @@ impl<'a> Selector<'a> {
         for (index, other) in self.candidates.iter().enumerate().filter(|&(index, _)| index != taken) {
             let why = match (&other.scheme, roles.get(index)) {
                 _ if gathered.as_ref().is_ok_and(|(_, loaded)| loaded.contains(&index)) => {
-                    Skip::HelperOf(path_of(taken))
+                    SkipReason::HelperOf(path_of(taken))
                 }
-                _ if other.name.iter().any(is_backup) => Skip::Litter,
-                (Err(why), _) => Skip::Unusable(why.clone()),
-                (_, Some(&FileRole::HelperOf(program))) => Skip::HelperOf(path_of(program)),
-                (_, Some(&FileRole::DriverOf(program))) => Skip::DriverOf(path_of(program)),
-                _ if ranks[index].kind == FileKind::NoPlayer => Skip::NoPlayer,
+                _ if other.name.iter().any(is_backup) => SkipReason::HiddenOrBackup,
+                (Err(why), _) => SkipReason::Unusable(why.clone()),
+                (_, Some(&FileRole::HelperOf(program))) => SkipReason::HelperOf(path_of(program)),
+                (_, Some(&FileRole::DriverOf(program))) => SkipReason::DriverOf(path_of(program)),
+                _ if ranks[index].kind == FileKind::NoPlayer => SkipReason::NoPlayer,
                 _ => {
                     rivals.push(with_slashes(&other.name));
-                    Skip::Outranked { taken: with_slashes(name), is_sample: ranks[index].kind == FileKind::Sample }
+                    SkipReason::Outranked {
+                        taken: with_slashes(name),
+                        is_sample: ranks[index].kind == FileKind::Sample,
+                    }
                 }
             };
             self.skipped.push(Skipped::new(&other.file.path, why));
@@ -192,7 +197,7 @@ impl<'a> Selector<'a> {
             let Err(why) = scheme else { continue };
             let name = if name.as_os_str().is_empty() { file.path.display().to_string() } else { with_slashes(&name) };
             reasons.push(format!("{name}: {why}"));
-            self.skipped.push(Skipped::new(&file.path, Skip::Unusable(why)));
+            self.skipped.push(Skipped::new(&file.path, SkipReason::Unusable(why)));
         }
         reasons.truncate(3);
         let error = match reasons.is_empty() {

@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::roster::{self, Submitter};
-use super::store::{HandedFile, Node};
+use super::store::{FileType, InputFile};
 use crate::syntax::{SOURCE_LIMIT, decode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Site {
+pub enum CourseSite {
     Canvas,
     Moodle,
     Blackboard,
     Gradescope,
 }
 
-impl fmt::Display for Site {
+impl fmt::Display for CourseSite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
     }
@@ -31,7 +31,7 @@ pub struct Student {
     pub id: String,
     pub late: bool,
     /// The site that gave the id. It is `None` if the student is known by a folder's name.
-    pub site: Option<Site>,
+    pub site: Option<CourseSite>,
     /// What else a gradebook may know them by: an email address, or the id of each member of a group.
     pub aliases: Vec<String>,
 }
@@ -63,10 +63,10 @@ pub(super) struct Download {
 }
 
 impl Download {
-    pub fn survey<'a>(files: impl Iterator<Item = &'a HandedFile>) -> Download {
+    pub fn survey<'a>(files: impl Iterator<Item = &'a InputFile>) -> Download {
         let mut download = Download::default();
         let mut receipts = HashMap::new();
-        for file in files.filter(|file| file.node == Node::File) {
+        for file in files.filter(|file| file.file_type == FileType::File) {
             let name = file.path.file_name().unwrap_or_default().to_string_lossy();
             if let Some((head, _, own_name)) = blackboard(&name) {
                 let known: &mut Option<Student> = receipts.entry(head.to_owned()).or_default();
@@ -89,7 +89,7 @@ impl Download {
         download
     }
 
-    fn read_roster(&mut self, file: &HandedFile) {
+    fn read_roster(&mut self, file: &InputFile) {
         self.gradescope_folders.insert(file.folder().into());
         match roster::read(file) {
             Ok(groups) => {
@@ -107,7 +107,7 @@ impl Download {
 
     /// Goes by the first part of the path that a site has written. Canvas is tried last, and only if `or_canvas`, as
     /// its names are the easiest to write by chance.
-    pub fn owner(&self, file: &HandedFile, or_canvas: bool) -> Option<FileOwner> {
+    pub fn owner(&self, file: &InputFile, or_canvas: bool) -> Option<FileOwner> {
         let on_other_site = |part: &Path, name: &str| {
             moodle(name).or_else(|| self.blackboard(name)).or_else(|| self.gradescope(part, name))
         };
@@ -120,7 +120,7 @@ impl Download {
     fn blackboard(&self, name: &str) -> Option<FileOwner> {
         let (head, attempt, own_name) = blackboard(name)?;
         let student = self.blackboard_students.get(head)?.clone();
-        Some(FileOwner { attempt: attempt.into(), ..FileOwner::new(Site::Blackboard, student, own_name) })
+        Some(FileOwner { attempt: attempt.into(), ..FileOwner::new(CourseSite::Blackboard, student, own_name) })
     }
 
     /// `submission_ID`
@@ -129,7 +129,7 @@ impl Download {
         let is_export = self.gradescope_folders.contains(export) || export.to_string_lossy().ends_with("_export");
         name.strip_prefix("submission_").filter(|id| is_number(id) && is_export)?;
         let student = self.gradescope_students.get(folder).cloned().unwrap_or_else(|| Student::new(name, name));
-        Some(FileOwner::new(Site::Gradescope, student, ""))
+        Some(FileOwner::new(CourseSite::Gradescope, student, ""))
     }
 }
 
@@ -145,7 +145,7 @@ fn outermost_owner(path: &Path, read: impl Fn(&Path, &str) -> Option<FileOwner>)
 }
 
 impl FileOwner {
-    pub fn new(site: Site, student: Student, own_name: &str) -> FileOwner {
+    pub fn new(site: CourseSite, student: Student, own_name: &str) -> FileOwner {
         FileOwner {
             student: Student { site: Some(site), ..student },
             own_name: own_name.into(),
@@ -205,7 +205,7 @@ fn canvas(name: &str) -> Option<FileOwner> {
         };
         let name = if is_anonymous { format!("anon_{id}") } else { person.join("_") };
         let student = Student { late: person.len() < at, ..Student::new(&name, id) };
-        Some(FileOwner { upload, ..FileOwner::new(Site::Canvas, student, &own_name) })
+        Some(FileOwner { upload, ..FileOwner::new(CourseSite::Canvas, student, &own_name) })
     })
 }
 
@@ -215,7 +215,7 @@ fn moodle(name: &str) -> Option<FileOwner> {
     let (person, id) = head.rsplit_once('_').filter(|(_, id)| is_number(id))?;
     let person = if person == "Participant" { &format!("Participant {id}") } else { person };
     Some(FileOwner::new(
-        Site::Moodle,
+        CourseSite::Moodle,
         Student::new(person, id),
         tail.split_once('_').map_or("", |(_, own_name)| own_name),
     ))
@@ -231,7 +231,7 @@ fn blackboard(name: &str) -> Option<(&str, &str, &str)> {
 }
 
 /// Its first line is `Name: Full Name (USERNAME)`.
-fn receipt(file: &HandedFile) -> Option<Student> {
+fn receipt(file: &InputFile) -> Option<Student> {
     let text = decode(&file.read(SOURCE_LIMIT).ok()?).ok()?;
     let (_, person) = text.trim_start().lines().next()?.split_once(':')?;
     let (name, username) = person.trim().strip_suffix(')')?.rsplit_once('(')?;

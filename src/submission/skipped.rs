@@ -6,26 +6,26 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug)]
 pub struct Skipped {
     pub path: PathBuf,
-    pub why: Skip,
+    pub why: SkipReason,
 }
 
 impl Skipped {
-    pub(super) fn new(path: &Path, why: Skip) -> Skipped {
+    pub(super) fn new(path: &Path, why: SkipReason) -> Skipped {
         Skipped { path: path.into(), why }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Skip {
+pub enum SkipReason {
     #[error("it is hidden, or a backup")]
-    Litter,
+    HiddenOrBackup,
     /// The course site's own record of who handed in what.
     #[error("it is a receipt")]
     Receipt,
     #[error("a program's name ends in .scm, .rkt or .ss")]
-    Stray,
+    NotSchemeName,
     #[error("name it to have it opened, or give --by-folder if it is a student's")]
-    StrayZip,
+    UnopenedZip,
     #[error("it is from an earlier attempt")]
     EarlierAttempt,
     #[error("it is a helper of {}", .0.display())]

@@ -28,7 +28,7 @@ pub trait Store: Send + Sync {
 
 /// What a path names.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Node {
+pub enum FileType {
     File,
     Folder,
     /// A folder that could not be listed, with the reason.
@@ -36,22 +36,22 @@ pub enum Node {
 }
 
 #[derive(Clone)]
-pub struct HandedFile {
+pub struct InputFile {
     pub path: PathBuf,
-    pub node: Node,
+    pub file_type: FileType,
     pub store: Arc<dyn Store>,
 }
 
 /// A path that the user named. Its files are that one file, or all that is in that folder at any depth.
-pub struct Tree {
+pub struct InputTree {
     pub root: PathBuf,
-    pub files: Vec<HandedFile>,
+    pub files: Vec<InputFile>,
 }
 
-impl HandedFile {
+impl InputFile {
     /// Stops just past the limit, which is enough for the file to be refused.
     pub(super) fn read(&self, limit: usize) -> Result<Vec<u8>, FileError> {
-        if let Node::Unlisted(why) = &self.node {
+        if let FileType::Unlisted(why) = &self.file_type {
             return Err(FileError::Unreadable(why.clone()));
         }
         let most = limit as u64 + 1;
@@ -83,34 +83,34 @@ impl HandedFile {
     }
 }
 
-impl Tree {
+impl InputTree {
     /// Files in memory, as if the user had named each file or folder at their top level.
-    pub fn in_memory(files: Vec<(PathBuf, Vec<u8>)>) -> Vec<Tree> {
+    pub fn in_memory(files: Vec<(PathBuf, Vec<u8>)>) -> Vec<InputTree> {
         let contents: BTreeMap<PathBuf, Arc<[u8]>> =
             files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
         let store = Arc::new(contents);
-        let mut trees: Vec<Tree> = Vec::new();
+        let mut trees: Vec<InputTree> = Vec::new();
         for path in store.keys() {
             let root: PathBuf = path.iter().take(1).collect();
-            let file = HandedFile { path: path.clone(), node: Node::File, store: store.clone() };
+            let file = InputFile { path: path.clone(), file_type: FileType::File, store: store.clone() };
             match trees.last_mut() {
                 Some(tree) if tree.root == root => tree.files.push(file),
-                _ => trees.push(Tree { root, files: vec![file] }),
+                _ => trees.push(InputTree { root, files: vec![file] }),
             }
         }
         trees
     }
 
     /// The part of a file's path that the user did not type.
-    pub(super) fn below<'a>(&self, file: &'a HandedFile) -> &'a Path {
+    pub(super) fn below<'a>(&self, file: &'a InputFile) -> &'a Path {
         file.path.strip_prefix(&self.root).unwrap_or(&file.path)
     }
 
-    pub(super) fn depth(&self, file: &HandedFile) -> usize {
+    pub(super) fn depth(&self, file: &InputFile) -> usize {
         self.below(file).iter().count()
     }
 
-    pub(super) fn visible(&self) -> impl Iterator<Item = &HandedFile> {
+    pub(super) fn visible(&self) -> impl Iterator<Item = &InputFile> {
         self.files.iter().filter(|file| !self.below(file).iter().any(is_hidden))
     }
 }

@@ -43,7 +43,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
     if bytes.contains(&0) && Encoding::for_bom(bytes).is_none() {
         return Err(binary);
     }
-    let text = decode_line(bytes);
+    let text = decode_text(bytes);
     if text.contains('\0') {
         return Err(binary);
     }
@@ -52,7 +52,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
 }
 
 /// Text in the encoding that its BOM names, or else in the likeliest, with `\n` for every kind of line break.
-pub fn decode_line(bytes: &[u8]) -> String {
+pub fn decode_text(bytes: &[u8]) -> String {
     // The detector would say the same of valid UTF-8, but it reads only some megabytes a second.
     let encoding = if str::from_utf8(bytes).is_ok() {
         UTF_8
@@ -89,7 +89,7 @@ mod tests {
         for name in ["Zoë", "José", "Müller", "Peña", "Søren", "Loïc", "Benoît", "Hélène", "Åsa", "Groß", "it’s"]
         {
             for text in [name.into(), format!("; By {name}\n(define a 1)"), format!("(display \"{name} wins\")")] {
-                assert_eq!(decode_line(&encoding_rs::WINDOWS_1252.encode(&text).0), text);
+                assert_eq!(decode_text(&encoding_rs::WINDOWS_1252.encode(&text).0), text);
             }
         }
     }

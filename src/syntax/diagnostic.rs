@@ -57,6 +57,7 @@ pub struct Diagnostic {
     pub location: Option<Box<Location>>,
     /// The user's function in which it arose.
     pub function: Option<String>,
+    #[serde(default)]
     pub notes: Vec<String>,
     #[serde(skip)]
     pub missing: Option<Box<Missing>>,
@@ -120,13 +121,13 @@ mod tests {
     #[test]
     fn the_caret_stands_under_the_marked_text_whatever_precedes_it() {
         let source = Source::typed("f.scm", 9, "\n\t'井 (car x) y".into());
-        let shown = Span::new(&source, 7..14).says("bad").with_note("a hint").to_string();
+        let shown = Span::new(&source, 7..14).diagnostic("bad").with_note("a hint").to_string();
         assert_eq!(shown, "bad\n  --> f.scm:10:5\n10 |     '井 (car x) y\n   |         ^^^^^^^\n   = a hint");
     }
 
     #[test]
     fn a_very_long_line_is_cut_around_the_marked_text() {
         let source = Source::typed("f.scm", 1, "x".repeat(10_000));
-        assert!(Span::new(&source, 5_000..5_001).says("bad").to_string().len() < 400);
+        assert!(Span::new(&source, 5_000..5_001).diagnostic("bad").to_string().len() < 400);
     }
 }

@@ -48,7 +48,7 @@ fn unspaced_arithmetic(name: &str, nearby: &[&str]) -> Option<String> {
 
 /// Why the call at `span` may have something other than a function at its start.
 pub fn uncallable_note(span: &Span, is_built_in: impl Fn(&str) -> bool) -> Option<String> {
-    let call = Reader::unplaced(span.source().text().get(span.bytes())?, 0).read().ok()??;
+    let call = Reader::without_spans(span.source().text().get(span.bytes())?, 0).read().ok()??;
     match call.as_list()? {
         [left, sign, right] if sign.as_name().is_some_and(|sign| OPERATORS.contains(&sign)) => {
             Some(format!("in Scheme the operator comes first: ({sign} {left} {right})"))
@@ -104,7 +104,8 @@ fn bare_test(clause: &Datum, definition: &Datum, functions: &HashSet<&str>) -> O
     if !is_function || is_parameter || first.as_name() == Some("=>") {
         return None;
     }
-    let warning = clause.span.says(format!("this cond clause lacks a pair of brackets, so {name} is never called"));
+    let warning =
+        clause.span.diagnostic(format!("this cond clause lacks a pair of brackets, so {name} is never called"));
     Some(warning.with_note(format!("a clause holds a test and then its result: (({name} ...) result)")))
 }
 
@@ -117,6 +118,6 @@ fn separating_comma(datum: &Datum) -> Option<Diagnostic> {
     if !after.starts_with(if follows_item { "," } else { ", " }) {
         return None;
     }
-    let warning = Span::new(source, start..start + 1).says("Scheme separates items with spaces, not commas");
+    let warning = Span::new(source, start..start + 1).diagnostic("Scheme separates items with spaces, not commas");
     Some(warning.with_note("a comma means unquote; remove it"))
 }

@@ -19,19 +19,20 @@ mod spelling;
 mod stack;
 mod testing;
 
-pub use crate::course::samples;
 pub use core::{Arity, Clause, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};
-pub use decode::{SOURCE_LIMIT, decode, decode_line};
+pub use decode::{SOURCE_LIMIT, decode, decode_text};
 pub use diagnostic::{Diagnostic, Location, Missing};
 pub use expand::{
     Call, EntryHook, Expander, Replaceability, Role, Survey, Target, Use, library_name, unsupported_note,
 };
-pub use files::{FileSystem, Files};
+#[cfg(feature = "cli")]
+pub use files::FileSystem;
+pub use files::Files;
 pub use language::Language;
 pub use number::Number;
 pub use program::Program;
-pub use reader::{DEPTH_LIMIT, Feed, Lexeme, Problem, Reader, lexemes};
+pub use reader::{DEPTH_LIMIT, Lexeme, ReadError, Reader, TextInput, lexemes};
 pub use source::{Source, Span};
 pub use spelling::{nearest, write_character, write_string, write_symbol};
 pub use stack::{drop_with_stack, with_stack};

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use super::expand::library_name;
 use super::reader::Repair;
 use super::testing::{CHECK_EXPECT, Framework, classify};
-use super::{Datum, Diagnostic, Language, Problem, Reader, Result, SOURCE_LIMIT, Source, Span, brackets, mistakes};
+use super::{Datum, Diagnostic, Language, ReadError, Reader, Result, SOURCE_LIMIT, Source, Span, brackets, mistakes};
 
 /// A whole source, read.
 pub struct Program {
@@ -97,7 +97,8 @@ impl Program {
         let warn = |(spaces, what): (bool, &str)| {
             let mut repairs = self.repairs.iter().filter(|repair| (repair.plain == ' ') == spaces);
             let first = repairs.next()?.offset;
-            let warning = Span::new(&self.source, first..first).says(format!("{what}; DrRacket would not take them"));
+            let warning =
+                Span::new(&self.source, first..first).diagnostic(format!("{what}; DrRacket would not take them"));
             Some(warning.with_note(format!("{} in all, the first here; retype them", repairs.count() + 1)))
         };
         let kinds =
@@ -117,13 +118,13 @@ impl Program {
 
 fn language_of(header: &Option<(String, Span)>) -> Result<Language> {
     let Some((name, span)) = header else { return Ok(Language::default()) };
-    let refusal = || span.says(format!("the language `{name}` is not supported"));
+    let refusal = || span.diagnostic(format!("the language `{name}` is not supported"));
     Language::named(name).ok_or_else(|| refusal().with_note("use `#lang racket`, or no header"))
 }
 
-fn explain(source: &Rc<Source>, problem: Problem) -> Diagnostic {
+fn explain(source: &Rc<Source>, problem: ReadError) -> Diagnostic {
     let span = Span::new(source, problem.bytes);
-    let error = span.says(problem.message);
+    let error = span.diagnostic(problem.message);
     let is_bracket = source.text()[span.bytes().start..].starts_with(['(', '[', ')', ']']);
     if is_bracket { brackets::add_likely_lines(error, &span) } else { error }
 }

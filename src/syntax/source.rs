@@ -114,7 +114,7 @@ impl Span {
     }
 
     /// A message about this span.
-    pub fn says(&self, message: impl Into<String>) -> Diagnostic {
+    pub fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic { location: self.location().map(Box::new), ..Diagnostic::new(message) }
     }
 }

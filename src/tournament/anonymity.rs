@@ -1,17 +1,15 @@
 //! Results that can be shown to anyone. They are made anew from what is known to be harmless, so that no rendering of
 //! them has a name, a path or a line of source to leak.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use sha2::{Digest, Sha256};
 
 use super::competitor::Player;
-use super::field::Exclusion;
 use super::redaction::redacted;
 use super::showcase::Showcase;
-use super::{BUILT_IN, Competitor, Field, Forfeit, Playoff, Record, Slip, Tournament};
+use super::{Bar, Competitor, Exclusion, Field, Forfeit, Playoff, Record, Slip, Tournament};
 use crate::syntax::Diagnostic;
 
 /// What stands for any message that could quote a program.
@@ -22,20 +20,16 @@ impl Tournament {
     pub fn anonymised(&self) -> Tournament {
         let order = self.shuffled();
         let mut places = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(place, &competitor)| places[competitor] = place);
+        for (place, &competitor) in order.iter().enumerate() {
+            places[competitor] = place;
+        }
         let competitors = order.iter().zip(1..).map(|(&competitor, number)| self.hidden(competitor, number));
         let excluded = self.field.excluded.iter().zip(self.students().count() + 1..).map(|(exclusion, number)| {
-            let (name, path) = (alias(number), PathBuf::new());
-            match exclusion.is_disqualified {
-                true => Exclusion::disqualified(name, path),
-                false => Exclusion {
-                    name,
-                    path,
-                    student: None,
-                    reason: Diagnostic::new("cannot play"),
-                    is_disqualified: false,
-                },
-            }
+            let bar = match exclusion.bar {
+                Bar::Disqualified => Bar::Disqualified,
+                Bar::CannotPlay(_) => Bar::CannotPlay(Diagnostic::new("cannot play")),
+            };
+            Exclusion { name: alias(number), path: PathBuf::new(), student: None, bar }
         });
         let playoff = self.playoff.as_ref().map(|playoff| Playoff {
             seeds: playoff.seeds.iter().map(|&competitor| places[competitor]).collect(),
@@ -53,11 +47,6 @@ impl Tournament {
         }
     }
 
-    /// The results as an audience is to see them.
-    pub fn shown(&self, anonymous: bool) -> Cow<'_, Tournament> {
-        if anonymous { Cow::Owned(self.anonymised()) } else { Cow::Borrowed(self) }
-    }
-
     /// Each alias of [`Tournament::anonymised`], with the name that it stands for.
     pub fn aliases(&self) -> Vec<(String, &str)> {
         let playing = self.shuffled().into_iter().take(self.students().count()).map(|competitor| self.name(competitor));
@@ -66,7 +55,7 @@ impl Tournament {
     }
 
     fn students(&self) -> impl Iterator<Item = &Competitor> {
-        self.field.competitors.iter().filter(|competitor| is_student(competitor))
+        self.field.competitors.iter().filter(|competitor| competitor.student_program().is_some())
     }
 
     /// The competitors by index, students first. The order of entry is alphabetical, and would give them away. This one
@@ -76,14 +65,14 @@ impl Tournament {
         order.sort_by_cached_key(|&index| {
             let competitor = &self.field.competitors[index];
             let secret = format!("{}\0{}\0{:?}", self.settings.seed, competitor.name, competitor.fingerprint());
-            (!is_student(competitor), Sha256::digest(secret).to_vec())
+            (competitor.student_program().is_none(), Sha256::digest(secret).to_vec())
         });
         order
     }
 
     fn hidden(&self, index: usize, number: usize) -> Competitor {
         let competitor = &self.field.competitors[index];
-        let name = if is_student(competitor) { alias(number) } else { competitor.name.clone() };
+        let name = if competitor.student_program().is_some() { alias(number) } else { competitor.name.clone() };
         let own = competitor.program().map(|program| {
             let id = program.entrant.student.as_ref().map_or("", |student| &student.id);
             format!("{id} {} {}", program.prefix, program.entrant.path.display())
@@ -102,13 +91,11 @@ impl Tournament {
         records.sort_by_key(|&Record { number, players: [first, second], .. }| {
             (first.min(second), first.max(second), (number - 1) % self.settings.games / 2, first)
         });
-        records.iter_mut().zip(1..).for_each(|(record, number)| record.number = number);
+        for (record, number) in records.iter_mut().zip(1..) {
+            record.number = number;
+        }
         records
     }
-}
-
-fn is_student(competitor: &Competitor) -> bool {
-    competitor.program().is_some_and(|program| !program.entrant.path.to_string_lossy().starts_with(BUILT_IN))
 }
 
 fn alias(number: usize) -> String {

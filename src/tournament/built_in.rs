@@ -1,43 +1,54 @@
 //! The entrants that need no file.
 
-use std::path::Path;
+use std::fmt;
 
-use super::Entry;
 use crate::board::Game;
-use crate::players::Strategy;
-use crate::submission::Submission;
 
 /// What their names start with.
 pub const BUILT_IN: &str = "builtin:";
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum NoSuchBuiltIn {
-    #[error("is unknown; there are builtin:random, builtin:blocker, builtin:reference and builtin:perfect")]
-    Unknown,
-    #[error("plays only qubic")]
-    OtherGame,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuiltIn {
+    Random,
+    Blocker,
+    Reference,
+    Perfect,
 }
 
-impl Entry {
-    /// The built-in entrant with this name, which is given without [`BUILT_IN`].
-    pub fn built_in(name: &str, game: Game) -> Result<Entry, NoSuchBuiltIn> {
-        match name {
-            "random" => Ok(Entry::Strategy(Strategy::Random)),
-            "blocker" => Ok(Entry::Strategy(Strategy::Blocker)),
-            "reference" | "perfect" if game != Game::QUBIC => Err(NoSuchBuiltIn::OtherGame),
-            "reference" => {
-                let source = crate::course::samples::REFERENCE.as_bytes();
-                Ok(Entry::Program(Submission::of(Path::new(&format!("{BUILT_IN}{name}")), source, |_| None)))
-            }
-            "perfect" => Ok(Entry::Strategy(Strategy::Perfect)),
-            _ => Err(NoSuchBuiltIn::Unknown),
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoSuchBuiltIn {
+    #[error(
+        "{BUILT_IN}{0} is unknown; there are builtin:random, builtin:blocker, builtin:reference and builtin:perfect"
+    )]
+    Unknown(String),
+    #[error("{BUILT_IN}{0} plays only qubic")]
+    OtherGame(BuiltIn),
+}
+
+impl BuiltIn {
+    const ALL: [BuiltIn; 4] = [BuiltIn::Random, BuiltIn::Blocker, BuiltIn::Reference, BuiltIn::Perfect];
+
+    /// The name is given without [`BUILT_IN`].
+    pub fn named(name: &str, game: Game) -> Result<BuiltIn, NoSuchBuiltIn> {
+        match BuiltIn::ALL.into_iter().find(|built_in| built_in.to_string() == name) {
+            Some(built_in) if built_in.plays(game) => Ok(built_in),
+            Some(built_in) => Err(NoSuchBuiltIn::OtherGame(built_in)),
+            None => Err(NoSuchBuiltIn::Unknown(name.into())),
         }
     }
 
-    /// The names of the built-in entrants that play a game, the weakest first.
-    pub fn built_ins(game: Game) -> impl Iterator<Item = &'static str> {
-        ["random", "blocker", "reference", "perfect"]
-            .into_iter()
-            .filter(move |name| Entry::built_in(name, game).is_ok())
+    /// Those that play a game, the weakest first.
+    pub fn of(game: Game) -> impl Iterator<Item = BuiltIn> {
+        BuiltIn::ALL.into_iter().filter(move |built_in| built_in.plays(game))
+    }
+
+    fn plays(self, game: Game) -> bool {
+        game == Game::QUBIC || matches!(self, BuiltIn::Random | BuiltIn::Blocker)
+    }
+}
+
+impl fmt::Display for BuiltIn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }

@@ -1,11 +1,12 @@
 //! Those who play.
 
-use super::player_program::PlayerProgram;
+use super::admitted_program::AdmittedProgram;
 use super::program_seat::ProgramSeat;
 use super::seat::{Seat, StrategySeat};
 use super::showcase::Showcase;
 use super::{Pool, Settings, Slip};
 use crate::players::Strategy;
+use crate::syntax::Diagnostic;
 
 #[derive(Clone)]
 pub struct Competitor {
@@ -16,7 +17,7 @@ pub struct Competitor {
 /// What chooses a competitor's moves.
 #[derive(Clone)]
 pub(super) enum Player {
-    Program(Box<PlayerProgram>),
+    Program(Box<AdmittedProgram>),
     Strategy(Strategy),
     Human(fn() -> Box<dyn Seat>),
     /// All that anonymous results keep of a competitor.
@@ -27,8 +28,18 @@ pub(super) enum Player {
 }
 
 impl Competitor {
-    pub fn program(&self) -> Option<&PlayerProgram> {
+    pub fn program(&self) -> Option<&AdmittedProgram> {
         if let Player::Program(program) = &self.player { Some(program) } else { None }
+    }
+
+    /// Its program, if that was handed in.
+    pub fn student_program(&self) -> Option<&AdmittedProgram> {
+        self.program().filter(|program| !program.is_built_in)
+    }
+
+    /// What went wrong in its trial, and is likely to forfeit its games.
+    pub fn warning(&self) -> Option<&Diagnostic> {
+        self.program()?.warning.as_ref()
     }
 
     /// What it shows for the class vote. In anonymous results the greeting is empty.
@@ -40,7 +51,7 @@ impl Competitor {
     }
 
     pub(super) fn fingerprint(&self) -> Option<String> {
-        self.program().map(|program| program.entrant.bundle.fingerprint())
+        self.program().map(|program| program.entrant.sources.fingerprint())
     }
 
     /// `unmarked` tells whether it left a move unmarked in one of its games.

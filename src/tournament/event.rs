@@ -4,13 +4,10 @@ use std::io;
 use super::schedule::GameKey;
 use super::watch::Watch;
 use super::{Field, Fixture, Playoff, Pool, Record, Screen, Settings, Slip};
-use super::{referee, review, schedule, standings};
+use super::{referee, schedule, standings};
 use crate::board::Game;
 
 /// A round robin and perhaps a playoff, with the games that have been played so far.
-///
-/// To hold one, [`play`](Tournament::play) the [`remaining`](Tournament::remaining) games anywhere and in any order,
-/// [`add`](Tournament::add) their records, and go on until none remain.
 #[derive(Clone)]
 pub struct Tournament {
     pub title: String,
@@ -30,26 +27,22 @@ impl Tournament {
     /// The most games in one tournament.
     pub const GAME_LIMIT: usize = 1_000_000;
 
-    pub fn new(settings: Settings, field: Field) -> Tournament {
+    /// The round robin is followed by a knockout of the best `playoff_size`, if that is 2 or more.
+    pub fn new(settings: Settings, field: Field, playoff_size: usize) -> Tournament {
+        let playoff_size = playoff_size.min(field.competitors.len());
         Tournament {
             title: Tournament::default_title(settings.game),
             settings,
             field,
             records: Vec::new(),
             playoff: None,
-            playoff_size: 0,
+            playoff_size: if playoff_size < 2 { 0 } else { playoff_size },
             recalled: HashMap::new(),
         }
     }
 
     pub fn default_title(game: Game) -> String {
         format!("{} tournament", game.title())
-    }
-
-    /// Follows the round robin with a knockout of the best `size`, or of all if there are fewer. Call it before `add`.
-    pub fn with_playoff(self, size: usize) -> Tournament {
-        let size = size.min(self.field.competitors.len());
-        Tournament { playoff_size: if size < 2 { 0 } else { size }, ..self }
     }
 
     /// How many games there are in all, the playoff's included.
@@ -89,20 +82,18 @@ impl Tournament {
     /// Plays one game, and shows each move on the `screen` if there is one. It needs no earlier record.
     pub fn play(&self, fixture: &Fixture, pool: &Pool, screen: Option<&mut dyn Screen>) -> io::Result<Record> {
         let competitors = fixture.players.map(|index| &self.field.competitors[index]);
-        let names = competitors.map(|competitor| competitor.name.as_str());
+        let names = self.names(fixture.players);
         let seeds = fixture.seeds(self.settings.seed, names);
         let mut seats = [0, 1].map(|side| competitors[side].seat(&self.settings, seeds[side], pool));
         referee::referee(fixture, self.settings.game, &mut seats, screen.map(|screen| Watch::new(screen, names)))
     }
 
-    /// The record with what a short search finds in its game.
-    pub fn reviewed(&self, record: Record) -> Record {
-        record.reviewed(self.settings.game, review::WORK)
-    }
-
     /// Takes the records of games that were [`remaining`](Tournament::remaining).
     pub fn add(&mut self, records: Vec<Record>) {
-        let kept = self.playoff.as_mut().map_or(&mut self.records, |playoff| &mut playoff.records);
+        let kept = match &mut self.playoff {
+            Some(playoff) => &mut playoff.records,
+            None => &mut self.records,
+        };
         kept.extend(records);
         kept.sort_by_key(|record| record.number);
         if self.playoff.is_none() && self.playoff_size > 0 && self.records.len() == self.round_robin_count() {
@@ -120,7 +111,7 @@ impl Tournament {
             seeds: best.map(|standing| standing.competitor).collect(),
             records: Vec::new(),
             first_number: self.round_robin_count() + 1,
-            games_a_tie: self.settings.games,
+            games_per_tie: self.settings.games,
         }
     }
 
@@ -133,6 +124,10 @@ impl Tournament {
 
     pub fn name(&self, competitor: usize) -> &str {
         &self.field.competitors[competitor].name
+    }
+
+    pub fn names(&self, competitors: [usize; 2]) -> [&str; 2] {
+        competitors.map(|competitor| self.name(competitor))
     }
 
     /// A competitor's slips, with any that came to light only in its games.

@@ -3,22 +3,51 @@
 use std::io;
 use std::path::PathBuf;
 
+use serde::Deserialize;
+
+use super::admitted_program::AdmittedProgram;
 use super::competitor::Player;
-use super::player_program::PlayerProgram;
-use super::{Competitor, Seat};
+use super::{BUILT_IN, BuiltIn, Competitor, Seat};
 use crate::board::Game;
-use crate::entrant::Launcher;
+use crate::course::samples;
+use crate::entrant::{Launcher, WorkerFailure};
 use crate::players::Strategy;
 use crate::submission::{Student, Submission};
 use crate::syntax::Diagnostic;
 
 /// Someone who is put forward to play.
-#[allow(clippy::large_enum_variant, reason = "nearly all entries are programs")]
-pub enum Entry {
-    Program(Submission),
-    Strategy(Strategy),
+pub struct Entry {
+    pub name: String,
+    pub kind: EntryKind,
+    /// If there is one, the program is never run.
+    pub bar: Option<Bar>,
+}
+
+#[allow(clippy::large_enum_variant, reason = "nearly all entries are submissions")]
+pub enum EntryKind {
+    Submission(Submission),
+    BuiltIn(BuiltIn),
     /// A person, who gets one of these seats for each game.
     Human(fn() -> Box<dyn Seat>),
+}
+
+/// Why an entry does not play.
+#[derive(Clone, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Bar {
+    /// The instructor keeps it out.
+    Disqualified,
+    CannotPlay(Diagnostic),
+}
+
+impl Bar {
+    pub fn reason(&self) -> Diagnostic {
+        match self {
+            Bar::Disqualified => Diagnostic::new("disqualified"),
+            Bar::CannotPlay(reason) => reason.clone(),
+        }
+    }
 }
 
 /// An entry that does not play.
@@ -27,16 +56,16 @@ pub struct Exclusion {
     pub name: String,
     pub path: PathBuf,
     pub student: Option<Student>,
-    pub reason: Diagnostic,
-    /// Whether the instructor keeps it out, and no fault in its program.
-    pub is_disqualified: bool,
+    pub bar: Bar,
 }
 
 impl Exclusion {
-    pub fn disqualified(name: String, path: PathBuf) -> Exclusion {
-        Exclusion { name, path, student: None, reason: Diagnostic::new("disqualified"), is_disqualified: true }
+    pub fn is_disqualified(&self) -> bool {
+        matches!(self.bar, Bar::Disqualified)
     }
 }
+
+pub type Admission = Result<Competitor, Exclusion>;
 
 #[derive(Clone, Default)]
 pub struct Field {
@@ -45,41 +74,58 @@ pub struct Field {
 }
 
 impl Entry {
-    /// Stands in for [`Entry::admit`] when the instructor keeps an entry out. Its program is never run.
-    pub fn disqualify(&self, name: &str) -> Exclusion {
-        let Entry::Program(Submission { path, student, .. }) = self else {
-            return Exclusion::disqualified(name.into(), PathBuf::new());
-        };
-        Exclusion { student: student.clone(), ..Exclusion::disqualified(name.into(), path.clone()) }
+    pub fn submitted(name: String, submission: Submission) -> Entry {
+        Entry { name, kind: EntryKind::Submission(submission), bar: None }
+    }
+
+    pub fn built_in(built_in: BuiltIn) -> Entry {
+        Entry { name: format!("{BUILT_IN}{built_in}"), kind: EntryKind::BuiltIn(built_in), bar: None }
+    }
+
+    pub fn submission(&self) -> Option<&Submission> {
+        if let EntryKind::Submission(submission) = &self.kind { Some(submission) } else { None }
     }
 
     /// Loads a program and tries it. A showcase takes some more calls, so it is made only if it is wanted.
-    pub fn admit(
-        &self,
-        name: &str,
-        launcher: &Launcher,
-        game: Game,
-        with_showcase: bool,
-    ) -> io::Result<Result<Competitor, Exclusion>> {
-        let player = match self {
-            Entry::Strategy(strategy) => Ok(Player::Strategy(*strategy)),
-            Entry::Human(seat) => Ok(Player::Human(*seat)),
-            Entry::Program(submission) => PlayerProgram::admit(launcher, submission, game, with_showcase)?
-                .map(|program| Player::Program(Box::new(program)))
-                .map_err(|reason| Exclusion {
-                    name: name.into(),
-                    path: submission.path.clone(),
-                    student: submission.student.clone(),
-                    reason,
-                    is_disqualified: false,
-                }),
+    pub fn admit(&self, launcher: &Launcher, game: Game, with_showcase: bool) -> io::Result<Admission> {
+        if let Some(bar) = &self.bar {
+            return Ok(Err(self.excluded(bar.clone())));
+        }
+        let load = |submission: &Submission| {
+            let is_built_in = self.submission().is_none();
+            match AdmittedProgram::admit(launcher, submission, game, is_built_in, with_showcase) {
+                Ok(program) => Ok(program.map(|program| Player::Program(Box::new(program)))),
+                Err(error) => WorkerFailure::explain(&error).map(Err).ok_or(error),
+            }
         };
-        Ok(player.map(|player| Competitor { name: name.into(), player }))
+        let player = match &self.kind {
+            EntryKind::Submission(submission) => load(submission)?,
+            EntryKind::BuiltIn(BuiltIn::Random) => Ok(Player::Strategy(Strategy::Random)),
+            EntryKind::BuiltIn(BuiltIn::Blocker) => Ok(Player::Strategy(Strategy::Blocker)),
+            EntryKind::BuiltIn(BuiltIn::Perfect) => Ok(Player::Strategy(Strategy::Perfect)),
+            EntryKind::BuiltIn(BuiltIn::Reference) => {
+                load(&Submission::of(self.name.as_ref(), samples::REFERENCE.as_bytes(), |_| None))?
+            }
+            EntryKind::Human(seat) => Ok(Player::Human(*seat)),
+        };
+        Ok(match player {
+            Ok(player) => Ok(Competitor { name: self.name.clone(), player }),
+            Err(reason) => Err(self.excluded(Bar::CannotPlay(reason))),
+        })
+    }
+
+    fn excluded(&self, bar: Bar) -> Exclusion {
+        Exclusion {
+            name: self.name.clone(),
+            path: self.submission().map(|submission| submission.path.clone()).unwrap_or_default(),
+            student: self.submission().and_then(|submission| submission.student.clone()),
+            bar,
+        }
     }
 }
 
-impl FromIterator<Result<Competitor, Exclusion>> for Field {
-    fn from_iter<Admissions: IntoIterator<Item = Result<Competitor, Exclusion>>>(admissions: Admissions) -> Field {
+impl Field {
+    pub fn new(admissions: Vec<Admission>) -> Field {
         let mut field = Field::default();
         for admission in admissions {
             match admission {

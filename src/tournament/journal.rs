@@ -4,13 +4,11 @@
 //! the same two programs meet under the same rules. Version 1 has a single header and no playoff.
 
 use std::collections::HashSet;
-use std::io;
 
 use serde::{Deserialize, Serialize};
 
 use super::schedule::{self, GameKey};
 use super::{Fixture, Record, Settings, Tournament};
-use crate::terminal::printable;
 
 pub const FILE: &str = "journal.jsonl";
 const FORMAT: &str = "qubic-journal";
@@ -31,7 +29,7 @@ pub enum JournalError {
 }
 
 fn listed(changes: &[String]) -> String {
-    changes.iter().map(|change| format!("\n  {}", printable(change))).collect()
+    changes.iter().map(|change| format!("\n  {change}")).collect()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,7 +49,7 @@ struct Identity {
 
 /// How a tournament may differ from the one in a journal.
 #[derive(Clone, Copy)]
-pub struct Leeway {
+pub struct ResumeOptions {
     /// Whether the journal's seed replaces its own, which nobody asked for.
     pub takes_seed: bool,
     /// Whether entrants and settings may have changed. A disqualification is always allowed.
@@ -62,8 +60,8 @@ pub struct Leeway {
 pub struct Resumption {
     /// How many of its bytes to keep.
     pub length: usize,
-    /// Whether to add the tournament's [`header`].
-    pub needs_header: bool,
+    /// The line to add after them. It is empty if the last header still holds.
+    pub header: String,
     /// What has changed since its last header, in words.
     pub changes: Vec<String>,
 }
@@ -76,21 +74,18 @@ struct Section {
     seen: HashSet<GameKey>,
 }
 
-pub fn header(tournament: &Tournament) -> io::Result<Vec<u8>> {
-    line(&Header::of(tournament))
-}
-
-pub fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    Ok((serde_json::to_string(value)? + "\n").into_bytes())
+pub fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("our types have only strings for keys") + "\n"
 }
 
 /// Whether a journal with this first line was begun when every file was an entrant, named after its path.
+#[cfg(feature = "cli")]
 pub fn began_as_version_1(first_line: &[u8]) -> bool {
     Header::read(first_line).is_some_and(|header| header.version == 1)
 }
 
 /// Gives the tournament those games of a journal that belong to it. The journal may be empty.
-pub fn resume(bytes: &[u8], tournament: &mut Tournament, leeway: Leeway) -> Result<Resumption, JournalError> {
+pub fn resume(bytes: &[u8], tournament: &mut Tournament, options: ResumeOptions) -> Result<Resumption, JournalError> {
     // A last line without its line break was cut off as it was written.
     let length = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
     let sections = read_sections(&bytes[..length])?;
@@ -98,24 +93,26 @@ pub fn resume(bytes: &[u8], tournament: &mut Tournament, leeway: Leeway) -> Resu
         let is_ours =
             format!(r#"{{"format":"{FORMAT}""#).bytes().zip(bytes).all(|(expected, &found)| expected == found);
         return if is_ours {
-            Ok(Resumption { length, needs_header: true, changes: Vec::new() })
+            Ok(Resumption { length, header: line(&Header::of(tournament)), changes: Vec::new() })
         } else {
             Err(JournalError::Foreign)
         };
     };
-    if leeway.takes_seed {
+    if options.takes_seed {
         tournament.settings.seed = last.settings.seed;
     }
     let now = Header::of(tournament);
     let changes = now.changes_since(last, tournament);
-    if !changes.is_empty() && !leeway.update {
+    if !changes.is_empty() && !options.update {
         return Err(JournalError::Changed(changes));
     }
     let outgrown = last.version == 1 && tournament.playoff_size > 0;
     let needs_header = outgrown || now.settings != last.settings || now.entrants != last.entrants;
-    sections.into_iter().for_each(|section| section.hand_over(&now, tournament));
+    for section in sections {
+        section.hand_over(&now, tournament);
+    }
     tournament.add(Vec::new());
-    Ok(Resumption { length, needs_header, changes })
+    Ok(Resumption { length, header: if needs_header { line(&now) } else { String::new() }, changes })
 }
 
 fn read_sections(whole_lines: &[u8]) -> Result<Vec<Section>, JournalError> {
@@ -200,7 +197,7 @@ impl Header {
                 Some(_) => {}
             }
         }
-        let disqualified = tournament.field.excluded.iter().filter(|exclusion| exclusion.is_disqualified);
+        let disqualified = tournament.field.excluded.iter().filter(|exclusion| exclusion.is_disqualified());
         let mut accounted_for = HashSet::<&String>::from_iter(disqualified.map(|exclusion| &exclusion.name));
         accounted_for.extend(self.entrants.iter().map(|entrant| &entrant.name));
         let gone = before.entrants.iter().filter(|earlier| !accounted_for.contains(&earlier.name));

@@ -2,13 +2,13 @@
 //!
 //! Each step here does one entry or one game on the calling thread. The caller decides how many run at once.
 
+mod admitted_program;
 mod anonymity;
 mod built_in;
 mod competitor;
 mod event;
 mod field;
 pub mod journal;
-mod player_program;
 mod playoff;
 mod pool;
 mod program_seat;
@@ -25,16 +25,18 @@ mod slip;
 mod standings;
 mod watch;
 
-pub use built_in::BUILT_IN;
+pub use built_in::{BUILT_IN, BuiltIn, NoSuchBuiltIn};
 pub use competitor::Competitor;
 pub use event::Tournament;
-pub use field::{Entry, Field};
-pub use playoff::{PLAYOFF_RULE, Playoff, Round, Seeded, Tie};
+pub use field::{Admission, Bar, Entry, Exclusion, Field};
+pub use playoff::{PLAYOFF_RULE, Playoff, Seeded, Tie};
 pub use pool::Pool;
-pub use record::{Forfeit, Reason, Record, Tally};
+pub use record::{Forfeit, MoveStats, Reason, Record};
 pub use schedule::{Fixture, game_count};
-pub use seat::{Seat, Stop};
+pub use seat::{Seat, SeatError};
 pub use settings::Settings;
 pub use slip::Slip;
 pub use standings::{Standing, TIE_BREAK, standings};
 pub use watch::Screen;
+#[cfg(feature = "cli")]
+pub use {field::EntryKind, playoff::Round};

@@ -17,7 +17,7 @@ pub struct Playoff {
     /// In the order of their numbers, which go on from the round robin's.
     pub records: Vec<Record>,
     pub(super) first_number: usize,
-    pub(super) games_a_tie: usize,
+    pub(super) games_per_tie: usize,
 }
 
 pub struct Round<'a> {
@@ -78,7 +78,7 @@ impl Playoff {
                     return sides[0];
                 }
                 round.ties.push(self.tie(sides, first_number));
-                first_number += self.games_a_tie;
+                first_number += self.games_per_tie;
                 round.ties.last()?.winner.map(|(winner, _)| winner)
             };
             places = places.chunks(2).map(|pair| go_through([pair[0], pair[1]])).collect();
@@ -98,7 +98,7 @@ impl Playoff {
         for tie in self.rounds().iter().flat_map(|round| &round.ties) {
             let [Some(one), Some(other)] = tie.sides else { continue };
             let pair = if one.seed < other.seed { [one, other] } else { [other, one] }.map(|side| side.competitor);
-            let all = (0..self.games_a_tie).map(|round| Fixture::in_playoff(tie.first_number + round, pair, round));
+            let all = (0..self.games_per_tie).map(|round| Fixture::in_playoff(tie.first_number + round, pair, round));
             fixtures.extend(all.filter(|fixture| tie.records.iter().all(|record| record.number != fixture.number)));
         }
         fixtures
@@ -106,9 +106,9 @@ impl Playoff {
 
     fn tie(&self, sides: [Option<Seeded>; 2], first_number: usize) -> Tie<'_> {
         let place = |number| self.records.partition_point(|record| record.number < number);
-        let records = &self.records[place(first_number)..place(first_number + self.games_a_tie)];
+        let records = &self.records[place(first_number)..place(first_number + self.games_per_tie)];
         let mut tie = Tie { sides, records, winner: None, first_number };
-        if let ([Some(one), Some(other)], true) = (sides, records.len() == self.games_a_tie) {
+        if let ([Some(one), Some(other)], true) = (sides, records.len() == self.games_per_tie) {
             tie.winner = Some(tie.decide(one, other));
         }
         tie
@@ -165,7 +165,8 @@ mod tests {
 
     /// Plays a playoff of competitors 0, 1, 2 … out. `game` gives the winning side and the number of moves.
     fn played(size: usize, game: impl Fn([usize; 2]) -> (usize, usize)) -> Playoff {
-        let mut playoff = Playoff { seeds: (0..size).collect(), records: Vec::new(), first_number: 7, games_a_tie: 2 };
+        let mut playoff =
+            Playoff { seeds: (0..size).collect(), records: Vec::new(), first_number: 7, games_per_tie: 2 };
         // The last game that can be played comes first, as the order must not matter.
         while let Some(Fixture { number, players, .. }) = playoff.remaining().pop() {
             assert_eq!(playoff.champion(), None);

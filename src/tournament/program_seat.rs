@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::player_program::PlayerProgram;
+use super::admitted_program::AdmittedProgram;
 use super::pool::Pool;
-use super::record::Tally;
+use super::record::MoveStats;
 use super::reproduction::{is_hidden_by_prelude, load_call, loads_plainly, notes_on_loading};
-use super::seat::{Seat, Stop};
+use super::seat::{Seat, SeatError};
 use super::{Forfeit, Reason, Settings, Slip};
 use crate::board::{Board, Cell};
 use crate::entrant::{Call, RefusedMove, Reply, Runtime, Session, WireValue, call_text, keep_output};
@@ -17,7 +17,7 @@ const STEEL_IS_SLOWER: &str =
     "a search takes a few times as long under Steel as under Racket; `--runtime racket` gives Racket's verdict";
 
 pub struct ProgramSeat<'a> {
-    program: &'a PlayerProgram,
+    program: &'a AdmittedProgram,
     settings: &'a Settings,
     pool: &'a Pool,
     session: Session,
@@ -32,11 +32,11 @@ pub struct ProgramSeat<'a> {
     /// How many bytes of the output have been passed on.
     output_taken: usize,
     last_output: String,
-    tally: Tally,
+    tally: MoveStats,
 }
 
 impl<'a> ProgramSeat<'a> {
-    pub fn new(program: &'a PlayerProgram, settings: &'a Settings, seed: u64, pool: &'a Pool) -> ProgramSeat<'a> {
+    pub fn new(program: &'a AdmittedProgram, settings: &'a Settings, seed: u64, pool: &'a Pool) -> ProgramSeat<'a> {
         ProgramSeat {
             program,
             settings,
@@ -49,7 +49,7 @@ impl<'a> ProgramSeat<'a> {
             output: String::new(),
             output_taken: 0,
             last_output: String::new(),
-            tally: Tally::default(),
+            tally: MoveStats::default(),
         }
     }
 
@@ -58,19 +58,19 @@ impl<'a> ProgramSeat<'a> {
         self.session.call(Call { watch, ..Call::new(function, argument.as_slice(), seconds) })
     }
 
-    fn call(&mut self, function: &'a str, argument: Option<WireValue>) -> Result<(), Stop> {
+    fn call(&mut self, function: &'a str, argument: Option<WireValue>) -> Result<(), SeatError> {
         let reply = self.send(function, &argument, false)?;
         self.calls.push((function, argument));
         self.accept(reply).map(drop)
     }
 
     /// Keeps what a call printed, and turns its fault into a forfeit.
-    fn accept<T>(&mut self, reply: Reply<T>) -> Result<T, Stop> {
+    fn accept<T>(&mut self, reply: Reply<T>) -> Result<T, SeatError> {
         keep_output(&mut self.output, &reply.output);
         self.last_output = reply.output;
         reply.result.map_err(|fault| {
             let (reason, without_prelude) = (Reason::from(&fault.kind), is_hidden_by_prelude(&fault));
-            Stop::Forfeit(reason, self.forfeit(reason, *fault.diagnostic, without_prelude))
+            SeatError::Forfeit(reason, self.forfeit(reason, *fault.diagnostic, without_prelude))
         })
     }
 
@@ -103,19 +103,20 @@ impl<'a> ProgramSeat<'a> {
         forfeit
     }
 
-    fn forfeit_for_slip(&self, slip: &Slip) -> Stop {
+    fn forfeit_for_slip(&self, slip: &Slip) -> SeatError {
         let diagnostic = slip.diagnostic.clone().with_note("this forfeits only under `--strict`");
-        Stop::Forfeit(slip.reason, self.forfeit(slip.reason, diagnostic, false))
+        SeatError::Forfeit(slip.reason, self.forfeit(slip.reason, diagnostic, false))
     }
 
-    fn forfeit_for_move(&self, board: &Board, value: &WireValue, refused: RefusedMove) -> Stop {
+    fn forfeit_for_move(&self, board: &Board, value: &WireValue, refused: RefusedMove) -> SeatError {
         let diagnostic = Diagnostic::new(format!("{}'s move {refused}", self.program.make_move));
         let mut forfeit = self.forfeit(Reason::Illegal, diagnostic, false);
+        forfeit.bad_move = Some(refused.reason);
         // A move that would be legal on an empty board names a cell or a stack that is full.
         if let Ok(cell) = value.cell_on(&Board::new(board.game())) {
             forfeit.tried = board.game().stack(cell).last().map(Cell::number);
         }
-        Stop::Forfeit(Reason::Illegal, forfeit)
+        SeatError::Forfeit(Reason::Illegal, forfeit)
     }
 
     /// Gets back to where the game stands, after a call that may have cost the program its state.
@@ -129,7 +130,7 @@ impl<'a> ProgramSeat<'a> {
 }
 
 impl Seat for ProgramSeat<'_> {
-    fn start(&mut self) -> Result<(), Stop> {
+    fn start(&mut self) -> Result<(), SeatError> {
         if let Some(slip) = self.program.slips.iter().find(|slip| self.settings.strict && slip.is_certain) {
             return Err(self.forfeit_for_slip(slip));
         }
@@ -142,7 +143,7 @@ impl Seat for ProgramSeat<'_> {
         self.call(&self.program.start_game, None)
     }
 
-    fn make_move(&mut self, board: &Board) -> Result<Cell, Stop> {
+    fn make_move(&mut self, board: &Board) -> Result<Cell, SeatError> {
         let reply = self.send(&self.program.make_move, &None, true)?;
         self.calls.push((&self.program.make_move, None));
         self.tally.add_move(reply.seconds);
@@ -157,7 +158,7 @@ impl Seat for ProgramSeat<'_> {
         Ok(cell)
     }
 
-    fn notify(&mut self, cell: Cell) -> Result<(), Stop> {
+    fn notify(&mut self, cell: Cell) -> Result<(), SeatError> {
         if self.marked.take() == Some(cell) {
             return Ok(());
         }
@@ -185,7 +186,7 @@ impl Seat for ProgramSeat<'_> {
         self.output[start..].into()
     }
 
-    fn tally(&self) -> Tally {
+    fn tally(&self) -> MoveStats {
         self.tally
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::reproduction::load_call;
-use crate::board::{Board, Game, Outcome};
-use crate::entrant::{Cause, Entrant};
+use crate::board::{BadMove, Board, Game, Outcome};
+use crate::entrant::Entrant;
 use crate::story::Review;
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Reader};
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,17 +21,6 @@ pub enum Reason {
     Time,
     Memory,
     Exit,
-}
-
-impl From<Cause> for Reason {
-    fn from(cause: Cause) -> Reason {
-        match cause {
-            Cause::Error => Reason::Error,
-            Cause::Time => Reason::Time,
-            Cause::Memory => Reason::Memory,
-            Cause::Exit => Reason::Exit,
-        }
-    }
 }
 
 impl Reason {
@@ -65,7 +54,9 @@ pub struct Record {
     pub reason: Reason,
     /// The loser's fault, if that ended the game.
     pub forfeit: Option<Forfeit>,
-    pub tallies: [Tally; 2],
+    pub tallies: [MoveStats; 2],
+    /// What a version 1 journal has in place of a review.
+    #[serde(skip_serializing)]
     pub thrown_away: Option<ThrownAway>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub review: Option<Review>,
@@ -81,20 +72,31 @@ pub struct Forfeit {
     /// The number of the taken cell that an illegal move named. Under gravity it is the top of the full column.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tried: Option<usize>,
+    /// What was wrong with an illegal move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bad_move: Option<BadMove>,
 }
 
 impl Forfeit {
     pub fn saying(message: &str) -> Forfeit {
-        Forfeit { diagnostic: Diagnostic::new(message), calls: Vec::new(), output: String::new(), tried: None }
+        Forfeit {
+            diagnostic: Diagnostic::new(message),
+            calls: Vec::new(),
+            output: String::new(),
+            tried: None,
+            bad_move: None,
+        }
     }
 
     /// Makes its paths lead to where the same program lies now, such as in a later download.
     pub(super) fn move_to(&mut self, entrant: &Entrant) {
         if let Some(load) = self.calls.get_mut(1) {
-            *load = load_call(entrant, load.starts_with("(load "));
+            let call = Reader::without_spans(load.as_str(), 0).read().ok().flatten();
+            let is_plain = call.is_some_and(|call| matches!(call.as_form(), Some(("load", _))));
+            *load = load_call(entrant, is_plain);
         }
         if let Some(location) = &mut self.diagnostic.location {
-            let files = entrant.bundle.files.iter().filter(|file| Path::new(&location.file).ends_with(&file.name));
+            let files = entrant.sources.files.iter().filter(|file| Path::new(&location.file).ends_with(&file.name));
             if let Some(file) = files.max_by_key(|file| file.name.len()) {
                 location.file.clone_from(&file.path);
             }
@@ -104,7 +106,7 @@ impl Forfeit {
 
 /// How one side went about a game.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Tally {
+pub struct MoveStats {
     /// How often it was asked for a move.
     pub moves: usize,
     pub seconds: f64,
@@ -113,12 +115,12 @@ pub struct Tally {
     pub unmarked: bool,
 }
 
-impl Tally {
+impl MoveStats {
     pub fn add_move(&mut self, seconds: f64) {
-        self.add(Tally { moves: 1, seconds, longest_seconds: seconds, unmarked: false });
+        self.add(MoveStats { moves: 1, seconds, longest_seconds: seconds, unmarked: false });
     }
 
-    pub fn add(&mut self, other: Tally) {
+    pub fn add(&mut self, other: MoveStats) {
         self.moves += other.moves;
         self.seconds += other.seconds;
         self.longest_seconds = self.longest_seconds.max(other.longest_seconds);
@@ -131,7 +133,7 @@ impl Tally {
 }
 
 /// A move that the engine has proved to be worse than another.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 pub struct ThrownAway {
     /// Its place in the game, counted from 0.
     pub index: usize,
@@ -188,8 +190,7 @@ impl Record {
 
     /// The final board, unless the moves are not a legal game.
     pub fn board(&self, game: Game) -> Option<Board> {
-        let cells: Option<Vec<_>> = self.cells.iter().map(|&number| game.cell(number as i64)).collect();
-        Board::from_moves(game, cells?).ok()
+        Board::from_numbers(game, &self.cells)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Takes the author out of a program's picture of a board.
 
-use crate::terminal::colours_only;
+use crate::terminal::{Piece, Scanner, joined};
 
 /// Words that label a board. Any other could be a name that we do not know of, such as a partner's.
 const LABELS: &str = "board game row rows col cols column columns plane planes layer layers level levels grid \
@@ -11,29 +11,19 @@ const LABELS: &str = "board game row rows col cols column columns plane planes l
 pub fn redacted(picture: &str, identifying: &str) -> String {
     let identifying = identifying.to_lowercase();
     let is_known = |word: &str| identifying.split(|letter: char| !letter.is_alphanumeric()).any(|known| known == word);
-    let mut characters = Vec::from_iter(colours_only(picture).chars());
-    for places in words(&characters) {
-        let word = String::from_iter(places.iter().map(|&place| characters[place])).to_lowercase();
-        if !is_harmless(&word) || (word.len() > 1 && is_known(&word)) {
-            places.into_iter().for_each(|place| characters[place] = '·');
+    let mut pieces = Scanner::default().scan(picture);
+    // A change of colour does not end a word.
+    let ends_word = |piece: &Piece| matches!(piece, Piece::Character(character) if !character.is_alphanumeric());
+    for word in pieces.split_mut(ends_word) {
+        let letters: Vec<_> = word.iter_mut().filter(|piece| matches!(piece, Piece::Character(_))).collect();
+        let text = letters.iter().map(ToString::to_string).collect::<String>().to_lowercase();
+        if !is_harmless(&text) || (text.len() > 1 && is_known(&text)) {
+            for letter in letters {
+                *letter = Piece::Character('·');
+            }
         }
     }
-    String::from_iter(characters)
-}
-
-/// The places of each word's characters. A change of colour does not end a word.
-fn words(characters: &[char]) -> Vec<Vec<usize>> {
-    let (mut words, mut in_colour_code) = (vec![Vec::new()], false);
-    for (place, &character) in characters.iter().enumerate() {
-        if in_colour_code || character == '\x1b' {
-            in_colour_code = character != 'm';
-        } else if character.is_alphanumeric() {
-            words.last_mut().into_iter().for_each(|word| word.push(place));
-        } else {
-            words.push(Vec::new());
-        }
-    }
-    words
+    joined(&pieces)
 }
 
 fn is_harmless(word: &str) -> bool {

@@ -3,9 +3,9 @@
 use std::io;
 
 use super::schedule::Fixture;
-use super::seat::{Seats, Stop};
+use super::seat::{SeatError, Seats};
 use super::watch::Watch;
-use super::{Reason, Record, Tally};
+use super::{MoveStats, Reason, Record};
 use crate::board::{Board, Game, Outcome, Side};
 
 pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Option<Watch>) -> io::Result<Record> {
@@ -13,9 +13,9 @@ pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Opti
     let (winning_side, reason, forfeit) = match play(&mut board, seats, &mut watch, fixture.number) {
         Ok(Outcome::Win { side, .. }) => (Some(index_of(side)), Reason::Line, None),
         Ok(Outcome::Draw) => (None, Reason::Full, None),
-        Err(Halt(side, Stop::Forfeit(reason, forfeit))) => (Some(1 - side), reason, Some(*forfeit)),
-        Err(Halt(_, Stop::Io(error))) => return Err(error),
-        Err(Halt(_, Stop::Undo)) => unreachable!("play goes on after an undo"),
+        Err(Halt(side, SeatError::Forfeit(reason, forfeit))) => (Some(1 - side), reason, Some(*forfeit)),
+        Err(Halt(_, SeatError::Io(error))) => return Err(error),
+        Err(Halt(_, SeatError::Undo)) => unreachable!("play goes on after an undo"),
     };
     let record = Record {
         number: fixture.number,
@@ -27,7 +27,7 @@ pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Opti
         // Moves that were taken back count too, and a journal allows no more than there are cells.
         tallies: seats
             .each_ref()
-            .map(|seat| Tally { moves: seat.tally().moves.min(game.cell_count()), ..seat.tally() }),
+            .map(|seat| MoveStats { moves: seat.tally().moves.min(game.cell_count()), ..seat.tally() }),
         thrown_away: None,
         review: None,
     };
@@ -38,11 +38,11 @@ pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Opti
 }
 
 /// The side that cannot go on, and why.
-struct Halt(usize, Stop);
+struct Halt(usize, SeatError);
 
 impl From<io::Error> for Halt {
     fn from(error: io::Error) -> Halt {
-        Halt(0, Stop::Io(error))
+        Halt(0, SeatError::Io(error))
     }
 }
 
@@ -56,7 +56,7 @@ fn play(board: &mut Board, seats: &mut Seats, watch: &mut Option<Watch>, number:
         let mover = index_of(board.turn());
         let cell = match seats[mover].make_move(board) {
             Ok(cell) => cell,
-            Err(Stop::Undo) => {
+            Err(SeatError::Undo) => {
                 board.undo();
                 board.undo();
                 start(board, seats, watch, true)?;
@@ -64,7 +64,7 @@ fn play(board: &mut Board, seats: &mut Seats, watch: &mut Option<Watch>, number:
             }
             Err(stop) => return Err(Halt(mover, stop)),
         };
-        board.play(cell).map_err(|illegal| Halt(mover, Stop::forfeit(Reason::Illegal, &illegal.to_string())))?;
+        board.play(cell).map_err(|illegal| Halt(mover, SeatError::forfeit(Reason::Illegal, &illegal.to_string())))?;
         let mut notify = |side: usize| seats[side].notify(cell).map_err(|stop| Halt(side, stop));
         let notified = notify(mover).and_then(|()| notify(1 - mover));
         if let Some(watch) = watch {

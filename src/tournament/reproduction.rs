@@ -2,23 +2,25 @@
 
 use std::path::Path;
 
+use crate::course::PLACEHOLDER;
 use crate::entrant::{Entrant, FailedForm, Fault, FaultKind, WireValue, call_text};
 
 /// Whether a fault would not arise at the prompt, which has the prelude's functions while an entrant does not.
 pub fn is_hidden_by_prelude(fault: &Fault) -> bool {
-    matches!(&fault.kind, FaultKind::UndefinedName(name) if name.starts_with("XXX"))
+    matches!(&fault.kind, FaultKind::UndefinedName(name) if name.starts_with(PLACEHOLDER))
 }
 
 /// Whether a plain `load`, which DrRacket has too, evaluates the same forms as the referee did.
 pub fn loads_plainly(entrant: &Entrant, load_failures: &[FailedForm]) -> bool {
-    let main = &entrant.bundle.main().text;
-    let has_tests = entrant.bundle.files_to_run().first().is_some_and(|file| file.text != *main);
+    let main = &entrant.sources.main().text;
+    let has_tests = entrant.sources.files_to_run().first().is_some_and(|file| file.text != *main);
     // It would read the calls that are pasted after it.
     let may_read_input = main.contains("(read");
     let lacks_forms = !load_failures.is_empty() || entrant.left_out().next().is_some();
     // A course site renames helpers, and `load` does not look into a zip.
     let is_zip = |folder: &Path| folder.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-    let is_packed = entrant.path.ancestors().any(is_zip) || entrant.student.is_some() && entrant.bundle.files.len() > 1;
+    let is_packed =
+        entrant.path.ancestors().any(is_zip) || entrant.student.is_some() && entrant.sources.files.len() > 1;
     !(is_packed || has_tests || may_read_input || lacks_forms)
 }
 

@@ -1,22 +1,17 @@
 //! The review of a recorded game, and its story.
 
 use super::record::ThrownAway;
-use super::{BUILT_IN, Record, Tournament};
+use super::{Record, Tournament};
 use crate::board::Game;
 use crate::engine::{GameValue, TurningPoint};
 use crate::entrant::{WireValue, call_text};
 use crate::story::{Review, Story};
-use crate::terminal::printable;
-
-/// The most work for one game of a tournament. It depends on nothing else, so that a kept game keeps its review.
-pub const WORK: u64 = 1_000_000;
 
 impl Record {
     /// The record with what a search of this much work finds in its game.
     pub fn reviewed(self, game: Game, work: u64) -> Record {
         let review = self.board(game).map(|board| Review::of(&board, work));
-        let turn = review.as_ref().and_then(|review| review.turning_point).filter(|_| self.forfeit.is_none());
-        Record { thrown_away: turn.and_then(ThrownAway::at), review, ..self }
+        Record { review, ..self }
     }
 
     /// The game's story, unless its moves are not legal. A record that was never reviewed gets a glance.
@@ -24,7 +19,7 @@ impl Record {
         let board = self.board(game)?;
         let review = self.review.clone().filter(|review| review.fits(&board)).unwrap_or_else(|| {
             let glance = Review::of(&board, Review::GLANCE);
-            let exact = glance.turning_point.filter(|&turn| ThrownAway::at(turn).is_some());
+            let exact = glance.turning_point.filter(|&turn| turn.first == turn.last && turn.better.is_some());
             let turning_point = exact.or(self.thrown_away.map(TurningPoint::from)).or(glance.turning_point);
             Review { turning_point, ..glance }
         });
@@ -42,11 +37,8 @@ impl Tournament {
     /// A lost game's story after a thorough search, with calls that are meant for the loser.
     pub fn lesson(&self, record: &Record) -> Option<Story> {
         let (game, loser) = (self.settings.game, &self.field.competitors[record.loser()?]);
-        let names = record.players.map(|player| printable(self.name(player)));
-        let mut story = record.clone().reviewed(game, Review::THOROUGH).story(game, [&names[0], &names[1]])?;
-        let own_program =
-            loser.program().filter(|program| !program.entrant.path.to_string_lossy().starts_with(BUILT_IN));
-        match (&record.forfeit, own_program) {
+        let mut story = record.clone().reviewed(game, Review::THOROUGH).story(game, self.names(record.players))?;
+        match (&record.forfeit, loser.student_program()) {
             (Some(forfeit), Some(_)) => story.calls.clone_from(&forfeit.calls),
             (None, Some(program)) => {
                 let load = call_text("load", &[WireValue::String(program.entrant.path.display().to_string())]);
@@ -56,14 +48,6 @@ impl Tournament {
             (_, None) => {}
         }
         Some(story)
-    }
-}
-
-impl ThrownAway {
-    /// The turning point, if it is one move and a better one is known.
-    fn at(TurningPoint { first, last, before, after, better }: TurningPoint) -> Option<ThrownAway> {
-        let (had_win, loses) = (before == GameValue::Win, after == GameValue::Loss);
-        Some(ThrownAway { index: first, better_cell: better.filter(|_| first == last)?, had_win, loses })
     }
 }
 

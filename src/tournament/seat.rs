@@ -6,13 +6,14 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use web_time::Instant;
 
-use super::record::Tally;
+use super::record::MoveStats;
 use super::{Forfeit, Reason};
 use crate::board::{Board, Cell};
+use crate::entrant::WorkerFailure;
 use crate::players::Strategy;
 
 /// Why a side cannot go on.
-pub enum Stop {
+pub enum SeatError {
     Forfeit(Reason, Box<Forfeit>),
     /// Trouble of ours, for which nobody loses.
     Io(io::Error),
@@ -20,15 +21,21 @@ pub enum Stop {
     Undo,
 }
 
-impl Stop {
-    pub fn forfeit(reason: Reason, message: &str) -> Stop {
-        Stop::Forfeit(reason, Box::new(Forfeit::saying(message)))
+impl SeatError {
+    pub fn forfeit(reason: Reason, message: &str) -> SeatError {
+        SeatError::Forfeit(reason, Box::new(Forfeit::saying(message)))
     }
 }
 
-impl From<io::Error> for Stop {
-    fn from(error: io::Error) -> Stop {
-        Stop::Io(error)
+impl From<io::Error> for SeatError {
+    fn from(error: io::Error) -> SeatError {
+        match WorkerFailure::explain(&error) {
+            // One program must not hold up the whole tournament.
+            Some(diagnostic) => {
+                SeatError::Forfeit(Reason::Error, Box::new(Forfeit { diagnostic, ..Forfeit::saying("") }))
+            }
+            None => SeatError::Io(error),
+        }
     }
 }
 
@@ -36,15 +43,15 @@ impl From<io::Error> for Stop {
 pub type Seats<'a> = [Box<dyn Seat + 'a>; 2];
 
 pub trait Seat {
-    fn start(&mut self) -> Result<(), Stop> {
+    fn start(&mut self) -> Result<(), SeatError> {
         Ok(())
     }
 
     /// A legal move in a game that is not over.
-    fn make_move(&mut self, board: &Board) -> Result<Cell, Stop>;
+    fn make_move(&mut self, board: &Board) -> Result<Cell, SeatError>;
 
     /// Tells it of a move that has been played, by this side or by the other.
-    fn notify(&mut self, _cell: Cell) -> Result<(), Stop> {
+    fn notify(&mut self, _cell: Cell) -> Result<(), SeatError> {
         Ok(())
     }
 
@@ -62,30 +69,30 @@ pub trait Seat {
         String::new()
     }
 
-    fn tally(&self) -> Tally;
+    fn tally(&self) -> MoveStats;
 }
 
 pub struct StrategySeat {
     strategy: Strategy,
     rng: Xoshiro256PlusPlus,
-    tally: Tally,
+    tally: MoveStats,
 }
 
 impl StrategySeat {
     pub fn new(strategy: Strategy, seed: u64) -> StrategySeat {
-        StrategySeat { strategy, rng: Xoshiro256PlusPlus::seed_from_u64(seed), tally: Tally::default() }
+        StrategySeat { strategy, rng: Xoshiro256PlusPlus::seed_from_u64(seed), tally: MoveStats::default() }
     }
 }
 
 impl Seat for StrategySeat {
-    fn make_move(&mut self, board: &Board) -> Result<Cell, Stop> {
+    fn make_move(&mut self, board: &Board) -> Result<Cell, SeatError> {
         let start = Instant::now();
         let cell = self.strategy.choose(board, &mut self.rng);
         self.tally.add_move(start.elapsed().as_secs_f64());
-        cell.ok_or_else(|| Stop::forfeit(Reason::Error, "it does not know this game"))
+        cell.ok_or_else(|| SeatError::forfeit(Reason::Error, "it does not know this game"))
     }
 
-    fn tally(&self) -> Tally {
+    fn tally(&self) -> MoveStats {
         self.tally
     }
 }

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 
 use super::Record;
-use super::record::Tally;
+use super::record::MoveStats;
 
 /// The order of the standings, in words.
 pub const TIE_BREAK: &str = "A win is 1 point and a draw ½. \
@@ -20,7 +20,7 @@ pub struct Standing {
     pub forfeits: usize,
     /// Games that it won by the other's fault.
     pub forfeits_received: usize,
-    pub tally: Tally,
+    pub tally: MoveStats,
     /// Whether another has the same points.
     is_tied: bool,
     half_points_among_tied: usize,
@@ -49,9 +49,13 @@ impl Standing {
         match record.winning_side {
             None => self.draws += 1,
             Some(winner) if winner == side => {
-                (self.wins, self.forfeits_received) = (self.wins + 1, self.forfeits_received + forfeited)
+                self.wins += 1;
+                self.forfeits_received += forfeited;
             }
-            Some(_) => (self.losses, self.forfeits) = (self.losses + 1, self.forfeits + forfeited),
+            Some(_) => {
+                self.losses += 1;
+                self.forfeits += forfeited;
+            }
         }
         self.tally.add(record.tallies[side]);
     }
@@ -61,7 +65,9 @@ impl Standing {
 pub fn standings(competitors: usize, records: &[Record]) -> Vec<Standing> {
     let mut table: Vec<_> = (0..competitors).map(|competitor| Standing { competitor, ..Standing::default() }).collect();
     let sides = || records.iter().flat_map(|record| [(record, 0), (record, 1)]);
-    sides().for_each(|(record, side)| table[record.players[side]].count(record, side));
+    for (record, side) in sides() {
+        table[record.players[side]].count(record, side);
+    }
     for (record, side) in sides() {
         if table[record.players[0]].half_points() == table[record.players[1]].half_points() {
             table[record.players[side]].half_points_among_tied += record.half_points(side);

@@ -21,8 +21,8 @@ fn a_class_gets_a_report_for_each_file_and_a_table() {
     let run = qubic_in(class(), &["check", ".", "--game", "connect4", "--config", "course.toml"]);
     assert!(run.status == Some(1) && !run.output.contains('\x1b'), "{run:#?}");
     assert!(run.output.contains("error [behaviour] line 40: CFWinP misses all 69 lines\n    (CFStartGame)"));
-    let rows =
-        Vec::from_iter(run.output.lines().rev().take(3).map(|row| Vec::from_iter(row.split_whitespace()).join(" ")));
+    let output = run.output.replace('\\', "/");
+    let rows = Vec::from_iter(output.lines().rev().take(3).map(|row| Vec::from_iter(row.split_whitespace()).join(" ")));
     assert_eq!(rows, ["./c.scm 0 1 0 11 load", "./b/faulty.scm CF 82 1 0 0 WinP", "./=good.scm CF 82.5 0 0 0"]);
 }
 

@@ -151,7 +151,7 @@ fn a_bad_zip_costs_only_its_student_and_no_path_in_one_is_written() {
     let files: Files = vec![
         ("a_1_100_cut.zip", program[..program.len() / 2].into()),
         ("b_2_100_deep.zip", zip(&[("2.zip", zip(&[("3.zip", &program)]))])),
-        ("c_3_100_many.zip", qubic::submission::archive::zip(&many).unwrap()),
+        ("c_3_100_many.zip", qubic::workflow::zip(&many).unwrap()),
         ("d_4_100_large.zip", zip(&[("game.scm", vec![b' '; 9 << 20])])),
         ("e_5_100_paths.zip", zip(&[("inner.zip", zip(&[("..\\..\\escaped.scm", player("E"))]))])),
     ];

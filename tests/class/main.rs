@@ -30,7 +30,7 @@ fn fuller(prefix: &str) -> String {
 
 fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let files = Vec::from_iter(files.iter().map(|(name, bytes)| (name.to_string(), bytes.as_ref().to_vec())));
-    qubic::submission::archive::zip(&files).unwrap()
+    qubic::workflow::zip(&files).unwrap()
 }
 
 /// Runs qubic with these space-separated arguments.

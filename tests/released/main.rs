@@ -44,6 +44,7 @@ fn assert_keeps(now: &Value, then: &Value, place: &str) {
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
             now.iter().zip(then).for_each(|(now, then)| assert_keeps(now, then, &format!("{place}[]")));
         }
+        (Value::String(now), Value::String(then)) => assert_eq!(with_slashes(now), with_slashes(then), "{place}"),
         _ => assert_eq!(now, then, "{place}"),
     }
 }
@@ -53,7 +54,10 @@ fn assert_same_output(command: &[&str], recorded: &str) {
     let output = output_of(command);
     match serde_json::from_str(recorded) {
         Ok(json) => assert_keeps(&serde_json::from_str(&output).unwrap(), &json, &command.join(" ")),
-        Err(_) => assert_eq!(output.split("\nStandings").next().unwrap().trim_end(), recorded, "{command:?}"),
+        Err(_) => {
+            let output = output.split("\nStandings").next().unwrap().trim_end();
+            assert_eq!(with_slashes(output), with_slashes(recorded), "{command:?}");
+        }
     }
 }
 
@@ -94,7 +98,7 @@ fn stored(name: &str) -> String {
 
 /// The fixtures were made where paths have slashes.
 fn with_slashes(text: &str) -> String {
-    if cfg!(windows) { text.replace(r"\\\\", "/").replace(r"\\", "/").replace('\\', "/") } else { text.into() }
+    if cfg!(windows) { text.replace(r"\\", "/").replace('\\', "/") } else { text.into() }
 }
 
 #[test]
@@ -103,7 +107,7 @@ fn a_version_2_journal_resumes_with_its_update_and_its_playoff() {
     let written = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
     fs::write(folder.path().join("journal.jsonl"), stored("journal.jsonl")).unwrap();
     let flags = "builtin:blocker --config=choices.toml --playoff=2 --json --out";
-    let results = with_slashes(&on_download("tournament", flags, &[folder.path().to_str().unwrap()]));
+    let results = on_download("tournament", flags, &[folder.path().to_str().unwrap()]);
     let [now, then] = [results, stored("results.json")].map(|text| serde_json::from_str(&text).unwrap());
     assert_keeps(&now, &then, "results");
     assert_eq!(written("journal.jsonl"), stored("journal.jsonl"));

@@ -124,11 +124,12 @@ mod linux {
     }
 
     #[test]
-    fn a_crash_forfeits_no_game() {
+    fn a_crash_forfeits_its_game_and_is_not_called_the_programs_error() {
         let spins = player("(if (= (length ABGame) 2) (do () (#f)) (ABPlay 0))");
         let output = with_a_crash(spins, "match a.scm builtin:blocker --games 1");
-        assert_has(&String::from_utf8_lossy(&output.stderr), "the worker for a.scm failed: crashed");
-        assert!(!output.status.success() && !String::from_utf8_lossy(&output.stdout).contains("forfeit"), "{output:?}");
+        assert!(output.status.success(), "{output:?}");
+        assert_has(&String::from_utf8_lossy(&output.stdout), "its worker failed: crashed");
+        assert_has(&String::from_utf8_lossy(&output.stdout), "a bug in qubic");
     }
 
     #[test]

@@ -155,9 +155,13 @@ fn both_runtimes_play_the_same_games_from_the_same_seed() {
 }
 
 #[test]
-fn without_racket_the_way_to_get_it_is_given() {
+fn a_racket_that_does_not_work_is_named_as_the_cause() {
     let class = Class::of(&[("a.scm", steady())]);
+    // A Racket that is installed cannot be hidden, so another program comes before it.
+    let racket = class.path("racket").with_extension(std::env::consts::EXE_EXTENSION);
+    std::fs::copy(env!("CARGO_BIN_EXE_qubic"), racket).unwrap();
     let output = class.command("match a.scm a.scm --runtime racket").env("PATH", class.path("")).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert_has(&String::from_utf8_lossy(&output.stderr), "https://download.racket-lang.org");
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(errors.contains("`racket` cannot run") || errors.contains("cannot run `racket`"), "{errors}");
 }

@@ -63,11 +63,12 @@ fn the_text_has_standings_a_crosstable_and_grouped_forfeits() {
         "--> broken.scm:8:",
         "(load \"./broken.scm\") (ABStartGame) (ABMakeMove)\n",
     ] {
-        assert_has(&squeezed, part);
+        assert_has(&squeezed.replace(r"\\", "/"), part);
     }
 }
 
 #[test]
+#[cfg(unix)] // Windows allows no such names.
 fn names_stay_text_in_a_terminal_and_a_spreadsheet() {
     let columns = player("(error \"\\e[2Jgone\")");
     let class = Class::of(&[("=1+1,\"x\".scm", columns.clone()), ("\x1b[2J.scm", columns)]);

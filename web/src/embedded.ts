@@ -1,6 +1,6 @@
 // What the build put into the page, and the course that an instructor may have added.
 
-import { decode } from "./base91.js";
+import { strToU8 } from "fflate";
 import { byId } from "./elements.ts";
 
 export interface Course {
@@ -23,7 +23,7 @@ export const course: Course = JSON.parse(textOf("course"));
 export const workerAddress = URL.createObjectURL(new Blob([textOf("worker")], { type: "text/javascript" }));
 
 function unpacked(id: string): Promise<ArrayBuffer> {
-  const packed = new Blob([decode(textOf(id))]);
+  const packed = new Blob([strToU8(atob(textOf(id)), true)]);
   return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 

@@ -3,7 +3,7 @@
 import { html } from "#shared/dom.js";
 import { byId } from "./elements.ts";
 import { licences } from "./embedded.ts";
-import type { About, HelpEntry } from "./protocol.ts";
+import type { About } from "./protocol.ts";
 
 /** The page has no terminal to leave, and its own key to stop a call. */
 const IN_THE_PAGE: Record<string, string> = {
@@ -11,7 +11,7 @@ const IN_THE_PAGE: Record<string, string> = {
 };
 
 export function setUpHelp({ help, version }: About): void {
-  const row = ([call, meaning, example, result]: HelpEntry) =>
+  const row = ([call, meaning, example, result]: string[]) =>
     html(
       "tr",
       {},
@@ -23,7 +23,7 @@ export function setUpHelp({ help, version }: About): void {
         example && html("code", { class: "aside" }, `${example} ⇒ ${result}`),
       ),
     );
-  const tables = help.map(({ topic, entries }) =>
+  const tables = help.map(([topic, entries]) =>
     html(
       "table",
       {},

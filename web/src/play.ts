@@ -6,8 +6,8 @@ import { moveText } from "#shared/replay.js";
 import { openReplay } from "./dialogs.ts";
 import { byId, capitalized, onClick, setChoices } from "./elements.ts";
 import { course } from "./embedded.ts";
-import { builtinChoices, entrantFor, fileChoices, nameIn } from "./opponents.ts";
-import type { Game, Position, Requests } from "./protocol.ts";
+import { builtinChoices, fileChoices, opponentFor } from "./opponents.ts";
+import type { GameFacts, Hint, Position, Progress, Replay } from "./protocol.ts";
 import { messageOf, quick, Runner, randomSeed, Stopped } from "./runner.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -22,11 +22,11 @@ const VALUES = {
 const LEAST_REPLY_MS = 250;
 
 interface State {
-  game: Game;
+  game: GameFacts;
   cells: number[];
   position: Position;
-  values?: Requests["values"]["news"];
-  hint?: Requests["hint"]["answer"];
+  values?: Progress<"values">;
+  hint?: Hint;
   hasForfeited?: boolean;
 }
 
@@ -46,7 +46,7 @@ export class Play {
   #changes = 0;
   #isChanging = false;
 
-  constructor(workspace: Workspace, game: Game) {
+  constructor(workspace: Workspace, game: GameFacts) {
     this.#workspace = workspace;
     byId("play-area").append(this.#board.element);
     if (game.name !== "qubic") this.#kind.add(new Option(game.title, course.game, true, true), 0);
@@ -77,7 +77,7 @@ export class Play {
     return position.legal.length > 0 && this.#isPersons(position.turn);
   }
 
-  #offerOpponents({ levels, builtins }: Game): void {
+  #offerOpponents({ levels, builtins }: GameFacts): void {
     const isFirst = this.#opponent.length === 0;
     // Where there are levels, they already cover the built-ins other than the reference.
     const others = builtins.filter((name) => levels.length === 0 || name === "reference");
@@ -102,11 +102,11 @@ export class Play {
     await this.#goTo(game, []);
   }
 
-  async #goTo(game: Game, cells: number[]): Promise<void> {
+  async #goTo(game: GameFacts, cells: number[]): Promise<void> {
     if (this.#thinker.isBusy) this.#thinker.stop();
     const change = ++this.#changes;
     this.#isChanging = true;
-    const position = await quick.ask("position", { game: game.name, cells });
+    const position = await quick.ask("position", { board: [game.name, cells] });
     if (change !== this.#changes) return;
     this.#isChanging = false;
     const state: State = { game, cells, position };
@@ -119,11 +119,10 @@ export class Play {
 
   async #reply(state: State, change: number): Promise<void> {
     const { game, cells } = state;
-    const choice = this.#opponent.value;
-    const opponent = choice.startsWith("level:") ? { level: nameIn(choice) } : entrantFor(choice, this.#workspace);
+    const opponent = opponentFor(this.#opponent.value, this.#workspace);
     try {
       const [cell] = await Promise.all([
-        this.#thinker.ask("reply", { game: game.name, cells, opponent, seed: randomSeed() }),
+        this.#thinker.ask("reply", { board: [game.name, cells], opponent, seed: randomSeed() }),
         new Promise((resolve) => setTimeout(resolve, LEAST_REPLY_MS)),
       ]);
       if (change === this.#changes) await this.#goTo(game, [...cells, cell]);
@@ -167,8 +166,8 @@ export class Play {
   }
 
   async #hint(state: State): Promise<void> {
-    state.hint = await this.#thinker.ask("hint", { game: state.game.name, cells: state.cells, seed: randomSeed() });
-    this.#say(`★ ${capitalized(moveText(state.game, state.hint.cell))} ${state.hint.purpose}.`);
+    state.hint = await this.#thinker.ask("hint", { board: [state.game.name, state.cells], seed: randomSeed() });
+    this.#say(`★ ${capitalized(moveText(state.game, state.hint.cell))} ${state.hint.reason}.`);
   }
 
   async #rate(state: State): Promise<void> {
@@ -177,7 +176,7 @@ export class Play {
     byId("legend").textContent = isWanted ? "Working out the values…" : "";
     if (!isWanted) return;
     try {
-      await this.#rater.ask("values", { game: state.game.name, cells: state.cells }, (values) => {
+      await this.#rater.ask("values", { board: [state.game.name, state.cells] }, (values) => {
         state.values = values;
         this.#draw();
       });
@@ -195,19 +194,21 @@ export class Play {
   }
 
   async #showForcedWin({ game, cells, position }: State): Promise<void> {
-    const win = await this.#thinker.ask("forcedWin", { game: game.name, cells });
+    const win = await this.#thinker.ask("forced_win", { board: [game.name, cells] });
     const side = SIDES[position.turn];
     if (!win) return this.#say(`No forced win for ${side} was found.`);
     const verdict = `${side} wins by force, starting with ${moveText(game, win.cells[cells.length])}.`;
     this.#say(verdict);
-    const replay = {
-      ...win,
+    const replay: Replay = {
+      cells: win.cells,
+      line: win.line,
       title: "A forced win, played out",
       names: SIDES,
       mentions: SIDES,
       verdict,
       fault: null,
       story: null,
+      forced_line: null,
     };
     openReplay({ layout: game, games: [replay] }, 0).playFrom(cells.length);
   }
@@ -234,7 +235,7 @@ export class Play {
     if (!state) return;
     const { game, cells, position, hint } = state;
     const values = this.#showsValues ? state.values : undefined;
-    const notes = new Map<number, Note>(values?.map(([cell, value]) => [cell, VALUES[value]]));
+    const notes = new Map<number, Note>(values?.map(([cell, value]) => [cell, VALUES[value ?? "unknown"]]));
     if (hint) notes.set(hint.cell, { kind: "better", sign: "★", words: "the hint" });
     this.#board.show(game, { cells, line: position.line, guides: hint?.lines, notes });
     byId("play-status").replaceChildren(...this.#status(state));

@@ -1,7 +1,7 @@
 // The page's end of a worker. Nothing can interrupt a worker that is computing, so stopping one means ending it.
 
 import { library, workerAddress } from "./embedded.ts";
-import type { FromWorker, Kind, NewsOf, Problem, Requests } from "./protocol.ts";
+import type { Answer, FromWorker, Given, Kind, Problem, Progress } from "./protocol.ts";
 
 /** The request was given up, by the user or for a newer one. */
 export class Stopped extends Error {}
@@ -16,7 +16,7 @@ export class Refusal extends Error {
 interface Pending {
   resolve(answer: unknown): void;
   reject(error: Error): void;
-  onNews?(news: unknown): void;
+  onProgress?(news: unknown): void;
 }
 
 export class Runner {
@@ -29,12 +29,12 @@ export class Runner {
 
   ask<K extends Kind>(
     kind: K,
-    given: Requests[K]["given"],
-    onNews?: (news: NewsOf<K>) => void,
-  ): Promise<Requests[K]["answer"]> {
+    given: Given<K>,
+    onProgress?: (news: Progress<K>) => void,
+  ): Promise<Answer<K>> {
     this.#worker ??= this.#start(this.#pending);
     return new Promise((resolve, reject) => {
-      this.#pending.push({ resolve, reject, onNews });
+      this.#pending.push({ resolve, reject, onProgress });
       this.#worker?.then((worker) => worker.postMessage({ kind, ...given }), reject);
     });
   }
@@ -52,7 +52,7 @@ export class Runner {
     const worker = new Worker(workerAddress);
     const receive = (message: FromWorker) => {
       if (pending.length === 0) return;
-      if ("news" in message) for (const news of message.news) pending[0]?.onNews?.(news);
+      if ("progress" in message) for (const news of message.progress) pending[0]?.onProgress?.(news);
       else if ("answer" in message) pending.shift()?.resolve(message.answer);
       else if ("refusal" in message) pending.shift()?.reject(new Refusal(message.refusal));
       else

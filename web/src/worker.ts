@@ -3,8 +3,8 @@
 import init, { serve } from "#binding";
 import type { FromWorker, ToWorker } from "./protocol.ts";
 
-/** News goes out at once, since the program may never call again. Past this rate it goes in batches. */
-const MESSAGES_A_PERIOD = 200;
+/** Progress goes out at once, since the program may never call again. Past this rate it goes in batches. */
+const MESSAGES_PER_PERIOD = 200;
 const PERIOD_MS = 50;
 
 const send = (message: FromWorker) => postMessage(message);
@@ -13,7 +13,7 @@ let held: unknown[] = [];
 let period = { start: 0, messages: 0 };
 
 function flush(): void {
-  if (held.length > 0) send({ news: held });
+  if (held.length > 0) send({ progress: held });
   held = [];
 }
 
@@ -21,7 +21,7 @@ function report(news: string): void {
   held.push(JSON.parse(news));
   if (performance.now() - period.start > PERIOD_MS) period = { start: performance.now(), messages: 0 };
   period.messages += 1;
-  if (period.messages <= MESSAGES_A_PERIOD) flush();
+  if (period.messages <= MESSAGES_PER_PERIOD) flush();
 }
 
 let started: Promise<unknown> | undefined;

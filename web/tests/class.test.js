@@ -1,9 +1,10 @@
 // The Class view, against what the command line makes of the same download.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { unzipSync } from "fflate";
 import { LARGE_CLASS, moodleFiles, nameOf, player, SMALL_CLASS, zipOf } from "./classroom.js";
 import { eventually, folderOf, PAGE, PHONE, qubic, source, Tab, visit } from "./harness.js";
 
@@ -20,67 +21,82 @@ async function drop(tab, name, content) {
   );
 }
 
-/** Every game, with its story, as a report's script is given them. */
-const replaysIn = (report) => JSON.parse(/id="replays">(.*?)<\/script>/s.exec(report)[1]);
+/** What the command line keeps in order to go on another day. The page has no such files. */
+const STORES = ["verdicts.jsonl", "journal.jsonl"];
 
-test("the grades, the feedback and the gradebook are the command line's", async (t) => {
-  const programs = { "Zoë Faulty": source("web/tests/data/faulty.scm"), "Bo Broken": "(define (ABStartGame)" };
+/** The texts in a folder, by their paths in it. */
+function textsIn(folder) {
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => path.includes(".") && !STORES.includes(path));
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), "utf8")]));
+}
+
+function withoutTimes(texts) {
+  return { ...texts, "report.html": texts["report.html"].replaceAll(/<td>[\d.]+ m?s<\/td>/g, "") };
+}
+
+test("every file that the page makes of a class is the command line's", async (t) => {
+  const programs = {
+    ...SMALL_CLASS,
+    "Zoë Faulty": source("web/tests/data/faulty.scm"),
+    "Bo Broken": "(define (ABStartGame)",
+    "Cy Crash": player("(car 5)"),
+  };
   const zip = zipOf([...moodleFiles(programs), ["Pia Paper_9_assignsubmission_file_/essay.pdf", "%PDF-1.4"]]);
-  const gradebook = "Identifier,Full name,Grade\nParticipant 700,Zoë Faulty,\nParticipant 5,Al Absent,\n";
-  const folder = folderOf(t, { "class.zip": zip, "book.csv": gradebook });
-  qubic(folder, "check", "class.zip", "--out=out", "--gradebook=book.csv", "--column=Grade");
-  const written = (path) => readFileSync(join(folder, "out", path), "utf8");
+  const gradebook = "Identifier,Full name,Grade\nParticipant 705,Zoë Faulty,\nParticipant 5,Al Absent,\n";
+  const folder = folderOf(t, { "class.zip": zip, "book.csv": gradebook, "canvas.csv": "Student,ID,Grade\nAl,1,\n" });
+  const tournament = ["tournament", "class.zip", "--seed=7", "--playoff=3", `--exclude=${nameOf(1)}`];
+  qubic(folder, "check", "class.zip", "--out=grades", "--gradebook=book.csv", "--column=Grade");
+  qubic(folder, ...tournament, "--out=named");
+  qubic(folder, ...tournament, "--out=anonymous", "--anonymous");
 
   const tab = await visit(t, { address });
+  const saved = async (...buttons) => {
+    const files = [];
+    for (const button of buttons) files.push(await tab.download(button));
+    return Object.fromEntries(files.map(({ name, text }) => [name, text]));
+  };
   await drop(tab, "class.zip", zip);
-  await tab.shows("#class-status", "3 students, of whom 1 can play.");
-  await tab.has(2, "#students .problem");
+  await tab.shows("#class-status", "9 students, of whom 7 can play.");
+  await tab.shows("#students", /Bo Broken.*Cannot play.*Cy Crash.*Likely to forfeit: a trial game fails/s);
   await drop(tab, "torn.zip", zip.subarray(0, 200));
   await tab.shows("#class-problem", "torn.zip");
-  await tab.press("Play the tournament");
-  await tab.shows("#event-status", "That needs 2 students who play");
 
   await tab.press("Grade");
-  await tab.shows("#grading-status", "Graded 3 students");
-  assert.equal((await tab.download("Save grades.csv")).text, written("grades.csv"));
-  assert.match((await tab.download("Save the feedback")).text, /^PK.*grades\.csv.*feedback\/Zoë Faulty_700\.txt/s);
+  await tab.shows("#grading-status", "Graded 9 students");
+  const zipped = Object.entries(unzipSync((await tab.download("Save the feedback")).bytes));
+  const feedback = Object.fromEntries(zipped.map(([path, bytes]) => [path, Buffer.from(bytes).toString()]));
+  assert.deepEqual(await saved("Save grades.csv"), { "grades.csv": feedback["grades.csv"] });
   await tab.page.locator("#students tr", { hasText: "Zoë" }).getByRole("button").click();
-  assert.equal(await tab.text(".reading pre"), written("feedback/Zoë Faulty_700.txt"));
+  assert.equal(await tab.text(".reading pre"), feedback["feedback/Zoë Faulty_705.txt"]);
   await tab.page.keyboard.press("Escape");
 
+  const books = ["canvas.csv", "book.csv"];
+  tab.page.on("filechooser", (chooser) => chooser.setFiles(join(folder, books.shift())));
   await tab.field("Column").fill("Grade");
-  tab.page.on("filechooser", (chooser) => chooser.setFiles(join(folder, "book.csv")));
-  assert.deepEqual(await tab.download("Fill a gradebook"), {
-    name: "book-filled.csv",
-    text: written("book-filled.csv"),
-  });
+  await tab.press("Fill a gradebook");
+  await tab.shows("#grading-status", "Cannot use canvas.csv: the download is from Moodle");
+  assert.deepEqual({ ...feedback, ...(await saved("Fill a gradebook")) }, textsIn(join(folder, "grades")));
   await tab.shows("#grading-remarks", "Bo Broken");
-  assert.deepEqual(await tab.page.evaluate(() => Object.keys(localStorage)), []);
-});
 
-test("the games are the command line's for the same seed, and can be shown without names", async (t) => {
-  const zip = zipOf(moodleFiles(SMALL_CLASS));
-  const folder = folderOf(t, { "class.zip": zip });
-  qubic(folder, "tournament", "class.zip", "--out=out", "--seed=7", "--playoff=3", `--exclude=${nameOf(1)}`);
-
-  const tab = await visit(t, { address });
-  await drop(tab, "class.zip", zip);
-  await tab.shows("#class-status", "5 can play");
   await tab.field(`${nameOf(1)} plays`).uncheck();
   await tab.field("Seed").fill("7");
+  await tab.field("Playoff").fill("7");
+  await tab.press("Play the tournament");
+  await tab.shows("#event-status", "A playoff of 7 needs that many entrants, and 6 can play.");
   await tab.field("Playoff").fill("3");
   await tab.press("Play the tournament");
-  await tab.shows("#event-status", "Played 16 games.");
-  const { text } = await tab.download("Save the report");
-  assert.deepEqual(replaysIn(text), replaysIn(readFileSync(join(folder, "out/report.html"), "utf8")));
-  assert.ok(text.includes(`${nameOf(1)}</b>: disqualified`));
+  await tab.shows("#event-status", "Played 34 games.");
+  const named = await saved("Save the report", "Save standings.csv");
+  assert.deepEqual(withoutTimes(named), withoutTimes(textsIn(join(folder, "named"))));
 
   await tab.field("Leave the names out").check();
   await tab.press("Play the tournament");
   await tab.shows("#live-rows", "Entrant 1");
-  await tab.shows("#event-status", "Played 16 games.");
-  assert.doesNotMatch((await tab.download("Save the report")).text, /Wolfeschlegelstein|ab\.scm|ABMakeMove/);
-  assert.match((await tab.download("Save aliases.csv")).text, /Entrant 1,Maria/);
+  await tab.shows("#event-status", "Played 34 games.");
+  const anonymous = await saved("Save the report", "Save standings.csv", "Save aliases.csv");
+  assert.deepEqual(withoutTimes(anonymous), withoutTimes(textsIn(join(folder, "anonymous"))));
+  assert.doesNotMatch(anonymous["report.html"], /Wolfeschlegelstein|ab\.scm|ABMakeMove/);
+  assert.deepEqual(await tab.page.evaluate(() => Object.keys(localStorage)), []);
 });
 
 test("a program that never moves can be paused, and loses on time", async (t) => {

@@ -139,7 +139,8 @@ export class Tab {
 
   async download(button) {
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
-    return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+    const bytes = readFileSync(await file.path());
+    return { name: file.suggestedFilename(), text: bytes.toString(), bytes };
   }
 
   /** The text in the editor, as Save gives it. */

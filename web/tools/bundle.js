@@ -4,11 +4,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { encode } from "../src/base91.js";
 import { notices } from "./licences.js";
 
 /** Small enough for any course site's upload form, and for mail. */
-const SIZE_LIMIT = 4_000_000;
+const SIZE_LIMIT = 5_000_000;
 
 const web = fileURLToPath(new URL("..", import.meta.url));
 
@@ -30,7 +29,7 @@ async function bundled(entry) {
 const entries = ["src/boot.ts", "src/main.ts", "src/worker.ts", "src/styles/page.css"];
 const [boot, main, worker, style] = await Promise.all(entries.map(bundled));
 /** @type {(content: Buffer | string) => string} */
-const packed = (content) => encode(gzipSync(content, { level: 9 }));
+const packed = (content) => gzipSync(content, { level: 9 }).toString("base64");
 /** @type {Record<string, string>} */
 const parts = {
   boot: boot.text,

@@ -12,7 +12,7 @@ use super::budget::TimeBudget;
 use super::{Attempt, Interruption, SetupFailure};
 use crate::board::{Board, Cell, Game, Move};
 use crate::check::Outline;
-use crate::check::example::{Calls, seeding};
+use crate::check::example::{Calls, seed_call};
 use crate::check::suite::opening;
 use crate::entrant::{Call, Entrant, Fault, Function, Names, Reply, Session, State, WireValue, call_text};
 
@@ -141,7 +141,7 @@ impl<'a> Driver<'a> {
         for (index, (function, reply)) in functions.into_iter().zip(&replies).enumerate() {
             let has_slept = index + 1 == replies.len() && self.sleepers.contains(&function);
             self.budget.charge(function, reply.seconds + if has_slept { waited } else { 0.0 });
-            if reply.result.as_ref().is_err_and(Fault::is_runaway) {
+            if reply.result.as_ref().is_err_and(Fault::exceeded_limit) {
                 self.runaways.insert(function);
             }
         }
@@ -263,7 +263,7 @@ impl<'a> Driver<'a> {
     fn track(&mut self, role: CallRole, reply: &Reply) -> Attempt {
         let marked = self.marked.take();
         self.marked = match (role, &reply.result) {
-            (CallRole::Start, Err(fault)) if !self.ignores_start_error || fault.is_runaway() => {
+            (CallRole::Start, Err(fault)) if !self.ignores_start_error || fault.exceeded_limit() => {
                 return Err(self.setup_failure(Function::StartGame, Board::new(self.game), fault));
             }
             (CallRole::Start, _) => Some(Vec::new()),
@@ -307,7 +307,7 @@ impl<'a> Driver<'a> {
     /// These calls, and then those that `call_seeded` makes.
     pub fn then_seeded(&self, mut calls: Calls, function: Function, seed: u32) -> Calls {
         if self.random_users.contains(&function) {
-            calls.0.push(seeding(seed));
+            calls.0.push(seed_call(seed));
         }
         calls.then(self.call_text(function, &[]))
     }

@@ -19,7 +19,7 @@ type PartPath = Vec<usize>;
 pub fn find_board_globals(subject: &mut Subject) -> Attempt {
     let mut states = Vec::new();
     let game = subject.suite.game;
-    for first in [1, game.cells_a_level().min(6)] {
+    for first in [1, game.cells_per_level().min(6)] {
         subject.driver.reach(&game_near(game, &[first, 3, 4]))?;
         states.push(subject.driver.state()?);
     }
@@ -93,7 +93,7 @@ fn changed_parts(subject: &mut Subject, played: &Board) -> Attempt<Vec<BTreeSet<
 ///
 /// On a small board such a move may be illegal or win. Another is then played, or the game stops short.
 fn game_near(game: Game, numbers: &[usize]) -> Board {
-    let moves = game.cells_a_level();
+    let moves = game.cells_per_level();
     let mut board = Board::new(game);
     for number in numbers {
         if let Some(cell) = harmless_moves(&board).min_by_key(|cell| cell.index() % moves != (number - 1) % moves) {

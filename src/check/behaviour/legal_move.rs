@@ -62,7 +62,7 @@ fn trials(suite: &Suite) -> Vec<Trial<'static, Place>> {
     let game = suite.game;
     // Under gravity there are few moves, and each is illegal only late in a game. So more games are swept, more often.
     let (games, sweep_every) = if game.has_gravity() {
-        (&suite.long_games[..], game.cells_a_level() / 2)
+        (&suite.long_games[..], game.cells_per_level() / 2)
     } else {
         (&suite.long_games[..2], game.cell_count() / 3)
     };
@@ -121,7 +121,7 @@ fn which_moves<'t>(game: Game, place: Place, wrong: impl Iterator<Item = &'t Ans
         moves.sort_by(|a, b| a.numbers().cmp(b.numbers()));
     }
     let moves: IndexSet<_> = moves.into_iter().map(Move::to_string).collect();
-    match (place == Place::OnBoard && moves.len() == game.cells_a_level(), game.notation()) {
+    match (place == Place::OnBoard && moves.len() == game.cells_per_level(), game.notation()) {
         (true, Notation::Column) => "every column".into(),
         (true, _) => "every one".into(),
         (false, Notation::Column) => first_few(moves, 8),

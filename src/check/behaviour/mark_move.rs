@@ -78,7 +78,7 @@ fn example(driver: &Driver, position: &Board, actual: impl ToString) -> Example 
 /// Reports a call that failed on the way to a position, after as few moves as will make it fail.
 pub fn report_setup_failure(subject: &mut Subject, mut shortest: SetupFailure) -> io::Result<()> {
     let function = shortest.function;
-    if shortest.fault.is_runaway() {
+    if shortest.fault.exceeded_limit() {
         subject.broken_setup = Some(function);
     } else if function == MarkMove {
         shrink(subject, shortest.position.clone(), |subject, position| match subject.driver.replay(position) {

@@ -165,7 +165,7 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
                 match self.ask(&win, marker, place)? {
                     Ok(answer) if whose == index => score.wins += usize::from(means_yes(&answer)),
                     Ok(answer) => score.refusals += usize::from(!means_yes(&answer)),
-                    Err(fault) if fault.is_runaway() => return Ok(Score { ran_away: true, ..score }),
+                    Err(fault) if fault.exceeded_limit() => return Ok(Score { ran_away: true, ..score }),
                     Err(_) => {}
                 }
             }
@@ -185,7 +185,7 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
         let (win, mut replies) = (self.by_player.concat().swap_remove(0), Vec::new());
         for marker in markers {
             match self.ask(&win, marker, place)? {
-                Err(fault) if fault.is_runaway() => break,
+                Err(fault) if fault.exceeded_limit() => break,
                 reply => replies.push(reply.map_err(|fault| fault.diagnostic.message)),
             }
         }

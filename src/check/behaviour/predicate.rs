@@ -73,7 +73,7 @@ fn collect_replies<T>(subject: &mut Subject, trials: &[Trial<T>], replies: &mut 
         } else {
             replies.push(ask_in_new_game(driver, &next.position, &next.question)?);
         }
-        if replies.last().is_some_and(|reply| reply.as_ref().is_err_and(Fault::is_runaway)) {
+        if replies.last().is_some_and(|reply| reply.as_ref().is_err_and(Fault::exceeded_limit)) {
             return Err(Interruption::Runaway);
         }
     }
@@ -121,7 +121,7 @@ pub fn report_bad_replies<T: Ord>(
     when: impl Fn(&T) -> &'static str,
 ) -> Attempt {
     let mut faults: Vec<_> = answers.iter().filter_map(|answer| Some((answer, answer.reply.as_ref().err()?))).collect();
-    faults.sort_by_key(|(answer, fault)| (!fault.is_runaway(), answer.trial.position.moves().len()));
+    faults.sort_by_key(|(answer, fault)| (!fault.exceeded_limit(), answer.trial.position.moves().len()));
     // One is shown for each description. Those that have none are told apart by their line.
     let mut shown = HashSet::new();
     faults.retain(|(answer, fault)| {
@@ -133,7 +133,7 @@ pub fn report_bad_replies<T: Ord>(
         let Trial { position, question, tag, .. } = &answer.trial;
         let line = fault.diagnostic.line();
         let fails_alike = |reply: &CallResult| reply.as_ref().is_err_and(|again| again.diagnostic.line() == line);
-        let example = if fault.is_runaway() {
+        let example = if fault.exceeded_limit() {
             Some(example(&subject.driver, position, &answer.trial, &answer.reply))
         } else {
             demonstrate(subject, answer, |_| true, fails_alike)?

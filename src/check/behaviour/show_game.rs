@@ -43,7 +43,7 @@ fn check_drawings(subject: &mut Subject) -> Attempt {
     if let Some((position, fault)) = failure {
         subject.findings.add_fault(ShowGame, "", &fault, example(&subject.driver, position, "#t", &fault));
         subject.unreliable.insert(ShowGame);
-        return if fault.is_runaway() { Err(Interruption::Runaway) } else { Ok(()) };
+        return if fault.exceeded_limit() { Err(Interruption::Runaway) } else { Ok(()) };
     }
     subject.driver.budget.ensure_reserve();
     if drawings.len() > 1 && drawings.iter().all(|drawing| drawing.trim().is_empty()) {

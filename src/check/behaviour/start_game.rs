@@ -41,7 +41,7 @@ fn check_first_call(Subject { suite, driver, findings, broken_setup, .. }: &mut 
         }
         Err(fault) => {
             findings.add_fault(StartGame, "", fault, Example::new(calls, "#t", fault, &empty)).cost = 2.0 * cost::SLIP;
-            driver.ignores_start_error = !fault.is_runaway() && driver.state()? != loaded;
+            driver.ignores_start_error = !fault.exceeded_limit() && driver.state()? != loaded;
             if !driver.ignores_start_error {
                 *broken_setup = Some(StartGame);
                 return Err(Interruption::NoGameStarted);

@@ -10,13 +10,13 @@ use std::collections::HashMap;
 
 use names::Namespace;
 
-use super::reading::{Reading, defines_global};
+use super::parsed::{ParsedProgram, defines_global};
 use crate::entrant::Global;
 use crate::syntax::{Datum, Diagnostic, Program, Role, Span, Survey, Target};
 
 /// The complaints about a program and its helpers. `globals` are those that it has once it is loaded.
-pub fn complaints(reading: &Reading, globals: &[Global]) -> Vec<Diagnostic> {
-    let Reading { main, loaded, imported, survey, .. } = reading;
+pub fn complaints(parsed: &ParsedProgram, globals: &[Global]) -> Vec<Diagnostic> {
+    let ParsedProgram { main, loaded, imported, survey, .. } = parsed;
     // A required module has a language of its own. Any other helper becomes part of the program.
     let (modules, included): (Vec<_>, Vec<_>) = imported.iter().partition(|helper| helper.is_module);
     // A module is compiled before it runs, so it cannot use what a `load` would define.
@@ -60,12 +60,12 @@ fn complaints_in(file: &Program, survey: &Survey, namespace: &Namespace) -> Vec<
             Role::Form => forms::refusal(language, form).or_else(|| forms::keyword_refusal(language, form)),
             _ => forms::keyword_refusal(language, form),
         });
-        found.extend(namespace.unknown(used).or_else(|| Some(used.span.says(refusal?))));
+        found.extend(namespace.unknown(used).or_else(|| Some(used.span.diagnostic(refusal?))));
     }
     let calls = survey.calls.iter().filter(|call| lies_in([file], &call.span));
     found.extend(calls.filter_map(|call| namespace.wrong_argument_count(call)));
     let bare_lists = survey.bare_lists.iter().filter(|span| lies_in([file], span));
-    found.extend(bare_lists.filter_map(|span| Some(span.says(forms::bare_list_refusal(language)?))));
+    found.extend(bare_lists.filter_map(|span| Some(span.diagnostic(forms::bare_list_refusal(language)?))));
     found
 }
 

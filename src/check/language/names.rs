@@ -53,11 +53,11 @@ impl<'a> Namespace<'a> {
         Some(match exports::library_with(name) {
             None if used.target == Target::Global => {
                 let notes = mistakes::undefined_note(name, &used.span, self.own.keys().copied()).into_iter().collect();
-                Diagnostic { notes, ..used.span.says(format!("{name} is not defined")) }
+                Diagnostic { notes, ..used.span.diagnostic(format!("{name} is not defined")) }
             }
             library => {
                 let remedy = library.map_or("do without it".into(), |library| format!("add (require {library})"));
-                used.span.says(format!("{} has no {name}, so DrRacket would stop here; {remedy}", self.language))
+                used.span.diagnostic(format!("{} has no {name}, so DrRacket would stop here; {remedy}", self.language))
             }
         })
     }
@@ -79,7 +79,7 @@ impl<'a> Namespace<'a> {
                 false if is_module(language) => format!("{name} is defined a second time, which {language} refuses"),
                 _ => return None,
             };
-            Some(used.span.says(message))
+            Some(used.span.diagnostic(message))
         };
         definitions.filter_map(refusal).collect()
     }
@@ -87,7 +87,7 @@ impl<'a> Namespace<'a> {
     pub fn wrong_argument_count(&self, call: &Call) -> Option<Diagnostic> {
         let of_global = || self.own.get(&*call.name).copied().unwrap_or_else(|| self.export(&call.name)?.arity);
         let arity = call.local_arity.or_else(of_global).filter(|arity| !arity.accepts(call.arguments))?;
-        Some(call.span.says(format!("{} takes {arity}, and is called with {}", call.name, call.arguments)))
+        Some(call.span.diagnostic(format!("{} takes {arity}, and is called with {}", call.name, call.arguments)))
     }
 }
 

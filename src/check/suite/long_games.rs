@@ -24,7 +24,7 @@ pub fn without_a_win(game: Game, rng: &mut SuiteRng) -> Vec<Board> {
         return draws_of_drawn_half(game, rng);
     }
     let mut last_cells = if game.has_gravity() {
-        sample(game.cells().skip(game.cell_count() - game.cells_a_level()), count, rng)
+        sample(game.cells().skip(game.cell_count() - game.cells_per_level()), count, rng)
     } else {
         LAST_CELLS.iter().take(count).map(|&number| scaled_cell(game, number)).collect()
     };

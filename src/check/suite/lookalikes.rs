@@ -48,7 +48,7 @@ fn groups_with_a_tail(game: Game) -> Vec<SharedMoves> {
 
 /// Boards that are filled to each height, with either side to move, and then one stack of each height.
 fn groups_at_every_height(game: Game) -> Vec<SharedMoves> {
-    let width = game.cells_a_level();
+    let width = game.cells_per_level();
     // Exchanging the middle two of every four cells gives X X O O along a level, so that lines are seldom near.
     let order = |cell: &Cell| (cell.index() / width, cell.index() % width / 4, [0, 2, 1, 3][cell.index() % width % 4]);
     let mut filled = Board::new(game);

@@ -4,7 +4,7 @@ use crate::board::{Board, Cell, Game, Move};
 
 /// Each move that is on the board, once.
 pub fn every_move(game: Game) -> impl Iterator<Item = Move> + Clone {
-    game.cells().take(game.cells_a_level()).map(move |cell| Move::to(game, cell))
+    game.cells().take(game.cells_per_level()).map(move |cell| Move::to(game, cell))
 }
 
 /// The position after the same calls of MarkMove, if they are legal. Under gravity, markers may drop to other cells.

@@ -6,10 +6,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, fs};
 
-use super::Failure;
-use super::check::{replace, usage};
 use super::entrant_flags::GameFlag;
-use super::files::read_source;
+use super::failure::{Failure, usage};
+use super::files::{read_source, replace};
 use crate::check::{Config, Markers};
 use crate::report::check::gradescope;
 use crate::submission::archive::zip;

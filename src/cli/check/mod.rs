@@ -1,6 +1,6 @@
 //! `qubic check`
 
-mod folder;
+mod grades_folder;
 mod output;
 
 use std::fs::File;
@@ -11,21 +11,20 @@ use std::process::{self, ExitCode};
 use std::time::Instant;
 use std::{env, mem};
 
-use folder::GradesFolder;
-pub(super) use folder::replace;
+use grades_folder::GradesFolder;
 use output::{Format, Output};
 
 use super::entrant_flags::EntrantFlags;
-use super::parallel::{map_in_parallel, with_retries};
+use super::failure::{Failure, INTERRUPTED, cannot_use, usage};
+use super::files;
+use super::parallel::{all_cores, map_in_parallel};
 use super::submissions::{self, ClassFlags};
-use super::{Failure, all_cores};
-use crate::check::{CHECK_SECONDS, Checker, Config, Markers, Severity, Suite, Verdict};
+use crate::check::{CHECK_SECONDS, Config, Graded, Markers, Severity, Verdict};
 use crate::entrant::Function;
-use crate::report::check::account::Account;
-use crate::report::check::gradebook::{self, Gradebook};
-use crate::report::check::{Graded, gradescope, hand_back, sheet};
-use crate::submission::{Choices, Class, Grouping, Work};
+use crate::report::check::{gradescope, summary};
+use crate::submission::{Choices, Class, Grouping, UnreadSubmission};
 use crate::terminal::printable;
+use crate::workflow::{self, FEEDBACK, GRADES, Gradebook, Grader, Roster};
 
 /// Compare programs with the assignment, and show each fault with calls that reproduce it
 #[derive(clap::Args)]
@@ -84,9 +83,9 @@ pub struct Arguments {
 /// A run for which all that the user gave has proved usable.
 struct Grading {
     class: Class,
-    checker: Checker,
+    grader: Grader,
     folder: Option<GradesFolder>,
-    /// With the path of its filled copy.
+    /// With the folder for its filled copy.
     gradebook: Option<(Gradebook, PathBuf)>,
 }
 
@@ -99,18 +98,19 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     if arguments.dry_run {
         return arguments.dry_run().map(|()| ExitCode::SUCCESS);
     }
-    // Without a seed, a file still gets the same grade every time.
-    let grading = arguments.prepare(seed.unwrap_or(0)).inspect_err(|failure| {
+    let grading = arguments.prepare(seed).inspect_err(|failure| {
         if arguments.format == Format::Gradescope {
             _ = writeln!(io::stdout(), "{:#}", gradescope::of_our_failure(&failure.to_string(), start.elapsed()));
         }
     })?;
-    let output = Output::new(arguments.format, grading.class.works.len(), start);
+    let output = Output::new(arguments.format, grading.class.submissions.len(), start);
     let class = grading.check_all(&output, arguments.jobs.unwrap_or_else(all_cores))?;
     // The files come first, as whoever reads our output may stop early.
     let written = grading.write_files(&class);
     let printed = output.finish(&class);
-    written?.iter().try_for_each(|line| writeln!(io::stderr(), "{line}"))?;
+    for line in written? {
+        writeln!(io::stderr(), "{line}")?;
+    }
     printed?;
     let passed = class.iter().all(|graded| graded.score().is_some() && graded.verdict.count(Severity::Error) == 0);
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -119,116 +119,118 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
 impl Arguments {
     fn class(&self, choices: &Choices) -> Result<Class, Failure> {
         let trees = submissions::trees(&self.paths, self.out.as_deref())?;
-        match self.format {
-            Format::Gradescope => submissions::class(trees, Grouping::AsOne, &Choices::default()),
-            _ => submissions::class(trees, self.class.grouping(), choices),
-        }
+        let class = match self.format {
+            Format::Gradescope => Class::of(trees, Grouping::AsOne, &Choices::default()),
+            _ => Class::of(trees, self.class.grouping(), choices),
+        };
+        let class = class.map_err(usage)?;
+        submissions::warn(Roster::warnings_on(&class))?;
+        Ok(class)
     }
 
     fn dry_run(&self) -> Result<(), Failure> {
         let class = self.class(&self.class.config()?.students)?;
         self.gradebook(&class)?;
-        let (mut account, mut out) = (Account::of(&class), io::stdout().lock());
-        class.works.iter().for_each(|work| drop(account.read(work)));
-        account.write_programs(&mut out)?;
-        Ok(account.write_remarks(&mut out)?)
+        let roster = Roster::read(&class);
+        writeln!(io::stdout(), "{}", summary::programs(&roster.programs))?;
+        Ok(submissions::write_remarks(&mut io::stdout(), &roster)?)
     }
 
-    fn prepare(&self, seed: u64) -> Result<Grading, Failure> {
+    fn prepare(&self, seed: Option<u64>) -> Result<Grading, Failure> {
         let mut config = self.class.config()?.only(&self.only);
         let class = self.class(&mem::take(&mut config.students))?;
-        submissions::warn(Account::of(&class).overlooked())?;
-        if class.works.is_empty() {
-            return Err(usage("there is no .scm, .rkt or .ss file to check"));
+        if class.submissions.is_empty() {
+            return Err(workflow::Error::NoPrograms.into());
         }
-        let (gradebook, launcher) = (self.gradebook(&class)?, self.options.launcher().map_err(usage)?);
-        let (markers, check_seconds) = (self.markers.clone(), self.check_seconds);
+        let gradebook = self.gradebook(&class)?;
+        let launcher = self.options.launcher().map_err(usage)?;
         let open = |path: &Path| {
             // Another build of qubic may find other faults, and almost surely has another length.
             let build = (env!("CARGO_PKG_VERSION"), env::current_exe()?.metadata()?.len());
-            GradesFolder::open(path, format!("{:?}", (build, &config, &self.options, &markers, check_seconds, seed)))
+            let settings = (build, &config, &self.options, &self.markers, self.check_seconds, seed.unwrap_or(0));
+            GradesFolder::open(path, format!("{settings:?}"))
         };
-        let unusable = |path: &Path, why| Failure::Failed(printable(&format!("cannot use {}: {why}", path.display())));
-        let folder = self.out.as_deref().map(|path| open(path).map_err(|why| unusable(path, why))).transpose()?;
-        let suite = Suite::new(self.options.board.game, seed);
-        Ok(Grading { class, checker: Checker { launcher, suite, config, markers, check_seconds }, folder, gradebook })
+        let folder = match &self.out {
+            Some(path) => Some(open(path).map_err(|why| Failure::Failed(cannot_use(path, why)))?),
+            None => None,
+        };
+        let mut grader = Grader::new(launcher, self.options.board.game, config, seed);
+        grader.checker.markers = self.markers.clone();
+        grader.checker.check_seconds = self.check_seconds;
+        Ok(Grading { class, grader, folder, gradebook })
     }
 
     fn gradebook(&self, class: &Class) -> Result<Option<(Gradebook, PathBuf)>, Failure> {
         let (Some(path), Some(column)) = (&self.gradebook, &self.column) else { return Ok(None) };
         let mut bytes = Vec::new();
-        let read =
-            File::open(path).and_then(|file| file.take(gradebook::BYTE_LIMIT as u64 + 1).read_to_end(&mut bytes));
-        let gradebook = read.map_err(|error| error.to_string()).and_then(|_| Gradebook::read(&bytes, column));
-        let gradebook = gradebook.and_then(|gradebook| gradebook.suits(&class.sites).map(|()| gradebook));
-        let gradebook = gradebook.map_err(|why| usage(printable(&format!("cannot use {}: {why}", path.display()))))?;
-        let extension = path.extension().unwrap_or("csv".as_ref()).display();
-        let name = format!("{}-filled.{extension}", path.file_stem().unwrap_or_default().display());
-        Ok(Some((gradebook, self.out.as_ref().map_or_else(|| path.with_file_name(&name), |out| out.join(&name)))))
+        File::open(path)
+            .and_then(|file| file.take(Gradebook::BYTE_LIMIT as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|why| usage(cannot_use(path, why)))?;
+        let students = class.submissions.iter().map(|unread| unread.student.as_ref());
+        let gradebook = Gradebook::read(path, &bytes, column, students).map_err(|why| usage(cannot_use(path, why)))?;
+        Ok(Some((gradebook, self.out.clone().unwrap_or_else(|| path.with_file_name("")))))
     }
 }
 
 impl Grading {
     /// Each result is kept, written and shown as it ends. Only its points and headlines stay in memory.
     fn check_all(&self, output: &Output, jobs: NonZeroUsize) -> io::Result<Vec<Graded>> {
-        let works = &self.class.works;
-        let feedback_paths = hand_back::feedback_paths(works.iter().map(|work| (&*work.name, work.student.as_ref())));
+        let submissions = &self.class.submissions;
+        let feedback_paths =
+            workflow::feedback_paths(submissions.iter().map(|unread| (&*unread.name, unread.student.as_ref())));
         if self.folder.is_some() {
             // Without a handler Ctrl-C ends us just as safely, only in silence.
             _ = ctrlc::set_handler(|| {
                 _ = writeln!(io::stderr(), "\nInterrupted; the same command will go on from here");
-                process::exit(130);
+                process::exit(INTERRUPTED.into());
             });
         }
         let grade = |&index: &usize| {
-            let (graded, was_kept) = self.grade(&works[index], output)?;
+            let (graded, was_kept) = self.grade(&submissions[index], output)?;
             if let Some(folder) = &self.folder {
-                folder.write(&feedback_paths[index], hand_back::feedback(&graded)?.as_bytes())?;
+                folder.write(&feedback_paths[index], &workflow::feedback(&graded))?;
             }
             match output.show(index, &graded, was_kept) {
                 Err(error) if self.folder.is_none() && self.gradebook.is_none() => Err(error),
                 _ => Ok(graded.without_evidence()),
             }
         };
-        map_in_parallel(&Vec::from_iter(0..works.len()), jobs, grade, |_| Ok(()))
+        map_in_parallel(&(0..submissions.len()).collect::<Vec<_>>(), jobs, grade)
     }
 
     /// The result, and whether it was kept from an earlier run.
-    fn grade(&self, work: &Work, output: &Output) -> io::Result<(Graded, bool)> {
-        let (checker, (submission, _)) = (&self.checker, work.read());
+    fn grade(&self, unread: &UnreadSubmission, output: &Output) -> io::Result<(Graded, bool)> {
+        let (submission, _) = unread.read();
         if let Some(verdict) = self.folder.as_ref().and_then(|folder| folder.kept(&submission)) {
-            return Ok((Graded::new(&work.name, &submission, verdict), true));
+            return Ok((Graded::new(&unread.name, &submission, verdict), true));
         }
-        output.now_checking(&work.name, None);
-        let progress = |so_far: Verdict| output.now_checking(&work.name, checker.next_function(&so_far));
-        let verdict = match with_retries(|| checker.check(&submission, progress)) {
-            Ok(verdict) => {
-                self.folder.iter().try_for_each(|folder| folder.keep(&submission, &verdict)).map(|()| verdict)?
-            }
-            Err(why) => Verdict::of_our_failure(&submission.path, &checker.config, why),
-        };
-        Ok((Graded::new(&work.name, &submission, verdict), false))
+        output.now_checking(&unread.name, None);
+        let progress = |so_far: Verdict| output.now_checking(&unread.name, self.grader.checker.next_function(&so_far));
+        let graded = self.grader.grade(&unread.name, &submission, progress);
+        if let Some(folder) = &self.folder
+            && graded.verdict.our_failure.is_none()
+        {
+            folder.keep(&submission, &graded.verdict)?;
+        }
+        Ok((graded, false))
     }
 
     /// Writes the grade sheet and the gradebook, and returns what to say of them.
     fn write_files(&self, class: &[Graded]) -> io::Result<Vec<String>> {
-        let (mut lines, shown) = (Vec::new(), |path: &Path| printable(&path.to_string_lossy()));
+        let mut lines = Vec::new();
+        let shown = |path: &Path| printable(&path.to_string_lossy());
         if let Some(folder) = &self.folder {
-            folder.write(hand_back::GRADES, &sheet::annotated(class)?)?;
-            let [grades, feedback] =
-                [hand_back::GRADES, hand_back::FEEDBACK].map(|name| shown(&folder.path.join(name)));
+            folder.write(GRADES, &workflow::grade_sheet(class))?;
+            let [grades, feedback] = [GRADES, FEEDBACK].map(|name| shown(&folder.path.join(name)));
             lines.push(format!("\nThe grades are in {grades}, and the feedback in {feedback}"));
         }
-        if let Some((gradebook, path)) = &self.gradebook {
+        if let Some((gradebook, folder)) = &self.gradebook {
             let filled = gradebook.fill(class);
-            replace(path, &filled.bytes)?;
-            lines.push(format!("\nGrades put in {}: {}", shown(path), filled.grades));
+            let path = folder.join(&filled.name);
+            files::replace(&path, &filled.bytes)?;
+            lines.push(format!("\nGrades put in {}: {}", shown(&path), filled.grades));
             lines.extend(filled.remarks);
         }
         Ok(lines)
     }
-}
-
-pub(super) fn usage(why: impl ToString) -> Failure {
-    Failure::Usage(why.to_string())
 }

@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::check::Graded;
 use crate::entrant::Function;
-use crate::report::check::{Graded, class, gradescope, json, sheet};
+use crate::report::check::{gradescope, json, sheet, summary, text};
 use crate::terminal::printable;
+use crate::workflow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -36,7 +38,7 @@ pub struct Output {
 #[derive(Default)]
 struct Queue {
     next: usize,
-    waiting: BTreeMap<usize, Vec<u8>>,
+    waiting: BTreeMap<usize, String>,
 }
 
 impl Output {
@@ -49,54 +51,49 @@ impl Output {
     }
 
     pub fn now_checking(&self, name: &str, function: Option<Function>) {
-        let function = function.map_or(String::new(), |function| format!(": {function}"));
+        let function = function.map(|function| format!(": {function}")).unwrap_or_default();
         self.progress.set_message(format!("checking {}{function}", printable(name)));
     }
 
     /// Prints the result with this index in full as soon as its turn comes, and in a line at once.
     pub fn show(&self, index: usize, graded: &Graded, was_kept: bool) -> io::Result<()> {
-        let text = self.in_full(index, graded)?;
+        let text = self.in_full(index, graded);
         let is_read_live = self.format == Format::Text && io::stdout().is_terminal();
         let Queue { next, waiting } = &mut *self.queue.lock().unwrap_or_else(PoisonError::into_inner);
         waiting.insert(if is_read_live { *next } else { index }, text);
         self.progress.inc(1);
         self.progress.suspend(|| {
             if self.count > 1 && !is_read_live {
-                _ = writeln!(io::stderr(), "{}{}", class::brief(graded), if was_kept { " (unchanged)" } else { "" });
+                _ = writeln!(io::stderr(), "{}{}", summary::brief(graded), if was_kept { " (unchanged)" } else { "" });
             }
             let mut out = anstream::stdout().lock();
             while let Some(text) = waiting.remove(next) {
                 *next += 1;
-                out.write_all(&text)?;
+                write!(out, "{text}")?;
             }
             out.flush()
         })
     }
 
-    fn in_full(&self, index: usize, graded: &Graded) -> io::Result<Vec<u8>> {
-        let mut text = Vec::new();
+    fn in_full(&self, index: usize, graded: &Graded) -> String {
         match self.format {
-            Format::Text => {
-                class::write_one(&mut text, graded)?;
-                text.extend((self.count > 1).then_some(b'\n'));
-            }
+            Format::Text if self.count > 1 => text::feedback(graded) + "\n",
+            Format::Text => text::feedback(graded),
             Format::Json => {
-                let entry = format!("\n{:#}", json::entry(graded)).replace('\n', "\n  ");
-                write!(text, "{}{entry}", if index == 0 { '[' } else { ',' })?;
+                format!("{}\n{}", if index == 0 { '[' } else { ',' }, json::entry(graded)).replace('\n', "\n  ")
             }
-            Format::Csv => {}
-            Format::Gradescope => writeln!(text, "{:#}", gradescope::results(&graded.verdict, self.start.elapsed()))?,
+            Format::Csv => String::new(),
+            Format::Gradescope => format!("{:#}\n", gradescope::results(&graded.verdict, self.start.elapsed())),
         }
-        Ok(text)
     }
 
     pub fn finish(self, all: &[Graded]) -> io::Result<()> {
         self.progress.finish_and_clear();
-        let (mut out, copies) = (io::stdout().lock(), class::copies(all));
+        let (mut out, copies) = (io::stdout().lock(), workflow::copies(all));
         match self.format {
-            Format::Text if self.count > 1 => writeln!(out, "{}", class::summary(all))?,
+            Format::Text if self.count > 1 => writeln!(out, "{}", summary::grades(all))?,
             Format::Json => writeln!(out, "\n]")?,
-            Format::Csv => out.write_all(&sheet::plain(all)?)?,
+            Format::Csv => write!(out, "{}", sheet::grades(all, None))?,
             Format::Text | Format::Gradescope => {}
         }
         let remarks: &mut dyn Write = if self.format == Format::Text { &mut out } else { &mut io::stderr() };

@@ -8,7 +8,8 @@ use rustyline::hint::Hinter;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Helper, Result};
 
-use crate::syntax::{Name, Reader};
+use crate::syntax::Name;
+use crate::workflow::Prompt;
 
 pub struct Assistant {
     names: Vec<Name>,
@@ -60,14 +61,9 @@ impl Highlighter for Assistant {
 }
 
 impl Validator for Assistant {
-    /// Enter starts another line while a form is open. Any other fault is left for evaluation to explain.
+    /// Enter starts another line while a form is open.
     fn validate(&self, context: &mut ValidationContext) -> Result<ValidationResult> {
-        let mut reader = Reader::unplaced(context.input(), 0);
-        let problem = reader
-            .header()
-            .err()
-            .or_else(|| std::iter::from_fn(|| reader.read().transpose()).find_map(|reading| reading.err()));
-        Ok(if problem.is_some_and(|problem| problem.unfinished) {
+        Ok(if Prompt::is_unfinished(context.input()) {
             ValidationResult::Incomplete
         } else {
             ValidationResult::Valid(None)

@@ -6,13 +6,11 @@ mod terminal;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
-use std::rc::Rc;
 
-use super::Failure;
 use super::console::StandardConsole;
-use super::top_level::{self, End, INTERRUPTED, SchemeFlags, TopLevel};
+use super::failure::{Failure, INTERRUPTED};
+use super::top_level::{self, End, SchemeFlags, TopLevel};
 use crate::host::ErrorKind;
-use crate::syntax::Source;
 use terminal::Terminal;
 
 const BANNER: &str = concat!(
@@ -48,42 +46,30 @@ pub fn converse(mut top_level: TopLevel, terminal: Option<Terminal>) -> Result<u
     loop {
         // A mistake at the prompt is no failure of the process.
         top_level.failed = false;
-        top_level.interpreter.flush()?;
-        let Some(entry) = terminal.read_entry(top_level.interpreter.names())? else { return Ok(0) };
-        top_level.interpreter.interrupter().withdraw();
-        enter(&mut top_level, &Source::typed("<prompt>", 1, entry))?;
+        top_level.prompt.flush()?;
+        let Some(entry) = terminal.read_entry(top_level.prompt.interpreter.names())? else { return Ok(0) };
+        top_level.prompt.interpreter.interrupter().withdraw();
+        if let Err(error) = top_level.prompt.enter(entry) {
+            top_level.report(&error)?;
+        }
+        top_level.work()?;
     }
 }
 
 fn follow_pipe(mut top_level: TopLevel) -> Result<u8, End> {
     loop {
-        match top_level.interpreter.read_entry() {
-            Ok(Some(entry)) if enter(&mut top_level, &entry)? == Some(ErrorKind::Interrupted) => {
-                return Ok(INTERRUPTED);
-            }
-            Ok(Some(_)) => {}
+        let entry = match top_level.prompt.interpreter.read_entry() {
+            Ok(Some(entry)) => entry,
             Ok(None) => break,
             // There is no telling where the next form would start.
             Err(error) => break top_level.report(&error)?,
+        };
+        if let Err(error) = top_level.prompt.enter_source(&entry) {
+            top_level.report(&error)?;
+        }
+        if top_level.work()? == Some(ErrorKind::Interrupted) {
+            return Ok(INTERRUPTED);
         }
     }
     Ok(top_level.finish()?)
-}
-
-/// Evaluates each form of an entry whatever became of the one before, unless it was interrupted. Gives the last error's kind.
-fn enter(top_level: &mut TopLevel, entry: &Rc<Source>) -> Result<Option<ErrorKind>, End> {
-    let forms = match top_level.interpreter.prepare(entry) {
-        Ok(program) => program.forms_with_tests_last(),
-        Err(error) => return top_level.report(&error).map(|()| Some(error.kind)),
-    };
-    let mut last = None;
-    for form in &forms {
-        if last != Some(ErrorKind::Interrupted)
-            && let Err(error) = top_level.evaluate(form)
-        {
-            top_level.report(&error)?;
-            last = Some(error.kind);
-        }
-    }
-    Ok(last)
 }

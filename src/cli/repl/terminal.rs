@@ -38,7 +38,9 @@ impl Terminal {
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::NONE), EventHandler::Conditional(Box::new(Indenter)));
         let history = history_file();
         // A first run has no history, and a read-only home keeps none; neither stops the prompt.
-        history.iter().for_each(|path| drop(editor.load_history(path)));
+        if let Some(path) = &history {
+            _ = editor.load_history(path);
+        }
         Ok(Terminal(Rc::new(RefCell::new(State { editor, history, unfinished_line: String::new() }))))
     }
 
@@ -53,8 +55,11 @@ impl Terminal {
             Err(error) => return Err(as_io(error)),
         };
         // Appending each entry at once lets several prompts share the file.
-        if !entry.trim().is_empty() && editor.add_history_entry(entry.trim()).map_err(as_io)? {
-            history.iter().for_each(|path| drop(editor.append_history(path)));
+        if !entry.trim().is_empty()
+            && editor.add_history_entry(entry.trim()).map_err(as_io)?
+            && let Some(path) = history
+        {
+            _ = editor.append_history(path);
         }
         Ok(Some(entry))
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use crate::cli::files::{sample, samples_in};
-use crate::submission::{HandedFile, Node, Seekable, Store, Tree, is_hidden};
+use crate::submission::{FileType, InputFile, InputTree, Seekable, Store, is_hidden};
 
 struct Disk;
 
@@ -30,26 +30,26 @@ impl Store for Disk {
 }
 
 /// A file, or all that is in a folder at any depth, in a fixed order. The folders that are `ours` are left out.
-pub fn tree(root: &Path, ours: &[PathBuf]) -> io::Result<Tree> {
+pub fn tree(root: &Path, ours: &[PathBuf]) -> io::Result<InputTree> {
     let listed = match &samples_in(root)[..] {
         [] if sample(root).is_none() && root.metadata()?.is_dir() => {
             root.read_dir()?;
             walk(root, &Vec::from_iter(ours.iter().filter_map(|folder| Disk.resolve(folder))))
         }
-        [] => vec![(root.into(), Node::File)],
-        embedded => embedded.iter().map(|&path| (path.into(), Node::File)).collect(),
+        [] => vec![(root.into(), FileType::File)],
+        embedded => embedded.iter().map(|&path| (path.into(), FileType::File)).collect(),
     };
     let store: Arc<dyn Store> = Arc::new(Disk);
-    let files = listed.into_iter().map(|(path, node)| HandedFile { path, node, store: store.clone() });
-    Ok(Tree { root: root.into(), files: files.collect() })
+    let files = listed.into_iter().map(|(path, file_type)| InputFile { path, file_type, store: store.clone() });
+    Ok(InputTree { root: root.into(), files: files.collect() })
 }
 
-fn walk(root: &Path, ours: &[PathBuf]) -> Vec<(PathBuf, Node)> {
+fn walk(root: &Path, ours: &[PathBuf]) -> Vec<(PathBuf, FileType)> {
     let (mut entries, mut listed) = (WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter(), Vec::new());
     while let Some(entry) = entries.next() {
         match entry {
-            Ok(entry) if !entry.file_type().is_dir() => listed.push((entry.into_path(), Node::File)),
-            Ok(entry) if entry.depth() == 0 => listed.push((entry.into_path(), Node::Folder)),
+            Ok(entry) if !entry.file_type().is_dir() => listed.push((entry.into_path(), FileType::File)),
+            Ok(entry) if entry.depth() == 0 => listed.push((entry.into_path(), FileType::Folder)),
             Ok(entry) if Disk.resolve(entry.path()).is_some_and(|place| ours.contains(&place)) => {
                 entries.skip_current_dir()
             }
@@ -57,7 +57,7 @@ fn walk(root: &Path, ours: &[PathBuf]) -> Vec<(PathBuf, Node)> {
                 if is_hidden(entry.file_name()) {
                     entries.skip_current_dir();
                 }
-                listed.push((entry.into_path(), Node::Folder));
+                listed.push((entry.into_path(), FileType::Folder));
             }
             Err(error) if error.loop_ancestor().is_some() => {}
             Err(error) => {
@@ -66,7 +66,7 @@ fn walk(root: &Path, ours: &[PathBuf]) -> Vec<(PathBuf, Node)> {
                 let why = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
                 // Reading a broken link will report it, under its entrant's name.
                 let is_broken_link = path.is_symlink() && !path.exists();
-                listed.push((path, if is_broken_link { Node::File } else { Node::Unlisted(why) }));
+                listed.push((path, if is_broken_link { FileType::File } else { FileType::Unlisted(why) }));
             }
         }
     }

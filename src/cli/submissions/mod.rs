@@ -7,14 +7,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::check::usage;
-use super::{Failure, contest, files};
+use super::failure::{Failure, usage};
+use super::files;
 use crate::check::Config;
-use crate::report::check::account::Account;
-use crate::report::check::hand_back::FEEDBACK;
-use crate::submission::{Choices, Class, Grouping, Submission, Tree, Work, file_by_file};
+use crate::submission::{Choices, Class, Grouping, InputTree, UnreadSubmission};
 use crate::syntax::FileSystem;
 use crate::terminal::printable;
+use crate::workflow::{FEEDBACK, Roster};
 
 /// The flags that decide whose program is which.
 #[derive(Default, clap::Args)]
@@ -30,10 +29,8 @@ pub struct ClassFlags {
 
 impl ClassFlags {
     pub(super) fn config(&self) -> Result<Config, Failure> {
-        self.config
-            .as_ref()
-            .map_or(Ok(Config::default()), |path| Config::read(&files::read_source(path)?))
-            .map_err(usage)
+        let Some(path) = &self.config else { return Ok(Config::default()) };
+        Config::read(&files::read_source(path).map_err(usage)?).map_err(usage)
     }
 
     pub fn grouping(&self) -> Grouping {
@@ -42,47 +39,39 @@ impl ClassFlags {
 }
 
 /// The files at these paths, but for what we wrote to `out`.
-pub(super) fn trees(paths: &[PathBuf], out: Option<&Path>) -> Result<Vec<Tree>, Failure> {
-    let ours = Vec::from_iter(out.into_iter().flat_map(|out| [out.into(), out.join(FEEDBACK)]));
-    let unreadable = |path: &Path, why| usage(printable(&format!("cannot read {}: {why}", path.display())));
+pub(super) fn trees(paths: &[PathBuf], out: Option<&Path>) -> Result<Vec<InputTree>, Failure> {
+    let ours = out.map(|out| vec![out.into(), out.join(FEEDBACK)]).unwrap_or_default();
+    let unreadable = |path: &Path, why| usage(format!("cannot read {}: {why}", path.display()));
     paths.iter().map(|path| disk::tree(path, &ours).map_err(|why| unreadable(path, why))).collect()
 }
 
-pub(super) fn class(trees: Vec<Tree>, grouping: Grouping, choices: &Choices) -> Result<Class, Failure> {
-    let class = Class::of(trees, grouping, choices).map_err(|why| usage(printable(&why)))?;
-    warn(class.warnings.clone())?;
-    Ok(class)
+pub(super) fn warn(lines: Vec<String>) -> io::Result<()> {
+    lines.iter().try_for_each(|line| writeln!(io::stderr(), "warning: {}", printable(line)))
 }
 
-pub(super) fn warn(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
-    lines.into_iter().try_for_each(|line| writeln!(io::stderr(), "warning: {}", printable(&line)))
+/// What a dry run says of the files: the remarks and those skipped, each list under its heading.
+pub(super) fn write_remarks(out: &mut dyn Write, roster: &Roster) -> io::Result<()> {
+    for (heading, lines) in [("Worth a look", roster.remarks()), ("Skipped", roster.skipped())] {
+        if !lines.is_empty() {
+            writeln!(out, "\n{heading}")?;
+        }
+        for line in lines {
+            writeln!(out, "{}", printable(&line))?;
+        }
+    }
+    Ok(())
 }
 
 /// The one program at a path.
-pub(super) fn only(path: &Path) -> Result<Work, Failure> {
-    let class = class(trees(&[path.into()], None)?, Grouping::ByFile, &Choices::default())?;
-    warn(Account::of(&class).overlooked())?;
-    let [work] = <[Work; 1]>::try_from(class.works).map_err(|all| not_one(path, all.len()))?;
-    Ok(work)
+pub(super) fn only(path: &Path) -> Result<UnreadSubmission, Failure> {
+    let class = Class::of(trees(&[path.into()], None)?, Grouping::ByFile, &Choices::default()).map_err(usage)?;
+    warn(Roster::warnings_on(&class))?;
+    let [unread] = <[UnreadSubmission; 1]>::try_from(class.submissions).map_err(|all| not_one(path, all.len()))?;
+    Ok(unread)
 }
 
 pub(super) fn not_one(path: &Path, count: usize) -> Failure {
-    usage(format!("{} holds {count} programs, and one is needed", printable(&path.to_string_lossy())))
-}
-
-/// The entrants at these paths under their names, and the account of their files.
-pub(super) fn entrants(
-    paths: &[PathBuf],
-    flags: &ClassFlags,
-    contest: &contest::Arguments,
-) -> Result<(Vec<(String, Submission)>, Account), Failure> {
-    let (choices, trees) = (flags.config()?.students, trees(paths, contest.out.as_deref())?);
-    if contest.resumes_version_1() {
-        return Ok((file_by_file(&trees), Account::default()));
-    }
-    let class = class(trees, flags.grouping(), &choices)?;
-    let mut account = Account::of(&class);
-    Ok((class.works.iter().map(|work| (work.name.clone(), account.read(work))).collect(), account))
+    usage(format!("{} holds {count} programs, and one is needed", path.display()))
 }
 
 /// The disk, as the prompt's `load` sees it.
@@ -118,16 +107,18 @@ fn texts_in_download(path: &Path) -> Option<BTreeMap<PathBuf, String>> {
     let find_in = |root: &Path| {
         let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
         let class = |grouping| Class::of(vec![disk::tree(root, &[]).ok()?], grouping, &Choices::default()).ok();
-        let works = [Grouping::ByFile, Grouping::ByFolder].into_iter().filter_map(class).flat_map(|class| class.works);
-        let handed_in = works.filter(|work| work.student.is_some() || !path.exists()).map(|work| work.read().0);
+        let submissions =
+            [Grouping::ByFile, Grouping::ByFolder].into_iter().filter_map(class).flat_map(|class| class.submissions);
+        let handed_in =
+            submissions.filter(|unread| unread.student.is_some() || !path.exists()).map(|unread| unread.read().0);
         handed_in
             .filter(|submission| plain(&submission.path) == plain(path))
-            .find_map(|submission| submission.bundle.ok())
+            .find_map(|submission| submission.sources.ok())
     };
     let nearest = path.ancestors().find(|ancestor| ancestor.is_file())?;
-    let mut bundle = find_in(nearest)?;
-    if !bundle.absent.is_empty() {
-        bundle = nearest.parent().and_then(find_in).unwrap_or(bundle);
+    let mut sources = find_in(nearest)?;
+    if !sources.absent.is_empty() {
+        sources = nearest.parent().and_then(find_in).unwrap_or(sources);
     }
-    Some(bundle.files_to_run().into_iter().map(|file| (plain(file.path.as_ref()), file.text)).collect())
+    Some(sources.files_to_run().into_iter().map(|file| (plain(file.path.as_ref()), file.text)).collect())
 }

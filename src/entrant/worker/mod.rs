@@ -123,7 +123,7 @@ impl Worker {
         // Those were our warnings, not the program's output.
         self.output.0.take();
         let failures = steps.iter().filter_map(|&step| Some((step, self.evaluate(step).err()?))).collect();
-        Ok(LoadReport { failures, used_random: self.interpreter().has_drawn_since(seed), needs_restart: false })
+        Ok(LoadReport { failures, used_random: self.interpreter().has_used_random_since(seed), needs_restart: false })
     }
 
     fn evaluate(&mut self, step: Step) -> Result<(), Fault> {

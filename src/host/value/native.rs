@@ -33,14 +33,15 @@ macro_rules! natives {
             const ARITY: $crate::syntax::Arity = $crate::host::Native::arity(&[$(<$kind as $crate::host::Parameter>::ARITY),*]);
             #[inline(always)]
             #[allow(clippy::unit_arg, clippy::useless_conversion, reason = "a result may have any type")]
+            fn body(mut _arguments: &[$crate::host::Value]) -> $crate::host::Fallible {
+                $(let $parameter: $kind = $crate::host::Parameter::take(&mut _arguments)?;)*
+                Ok(Into::into($result))
+            }
+            #[inline(always)]
             fn function(arguments: &[$crate::host::Value]) -> $crate::host::Fallible {
                 if !ARITY.accepts(arguments.len()) {
                     return Err($crate::host::Exception::arity(ARITY, arguments.len()).by($name));
                 }
-                let body = |mut _unused: &[$crate::host::Value]| -> $crate::host::Fallible {
-                    $(let $parameter: $kind = $crate::host::Parameter::take(&mut _unused)?;)*
-                    Ok(Into::into($result))
-                };
                 body(arguments).map_err(|exception| exception.by($name))
             }
             let for_steel = |arguments: &mut [_]| $crate::host::Native::call_for_steel(function, arguments);

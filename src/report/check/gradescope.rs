@@ -1,17 +1,17 @@
 use std::time::Duration;
 
-use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::text;
-use crate::check::{Finding, Grade, Rule, Status, Verdict};
+use crate::check::{Finding, Grade, Status, Verdict};
+use crate::terminal::without_colours;
 
 /// The results of one submission.
 pub fn results(verdict: &Verdict, elapsed: Duration) -> Value {
     if let Some(why) = &verdict.our_failure {
         return of_our_failure(why, elapsed);
     }
-    let loading = explained(verdict, |finding| matches!(finding.rule, Rule::Language | Rule::Load));
+    let loading = explained(verdict, Finding::is_about_loading);
     let tests = verdict.grades.iter().enumerate().map(|(index, grade)| test(verdict, index, grade));
     document(verdict.score(), format!("Checked {}.\n\n{loading}", verdict.file).trim_end(), tests.collect(), elapsed)
 }
@@ -40,7 +40,7 @@ fn test(verdict: &Verdict, index: usize, grade: &Grade) -> Value {
     json!({
         "name": format!("{}{}", grade.item, if grade.status == Status::Unchecked { " (not checked)" } else { "" }),
         "number": (index + 1).to_string(),
-        "score": grade.earned(),
+        "score": grade.earned,
         "max_score": grade.possible,
         "status": if grade.status == Status::Passed { "passed" } else { "failed" },
         "output": explained(verdict, |finding| grade.item.covers(finding)),
@@ -50,5 +50,5 @@ fn test(verdict: &Verdict, index: usize, grade: &Grade) -> Value {
 }
 
 fn explained(verdict: &Verdict, wanted: impl Fn(&Finding) -> bool) -> String {
-    text::explanation(verdict.findings.iter().filter(|finding| wanted(finding)), |_| Style::new())
+    without_colours(&text::explanation(verdict.findings.iter().filter(|finding| wanted(finding))))
 }

@@ -1,10 +1,10 @@
 use serde_json::{Value, json};
 
-use super::Graded;
-use crate::check::Finding;
-use crate::submission::Student;
+use crate::check::{Finding, Graded};
+use crate::report::json::{for_terminal, student};
 
-pub fn entry(graded: &Graded) -> Value {
+/// One element of the list, over several lines.
+pub fn entry(graded: &Graded) -> String {
     let verdict = &graded.verdict;
     let mut entry = json!({
         "file": verdict.file,
@@ -16,11 +16,7 @@ pub fn entry(graded: &Graded) -> Value {
     if let Some(why) = &verdict.our_failure {
         entry["failure"] = json!(why);
     }
-    entry
-}
-
-pub fn student(student: Option<&Student>) -> Value {
-    student.map_or(Value::Null, |Student { name, id, late, .. }| json!({"name": name, "id": id, "late": late}))
+    for_terminal(&format!("{entry:#}"))
 }
 
 fn finding(finding: &Finding) -> Value {

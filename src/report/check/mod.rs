@@ -1,14 +1,11 @@
-//! The checker's verdicts for people, programs, spreadsheets, gradebooks and Gradescope.
+//! The checker's verdicts for people, programs, spreadsheets, the page and Gradescope.
 
-pub mod account;
-pub mod class;
-mod csv_file;
-pub mod gradebook;
-mod graded;
+#[cfg(feature = "cli")]
 pub mod gradescope;
-pub mod hand_back;
+#[cfg(feature = "cli")]
 pub mod json;
+pub mod scorecard;
 pub mod sheet;
+#[cfg(feature = "cli")]
+pub mod summary;
 pub mod text;
-
-pub use graded::Graded;

@@ -1,66 +1,78 @@
-use std::io::{self, Write};
+//! A verdict as text. It has colours, for the writer to strip if they are not wanted.
 
 use anstyle::{AnsiColor, Style};
 
-use crate::check::{Detail, Finding, Rule, Severity, Status, Verdict};
+use crate::check::{Finding, Graded, Severity, Status, Verdict};
+use crate::submission::Student;
+use crate::terminal::{counted, printable};
 
 const BOLD: Style = Style::new().bold();
 
-/// The text has colours, for the writer to strip if they are not wanted.
-pub fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
-    writeln!(out, "{BOLD}{}{BOLD:#}", verdict.file)?;
-    if let Some(why) = &verdict.our_failure {
-        return writeln!(out, "Not checked. The checker failed, through no fault of this program: {why}");
+/// One verdict in full, under its student's name. It names no other student.
+pub fn feedback(graded: &Graded) -> String {
+    let verdict = &graded.verdict;
+    let mut lines = Vec::new();
+    if let Some(Student { name, id, late, .. }) = &graded.student {
+        let id = if name.ends_with(id) { String::new() } else { format!(" ({id})") };
+        lines.push(printable(&format!("{name}{id}{}", if *late { ", late" } else { "" })));
     }
-    // If there is no program, saying so for each item adds nothing.
-    let shown = verdict
-        .findings
-        .iter()
-        .filter(|finding| verdict.prefix.is_some() || matches!(finding.rule, Rule::Language | Rule::Load));
+    lines.push(format!("{BOLD}{}{BOLD:#}", printable(&verdict.file)));
+    if let Some(why) = &verdict.our_failure {
+        lines.push(format!("Not checked. The checker failed, through no fault of this program: {}", printable(why)));
+        return lines.join("\n") + "\n";
+    }
     if !verdict.findings.is_empty() {
-        writeln!(out, "\n{}\n", explanation(shown, coloured))?;
+        // If there is no program, saying so for each item adds nothing.
+        let shown = verdict.findings.iter().filter(|finding| verdict.prefix.is_some() || finding.is_about_loading());
+        lines.push(format!("\n{}\n", explanation(shown)));
     }
     for (heading, status) in
         [("Passed", Status::Passed), ("Failed", Status::Failed), ("Not checked", Status::Unchecked)]
     {
-        if let Some(items) = Some(items(verdict, status)).filter(|items| !items.is_empty()) {
-            writeln!(out, "{heading}: {items}")?;
+        let items = items(verdict, status);
+        if !items.is_empty() {
+            lines.push(format!("{heading}: {items}"));
         }
     }
-    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| match verdict.count(severity) {
-        1 => format!("1 {severity}"),
-        count => format!("{count} {severity}s"),
-    });
-    writeln!(out, "{BOLD}{} of {} points{BOLD:#}, {errors}, {warnings}", verdict.score(), verdict.possible())
+    let points = format!("{BOLD}{} of {} points{BOLD:#}", verdict.score(), verdict.possible());
+    let errors = counted(verdict.count(Severity::Error), "error");
+    lines.push(format!("{points}, {errors}, {}", counted(verdict.count(Severity::Warning), "warning")));
+    lines.join("\n") + "\n"
 }
 
 pub(super) fn items(verdict: &Verdict, status: Status) -> String {
-    Vec::from_iter(verdict.grades.iter().filter(|grade| grade.status == status).map(|grade| grade.item.to_string()))
-        .join(" ")
+    let grades = verdict.grades.iter().filter(|grade| grade.status == status);
+    grades.map(|grade| grade.item.to_string()).collect::<Vec<_>>().join(" ")
 }
 
-/// A paragraph for each finding.
-pub fn explanation<'a>(findings: impl Iterator<Item = &'a Finding>, style: fn(Severity) -> Style) -> String {
-    let spaced = |finding: &Finding| match finding.details.is_empty() {
-        true => format!("{}\n", paragraph(finding, style(finding.severity))),
-        false => format!("\n{}\n\n", paragraph(finding, style(finding.severity))),
-    };
-    findings.map(spaced).collect::<String>().replace("\n\n\n", "\n\n").trim().into()
+/// A paragraph for each finding. One with details stands between empty lines.
+pub(super) fn explanation<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+    let mut text = String::new();
+    for finding in findings {
+        let gap = if finding.details.is_empty() { "" } else { "\n" };
+        text += &format!("{gap}{}\n{gap}", paragraph(finding));
+    }
+    text.replace("\n\n\n", "\n\n").trim().into()
 }
 
-fn coloured(severity: Severity) -> Style {
-    let colour = match severity {
+fn paragraph(finding: &Finding) -> String {
+    let colour = match finding.severity {
         Severity::Error => AnsiColor::Red,
         Severity::Warning => AnsiColor::Yellow,
         Severity::Unchecked => AnsiColor::Cyan,
     };
-    colour.on_default().bold()
-}
-
-fn paragraph(finding: &Finding, style: Style) -> String {
-    let helper = finding.helper.as_ref().map_or(String::new(), |name| format!(" of {name}"));
-    let place = finding.line.map_or(String::new(), |line| format!(" line {line}{helper}"));
-    let heading = format!("{style}{}{style:#} [{}]{place}: {}", finding.severity, finding.rule, finding.summary);
-    let details = Vec::from_iter(finding.details.iter().map(Detail::to_string));
-    details.iter().flat_map(|detail| detail.lines()).fold(heading, |text, line| format!("{text}\n    {line}"))
+    let place = match (finding.line, &finding.helper) {
+        (Some(line), Some(helper)) => format!(" line {line} of {helper}"),
+        (Some(line), None) => format!(" line {line}"),
+        (None, _) => String::new(),
+    };
+    let style = colour.on_default().bold();
+    let mut text = format!("{style}{}{style:#}", finding.severity);
+    text += &printable(&format!(" [{}]{place}: {}", finding.rule, finding.summary));
+    for detail in &finding.details {
+        for line in detail.to_string().lines() {
+            text += &format!("\n    {line}");
+        }
+    }
+    text
 }

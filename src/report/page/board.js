@@ -6,12 +6,7 @@ import { CORNERS, cellAt, countTo, inDepth, placeOf, sideBySide } from "./projec
 /**
  * @import {Point, Projection} from "./projection.js"
  *
- * @typedef {object} Layout A game's board. Cells are numbered from 1.
- * @property {number} rows
- * @property {number} columns
- * @property {number} planes
- * @property {string[]} moves The move that fills each cell, as a program writes it.
- * @property {number[][]} [lines] If given, pointing at a cell shows those through it.
+ * @typedef {import("#binding").Layout & {lines?: number[][]}} Layout With lines, pointing at a cell shows those through it.
  *
  * @typedef {object} Scene
  * @property {number[]} cells The moves so far.
@@ -22,6 +17,7 @@ import { CORNERS, cellAt, countTo, inDepth, placeOf, sideBySide } from "./projec
  * @typedef {{kind: string, sign: string, words: string}} Note A cell's class, what is drawn on it, and what is read out.
  */
 
+/** @type {[string, string]} */
 export const SIDES = ["X", "O"];
 
 /** A board in depth needs this many pixels each way for its cells to be told apart and touched. */

@@ -15,18 +15,8 @@ import {
 
 /**
  * @import {Layout} from "./board.js"
- * @import {Fault, Story, Told} from "./story.js"
- *
- * @typedef {object} Replay
- * @property {string} title
- * @property {string[]} names
- * @property {string[]} mentions What the sides are called in sentences.
- * @property {number[]} cells
- * @property {number[]} line
- * @property {string} verdict
- * @property {Fault | null} fault
- * @property {Story | null} story
- * @property {number[] | null} [forced_line] The line that the story's forced win completes.
+ * @import {Replay} from "#binding"
+ * @import {Told} from "./story.js"
  *
  * @typedef {object} Series The games that one can page through.
  * @property {Layout} layout
@@ -35,7 +25,7 @@ import {
  * @property {(index: number) => Node[]} [extras] What else to offer with a game.
  */
 
-const MILLISECONDS_A_MOVE = 700;
+const MILLISECONDS_PER_MOVE = 700;
 
 /** @type {(layout: Layout, cell: number) => string} */
 export function moveText({ moves }, cell) {
@@ -257,7 +247,7 @@ export class ReplayDialog {
       if (this.#isOver) return this.#pause();
       this.#step += 1;
       this.#draw();
-    }, MILLISECONDS_A_MOVE);
+    }, MILLISECONDS_PER_MOVE);
   }
 
   /** @param {number} offset */

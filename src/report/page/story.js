@@ -4,22 +4,9 @@ import { button, html } from "./dom.js";
 
 /**
  * @import {Note} from "./board.js"
- *
- * @typedef {object} Fault What the loser forfeited by.
- * @property {string} message
- * @property {string} excerpt The line of source with carets under it, and any notes.
- * @property {string} calls What to paste at the prompt to get there.
- * @property {number | null} tried The cell of an illegal move.
+ * @import {ForfeitView, Story} from "#binding"
  *
  * @typedef {{index: number, cells: number[], text: string}} Told Cells that belong at a move, and the sentence for them.
- *
- * @typedef {object} Story As src/story makes it. Moves are counted from 0.
- * @property {("X" | "O" | "draw" | null)[]} values Who wins with best play, at the start and after each move.
- * @property {string | null} summary
- * @property {{first: number, last: number, better: number | null} | null} turning_point
- * @property {Told[]} misses
- * @property {Told | null} forced_win
- * @property {string[]} calls What opens the key position at the prompt.
  *
  * @typedef {object} Moment A move to learn from, or a range of moves that holds one.
  * @property {boolean} isTurningPoint
@@ -95,7 +82,7 @@ export function callsEntry(label, calls) {
   return calls !== "" && html("details", {}, html("summary", {}, label), html("pre", { class: "calls" }, calls));
 }
 
-/** @type {(verdict: string, fault: Fault) => HTMLElement} */
+/** @type {(verdict: string, fault: ForfeitView) => HTMLElement} */
 export function faultEntry(verdict, { message, excerpt, calls }) {
   const [, before = excerpt, carets, after] = /^(.*?^ +\| +)(\^+)(.*)/ms.exec(excerpt) ?? [];
   return html(

@@ -65,7 +65,7 @@ pub fn swallowed_definition(form: &Datum) -> Option<Diagnostic> {
     };
     std::iter::successors(Some(form).filter(|form| is_definition(form)), |list| list.children().last())
         .find(ends_in_definition)?;
-    Some(add_likely_lines(form.span.says("this definition runs on past the next one"), &form.span))
+    Some(add_likely_lines(form.span.diagnostic("this definition runs on past the next one"), &form.span))
 }
 
 fn is_definition(form: &Datum) -> bool {

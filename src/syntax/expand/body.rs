@@ -18,7 +18,7 @@ impl Expander {
         self.bind_definitions(forms, &scope, &mut steps)?;
         let defining = steps.iter().rposition(|(variable, _)| variable.is_some()).map_or(0, |last| last + 1);
         if defining == steps.len() {
-            return Err(span.says("this body must end with an expression"));
+            return Err(span.diagnostic("this body must end with an expression"));
         }
         let mut bindings = Vec::new();
         for (variable, value) in &steps[..defining] {

@@ -34,7 +34,7 @@ impl Expander {
                 global.assigned.set(true);
                 Ok(Expr::SetGlobal(global, value, name.span.clone()))
             }
-            _ => Err(name.span.says(format!("set!: {name} is built in; define your own {name} first"))),
+            _ => Err(name.span.diagnostic(format!("set!: {name} is built in; define your own {name} first"))),
         }
     }
 
@@ -44,7 +44,7 @@ impl Expander {
         if form.operands.len() > 3
             && let Some(word) = form.operands.iter().find(is_stray)
         {
-            let error = word.span.says(format!("an if has no word {word}"));
+            let error = word.span.diagnostic(format!("an if has no word {word}"));
             return Err(error.with_note("write (if test then-value else-value)"));
         }
         let ([test, result] | [test, result, _]) = form.operands else { return Err(form.malformed()) };
@@ -84,7 +84,7 @@ impl Expander {
             let [test, results @ ..] = form.items(clause)? else { return Err(form.malformed_at(&clause.span)) };
             if self.is_literal(test, "else", form.scope) {
                 if !data.is_empty() {
-                    return Err(clause.span.says("cond: the else clause must be the last"));
+                    return Err(clause.span.diagnostic("cond: the else clause must be the last"));
                 }
                 break self.body(results, &clause.span, form.scope)?;
             }

@@ -105,7 +105,8 @@ impl Expander {
                 positional.push(operand.clone());
                 continue;
             }
-            let value = operands.next().ok_or_else(|| operand.span.says(format!("a value must follow {operand}")))?;
+            let value =
+                operands.next().ok_or_else(|| operand.span.diagnostic(format!("a value must follow {operand}")))?;
             named.push(form!(span, ("cons" ("quote" operand) value)));
         }
         Ok(form!(span, ({ built_in(&variant, span) }("list"[named])[positional])))
@@ -118,7 +119,9 @@ fn unpack_optional(more: &Datum, optional: &[Datum], rest: Option<&Datum>, form:
     let mut bindings = Vec::new();
     for parameter in optional {
         let Some([name, default]) = parameter.as_list() else {
-            return Err(parameter.span.says("after an optional parameter, each must have the form [name default]"));
+            return Err(parameter
+                .span
+                .diagnostic("after an optional parameter, each must have the form [name default]"));
         };
         bindings.push(form!(at, (name ("if" ("pair?" more) ("car" more) default))));
         bindings.push(form!(at, (more ("if" ("pair?" more) ("cdr" more) more))));

@@ -109,7 +109,7 @@ impl Expander {
     fn install(&mut self, datum: &Datum, provided: &mut Vec<Identifier>) -> Result<()> {
         let library = self.library.clone();
         let (datum, special) = self.head_expand(datum, &library)?;
-        let form = Form::new(&datum, special.ok_or_else(|| datum.span.says("not a definition"))?, &library);
+        let form = Form::new(&datum, special.ok_or_else(|| datum.span.diagnostic("not a definition"))?, &library);
         match form.special.kind {
             SpecialKind::Provide => provided.extend(form.operands.iter().filter_map(Datum::as_identifier).cloned()),
             SpecialKind::DefineSyntax => self.define_syntax(&form)?,
@@ -117,7 +117,7 @@ impl Expander {
             _ => {
                 let (name, value) = definition_parts(&form)?;
                 if library.own(identifier(&name)?).is_some() {
-                    return Err(name.span.says(format!("the library defines {name} twice")));
+                    return Err(name.span.diagnostic(format!("the library defines {name} twice")));
                 }
                 self.add_global(identifier(&name)?.clone(), Origin::Library(value), &library);
             }

@@ -97,7 +97,7 @@ impl Expander {
 
     fn descend<T>(&mut self, span: &Span, expand: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == DEPTH_LIMIT {
-            return Err(span.says(ENDLESS));
+            return Err(span.diagnostic(ENDLESS));
         }
         self.depth += 1;
         let expanded = with_stack(|| expand(self));
@@ -123,7 +123,7 @@ impl Expander {
                 _ => return Ok((datum, None)),
             };
         }
-        Err(datum.span.says(ENDLESS))
+        Err(datum.span.diagnostic(ENDLESS))
     }
 
     fn special_form(&mut self, form: &Form) -> Result<Expr> {
@@ -146,8 +146,8 @@ impl Expander {
                 self.record_bare_list(&datum.span);
                 Ok(Expr::Constant(datum.clone()))
             }
-            Kind::Dotted(_) => Err(datum.span.says("a call cannot have a dot")),
-            Kind::Keyword(_) => Err(datum.span.says(format!("the keyword {datum} is not supported here"))),
+            Kind::Dotted(_) => Err(datum.span.diagnostic("a call cannot have a dot")),
+            Kind::Keyword(_) => Err(datum.span.diagnostic(format!("the keyword {datum} is not supported here"))),
             _ => Ok(Expr::Constant(datum.clone())),
         }
     }
@@ -161,9 +161,9 @@ impl Expander {
             Binding::SpecialForm(special) if special.is_unsupported() => {
                 self.expression(&form!(name.span, (name)), scope)
             }
-            _ => {
-                Err(name.span.says(format!("{name} is syntax, not a value; it belongs right after an opening bracket")))
-            }
+            _ => Err(name
+                .span
+                .diagnostic(format!("{name} is syntax, not a value; it belongs right after an opening bracket"))),
         }
     }
 

@@ -101,7 +101,7 @@ impl Expander {
             _ => {
                 let name = library_name(specification);
                 self.has_required_racket_match |= WITH_RACKET_MATCH.contains(&name.as_str());
-                self.library_exports(&name).ok_or_else(|| span.says(format!("require: {name} is not supported")))
+                self.library_exports(&name).ok_or_else(|| span.diagnostic(format!("require: {name} is not supported")))
             }
         })
     }
@@ -125,7 +125,9 @@ impl Expander {
         let source = self.files.read_for(&name.span, name.as_string().unwrap_or_default())?;
         let key = source.path().map(|path| self.files.identity(path)).unwrap_or_default();
         if let Some(known) = self.modules.get(&key) {
-            return known.clone().ok_or_else(|| name.span.says(format!("require: {name} ends up requiring itself")));
+            return known
+                .clone()
+                .ok_or_else(|| name.span.diagnostic(format!("require: {name} ends up requiring itself")));
         }
         self.modules.insert(key.clone(), None);
         let exports = Program::read(&source).and_then(|program| self.expand_module(&program, steps));
@@ -158,7 +160,7 @@ impl Expander {
         let export = |entry: &Datum| {
             let (inner, outer) = renaming(entry)?;
             let binding = self.binding_of(inner, top).filter(|binding| !binding.is_undeclared());
-            Ok((outer, binding.ok_or_else(|| inner.span.says(format!("provide: {inner} is not defined")))?))
+            Ok((outer, binding.ok_or_else(|| inner.span.diagnostic(format!("provide: {inner} is not defined")))?))
         };
         match specification.as_form() {
             None => Ok(vec![export(specification)?]),
@@ -173,7 +175,7 @@ impl Expander {
                 let descriptor = export(&derived(name, "struct:{}"))?.1;
                 Ok(definitions(top).into_iter().filter(|(_, binding)| place(binding) == place(&descriptor)).collect())
             }
-            Some((other, _)) => Err(specification.span.says(format!("provide: {other} is not supported"))),
+            Some((other, _)) => Err(specification.span.diagnostic(format!("provide: {other} is not supported"))),
         }
     }
 }
@@ -191,5 +193,5 @@ fn renaming(entry: &Datum) -> Result<(&Datum, Name)> {
 fn take(exports: &mut Exports, entry: &Datum) -> Result<(Name, Binding)> {
     let (old, new) = renaming(entry)?;
     let taken = exports.extract_if(.., |(name, _)| Some(&**name) == old.as_name()).last();
-    Ok((new, taken.ok_or_else(|| old.span.says(format!("require: {old} is not provided")))?.1))
+    Ok((new, taken.ok_or_else(|| old.span.diagnostic(format!("require: {old} is not provided")))?.1))
 }

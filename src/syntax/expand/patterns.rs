@@ -128,7 +128,9 @@ impl Expander {
                 (_, Some("true" | "false" | "empty")) if language.is_teaching() => {
                     plan.test(form!(at, ("equal?" pattern value)))
                 }
-                _ if least_repetitions(pattern).is_some() => return Err(at.says("match: a pattern must come first")),
+                _ if least_repetitions(pattern).is_some() => {
+                    return Err(at.diagnostic("match: a pattern must come first"));
+                }
                 (Kind::Symbol(_), _) => plan.variable(pattern, value),
                 _ if pattern.is_refusal() => plan.test(pattern.clone()),
                 (Kind::List(_) | Kind::Dotted(_), _) => self.compound(pattern, value, plan)?,
@@ -185,7 +187,7 @@ impl Expander {
                 let (items, tail) = pattern.split_tail();
                 self.items(items, tail.unwrap_or(&nothing), value.clone(), plan)?;
             }
-            ("", _) => return Err(at.says("match: a list's pattern is written (list pattern ...)")),
+            ("", _) => return Err(at.diagnostic("match: a list's pattern is written (list pattern ...)")),
             ("var", [name]) if name.as_identifier().is_some() => plan.variable(name, value),
             ("box", [content]) => {
                 plan.test(form!(at, ("box?" value)));
@@ -215,7 +217,7 @@ impl Expander {
         let parts: Vec<_> = (0..fields.len().max(1)).map(|_| self.temporary(at)).collect();
         let part = |index| form!(at, ("%struct-field" descriptor value {count(index, at)} {count(fields.len(), at)}));
         if fields.iter().any(|field| least_repetitions(field).is_some()) {
-            return Err(at.says("match: the pattern of a struct has one pattern for each field"));
+            return Err(at.diagnostic("match: the pattern of a struct has one pattern for each field"));
         }
         for (index, name) in parts.iter().enumerate() {
             plan.bind(name, part(index));
@@ -264,7 +266,7 @@ impl Expander {
             let names: &Vec<_> = new_names.get_or_insert_with(|| branch.names[known..].to_vec());
             let parts: Vec<_> = names.iter().filter_map(|name| branch.temporary_of(name)).collect();
             if parts.len() != names.len() || branch.names.len() != known + names.len() {
-                return Err(pattern.span.says("match: every pattern of an `or` must bind the same names"));
+                return Err(pattern.span.diagnostic("match: every pattern of an `or` must bind the same names"));
             }
             attempts.push(branch.then(form!(at, ("list"[parts]))));
         }
@@ -296,7 +298,7 @@ impl Expander {
                 format!("Pretty Big reads this pattern as a list of {parts} items, and names the first {head}");
             let remedy =
                 "write (a b) for a list, (a . b) for a pair and ($ name a b) for a struct, or use #lang racket";
-            let warning = pattern.span.says(reading).with_note(remedy);
+            let warning = pattern.span.diagnostic(reading).with_note(remedy);
             survey.ambiguities.insert(pattern.span.bytes().start, warning);
         }
     }

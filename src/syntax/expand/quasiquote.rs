@@ -35,7 +35,7 @@ fn build(template: &Datum, level: usize) -> Result<Datum> {
     with_stack(|| match (template.as_form(), &template.kind) {
         _ if template.children().is_empty() || !has_escape(template) => Ok(form!(at, ("quote" template))),
         (Some(("unquote", [inner])), _) if level == 0 => Ok(inner.clone()),
-        (Some(("unquote-splicing", [_])), _) if level == 0 => Err(at.says("`,@` can stand only inside a list")),
+        (Some(("unquote-splicing", [_])), _) if level == 0 => Err(at.diagnostic("`,@` can stand only inside a list")),
         (Some(("unquote" | "unquote-splicing", [inner])), _) => wrapped(inner, level - 1),
         (Some(("quasiquote", [inner])), _) => wrapped(inner, level + 1),
         (_, Kind::Vector(items)) => Ok(form!(at, ("list->vector" {build(&Datum::list(items.clone(), at), level)?}))),

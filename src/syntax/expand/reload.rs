@@ -47,7 +47,7 @@ pub fn replacement_warnings(replacements: &[Replacement], files: &Files) -> Vec<
     }
     let warning = |(file, replaced): (&Path, Vec<&Replacement>)| {
         let (file, Replacement { name, earlier }) = (file.display(), replaced[0]);
-        name.span.says(match replaced.len() - 1 {
+        name.span.diagnostic(match replaced.len() - 1 {
             0 => format!("this replaces the {name} of {file}:{}", earlier.line()),
             1 => format!("this replaces the {name} and the {} of {file}", replaced[1].name),
             more => format!("this replaces the {name} and {more} more definitions of {file}"),

@@ -70,7 +70,7 @@ impl Expander {
 
 fn rules(transformer: &Datum, scope: &Scope, form: &Form) -> Result<Binding> {
     let Some(("syntax-rules", [literals, clauses @ ..])) = transformer.as_form() else {
-        return Err(transformer.span.says("macros other than syntax-rules are not supported"));
+        return Err(transformer.span.diagnostic("macros other than syntax-rules are not supported"));
     };
     let clause = |clause: &Datum| match clause.as_list() {
         Some([pattern, template]) if !pattern.split_tail().0.is_empty() => Ok((pattern.clone(), template.clone())),
@@ -85,9 +85,9 @@ fn rules(transformer: &Datum, scope: &Scope, form: &Form) -> Result<Binding> {
 fn mismatch(rules: &SyntaxRules, datum: &Datum) -> Diagnostic {
     let head = &datum.children()[0];
     if head.as_name().is_some_and(|name| name.starts_with('%')) {
-        return datum.span.says("bad syntax, or a clause that is not supported");
+        return datum.span.diagnostic("bad syntax, or a clause that is not supported");
     }
-    let error = datum.span.says(format!("{head}: bad syntax"));
+    let error = datum.span.diagnostic(format!("{head}: bad syntax"));
     let Some((pattern, _)) = rules.clauses.last() else { return error };
     error.with_note(format!("write {}", pattern.to_string().replacen("(_", &format!("({head}"), 1)))
 }
@@ -192,12 +192,14 @@ struct Transcriber<'a> {
 impl Transcriber<'_> {
     /// With `escaped`, as inside `(... template)`, an ellipsis is an ordinary name.
     fn fill(&mut self, template: &Datum, matches: &Matches, escaped: bool) -> Result<Datum> {
-        self.expander.fuel = self.expander.fuel.checked_sub(1).ok_or_else(|| self.use_span.says(ENDLESS))?;
+        self.expander.fuel = self.expander.fuel.checked_sub(1).ok_or_else(|| self.use_span.diagnostic(ENDLESS))?;
         let span = if template.span.is_library() { self.use_span } else { &template.span };
         let kind = match &template.kind {
             Kind::Symbol(name) => match lookup(matches, name) {
                 Some(Matched::One(datum)) => return self.charge(datum),
-                Some(Matched::Many { .. }) => return Err(span.says(format!("{template} needs an ellipsis after it"))),
+                Some(Matched::Many { .. }) => {
+                    return Err(span.diagnostic(format!("{template} needs an ellipsis after it")));
+                }
                 None => Kind::Symbol(Identifier { name: name.name.clone(), mark: self.cover(name.mark) }),
             },
             Kind::List(items) if !escaped && items.len() == 2 && is_ellipsis(&items[0]) => {
@@ -219,7 +221,7 @@ impl Transcriber<'_> {
     fn charge(&mut self, datum: &Datum) -> Result<Datum> {
         let mut waiting = if self.rules.is_built_in() { Vec::new() } else { vec![datum] };
         while let Some(next) = waiting.pop() {
-            self.expander.fuel = self.expander.fuel.checked_sub(1).ok_or_else(|| self.use_span.says(ENDLESS))?;
+            self.expander.fuel = self.expander.fuel.checked_sub(1).ok_or_else(|| self.use_span.diagnostic(ENDLESS))?;
             waiting.extend(next.children());
         }
         Ok(datum.clone())
@@ -256,7 +258,7 @@ impl Transcriber<'_> {
         let length = columns.first().map(|(_, column)| column.len());
         let Some(length) = length.filter(|length| columns.iter().all(|(_, column)| column.len() == *length)) else {
             let message = "the macro's ellipsis has nothing, or sequences of different lengths, to repeat";
-            return Err(self.use_span.says(message));
+            return Err(self.use_span.diagnostic(message));
         };
         for index in 0..length {
             let row = columns.iter().map(|(name, column)| ((*name).clone(), column[index].clone()));

@@ -203,11 +203,11 @@ impl Expander {
         let variable = self.new_variable(&identifier.name);
         match scope.bind(identifier.clone(), Binding::Local(variable.clone())) {
             None => Ok(variable),
-            Some(_) => Err(name.span.says(format!("{name} is bound twice here"))),
+            Some(_) => Err(name.span.diagnostic(format!("{name} is bound twice here"))),
         }
     }
 }
 
 pub fn identifier(name: &Datum) -> Result<&Identifier> {
-    name.as_identifier().ok_or_else(|| name.span.says("a name is needed here"))
+    name.as_identifier().ok_or_else(|| name.span.diagnostic("a name is needed here"))
 }

@@ -95,7 +95,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn refuse(&self, reason: &str) -> Diagnostic {
-        self.span.says(format!("{}: {reason}", self.special.name))
+        self.span.diagnostic(format!("{}: {reason}", self.special.name))
     }
 
     pub fn malformed(&self) -> Diagnostic {
@@ -104,7 +104,7 @@ impl<'a> Form<'a> {
 
     pub fn malformed_at(&self, span: &Span) -> Diagnostic {
         let SpecialForm { name, shape, .. } = self.special;
-        span.says(format!("{name}: bad syntax")).with_note(format!("write ({name} {shape})"))
+        span.diagnostic(format!("{name}: bad syntax")).with_note(format!("write ({name} {shape})"))
     }
 
     /// The items of a part that must be a list.

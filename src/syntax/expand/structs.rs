@@ -76,7 +76,7 @@ impl StructOptions {
         while let Some(option) = options.split_off_first() {
             let at = &option.span;
             let mut operand =
-                || options.split_off_first().ok_or_else(|| at.says(format!("a value must follow {option}")));
+                || options.split_off_first().ok_or_else(|| at.diagnostic(format!("a value must follow {option}")));
             match option.as_keyword() {
                 Some("mutable") => read.mutable = true,
                 Some("transparent") => read.transparent = boolean(true, at),
@@ -92,5 +92,5 @@ impl StructOptions {
 }
 
 fn unsupported(option: &Datum) -> Diagnostic {
-    option.span.says(format!("the struct option {option} is not supported"))
+    option.span.diagnostic(format!("the struct option {option} is not supported"))
 }

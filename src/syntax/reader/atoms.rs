@@ -1,6 +1,6 @@
 //! Strings, characters, numbers and symbols.
 
-use super::{Feed, Reader, Result, plain, unfinished};
+use super::{Reader, Result, TextInput, plain, unfinished};
 use crate::syntax::number::NO_COMPLEX;
 use crate::syntax::spelling::{CHARACTER_NAMES, STRING_ESCAPES, is_delimiter};
 use crate::syntax::{Datum, Identifier, Kind, Number};
@@ -23,7 +23,7 @@ const UNSUPPORTED: [(&str, usize, &str); 12] = [
 /// These change how the text after them is read, so they cannot be skipped.
 const UNREADABLE: [(&str, &str); 2] = [("#<<", "here strings"), ("#ci", "case-insensitive names")];
 
-impl<F: Feed> Reader<F> {
+impl<F: TextInput> Reader<F> {
     /// Anything without brackets or quotes; `None` is a lone dot.
     pub(super) fn atom(&mut self) -> Result<Option<Kind>> {
         let start = self.offset;

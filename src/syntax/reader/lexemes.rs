@@ -39,7 +39,7 @@ pub fn column_after(column: usize, text: &str) -> usize {
 
 /// All the lexemes after any header, unless an atom or a comment cannot be read.
 pub fn lexemes(text: &str) -> Option<Vec<Lexeme<'_>>> {
-    let (mut reader, mut found) = (Reader::unplaced(text, 0), Vec::<Lexeme>::new());
+    let (mut reader, mut found) = (Reader::without_spans(text, 0), Vec::<Lexeme>::new());
     let (mut line, mut column, mut counted) = (0, 0, 0);
     reader.header().ok()?;
     loop {

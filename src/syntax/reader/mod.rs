@@ -14,7 +14,7 @@ use super::{Datum, Identifier, Kind, Source, Span, with_stack};
 pub const DEPTH_LIMIT: usize = 1_000;
 
 /// Text that may arrive a line at a time.
-pub trait Feed {
+pub trait TextInput {
     fn text(&self) -> &str;
 
     /// Appends more text, if there is any.
@@ -23,7 +23,7 @@ pub trait Feed {
     }
 }
 
-impl Feed for &str {
+impl TextInput for &str {
     fn text(&self) -> &str {
         self
     }
@@ -31,14 +31,14 @@ impl Feed for &str {
 
 /// Why text is no datum.
 #[derive(Debug)]
-pub struct Problem {
+pub struct ReadError {
     pub message: String,
     pub bytes: Range<usize>,
     /// More text could complete it.
     pub unfinished: bool,
 }
 
-type Result<T> = std::result::Result<T, Problem>;
+type Result<T> = std::result::Result<T, ReadError>;
 
 /// A word processor's character that was read as the plain one that it replaced.
 #[derive(Clone, Copy, Debug)]
@@ -64,13 +64,13 @@ pub struct Reader<F> {
 
 impl<'a> Reader<&'a str> {
     pub fn of(source: &'a Rc<Source>) -> Self {
-        Reader { source: source.clone(), ..Reader::unplaced(source.text(), 0) }
+        Reader { source: source.clone(), ..Reader::without_spans(source.text(), 0) }
     }
 }
 
-impl<F: Feed> Reader<F> {
+impl<F: TextInput> Reader<F> {
     /// Reads from `offset` on. The data's spans point nowhere.
-    pub fn unplaced(feed: F, offset: usize) -> Self {
+    pub fn without_spans(feed: F, offset: usize) -> Self {
         Reader { feed, source: Source::library(""), offset, depth: 0, repairs: Vec::new() }
     }
 
@@ -271,18 +271,18 @@ impl<F: Feed> Reader<F> {
         Span::new(&self.source, if self.source.text().is_empty() { 0..0 } else { start..self.offset })
     }
 
-    fn problem(&self, start: usize, message: impl Into<String>) -> Problem {
-        Problem { message: message.into(), bytes: start..self.offset, unfinished: false }
+    fn problem(&self, start: usize, message: impl Into<String>) -> ReadError {
+        ReadError { message: message.into(), bytes: start..self.offset, unfinished: false }
     }
 
-    fn misplaced_dot(&self) -> Problem {
+    fn misplaced_dot(&self) -> ReadError {
         let last = self.feed.text().floor_char_boundary(self.offset - 1);
         self.problem(last, "a dot may stand only before the last item of a list")
     }
 }
 
-fn unfinished(start: usize, message: String) -> Problem {
-    Problem { message, bytes: start..start, unfinished: true }
+fn unfinished(start: usize, message: String) -> ReadError {
+    ReadError { message, bytes: start..start, unfinished: true }
 }
 
 /// The character that was typed before a word processor replaced it.

@@ -2,15 +2,15 @@
 
 import { html } from "#shared/dom.js";
 import { presentReport } from "../dialogs.ts";
-import { byId, counted, download, notify, onClick, onSubmit } from "../elements.ts";
-import type { EventFile, Standings } from "../protocol.ts";
-import { messageOf, randomSeed, Stopped } from "../runner.ts";
+import { byId, capitalized, counted, download, notify, onClick, onSubmit } from "../elements.ts";
+import type { Leader, Leaderboard, Plan } from "../protocol.ts";
+import { messageOf, quick, randomSeed, Stopped } from "../runner.ts";
 import { Tournament } from "./tournament.ts";
 import type { Enrolment } from "./view.ts";
 
 const field = (name: string) => byId(`event-${name}`, HTMLInputElement);
 
-function standingRow([rank, name, points, ...results]: Standings["rows"][number]): HTMLElement {
+function standingRow({ rank, name, points, results }: Leader): HTMLElement {
   const figures = [`${points}`, results.join("–")].map((figure) => html("td", {}, figure));
   return html("tr", {}, html("td", {}, `${rank}`), html("th", { scope: "row", class: "name" }, name), ...figures);
 }
@@ -57,22 +57,29 @@ export class EventPanel {
     byId("event-results").hidden = state === "playing" || this.#played === 0;
   }
 
-  #start(): void {
+  async #start(): Promise<void> {
     if (!this.#enrolment) return;
     const { rows, rules } = this.#enrolment;
-    const players = rows.filter(({ plays }) => plays).length;
-    const playoff = field("playoff").valueAsNumber || 0;
-    if (players < Math.max(2, playoff)) {
-      this.#status.textContent = `That needs ${Math.max(2, playoff)} students who play, and there are ${players}.`;
+    const plan: Plan = {
+      game: rules.game,
+      games: field("games").valueAsNumber,
+      playoff: field("playoff").valueAsNumber || 0,
+      seed: field("seed").valueAsNumber,
+      title: field("title").value.trim(),
+      isStrict: false,
+      isAnonymous: field("anonymous").checked,
+      isReported: true,
+    };
+    try {
+      await quick.ask("check_plan", { plan, competitors: rows.filter(({ plays }) => plays).length });
+    } catch (error) {
+      this.#status.textContent = `${capitalized(messageOf(error))}.`;
       return;
     }
     this.#clear();
-    const [games, seed, moveSeconds] = ["games", "seed", "seconds"].map((name) => field(name).valueAsNumber);
-    const [title, isAnonymous] = [field("title").value.trim(), field("anonymous").checked];
-    const entries = rows.map(({ entry }) => entry);
-    const plan = { game: rules.game, entries, title, games, playoff, seed, moveSeconds, isAnonymous };
-    this.#tournament = new Tournament(plan, (standings) => this.#show(standings));
-    byId("save-aliases").hidden = !isAnonymous;
+    const order = { plan, entries: rows.map(({ entry }) => entry), move_seconds: field("seconds").valueAsNumber };
+    this.#tournament = new Tournament(order, (standings) => this.#show(standings));
+    byId("save-aliases").hidden = !plan.isAnonymous;
     this.#play();
   }
 
@@ -91,7 +98,7 @@ export class EventPanel {
     }
   }
 
-  #show({ played, total, rows }: Standings): void {
+  #show({ played, total, rows }: Leaderboard): void {
     this.#played = played;
     if (!this.#pause.disabled) this.#status.textContent = `Playing: ${played} of ${total} games done…`;
     byId("live-rows").replaceChildren(...rows.map(standingRow));
@@ -100,7 +107,7 @@ export class EventPanel {
     this.#pause.scrollIntoView();
   }
 
-  async #save(name: EventFile): Promise<void> {
+  async #save(name: string): Promise<void> {
     try {
       if (this.#tournament) download(name, await this.#tournament.file(name));
     } catch (error) {

@@ -2,20 +2,20 @@
 
 import { filePicker } from "../drops.ts";
 import { byId, counted, download, onClick, onSubmit, showList } from "../elements.ts";
-import type { Graded, Requests, Rules } from "../protocol.ts";
+import type { GradeCard, GradeFiles, Rules } from "../protocol.ts";
 import { messageOf, quick, type Runner, Stopped } from "../runner.ts";
-import { Crew } from "./crew.ts";
-import type { RosterRow } from "./roster.ts";
+import { WorkerPool } from "./pool.ts";
+import type { StudentRow } from "./roster.ts";
 import type { Enrolment } from "./view.ts";
 
 /** More than the library takes, so that it is the one to refuse a larger file. */
 const GRADEBOOK_BYTES_READ = 40e6;
 
-async function grade(row: RosterRow, rules: Rules, runner: Runner): Promise<void> {
-  const order = { ...rules, ...row.student };
+async function grade(row: StudentRow, rules: Rules, runner: Runner): Promise<void> {
+  const order = { rules, row: row.student, crash: null };
   const graded = await runner.ask("grade", order).catch((error) => {
     if (error instanceof Stopped) throw error;
-    return runner.ask("grade", { ...order, failure: messageOf(error) });
+    return runner.ask("grade", { ...order, crash: messageOf(error) });
   });
   row.showGrade(graded);
 }
@@ -23,13 +23,13 @@ async function grade(row: RosterRow, rules: Rules, runner: Runner): Promise<void
 export class Grading {
   #status = byId("grading-status");
   #start = onClick("grade", () => this.#run());
-  #stop = onClick("stop-grading", () => this.#crew?.stop());
+  #stop = onClick("stop-grading", () => this.#pool?.stop());
   #savers = [
     onClick("save-grades", async () => download("grades.csv", (await this.#files()).sheet)),
     onClick("save-feedback", async () => download("feedback.zip", (await this.#files()).archive)),
   ];
   #enrolment?: Enrolment;
-  #crew?: Crew;
+  #pool?: WorkerPool;
 
   constructor() {
     onSubmit(
@@ -40,8 +40,8 @@ export class Grading {
 
   /** Takes the place of the class before. */
   enrol(enrolment: Enrolment): void {
-    this.#crew?.stop();
-    [this.#enrolment, this.#crew] = [enrolment, undefined];
+    this.#pool?.stop();
+    [this.#enrolment, this.#pool] = [enrolment, undefined];
     showList("grading-remarks", []);
     this.#draw();
   }
@@ -50,16 +50,16 @@ export class Grading {
     return this.#results.length > 0;
   }
 
-  get #rows(): RosterRow[] {
+  get #rows(): StudentRow[] {
     return this.#enrolment?.rows ?? [];
   }
 
-  get #results(): Graded["result"][] {
-    return this.#rows.flatMap(({ graded }) => graded?.result ?? []);
+  get #results(): GradeCard[] {
+    return this.#rows.flatMap(({ graded }) => graded ?? []);
   }
 
-  #files(): Promise<Requests["gradeFiles"]["answer"]> {
-    return quick.ask("gradeFiles", { results: this.#results });
+  #files(): Promise<GradeFiles> {
+    return quick.ask("grade_files", { cards: this.#results });
   }
 
   async #fillGradebook(name: string, file: Blob): Promise<void> {
@@ -67,11 +67,10 @@ export class Grading {
     try {
       const column = byId("gradebook-column", HTMLInputElement).value;
       const bytes = new Uint8Array(await file.slice(0, GRADEBOOK_BYTES_READ).arrayBuffer());
-      const { filled, grades, remarks } = await quick.ask("gradebook", { results: this.#results, column, bytes });
-      const copy = name.replace(/(\.[^.]*)?$/, "-filled$1");
-      download(copy, filled);
-      this.#status.textContent = `Saved ${copy}, with ${counted(grades, "grade")}.`;
-      showList("grading-remarks", remarks);
+      const filled = await quick.ask("fill_gradebook", { cards: this.#results, name, column, bytes });
+      download(filled.name, filled.bytes);
+      this.#status.textContent = `Saved ${filled.name}, with ${counted(filled.grades, "grade")}.`;
+      showList("grading-remarks", filled.remarks);
     } catch (error) {
       this.#status.textContent = `Cannot use ${name}: ${messageOf(error)}`;
     }
@@ -80,27 +79,27 @@ export class Grading {
   /** Goes on from where it was stopped. */
   async #run(): Promise<void> {
     if (!this.#enrolment) return;
-    const [{ rows, rules }, crew] = [this.#enrolment, new Crew()];
-    this.#crew = crew;
+    const [{ rows, rules }, pool] = [this.#enrolment, new WorkerPool()];
+    this.#pool = pool;
     this.#draw();
     let failure = "";
     try {
       const waiting = rows.filter(({ graded }) => !graded);
-      await crew.share(waiting, (row, runner) => grade(row, rules, runner).then(() => this.#draw()));
+      await pool.share(waiting, (row, runner) => grade(row, rules, runner).then(() => this.#draw()));
       showList("grading-remarks", (await this.#files()).copies);
     } catch (error) {
       if (!(error instanceof Stopped)) failure = ` ${messageOf(error)}`;
     }
-    crew.stop();
-    if (this.#crew !== crew) return;
-    this.#crew = undefined;
+    pool.stop();
+    if (this.#pool !== pool) return;
+    this.#pool = undefined;
     this.#draw();
     this.#status.append(failure);
   }
 
   #draw(): void {
     const [done, all] = [this.#rows.filter(({ graded }) => graded).length, this.#rows.length];
-    const isBusy = this.#crew !== undefined;
+    const isBusy = this.#pool !== undefined;
     this.#start.disabled = isBusy || done === all;
     this.#stop.disabled = !isBusy;
     for (const saver of this.#savers) saver.disabled = done < all;

@@ -2,18 +2,21 @@
 
 import { button, html } from "#shared/dom.js";
 import { showText } from "../dialogs.ts";
-import type { EventPlan, Graded, Student } from "../protocol.ts";
+import type { Diagnostic, Enrolled, GradeCard, RosterRow, Tryout } from "../protocol.ts";
 
-export class RosterRow {
-  readonly student: Student;
+const inOneLine = ({ message, location }: Diagnostic) =>
+  message.split("\n")[0] + (location ? ` (line ${location.line})` : "");
+
+export class StudentRow {
+  readonly student: RosterRow;
   readonly element: HTMLElement;
   #plays: HTMLInputElement;
   #name: HTMLElement;
   #grade = html("td");
-  #whyNot?: string;
-  #graded?: Graded;
+  #cannotPlay?: Diagnostic;
+  #graded?: GradeCard;
 
-  constructor(student: Student) {
+  constructor(student: RosterRow) {
     this.student = student;
     this.#plays = html("input", { type: "checkbox", disabled: true, "aria-label": `${student.name} plays` });
     const facts = [student.id, student.isLate && "late", student.file].filter(Boolean).join(" · ");
@@ -30,25 +33,29 @@ export class RosterRow {
     return this.#plays.checked;
   }
 
-  get graded(): Graded | undefined {
+  get graded(): GradeCard | undefined {
     return this.#graded;
   }
 
-  get entry(): EventPlan["entries"][number] {
-    return { ...this.student, plays: this.plays, whyNot: this.#whyNot };
+  get entry(): Enrolled {
+    if (this.#cannotPlay) return { row: this.student, bar: { cannotPlay: this.#cannotPlay } };
+    return { row: this.student, bar: this.plays ? null : "disqualified" };
   }
 
-  admit(slips: string[]): void {
+  showTryout(tryout: Tryout): void {
+    if ("cannotPlay" in tryout) {
+      this.#cannotPlay = tryout.cannotPlay;
+      this.#name.append(html("small", { class: "problem" }, `Cannot play: ${inOneLine(tryout.cannotPlay)}`));
+      return;
+    }
     [this.#plays.disabled, this.#plays.checked] = [false, true];
-    this.#name.append(...slips.map((slip) => html("small", { class: "aside" }, `Slip: ${slip}`)));
+    this.#name.append(...tryout.slips.map((slip) => html("small", { class: "aside" }, `Slip: ${slip}`)));
+    if (tryout.warning) {
+      this.#name.append(html("small", { class: "problem" }, `Likely to forfeit: ${inOneLine(tryout.warning)}`));
+    }
   }
 
-  exclude(why: string): void {
-    this.#whyNot = why;
-    this.#name.append(html("small", { class: "problem" }, `Cannot play: ${why}`));
-  }
-
-  showGrade(graded: Graded): void {
+  showGrade(graded: GradeCard): void {
     this.#graded = graded;
     const read = () => showText(this.student.name, graded.feedback);
     const score = graded.score === null ? "Not checked" : `${graded.score} / ${graded.possible}`;

@@ -1,50 +1,52 @@
-// One tournament. A worker keeps its score and writes its report, while a crew plays the games.
+// One tournament. A worker keeps its score and writes its report, while a pool plays the games.
 
-import type { EventFile, EventPlan, Fixture, GameRecord, Standings } from "../protocol.ts";
+import type { Given, Leaderboard, Pairing, PlayedGame } from "../protocol.ts";
 import { messageOf, Runner, Stopped } from "../runner.ts";
-import { Crew } from "./crew.ts";
+import { WorkerPool } from "./pool.ts";
 
-const MILLISECONDS_A_REFRESH = 250;
+const MILLISECONDS_PER_REFRESH = 250;
+
+type EventPlan = Omit<Given<"open_event">, "with_showcases">;
 
 export class Tournament {
   #scorer = new Runner();
-  #crew?: Crew;
+  #pool?: WorkerPool;
   #plan: EventPlan;
   /** The names of those who play. */
   #field: Promise<string[]>;
-  #unscored: GameRecord[] = [];
-  #onStandings: (standings: Standings) => void;
+  #unscored: PlayedGame[] = [];
+  #onStandings: (standings: Leaderboard) => void;
 
-  constructor(plan: EventPlan, onStandings: (standings: Standings) => void) {
+  constructor(plan: EventPlan, onStandings: (standings: Leaderboard) => void) {
     this.#plan = plan;
     this.#onStandings = onStandings;
-    this.#field = this.#scorer.ask("openEvent", { ...plan, withShowcases: true });
+    this.#field = this.#scorer.ask("open_event", { ...plan, with_showcases: true });
   }
 
   /** Plays the games that are still missing. If it is paused or fails, those that have ended are kept. */
   async play(): Promise<void> {
-    const crew = new Crew();
-    this.#crew = crew;
+    const pool = new WorkerPool();
+    this.#pool = pool;
     const refresher = setInterval(() => {
-      if (this.#unscored.length > 0 && !this.#scorer.isBusy) this.#score().catch(() => crew.stop());
-    }, MILLISECONDS_A_REFRESH);
+      if (this.#unscored.length > 0 && !this.#scorer.isBusy) this.#score().catch(() => pool.stop());
+    }, MILLISECONDS_PER_REFRESH);
     try {
-      await Promise.all([this.#field, ...crew.runners.map((runner) => this.#seat(runner))]);
+      await Promise.all([this.#field, ...pool.runners.map((runner) => this.#seat(runner))]);
       for (;;) {
         await this.#score();
-        const fixtures = await this.#scorer.ask("fixtures", {});
-        if (fixtures.length === 0) return;
-        await crew.share(fixtures, (fixture, runner) => this.#playGame(fixture, runner));
+        const pairings = await this.#scorer.ask("pairings", {});
+        if (pairings.length === 0) return;
+        await pool.share(pairings, (pairing, runner) => this.#playGame(pairing, runner));
       }
     } finally {
       clearInterval(refresher);
-      crew.stop();
+      pool.stop();
       if (this.#unscored.length > 0) await this.#score();
     }
   }
 
   pause(): void {
-    this.#crew?.stop();
+    this.#pool?.stop();
   }
 
   discard(): void {
@@ -53,30 +55,30 @@ export class Tournament {
     this.#scorer.stop();
   }
 
-  async file(name: EventFile): Promise<string> {
-    return (await this.#scorer.ask("eventFiles", {}))[name];
+  async file(name: string): Promise<string> {
+    return (await this.#scorer.ask("event_files", {}))[name];
   }
 
   /** Games name their players by number, so every worker must have admitted the same ones. */
   async #seat(runner: Runner): Promise<void> {
-    const field = await runner.ask("openEvent", { ...this.#plan, withShowcases: false });
+    const field = await runner.ask("open_event", { ...this.#plan, with_showcases: false });
     const wanted = await this.#field;
     const odd = [...field, ...wanted].find((name) => field.includes(name) !== wanted.includes(name));
     if (odd) throw new Error(`${odd} loads only some of the time. Leave it out, or allow more seconds.`);
   }
 
-  async #playGame(fixture: Fixture, runner: Runner): Promise<void> {
+  async #playGame(pairing: Pairing, runner: Runner): Promise<void> {
     try {
-      const record = await runner.ask("playFixture", fixture);
-      this.#unscored.push(record);
+      const game = await runner.ask("play_game", { pairing });
+      this.#unscored.push(game);
     } catch (error) {
       if (error instanceof Stopped) throw error;
-      const pair = fixture.names.join(" against ");
+      const pair = pairing.names.join(" against ");
       throw new Error(`${pair} could not be played. ${messageOf(error)} Leave out the one at fault, and play again.`);
     }
   }
 
   async #score(): Promise<void> {
-    this.#onStandings(await this.#scorer.ask("addRecords", { records: this.#unscored.splice(0) }));
+    this.#onStandings(await this.#scorer.ask("add_games", { games: this.#unscored.splice(0) }));
   }
 }

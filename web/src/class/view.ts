@@ -4,29 +4,27 @@ import { filePicker, GATHER_LIMIT, type NamedFile } from "../drops.ts";
 import { byId, counted, onClick, showList } from "../elements.ts";
 import { course } from "../embedded.ts";
 import type { Rules } from "../protocol.ts";
-import { messageOf, quick, Refusal, Runner, Stopped } from "../runner.ts";
+import { messageOf, quick, Runner, Stopped } from "../runner.ts";
 import { textOf } from "../write/files.ts";
-import { Crew } from "./crew.ts";
+import { WorkerPool } from "./pool.ts";
 import { EventPanel } from "./event.ts";
 import { Grading } from "./grading.ts";
-import { RosterRow } from "./roster.ts";
+import { StudentRow } from "./roster.ts";
 
 /** A download is held in memory several times over, and a worker has 4 GB at most. */
 const MEGABYTE_LIMIT = 500;
 
 export interface Enrolment {
-  rows: RosterRow[];
+  rows: StudentRow[];
   rules: Rules;
 }
 
-async function tryOut(row: RosterRow, game: string, runner: Runner): Promise<void> {
-  try {
-    row.admit(await runner.ask("tryOut", { game, ...row.student }));
-  } catch (error) {
+async function tryOut(row: StudentRow, game: string, runner: Runner): Promise<void> {
+  const tryout = await runner.ask("try_out", { game, row: row.student }).catch((error) => {
     if (error instanceof Stopped) throw error;
-    const place = error instanceof Refusal && error.problem.place;
-    row.exclude(messageOf(error).split("\n")[0] + (place ? ` (line ${place.line})` : ""));
-  }
+    return { cannotPlay: { message: messageOf(error) } };
+  });
+  row.showTryout(tryout);
 }
 
 export class ClassView {
@@ -36,7 +34,7 @@ export class ClassView {
   #grading = new Grading();
   #event = new EventPanel();
   #reader = new Runner();
-  #triers?: Crew;
+  #triers?: WorkerPool;
   #files: NamedFile[] = [];
   #config = course.config;
   #gameInUse = "";
@@ -88,24 +86,24 @@ export class ClassView {
     }
     const bytes = new Uint8Array(await whole.arrayBuffer());
     this.#reader.stop();
-    const { students, remarks, skipped } = await this.#reader.ask("students", {
-      config: rules.config,
-      byFolder: this.#byFolder.checked,
-      files: files.map(([path, file]) => [path, file.size]),
+    const { rows, remarks, skipped } = await this.#reader.ask("roster", {
+      rules,
+      by_folder: this.#byFolder.checked,
+      sizes: files.map(([path, file]) => [path, file.size]),
       bytes,
     });
     // A worker never gives back the memory that it has used.
     this.#reader.stop();
-    if (students.length === 0)
+    if (rows.length === 0)
       throw new Error(["No student's program was found there.", ...skipped.slice(0, 10)].join("\n"));
     [this.#files, this.#gameInUse] = [files, game];
     showList("class-remarks", remarks);
     showList("class-skipped", skipped);
-    await this.#enrol({ rows: students.map((student) => new RosterRow(student)), rules });
+    await this.#enrol({ rows: rows.map((row) => new StudentRow(row)), rules });
   }
 
   async #enrol(enrolment: Enrolment): Promise<void> {
-    const [{ rows, rules }, triers] = [enrolment, new Crew()];
+    const [{ rows, rules }, triers] = [enrolment, new WorkerPool()];
     this.#triers?.stop();
     this.#triers = triers;
     byId("students").replaceChildren(...rows.map(({ element }) => element));

@@ -3,16 +3,16 @@
 import { button, html, icon } from "#shared/dom.js";
 import { byId, counted, onSubmit } from "../elements.ts";
 import { course } from "../embedded.ts";
-import type { Finding, Grades, Section } from "../protocol.ts";
+import type { FindingCard, Scorecard, Section } from "../protocol.ts";
 import type { Snapshot } from "./editor.ts";
 import { Job } from "./job.ts";
 import type { Desk } from "./view.ts";
 
 const STATUS = {
-  passed: { sign: () => icon("tick"), words: "passed" },
-  failed: { sign: () => icon("close"), words: "failed" },
-  unchecked: { sign: () => "?", words: "not checked" },
-  pending: { sign: () => "", words: "waiting" },
+  Passed: { sign: () => icon("tick"), words: "passed" },
+  Failed: { sign: () => icon("close"), words: "failed" },
+  Unchecked: { sign: () => "?", words: "not checked" },
+  Pending: { sign: () => "", words: "waiting" },
 };
 
 /** A helper is named from its program's folder. */
@@ -34,11 +34,11 @@ export class Check {
     const seed = byId("check-seed", HTMLInputElement);
     if (main === undefined || !seed.reportValidity()) return;
     const [snapshot, drawn] = [this.#desk.editor.snapshot(), new Map<string, HTMLElement>()];
-    const show = (grades: Grades) => this.#show(grades, drawn, main, snapshot);
-    const [{ game, config }, program] = [course, { files: snapshot.texts, main }];
+    const show = (grades: Scorecard) => this.#show(grades, drawn, main, snapshot);
+    const program = { files: snapshot.texts, main };
     for (const id of ["sections", "score"]) byId(id).replaceChildren();
     await this.job.run(`Checking ${main}…`, async (runner) => {
-      const grades = await runner.ask("check", { game, config, program, seed: seed.valueAsNumber }, show);
+      const grades = await runner.ask("check", { rules: course, program, seed: seed.valueAsNumber }, show);
       show(grades);
       const severities = grades.sections.flatMap(({ findings }) => findings.map(({ severity }) => severity));
       const tally = (noun: string) => counted(severities.filter((severity) => severity === noun).length, noun);
@@ -49,7 +49,7 @@ export class Check {
 
   /** A section that has not changed keeps its element, and so the focus and whatever the user has opened. */
   #show(
-    { score, possible, sections }: Grades,
+    { score, possible, sections }: Scorecard,
     drawn: Map<string, HTMLElement>,
     file: string,
     snapshot: Snapshot,
@@ -78,19 +78,20 @@ export class Check {
   }
 
   #section({ name, status, points, findings }: Section, file: string, snapshot: Snapshot): HTMLElement {
-    const { sign, words } = STATUS[status];
+    const { sign, words } = STATUS[status ?? "Pending"];
     const heading = html(
       "h3",
       {},
       html("span", { class: "sign", role: "img", "aria-label": words, title: words }, sign()),
       html("span", { class: "name" }, name),
-      points && html("span", { class: "points" }, `${status === "pending" ? "–" : points[0]} / ${points[1]}`),
+      points && html("span", { class: "points" }, `${status ? points[0] : "–"} / ${points[1]}`),
     );
-    return html("li", { class: status }, heading, ...findings.map((finding) => this.#finding(finding, file, snapshot)));
+    const cards = findings.map((finding) => this.#finding(finding, file, snapshot));
+    return html("li", { class: (status ?? "Pending").toLowerCase() }, heading, ...cards);
   }
 
   #finding(
-    { severity, helper, line, summary, details, calls, cells }: Finding,
+    { severity, helper, line, summary, details, calls, cells }: FindingCard,
     file: string,
     snapshot: Snapshot,
   ): HTMLElement {

@@ -5,9 +5,12 @@ import { searchKeymap } from "@codemirror/search";
 import { type ChangeDesc, EditorState, type Extension, type Text, type TransactionSpec } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import { byId } from "../elements.ts";
-import type { Place, Problem, Texts } from "../protocol.ts";
+import type { Place as ExactPlace, Problem, Texts } from "../protocol.ts";
 import { acceptFirstCompletion, indentAll, indentLines, schemeEditing } from "../scheme/editing.ts";
 import type { SourceFile, Workspace } from "../workspace.ts";
+
+/** Without a column it is a whole line. */
+type Place = Pick<ExactPlace, "file" | "line"> & Partial<ExactPlace>;
 
 interface Buffer {
   file: SourceFile;

@@ -6,8 +6,8 @@ import type { Series } from "#shared/replay.js";
 import { openReplay } from "../dialogs.ts";
 import { byId, onSubmit, setChoices } from "../elements.ts";
 import { course } from "../embedded.ts";
-import { builtinChoices, entrantFor, fileChoices } from "../opponents.ts";
-import type { Entrant, Game, MatchGame } from "../protocol.ts";
+import { builtinChoices, opponentFor, fileChoices } from "../opponents.ts";
+import type { GameFacts, MatchGame, Opponent } from "../protocol.ts";
 import { Refusal } from "../runner.ts";
 import type { Snapshot } from "./editor.ts";
 import { Job } from "./job.ts";
@@ -36,16 +36,16 @@ export class Match {
     );
   }
 
-  async #start(layout: Game): Promise<void> {
+  async #start(layout: GameFacts): Promise<void> {
     const { workspace, editor } = this.#desk;
     const main = workspace.current?.name;
     if (main === undefined) return;
     const [snapshot, games] = [editor.snapshot(), [] as MatchGame[]];
     const series = { layout, games, extras: (index: number) => this.#remedies(games[index], main, snapshot) };
     const [count, seed] = ["match-games", "match-seed"].map((id) => byId(id, HTMLInputElement).valueAsNumber);
-    const entrants: [Entrant, Entrant] = [
+    const players: [Opponent, Opponent] = [
       { program: { files: snapshot.texts, main } },
-      entrantFor(this.#opponent.value, workspace),
+      opponentFor(this.#opponent.value, workspace),
     ];
     const pairing = `${main} against ${this.#opponent.selectedOptions[0].text}`;
     const add = (game: MatchGame) => {
@@ -56,7 +56,7 @@ export class Match {
     for (const id of ["games", "match-score", "match-problem"]) byId(id).replaceChildren();
     await this.job.run(`Playing ${pairing}…`, async (runner) => {
       try {
-        await runner.ask("match", { game: course.game, entrants, games: count, seed }, add);
+        await runner.ask("play_match", { game: course.game, players, games: count, seed }, add);
         return `${pairing}. Choose a game to replay it.`;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
@@ -79,9 +79,9 @@ export class Match {
   }
 
   /** The ways from a forfeit of the user's own to its cause. */
-  #remedies({ forfeit }: MatchGame, file: string, snapshot: Snapshot): Node[] {
-    if (!forfeit) return [];
-    const { place } = forfeit.problem;
+  #remedies({ problem, fault }: MatchGame, file: string, snapshot: Snapshot): Node[] {
+    if (!problem || !fault) return [];
+    const { place } = problem;
     const leaving = (label: string, action: () => void) => {
       const leave = () => {
         element.closest("dialog")?.close();
@@ -91,7 +91,7 @@ export class Match {
       return element;
     };
     const toLine = place && leaving(`Go to line ${place.line}`, () => snapshot.reveal(place));
-    const toPrompt = leaving("Put the calls at the prompt", () => this.#desk.offerCalls(file, forfeit.calls));
+    const toPrompt = leaving("Put the calls at the prompt", () => this.#desk.offerCalls(file, fault.calls));
     return [html("div", { class: "row" }, toLine, toPrompt)];
   }
 }

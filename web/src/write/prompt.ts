@@ -101,7 +101,7 @@ export class Prompt {
   async #enter(text: string): Promise<PromptState> {
     if (!this.#session.isOpen) await this.#open([]);
     // Otherwise the old snapshot stays, since the errors of the functions that Run defined are placed in it.
-    if (!this.#isStale || !/\((load|reload|require)/.test(text)) return this.#session.ask({ action: "enter", text });
+    if (!this.#isStale || !/\((load|reload|require)/.test(text)) return this.#session.ask({ action: "enter", text, files: null });
     this.#loaded = { snapshot: this.#desk.editor.snapshot(), names: [] };
     return this.#session.ask({ action: "enter", text, files: this.#loaded.snapshot.texts });
   }
@@ -117,7 +117,7 @@ export class Prompt {
 
   #send(text: string): void {
     if (this.#activity === "reading") {
-      this.#transcript.print([{ classes: "typed", text: `${text}\n` }]);
+      this.#transcript.print([{ classes: "typed", style: "", text: `${text}\n` }]);
       this.#drive(() => this.#session.ask({ action: "input", line: text }));
     } else {
       this.#transcript.say("entry", `> ${text.replaceAll("\n", "\n  ")}`);
@@ -131,9 +131,9 @@ export class Prompt {
     try {
       for (let state = await begin(); ; state = await this.#session.ask({ action: "step" })) {
         if (state.error) this.#report(state.error);
-        if (state.followed || state.needs !== "step") this.#follow(state.followed);
-        if (state.needs !== "step") {
-          this.#setActivity(state.needs === "input" ? "reading" : "idle");
+        if (state.followed || !state.needsStep) this.#follow(state.followed);
+        if (!state.needsStep) {
+          this.#setActivity(state.needsInput ? "reading" : "idle");
           break;
         }
       }
@@ -145,7 +145,7 @@ export class Prompt {
   }
 
   #follow(followed: PromptState["followed"]): void {
-    if (followed) this.#desk.showPosition(`${followed.player}'s game`, followed.cells, followed.line);
+    if (followed) this.#desk.showPosition(`${followed.prefix}'s game`, followed.position.cells, followed.position.line);
     else this.#desk.showPosition("The board follows StartGame and MarkMove at the prompt.", []);
   }
 

@@ -1,6 +1,6 @@
 // The prompt's interpreter. Stopping a busy worker loses its definitions, so they are made again from a log.
 
-import type { Output, PromptAction, PromptState } from "../protocol.ts";
+import type { PromptAction, PromptState, Run } from "../protocol.ts";
 import { Runner } from "../runner.ts";
 
 /** No more than this much of a session's work is repeated after Stop. */
@@ -10,9 +10,9 @@ export class Session {
   #runner = new Runner();
   /** The requests that were answered. The seed is in the first, so repeating them gives the same state. */
   #log: { given: PromptAction; milliseconds: number }[] = [];
-  #onOutput: (output: Output[]) => void;
+  #onOutput: (output: Run[]) => void;
 
-  constructor(onOutput: (output: Output[]) => void) {
+  constructor(onOutput: (output: Run[]) => void) {
     this.#onOutput = onOutput;
   }
 
@@ -26,7 +26,7 @@ export class Session {
       this.#log = [];
     }
     const start = performance.now();
-    const state = await this.#runner.ask("prompt", given, this.#onOutput);
+    const state = await this.#runner.ask("prompt", { action: given }, this.#onOutput);
     this.#log.push({ given, milliseconds: performance.now() - start });
     return state;
   }
@@ -42,7 +42,7 @@ export class Session {
     const isWhole = kept.length === this.#log.length;
     this.#log = kept.length > 0 ? [...kept, { given: { action: "cancel" }, milliseconds: 0 }] : [];
     // The worker answers in order, so later requests need not wait here, and they will meet any failure themselves.
-    for (const { given } of this.#log) this.#runner.ask("prompt", given).catch(() => {});
+    for (const { given } of this.#log) this.#runner.ask("prompt", { action: given }).catch(() => {});
     return isWhole;
   }
 }

@@ -2,7 +2,7 @@
 
 import { html } from "#shared/dom.js";
 import { byId } from "../elements.ts";
-import type { Output } from "../protocol.ts";
+import type { Run } from "../protocol.ts";
 
 const KEPT_CHARACTERS = 60_000;
 const KEPT_PIECES = 3000;
@@ -11,7 +11,7 @@ export class Transcript {
   #element = byId("transcript");
   #scroller = byId("prompt");
   /** Output that waits for the next frame. */
-  #waiting: Output[] = [];
+  #waiting: Run[] = [];
   #characters = 0;
   #isAtLineStart = true;
 
@@ -20,7 +20,7 @@ export class Transcript {
     [this.#waiting, this.#characters, this.#isAtLineStart] = [[], 0, true];
   }
 
-  print(output: Output[]): void {
+  print(output: Run[]): void {
     if (this.#waiting.length === 0) requestAnimationFrame(() => this.#flush());
     for (const { classes, style, text } of output) {
       const last = this.#waiting.at(-1);
@@ -32,7 +32,7 @@ export class Transcript {
 
   /** Adds lines that are not the program's: an entry, an error or a remark. */
   say(kind: "entry" | "problem" | "remark", ...content: (Node | string)[]): void {
-    if (!this.#isAtLineStart) this.print([{ classes: "", text: "\n" }]);
+    if (!this.#isAtLineStart) this.print([{ classes: "", style: "", text: "\n" }]);
     this.#flush(html("span", { class: kind }, ...content, "\n"));
   }
 

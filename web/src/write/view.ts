@@ -2,7 +2,7 @@
 
 import { BoardView } from "#shared/board.js";
 import { byId, onClick, onSubmit } from "../elements.ts";
-import type { About, Game } from "../protocol.ts";
+import type { About, GameFacts } from "../protocol.ts";
 import { messageOf } from "../runner.ts";
 import { completionFrom } from "../scheme/editing.ts";
 import type { Workspace } from "../workspace.ts";
@@ -16,7 +16,7 @@ import { Prompt } from "./prompt.ts";
 export interface Desk {
   workspace: Workspace;
   editor: Editor;
-  game: Promise<Game>;
+  game: Promise<GameFacts>;
   showPosition(title: string, cells: number[], line?: number[]): void;
   offerCalls(file: string, calls: string): void;
   /** Something has started or finished running. */
@@ -33,7 +33,7 @@ function showPanel(wanted: (typeof PANELS)[number]): void {
   for (const panel of PANELS) byId(`show-${panel}`).ariaPressed = `${panel === wanted}`;
 }
 
-function setUpWelcome(workspace: Workspace, editor: Editor, game: Promise<Game>): void {
+function setUpWelcome(workspace: Workspace, editor: Editor, game: Promise<GameFacts>): void {
   const board = new BoardView();
   byId("welcome-board").append(board.element);
   game.then((layout) => board.show(layout, layout.name === "qubic" ? SAMPLE_WIN : { cells: [] }));
@@ -85,7 +85,7 @@ function setUpShortcuts(): void {
   addEventListener("keydown", press, { capture: true });
 }
 
-export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Promise<Game>): void {
+export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Promise<GameFacts>): void {
   const board = new BoardView();
   byId("followed").append(board.element);
   const completion = completionFrom(about, workspace);

@@ -23,8 +23,8 @@ pub enum MoveFlaw {
 }
 
 impl MoveFlaw {
-    pub fn is_runaway(&self) -> bool {
-        matches!(self, MoveFlaw::Fault(fault) if fault.is_runaway())
+    pub fn exceeded_limit(&self) -> bool {
+        matches!(self, MoveFlaw::Fault(fault) if fault.exceeded_limit())
     }
 
     /// How much of one move's worth it costs. That is nothing if it is only a warning.

@@ -35,7 +35,7 @@ pub fn check(subject: &mut Subject) -> Attempt {
     let outcome = tester.try_all();
     let MoveTester { seed: asked, made, lost, .. } = tester;
     // One flaw forfeits a game, so it costs more than its share of the moves. A constant answer earns nothing.
-    let distinct: BTreeSet<_> = made.iter().map(|cell| cell.index() % subject.suite.game.cells_a_level()).collect();
+    let distinct: BTreeSet<_> = made.iter().map(|cell| cell.index() % subject.suite.game.cells_per_level()).collect();
     let mut cost = if distinct.len() < 2 { cost::ALL } else { (lost / f64::from(asked)).max(cost::SLIP) };
     for error in subject.findings.all[known..].iter_mut().filter(|finding| finding.severity == Severity::Error) {
         error.cost = std::mem::take(&mut cost);
@@ -108,7 +108,7 @@ impl MoveTester<'_, '_> {
         self.made.extend(cell);
         let Some(flaw) = flaw else { return Ok(()) };
         self.lost += flaw.cost();
-        if flaw.is_runaway() {
+        if flaw.exceeded_limit() {
             let calls = calls_to_move(&self.subject.driver, position, seed);
             flaw.report(self.subject, position, calls)?;
             return Err(Interruption::Runaway);
@@ -130,7 +130,7 @@ impl MoveTester<'_, '_> {
             if is_relevant
                 && let (_, Some(again)) = make_move(subject, position, seed)?
                 && discriminant(&again) == discriminant(&flaw)
-                && !again.is_runaway()
+                && !again.exceeded_limit()
             {
                 flaw = again;
                 return Ok(true);

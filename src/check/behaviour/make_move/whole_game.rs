@@ -67,13 +67,13 @@ impl MoveTester<'_, '_> {
 
     /// Reports a flaw with a short example if there is one, and else with all the calls of the game.
     fn report_from_game(&mut self, turns: &[(Board, u32)], position: &Board, calls: Calls, flaw: MoveFlaw) -> Attempt {
-        let is_runaway = flaw.is_runaway();
-        if is_runaway || !self.retry(turns)? {
+        let exceeded_limit = flaw.exceeded_limit();
+        if exceeded_limit || !self.retry(turns)? {
             self.lost += flaw.cost();
             self.reported.push(discriminant(&flaw));
             flaw.report(self.subject, position, calls)?;
         }
-        if is_runaway { Err(Interruption::Runaway) } else { Ok(()) }
+        if exceeded_limit { Err(Interruption::Runaway) } else { Ok(()) }
     }
 
     /// MarkMove has failed on the opponent's move. That is its own fault if it also fails in a game without MakeMove.

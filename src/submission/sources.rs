@@ -28,7 +28,7 @@ pub struct SourceFile {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Bundle {
+pub struct Sources {
     /// The program's own file comes first.
     pub files: Vec<SourceFile>,
     /// What had to be repaired.
@@ -39,10 +39,11 @@ pub struct Bundle {
     pub player: Option<String>,
     /// Which file or player was taken, where several could be meant.
     pub choices: Vec<Diagnostic>,
-    pub(super) likeness: Option<String>,
+    /// A digest that two programs of a class share if they are the same but for names and layout.
+    pub likeness: Option<String>,
 }
 
-impl Bundle {
+impl Sources {
     pub fn main(&self) -> &SourceFile {
         &self.files[0]
     }
@@ -62,14 +63,9 @@ impl Bundle {
     pub fn fingerprint(&self) -> String {
         digest(self.files.iter().flat_map(|file| [&file.name, &file.text]))
     }
-
-    /// A digest that two programs of a class share if they are the same but for names and layout.
-    pub fn likeness(&self) -> Option<String> {
-        self.likeness.clone()
-    }
 }
 
-/// The files of a [`Bundle`], while they are being read and compared with others.
+/// The files of a [`Sources`], while they are being read and compared with others.
 pub(super) struct ProgramFiles {
     folder: PathBuf,
     /// The program's own file comes first.
@@ -110,7 +106,7 @@ impl ProgramFiles {
                 // That fails the form that asks for it, and only that.
                 Err(why) if program.absent.len() < FILE_LIMIT => {
                     let name = with_slashes(&name);
-                    let error = program.located_in(loader, span.says(format!("cannot load {name}: {why}")));
+                    let error = program.located_in(loader, span.diagnostic(format!("cannot load {name}: {why}")));
                     program.absent.push((name, error));
                 }
                 Err(_) => {}
@@ -119,14 +115,14 @@ impl ProgramFiles {
         Ok(program)
     }
 
-    pub fn bundle(&self) -> Bundle {
-        let mut bundle = Bundle { absent: self.absent.clone(), ..Bundle::default() };
+    pub fn sources(&self) -> Sources {
+        let mut sources = Sources { absent: self.absent.clone(), ..Sources::default() };
         for (index, file) in self.files.iter().enumerate() {
             let name = with_slashes(&self.names[index]);
             let mut source =
                 SourceFile { name, path: self.path(index), text: file.text().into(), text_without_tests: None };
             if let Some(program) = file.program() {
-                bundle.warnings.extend(program.warnings().into_iter().map(|warning| self.located_in(index, warning)));
+                sources.warnings.extend(program.warnings().into_iter().map(|warning| self.located_in(index, warning)));
                 source.text = program.repaired_text();
                 let blanked = program.text_without_tests();
                 if blanked != file.text() {
@@ -136,19 +132,19 @@ impl ProgramFiles {
                     source.text_without_tests = Some(both.collect());
                 }
             }
-            bundle.files.push(source);
+            sources.files.push(source);
         }
-        bundle
+        sources
     }
 
     /// Also settles which player counts, if there are several. `name` is the author's own for the file.
-    pub fn bundle_with_player(&self, name: &Path) -> Bundle {
-        let mut bundle = self.bundle();
+    pub fn sources_with_player(&self, name: &Path) -> Sources {
+        let mut sources = self.sources();
         if let Some((prefix, note)) = players::choose(&self.files, name) {
-            bundle.player = Some(prefix);
-            bundle.choices.push(note);
+            sources.player = Some(prefix);
+            sources.choices.push(note);
         }
-        bundle
+        sources
     }
 
     /// A file's path as messages show it.

@@ -1,9 +1,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Severity, Status, Verdict};
-use crate::submission::{Bundle, Student, Submission};
-use crate::terminal::printable;
+use super::{Severity, Status, Verdict};
+use crate::submission::{Student, Submission};
 
 /// A verdict, with whose it is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -12,19 +11,19 @@ pub struct Graded {
     pub name: String,
     pub student: Option<Student>,
     pub verdict: Verdict,
-    /// See [`Bundle::likeness`].
+    /// That of its sources.
     likeness: Option<String>,
 }
 
 impl Graded {
     pub fn new(name: &str, submission: &Submission, verdict: Verdict) -> Graded {
-        let likeness = submission.bundle.as_ref().ok().and_then(Bundle::likeness);
+        let likeness = submission.sources.as_ref().ok().and_then(|sources| sources.likeness.clone());
         Graded { name: name.into(), student: submission.student.clone(), verdict, likeness }
     }
 
-    /// The student's name, or else the file's path. It is safe on a terminal.
-    pub fn label(&self) -> String {
-        if self.student.is_some() { printable(&self.name) } else { self.verdict.file.clone() }
+    /// The student's name, or else the file's path.
+    pub fn label(&self) -> &str {
+        if self.student.is_some() { &self.name } else { &self.verdict.file }
     }
 
     /// There is none if the checker itself failed.
@@ -34,12 +33,11 @@ impl Graded {
 
     /// Why nothing was checked, if nothing was.
     pub fn obstacle(&self) -> Option<String> {
-        let Verdict { our_failure, prefix, findings, .. } = &self.verdict;
-        let error = findings.iter().find(|finding| prefix.is_none() && finding.severity == Severity::Error);
-        our_failure
-            .as_ref()
-            .map(|why| format!("the checker failed: {why}"))
-            .or(error.map(|error| error.summary.clone()))
+        if let Some(why) = &self.verdict.our_failure {
+            return Some(format!("the checker failed: {why}"));
+        }
+        let error = self.verdict.findings.iter().find(|finding| finding.severity == Severity::Error)?;
+        self.verdict.prefix.is_none().then(|| error.summary.clone())
     }
 
     /// Whether there is a program, and some of its points are neither earned nor lost.
@@ -49,16 +47,20 @@ impl Graded {
 
     /// Keeps only what a table of the class needs, so that a large class takes little memory.
     pub fn without_evidence(mut self) -> Graded {
-        self.verdict.findings.iter_mut().for_each(|finding| finding.details = Vec::new());
+        for finding in &mut self.verdict.findings {
+            finding.details = Vec::new();
+        }
         self
     }
 }
 
 /// Each group of two or more whose programs are the same but for names and layout.
-pub(super) fn same_programs(class: &[Graded]) -> Vec<Vec<&Graded>> {
+pub fn same_programs(class: &[Graded]) -> Vec<Vec<&Graded>> {
     let mut groups: IndexMap<&str, Vec<&Graded>> = IndexMap::new();
-    for (likeness, graded) in class.iter().filter_map(|graded| Some((graded.likeness.as_ref()?, graded))) {
-        groups.entry(likeness).or_default().push(graded);
+    for graded in class {
+        if let Some(likeness) = &graded.likeness {
+            groups.entry(likeness).or_default().push(graded);
+        }
     }
     groups.into_values().filter(|group| group.len() > 1).collect()
 }

@@ -5,7 +5,7 @@ import { Runner, Stopped } from "../runner.ts";
 /** Time limits go by the wall clock, so one core is left for the rest. Each worker may also take 512 MB. */
 const SIZE = Math.max(2, Math.min(navigator.hardwareConcurrency - 1, 6));
 
-export class Crew {
+export class WorkerPool {
   readonly runners = Array.from({ length: SIZE }, () => new Runner());
   #isStopped = false;
 

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
-use crate::syntax::decode_line;
+use crate::syntax::decode_text;
 
 /// How many rows may stand above the headings.
 const TITLE_ROWS: usize = 20;
 
-pub(super) struct CsvFile {
+pub struct CsvFile {
     /// The file's bytes, unless it is in UTF-16. Then they are its text as UTF-8, so that ASCII is one byte.
     bytes: Vec<u8>,
     utf16: Option<&'static Encoding>,
@@ -19,24 +19,24 @@ pub(super) struct CsvFile {
     pub rows: Vec<Row>,
 }
 
-pub(super) struct Row {
+pub struct Row {
     /// Its offset in the bytes.
     start: usize,
     cells: Vec<String>,
 }
 
-pub(super) enum CsvFault {
+pub enum CsvError {
     NotText,
     NoHeadings,
 }
 
 impl CsvFile {
     /// The headings are the first row that has a known one. That also shows the delimiter.
-    pub fn read(bytes: &[u8], is_known_heading: impl Fn(&str) -> bool) -> Result<CsvFile, CsvFault> {
+    pub fn read(bytes: &[u8], is_known_heading: impl Fn(&str) -> bool) -> Result<CsvFile, CsvError> {
         let utf16 = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).filter(|&encoding| encoding != UTF_8);
         let bytes = utf16.map_or(bytes.into(), |utf16| utf16.decode_without_bom_handling(bytes).0.as_bytes().to_vec());
         if bytes.contains(&0) {
-            return Err(CsvFault::NotText);
+            return Err(CsvError::NotText);
         }
         let has_headings = |row: Row| row.cells.iter().any(|cell| is_known_heading(cell));
         let split_by = |delimiter: u8| {
@@ -45,7 +45,7 @@ impl CsvFile {
             Some((delimiter, rows.next()?.cells, rows.collect()))
         };
         let widest = [b',', b';', b'\t'].into_iter().filter_map(split_by).max_by_key(|(_, headings, _)| headings.len());
-        let (delimiter, headings, rows) = widest.ok_or(CsvFault::NoHeadings)?;
+        let (delimiter, headings, rows) = widest.ok_or(CsvError::NoHeadings)?;
         Ok(CsvFile { bytes, utf16, delimiter, headings, rows })
     }
 
@@ -104,6 +104,6 @@ fn rows(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = Row> {
     let reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes);
     reader.into_byte_records().flatten().map(|record| Row {
         start: record.position().map_or(0, |position| position.byte() as usize),
-        cells: record.iter().map(|cell| decode_line(cell).trim().into()).collect(),
+        cells: record.iter().map(|cell| decode_text(cell).trim().into()).collect(),
     })
 }

@@ -1,118 +1,144 @@
 //! Fills one column of a course site's gradebook. All else in the file stays as it was.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 use std::slice;
 
-use super::Graded;
-use super::csv_file::{CsvFault, CsvFile, Row};
-use crate::check::listed;
-use crate::submission::Site;
+use serde::Serialize;
+
+use super::csv_file::{CsvError, CsvFile, Row};
+use crate::check::{Graded, listed};
+use crate::submission::{CourseSite, Student};
 use crate::terminal::printable;
 
-pub const BYTE_LIMIT: usize = 32 << 20;
-
 /// The columns that each site's ids are in.
-const SITE_COLUMNS: [(Site, &str); 3] =
-    [(Site::Canvas, "ID"), (Site::Moodle, "Identifier"), (Site::Blackboard, "Username")];
+const SITE_COLUMNS: [(CourseSite, &str); 3] =
+    [(CourseSite::Canvas, "ID"), (CourseSite::Moodle, "Identifier"), (CourseSite::Blackboard, "Username")];
 /// Where an id from Gradescope, or the name of a folder or file, is looked for.
 const OTHER_COLUMNS: [&str; 8] =
     ["SIS User ID", "SIS Login ID", "SID", "Student ID", "ID number", "Username", "Email", "Email address"];
 const NAME_COLUMNS: [&str; 5] = ["Student", "Name", "Full name", "First name", "Last name"];
 
+#[derive(Debug, thiserror::Error)]
+pub enum GradebookError {
+    #[error("it is over the limit of {} MB", Gradebook::BYTE_LIMIT >> 20)]
+    TooLarge,
+    #[error("it is not CSV text; export it from the site as CSV")]
+    NotText,
+    #[error("it has no column that identifies students, such as ID, Identifier or Username")]
+    NoIds,
+    #[error("it has no column `{name}`; its columns are {}", quoted(columns))]
+    NoSuchColumn { name: String, columns: Vec<String> },
+    #[error("`{name}` could be any of its columns {}", quoted(columns))]
+    AmbiguousColumn { name: String, columns: Vec<String> },
+    #[error("its column {0} says who a student is, and is not for grades")]
+    NotForGrades(String),
+    #[error("the download is from {site}, and it has no column {heading} to match")]
+    OtherSite { site: CourseSite, heading: &'static str },
+}
+
+/// A gradebook that suits a class.
 pub struct Gradebook {
     file: CsvFile,
     /// The one to fill.
     column: usize,
+    filled_name: String,
 }
 
-pub struct Filled {
+#[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct FilledGradebook {
+    /// What to call the file.
+    pub name: String,
     pub bytes: Vec<u8>,
     /// How many rows got a grade.
     pub grades: usize,
-    /// Who did not match, and what else to look at before the upload. Each is a line that is safe on a terminal.
+    /// Who did not match, and what else to look at before the upload.
     pub remarks: Vec<String>,
 }
 
 impl Gradebook {
+    pub const BYTE_LIMIT: usize = 32 << 20;
+
     /// `column` is a heading. What the site adds to an assignment's name, such as ` (1234)`, may be left out.
-    pub fn read(bytes: &[u8], column: &str) -> Result<Gradebook, String> {
-        if bytes.len() > BYTE_LIMIT {
-            return Err(format!("it is over the limit of {} MB", BYTE_LIMIT >> 20));
+    pub fn read<'a>(
+        path: &Path,
+        bytes: &[u8],
+        column: &str,
+        students: impl Iterator<Item = Option<&'a Student>>,
+    ) -> Result<Gradebook, GradebookError> {
+        if bytes.len() > Gradebook::BYTE_LIMIT {
+            return Err(GradebookError::TooLarge);
         }
         let is_id = |cell: &str| id_columns().any(|known| is_same(cell, known));
         let file = CsvFile::read(bytes, is_id).map_err(|fault| match fault {
-            CsvFault::NotText => "it is not CSV text; export it from the site as CSV",
-            CsvFault::NoHeadings => "it has no column that identifies students, such as ID, Identifier or Username",
+            CsvError::NotText => GradebookError::NotText,
+            CsvError::NoHeadings => GradebookError::NoIds,
         })?;
         let column = column_named(&file.headings, column)?;
         let heading = &file.headings[column];
         if is_id(heading) || NAME_COLUMNS.iter().any(|known| is_same(heading, known)) {
-            return Err(format!("its column {heading} says who a student is, and is not for grades"));
+            return Err(GradebookError::NotForGrades(heading.clone()));
         }
-        Ok(Gradebook { file, column })
-    }
-
-    /// Fails if it is from another site than the students are.
-    pub fn suits(&self, sites: &BTreeSet<Site>) -> Result<(), String> {
-        match SITE_COLUMNS
-            .iter()
-            .find(|(site, heading)| *sites == BTreeSet::from([*site]) && self.position(heading).is_none())
-        {
-            Some((site, heading)) => {
-                Err(format!("the download is from {site}, and it has no column {heading} to match"))
+        let extension = path.extension().unwrap_or("csv".as_ref()).display();
+        let filled_name = format!("{}-filled.{extension}", path.file_stem().unwrap_or_default().display());
+        let gradebook = Gradebook { file, column, filled_name };
+        let sites: BTreeSet<CourseSite> = students.filter_map(|student| student?.site).collect();
+        for (site, heading) in SITE_COLUMNS {
+            if sites == BTreeSet::from([site]) && gradebook.position(heading).is_none() {
+                return Err(GradebookError::OtherSite { site, heading });
             }
-            None => Ok(()),
         }
+        Ok(gradebook)
     }
 
-    pub fn fill(&self, class: &[Graded]) -> Filled {
-        let (mut owners, mut matched) = (self.owners(class, &OTHER_COLUMNS), vec![false; class.len()]);
+    pub fn fill(&self, class: &[Graded]) -> FilledGradebook {
+        let mut owners = self.owners(class, &OTHER_COLUMNS);
         // Canvas's own ID could equal another student's number from elsewhere, so it is the last resort.
         if owners.iter().all(BTreeSet::is_empty) {
             owners = self.owners(class, &["ID"]);
         }
+        let decimal_sign = if self.file.has_decimal_comma() { "," } else { "." };
         let (mut grades, mut absent, mut contested, mut replaced) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let has_decimal_comma = self.file.has_decimal_comma();
-        for (row, owners) in self.file.rows.iter().zip(owners) {
-            owners.iter().for_each(|&owner| matched[owner] = true);
-            match Vec::from_iter(owners)[..] {
-                [] => absent.extend(self.student_in(row)),
-                [owner] if let Some(score) = class[owner].score() => {
+        for (row, owners) in self.file.rows.iter().zip(&owners) {
+            match owners.first().map(|&owner| &class[owner]) {
+                None => absent.extend(self.student_in(row)),
+                Some(_) if owners.len() > 1 => contested.extend(self.student_in(row)),
+                Some(graded) => {
+                    let Some(score) = graded.score() else { continue };
                     let before = row.cell(self.column);
                     if !before.is_empty() && before.replace(',', ".").parse() != Ok(score) {
-                        replaced.push(format!("{} had {before}", class[owner].label()));
+                        replaced.push(format!("{} had {before}", graded.label()));
                     }
-                    grades.push((row, score.to_string().replace('.', if has_decimal_comma { "," } else { "." })));
+                    grades.push((row, score.to_string().replace('.', decimal_sign)));
                 }
-                [_] => {}
-                _ => contested.extend(self.student_in(row)),
             }
         }
-        let those = |fits: &dyn Fn(&Graded, bool) -> bool| {
-            Vec::from_iter(
-                class.iter().zip(&matched).filter(|&(one, &found)| fits(one, found)).map(|(one, _)| one.label()),
-            )
+        let matched: BTreeSet<usize> = owners.into_iter().flatten().collect();
+        let those = |is_matched: bool, fits: fn(&Graded) -> bool| -> Vec<String> {
+            let those = class
+                .iter()
+                .enumerate()
+                .filter(|(index, graded)| matched.contains(index) == is_matched && fits(graded));
+            those.map(|(_, graded)| graded.label().into()).collect()
         };
-        let lists = [
-            ("Not in the gradebook", those(&|_, found| !found)),
+        let mut remarks = Vec::new();
+        for (heading, names) in [
+            ("Not in the gradebook", those(false, |_| true)),
             ("Left as they were, with no submission", absent),
             ("Left as they were, with several submissions", contested),
-            ("Left as they were, since the checker failed", those(&|one, found| found && one.score().is_none())),
-            (
-                "Given 0, with no program to check",
-                those(&|one, found| found && one.score().and(one.obstacle()).is_some()),
-            ),
-            ("Given 0 for points that could not be checked", those(&|one, found| found && one.has_unchecked_points())),
+            ("Left as they were, since the checker failed", those(true, |one| one.score().is_none())),
+            ("Given 0, with no program to check", those(true, |one| one.score().is_some() && one.obstacle().is_some())),
+            ("Given 0 for points that could not be checked", those(true, Graded::has_unchecked_points)),
             ("Replaced", replaced),
-        ];
-        let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
-        let remarks =
-            lists.map(|(heading, names)| format!("{heading}: {}", names.join("; "))).chain(self.other_total(class));
-        Filled {
-            bytes: self.file.with(self.column, &grades),
-            grades: grades.len(),
-            remarks: remarks.map(|line| printable(&line)).collect(),
+        ] {
+            if !names.is_empty() {
+                remarks.push(printable(&format!("{heading}: {}", names.join("; "))));
+            }
         }
+        remarks.extend(self.other_total(class));
+        let bytes = self.file.with(self.column, &grades);
+        FilledGradebook { name: self.filled_name.clone(), bytes, grades: grades.len(), remarks }
     }
 
     /// For each row, who in the class it could be. Ids that are not the site's own are looked for in `others`.
@@ -176,21 +202,27 @@ fn is_same(heading: &str, wanted: &str) -> bool {
     words(heading) == words(wanted)
 }
 
-fn column_named(headings: &[String], name: &str) -> Result<usize, String> {
-    let those = |fits: &dyn Fn(&str) -> bool| Vec::from_iter((0..headings.len()).filter(|&at| fits(&headings[at])));
+fn column_named(headings: &[String], name: &str) -> Result<usize, GradebookError> {
+    let those =
+        |fits: &dyn Fn(&str) -> bool| -> Vec<usize> { (0..headings.len()).filter(|&at| fits(&headings[at])).collect() };
     let mut found = those(&|heading| is_same(heading, name));
     if found.is_empty() {
         found = those(&|heading| heading.match_indices(['(', '[', '|']).any(|(at, _)| is_same(&heading[..at], name)));
     }
-    let quoted =
-        |columns: Vec<usize>| listed(&Vec::from_iter(columns.into_iter().map(|at| format!("`{}`", headings[at]))));
+    let name = name.to_owned();
     match found[..] {
         [column] => Ok(column),
-        [] => {
-            Err(format!("it has no column `{name}`; its columns are {}", quoted(those(&|heading| !heading.is_empty()))))
-        }
-        _ => Err(format!("`{name}` could be any of its columns {}", quoted(found))),
+        [] => Err(GradebookError::NoSuchColumn { name, columns: headings.into() }),
+        _ => Err(GradebookError::AmbiguousColumn {
+            name,
+            columns: found.iter().map(|&at| headings[at].clone()).collect(),
+        }),
     }
+}
+
+fn quoted(headings: &[String]) -> String {
+    let named = headings.iter().filter(|heading| !heading.is_empty());
+    listed(&named.map(|heading| format!("`{heading}`")).collect::<Vec<_>>())
 }
 
 /// An id without what a spreadsheet changes: letter case, and the zeros around a number.

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::io;
 use std::sync::Arc;
 
+use super::Slip;
 use super::showcase::{self, Showcase, sample_opening, trial_seconds};
 use super::slip::SlipKind;
-use super::{BUILT_IN, Slip};
 use crate::board::{Board, Game};
 use crate::entrant::{Call, Entrant, Fault, FaultKind, Function, Launcher, Names, Session, WireValue};
 use crate::submission::Submission;
@@ -16,7 +16,7 @@ const QUICK_TRIAL_SECONDS: f64 = 0.25;
 
 /// An entrant that can play, with its own names for the course's functions.
 #[derive(Clone)]
-pub struct PlayerProgram {
+pub struct AdmittedProgram {
     pub entrant: Arc<Entrant>,
     pub prefix: String,
     pub is_built_in: bool,
@@ -35,20 +35,21 @@ pub struct PlayerProgram {
     pub(super) unmarked: bool,
 }
 
-impl PlayerProgram {
+impl AdmittedProgram {
     /// The inner error says why the submission cannot play.
     pub(super) fn admit(
         launcher: &Launcher,
         submission: &Submission,
         game: Game,
+        is_built_in: bool,
         with_showcase: bool,
-    ) -> io::Result<Result<PlayerProgram, Diagnostic>> {
+    ) -> io::Result<Result<AdmittedProgram, Diagnostic>> {
         let mut session = match Session::load(launcher, submission)? {
             Ok(session) => session,
             Err(reason) => return Ok(Err(reason)),
         };
         let mut program = match Names::of_player(session.entrant()) {
-            Ok(names) => PlayerProgram::new(session.entrant(), names),
+            Ok(names) => AdmittedProgram::new(session.entrant(), names, is_built_in),
             Err(why) => return Ok(Err(with_failed_form(why, session.entrant()))),
         };
         let opening = Board::new(game).after(sample_opening(game)[0]);
@@ -65,7 +66,7 @@ impl PlayerProgram {
         Ok(Ok(program))
     }
 
-    fn new(entrant: &Arc<Entrant>, names: Names) -> PlayerProgram {
+    fn new(entrant: &Arc<Entrant>, names: Names, is_built_in: bool) -> AdmittedProgram {
         let mut slips = Vec::new();
         for (name, proper) in Function::TO_PLAY.map(|function| (names.of(function), names.proper(function))) {
             if name != proper {
@@ -74,9 +75,9 @@ impl PlayerProgram {
             }
         }
         slips.extend(entrant.failed_forms.iter().map(Slip::of_loading));
-        PlayerProgram {
+        AdmittedProgram {
             entrant: entrant.clone(),
-            is_built_in: entrant.path.to_string_lossy().starts_with(BUILT_IN),
+            is_built_in,
             start_game: names.of(Function::StartGame),
             mark_move: names.of(Function::MarkMove),
             make_move: names.of(Function::MakeMove),

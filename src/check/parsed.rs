@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use crate::host;
-use crate::submission::{Bundle, SourceFile};
+use crate::submission::{SourceFile, Sources};
 use crate::syntax::{Datum, Diagnostic, Files, Location, Program, Role, Source, Span, Survey, Target, Use, with_stack};
 
 const LOADS: [&str; 2] = ["load", "load-relative"];
 
-pub struct Reading {
+pub struct ParsedProgram {
     pub main: Program,
     /// The helpers that a `load` names, wherever that stands.
     pub loaded: Vec<Program>,
@@ -22,11 +22,11 @@ pub struct Reading {
     pub gaps: Vec<Location>,
 }
 
-impl Reading {
-    pub fn of(bundle: &Bundle) -> Result<Reading, Diagnostic> {
+impl ParsedProgram {
+    pub fn of(sources: &Sources) -> Result<ParsedProgram, Diagnostic> {
         let read = |file: &SourceFile| Program::read(&Source::file(Path::new(&file.path), file.text.clone()));
-        let main = read(bundle.main())?;
-        let helpers = bundle.files_to_run().into_iter().skip(1);
+        let main = read(sources.main())?;
+        let helpers = sources.files_to_run().into_iter().skip(1);
         let files = Files::Only(helpers.map(|file| (file.path.into(), file.text)).collect());
         let mut splicer = Splicer { files: &files, loaded: Vec::new(), forms: Vec::new(), followed: Vec::new() };
         splicer.add(main.forms_without_tests());
@@ -40,7 +40,7 @@ impl Reading {
             survey.uses.iter().any(|used| used.span.source().path() == path)
                 && loaded.iter().all(|program| program.source.path() != path)
         };
-        let imported: Vec<_> = bundle.files[1..].iter().filter(is_imported).flat_map(read).collect();
+        let imported: Vec<_> = sources.files[1..].iter().filter(is_imported).flat_map(read).collect();
 
         let top_level = forms.iter().cloned().chain(imported.iter().flat_map(Program::forms_without_tests));
         let is_command = |form: &Datum| {
@@ -53,7 +53,7 @@ impl Reading {
         let unread = loads.filter_map(|used| used.span.location()).filter(|load| !followed.contains(load));
         let faulty = survey.errors.iter().filter_map(|error| error.location.as_deref().cloned());
         let gaps = faulty.filter(|fault| !requires_library(&forms, fault)).chain(unread).collect();
-        Ok(Reading { main, loaded, imported, survey, commands, gaps })
+        Ok(ParsedProgram { main, loaded, imported, survey, commands, gaps })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {

@@ -1,0 +1,63 @@
+//! What a user does, as steps with typed results. The command and the page only schedule these steps and show them.
+//!
+//! | To | Start with |
+//! |---|---|
+//! | Use the prompt | [`Prompt`] |
+//! | Read a class | [`Roster`] |
+//! | Check a file, or grade a class | [`Grader`], then [`Gradebook`] |
+//! | Play a match, or hold a tournament | [`Registration`], then [`Event`] |
+//! | Play a game oneself | [`play`] |
+//!
+//! A step runs on the calling thread and touches no disk. What passes between steps can travel as JSON, since the
+//! page's workers share no memory.
+
+mod catalogue;
+mod csv_file;
+mod editor;
+mod error;
+mod event;
+mod gradebook;
+mod grading;
+mod hand_back;
+mod match_game;
+mod plan;
+pub mod play;
+mod position;
+mod prompt;
+mod registration;
+mod roster;
+mod rules;
+
+use std::io;
+
+pub use catalogue::{About, GameFacts, skeleton};
+pub use editor::{EditorProgram, Texts, decode};
+pub use error::Error;
+pub use event::{Event, Leaderboard, Pairing, PlayedGame};
+pub use gradebook::{FilledGradebook, Gradebook};
+pub use grading::{GradeCard, Grader};
+pub use hand_back::{FEEDBACK, GRADES, GradeFiles, copies, feedback, feedback_paths, grade_sheet};
+pub use match_game::MatchGame;
+pub use plan::Plan;
+pub use position::Position;
+pub use prompt::{FollowedGame, Prompt};
+pub use registration::{Enrolled, Registration, Tryout};
+pub use roster::{Roster, RosterRow, RosterView};
+pub use rules::Rules;
+
+pub use crate::check::compare::compare;
+pub use crate::report::check::scorecard::Scorecard;
+pub use crate::report::colours::{Painter, Run};
+pub use crate::report::problem::Problem;
+pub use crate::submission::archive::zip;
+
+/// Does some work again, twice at most, if something outside has killed one of its workers.
+fn with_retries<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..2 {
+        match work() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
+    work()
+}

@@ -1,0 +1,158 @@
+//! Reading a class: who was found, what was taken from each, and why the other files were skipped.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Rules};
+use crate::submission::{Class, Grouping, InputTree, SkipReason, Skipped, Submission, file_by_file};
+use crate::syntax::Diagnostic;
+use crate::terminal::{counted, printable};
+
+/// What a program gets when it is saved or handed in the wrong way.
+const STRAY_EXTENSIONS: [&str; 9] = ["txt", "scheme", "sch", "lisp", "pdf", "doc", "docx", "rtf", "odt"];
+
+/// A class with every program read.
+///
+/// ```
+/// use qubic::workflow::{Roster, Rules};
+///
+/// let download = ["Ann Lee_7_assignsubmission_file_/al.scm", "Bo Ek_8_assignsubmission_file_/essay.pdf"];
+/// let files = download.map(|path| (path.into(), b"(define (ALStartGame) #t)".to_vec()));
+/// let roster = Roster::of_files(files.into(), false, &Rules::default())?;
+/// assert_eq!(roster.programs.len(), 2);
+/// assert!(roster.remarks()[0].starts_with("Bo Ek: "));
+/// # Ok::<(), qubic::workflow::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Roster {
+    /// Each under a name that no other has.
+    pub programs: Vec<(String, Submission)>,
+    /// What to tell the instructor before anything is graded or played.
+    pub warnings: Vec<String>,
+    skipped: Vec<Skipped>,
+}
+
+/// A roster as the page shows it.
+#[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct RosterView {
+    rows: Vec<RosterRow>,
+    remarks: Vec<String>,
+    skipped: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct RosterRow {
+    /// As the standings show it.
+    pub name: String,
+    id: Option<String>,
+    is_late: bool,
+    /// The name of the program that was taken.
+    file: Option<String>,
+    pub submission: Submission,
+}
+
+impl Roster {
+    /// For files that are in memory, each with its path.
+    pub fn of_files(files: Vec<(PathBuf, Vec<u8>)>, by_folder: bool, rules: &Rules) -> Result<Roster, Error> {
+        let grouping = if by_folder { Grouping::ByFolder } else { Grouping::ByFile };
+        let class = Class::of(InputTree::in_memory(files), grouping, &rules.config()?.students)?;
+        Ok(Roster::read(&class))
+    }
+
+    /// Each file as an entrant under the name of its path, which is how a version 1 journal knows them.
+    pub fn file_by_file(trees: &[InputTree]) -> Roster {
+        Roster { programs: file_by_file(trees), ..Roster::default() }
+    }
+
+    pub fn read(class: &Class) -> Roster {
+        let mut roster =
+            Roster { programs: Vec::new(), warnings: Roster::warnings_on(class), skipped: class.skipped.clone() };
+        for unread in &class.submissions {
+            let (submission, skipped) = unread.read();
+            roster.programs.push((unread.name.clone(), submission));
+            roster.skipped.extend(skipped);
+        }
+        roster
+    }
+
+    /// The class's own warnings, and one for each skipped file that may be the program of somebody who has no row.
+    pub fn warnings_on(class: &Class) -> Vec<String> {
+        let mut warnings = class.warnings.clone();
+        for Skipped { path, why } in &class.skipped {
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            let is_doubtful = match why {
+                SkipReason::NotSchemeName => STRAY_EXTENSIONS.iter().any(|known| extension == *known),
+                _ => matches!(why, SkipReason::UnopenedZip | SkipReason::DriverOf(_)),
+            };
+            if is_doubtful {
+                warnings.push(format!("skipped {}; {why}", path.display()));
+            }
+        }
+        warnings
+    }
+
+    /// A line for each choice that was made among a student's files or players.
+    pub fn choices(&self) -> Vec<String> {
+        self.lines(|submission| submission.sources.iter().flat_map(|sources| &sources.choices).collect())
+    }
+
+    /// The choices, and a line for each program or helper that is missing.
+    pub fn remarks(&self) -> Vec<String> {
+        self.lines(|submission| match &submission.sources {
+            Ok(sources) => sources.choices.iter().chain(sources.absent.iter().map(|(_, why)| why)).collect(),
+            Err(why) => vec![why],
+        })
+    }
+
+    /// A line for each skipped file, and one for all the receipts and hidden files.
+    pub fn skipped(&self) -> Vec<String> {
+        let (mut lines, mut receipts, mut hidden) = (Vec::new(), 0, 0);
+        for Skipped { path, why } in &self.skipped {
+            match why {
+                SkipReason::Receipt => receipts += 1,
+                SkipReason::HiddenOrBackup => hidden += 1,
+                _ => lines.push(format!("{}: {why}", path.display())),
+            }
+        }
+        match (receipts, hidden) {
+            (0, 0) => {}
+            (_, 0) => lines.push(counted(receipts, "receipt")),
+            (0, _) => lines.push(counted(hidden, "hidden or backup file")),
+            _ => {
+                lines.push(format!("{} and {}", counted(receipts, "receipt"), counted(hidden, "hidden or backup file")))
+            }
+        }
+        lines
+    }
+
+    pub fn into_view(self) -> RosterView {
+        let shown = |lines: Vec<String>| lines.iter().map(|line| printable(line)).collect();
+        let remarks = shown([self.warnings.clone(), self.remarks()].concat());
+        let skipped = shown(self.skipped());
+        let row = |(name, submission): (String, Submission)| RosterRow {
+            name,
+            id: submission.student.as_ref().map(|student| student.id.clone()),
+            is_late: submission.student.as_ref().is_some_and(|student| student.late),
+            file: submission
+                .sources
+                .as_ref()
+                .ok()
+                .and(submission.path.file_name())
+                .map(|name| name.display().to_string()),
+            submission,
+        };
+        RosterView { rows: self.programs.into_iter().map(row).collect(), remarks, skipped }
+    }
+
+    fn lines(&self, remarks_on: impl Fn(&Submission) -> Vec<&Diagnostic>) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (name, submission) in &self.programs {
+            lines.extend(remarks_on(submission).iter().map(|remark| format!("{name}: {}", remark.message)));
+        }
+        lines
+    }
+}
