@@ -35,7 +35,6 @@ pub struct Story {
 
 /// A fact, with the sentence that tells it.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Described<T> {
     #[serde(flatten)]
     pub fact: T,

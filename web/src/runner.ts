@@ -27,11 +27,7 @@ export class Runner {
     return this.#pending.length > 0;
   }
 
-  ask<K extends Kind>(
-    kind: K,
-    given: Given<K>,
-    onProgress?: (news: Progress<K>) => void,
-  ): Promise<Answer<K>> {
+  ask<K extends Kind>(kind: K, given: Given<K>, onProgress?: (news: Progress<K>) => void): Promise<Answer<K>> {
     this.#worker ??= this.#start(this.#pending);
     return new Promise((resolve, reject) => {
       this.#pending.push({ resolve, reject, onProgress });

@@ -26,6 +26,7 @@ static ALLOCATOR: qubic::CountingAllocator = qubic::CountingAllocator;
 const OTHER_TYPES: &str = r#"
 export type Game = string;
 export type Board = [game: Game, cells: number[]];
+export type Described<T> = T & { text: string };
 export type Diagnostic = { message: string; location?: { line: number } | null };
 export type Submission = { readonly carried: "submission" };
 export type Graded = { readonly carried: "graded" };

@@ -6,9 +6,9 @@ import { course } from "../embedded.ts";
 import type { Rules } from "../protocol.ts";
 import { messageOf, quick, Runner, Stopped } from "../runner.ts";
 import { textOf } from "../write/files.ts";
-import { WorkerPool } from "./pool.ts";
 import { EventPanel } from "./event.ts";
 import { Grading } from "./grading.ts";
+import { WorkerPool } from "./pool.ts";
 import { StudentRow } from "./roster.ts";
 
 /** A download is held in memory several times over, and a worker has 4 GB at most. */

@@ -29,7 +29,7 @@ export function completionFrom(about: Promise<About>, workspace: Workspace): Ext
     if (!context.explicit && (word?.text.length ?? 0) < 2) return null;
     const { names, help } = await about;
     const meanings = new Map(
-      help.flatMap(({ entries }) => entries.map(([call, what]) => [NAME.exec(call)?.[0], what])),
+      help.flatMap(([, entries]) => entries.map(([call, what]) => [NAME.exec(call)?.[0], what])),
     );
     const defined = workspace.files.flatMap(({ text }) => Array.from(text.matchAll(DEFINED_NAME), ([, name]) => name));
     const option = (label: string): Completion => ({ label, detail: meanings.get(label) });

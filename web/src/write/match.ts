@@ -6,7 +6,7 @@ import type { Series } from "#shared/replay.js";
 import { openReplay } from "../dialogs.ts";
 import { byId, onSubmit, setChoices } from "../elements.ts";
 import { course } from "../embedded.ts";
-import { builtinChoices, opponentFor, fileChoices } from "../opponents.ts";
+import { builtinChoices, fileChoices, opponentFor } from "../opponents.ts";
 import type { GameFacts, MatchGame, Opponent } from "../protocol.ts";
 import { Refusal } from "../runner.ts";
 import type { Snapshot } from "./editor.ts";

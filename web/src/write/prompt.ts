@@ -101,7 +101,8 @@ export class Prompt {
   async #enter(text: string): Promise<PromptState> {
     if (!this.#session.isOpen) await this.#open([]);
     // Otherwise the old snapshot stays, since the errors of the functions that Run defined are placed in it.
-    if (!this.#isStale || !/\((load|reload|require)/.test(text)) return this.#session.ask({ action: "enter", text, files: null });
+    if (!this.#isStale || !/\((load|reload|require)/.test(text))
+      return this.#session.ask({ action: "enter", text, files: null });
     this.#loaded = { snapshot: this.#desk.editor.snapshot(), names: [] };
     return this.#session.ask({ action: "enter", text, files: this.#loaded.snapshot.texts });
   }
