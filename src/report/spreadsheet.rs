@@ -12,7 +12,7 @@ pub fn standings(tournament: &Tournament) -> String {
         let competitor = &tournament.field.competitors[standing.competitor];
         let entrant = competitor.program().map(|program| &program.entrant);
         let counts = [standing.wins, standing.draws, standing.losses, standing.forfeits, standing.forfeits_received];
-        let mut row = vec![standing.rank.to_string(), competitor.name.clone(), standing.points().to_string()];
+        let mut row = vec![standing.rank.to_string(), competitor.name.clone(), format!("{:.1}", standing.points())];
         row.extend(counts.map(|count| count.to_string()));
         row.push(entrant.map(|entrant| entrant.path.display().to_string()).unwrap_or_default());
         row.extend(student_cells(entrant.and_then(|entrant| entrant.student.as_ref())));

@@ -14,11 +14,11 @@ use crate::syntax::Diagnostic;
 /// ```
 /// use qubic::workflow::{EditorProgram, Grader, Rules, feedback};
 ///
-/// let text = "(define ABGame 0) (define (ABStartGame) (set! ABGame 0) (display 'Hello) #t)";
+/// let text = "(define ABGame 0) (define (ABStartGame) (set! ABGame 0) #t)";
 /// let program = EditorProgram { files: [("ab.scm".into(), text.into())].into(), main: "ab.scm".into() };
 /// let rules = Rules { game: "3x3".parse()?, ..Rules::default() };
 /// let graded = Grader::in_process(&rules, None)?.grade("ab", &program.submission(), drop);
-/// assert!(feedback(&graded).contains("Passed: StartGame"));
+/// assert!(feedback(&graded).contains("ABStartGame displays no greeting"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Grader {

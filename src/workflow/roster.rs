@@ -17,9 +17,11 @@ const STRAY_EXTENSIONS: [&str; 9] = ["txt", "scheme", "sch", "lisp", "pdf", "doc
 /// ```
 /// use qubic::workflow::{Roster, Rules};
 ///
-/// let download = ["Ann Lee_7_assignsubmission_file_/al.scm", "Bo Ek_8_assignsubmission_file_/essay.pdf"];
-/// let files = download.map(|path| (path.into(), b"(define (ALStartGame) #t)".to_vec()));
-/// let roster = Roster::of_files(files.into(), false, &Rules::default())?;
+/// let files = vec![
+///     ("Ann Lee_7_assignsubmission_file_/al.scm".into(), "(define (ALStartGame) #t)".into()),
+///     ("Bo Ek_8_assignsubmission_file_/essay.pdf".into(), "%PDF-1.4".into()),
+/// ];
+/// let roster = Roster::of_files(files, false, &Rules::default())?;
 /// assert_eq!(roster.programs.len(), 2);
 /// assert!(roster.remarks()[0].starts_with("Bo Ek: "));
 /// # Ok::<(), qubic::workflow::Error>(())

@@ -90,7 +90,9 @@ fn a_report_that_is_not_written_is_an_error_even_if_nobody_reads_the_output() {
     class.text(&format!("{PLAY} --out out"));
     fs::remove_file(class.path("out/report.html")).unwrap();
     class.write("out/report.html/in-the-way", "");
-    for (arguments, complaint) in [("--out out", "cannot use out"), ("--out new --watch", "output was closed")] {
+    for (arguments, complaint) in
+        [("--out out", "will write the results again"), ("--out new --watch", "output was closed")]
+    {
         let (_, unread) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
         class.command(&format!("{PLAY} {arguments}")).stdout(unread).assert().code(1).stderr(contains(complaint));
     }

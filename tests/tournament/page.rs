@@ -16,7 +16,7 @@ fn careless_against_straight() -> Class {
 fn the_journal_names_a_move_that_threw_the_game_away() {
     let journal = careless_against_straight().read("out/journal.jsonl");
     let mut records = journal.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let thrown = records.find(|record| record["number"] == 1).unwrap()["thrown_away"].take();
-    let index = thrown["index"].as_u64().unwrap();
-    assert!(index <= 6 && index.is_multiple_of(2) && thrown["loses"] == true, "{thrown}");
+    let turn = records.find(|record| record["number"] == 1).unwrap()["review"]["turning_point"].take();
+    let index = turn["last"].as_u64().unwrap();
+    assert!(index <= 6 && index.is_multiple_of(2) && turn["after"] == "loss", "{turn}");
 }
