@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Driver, ORDER, Subject, examine};
 use crate::board::Game;
-use crate::check::{Outline, Suite};
+use crate::check::{Outline, ParsedProgram, Suite};
 use crate::entrant::{Launcher, Names, Session};
 use crate::submission::Submission;
 
@@ -28,7 +28,9 @@ fn findings_if_slow(header: &str, milliseconds: usize) -> Vec<String> {
     let submission = Submission::of(Path::new("entry.scm"), text.as_bytes(), |_| None);
     let session = Session::load(&Launcher::editing_replies(time_by_output), &submission).unwrap().unwrap();
     let names = Names::closest(session.entrant()).unwrap();
-    let (outline, suite) = (Outline::default(), Suite::new(Game::CONNECT_FOUR, 0));
+    // Without its outline the program might sleep, and the wall clock would count against it.
+    let outline = Outline::of(&ParsedProgram::of(&session.entrant().sources).unwrap());
+    let suite = Suite::new(Game::CONNECT_FOUR, 0);
     let subject = Subject::new(Driver::new(session, suite.game, &names, &outline, 2), &outline, &suite);
     let findings = examine(subject, &ORDER, None, |_, _| {}).unwrap();
     let mut described: Vec<_> =
