@@ -11,14 +11,11 @@ pub struct Graded {
     pub name: String,
     pub student: Option<Student>,
     pub verdict: Verdict,
-    /// That of its sources.
-    likeness: Option<String>,
 }
 
 impl Graded {
     pub fn new(name: &str, submission: &Submission, verdict: Verdict) -> Graded {
-        let likeness = submission.sources.as_ref().ok().and_then(|sources| sources.likeness.clone());
-        Graded { name: name.into(), student: submission.student.clone(), verdict, likeness }
+        Graded { name: name.into(), student: submission.student.clone(), verdict }
     }
 
     /// The student's name, or else the file's path.
@@ -58,7 +55,7 @@ impl Graded {
 pub fn same_programs(class: &[Graded]) -> Vec<Vec<&Graded>> {
     let mut groups: IndexMap<&str, Vec<&Graded>> = IndexMap::new();
     for graded in class {
-        if let Some(likeness) = &graded.likeness {
+        if let Some(likeness) = &graded.verdict.likeness {
             groups.entry(likeness).or_default().push(graded);
         }
     }

@@ -8,6 +8,7 @@ mod finding;
 mod graded;
 mod item;
 mod language;
+mod likeness;
 mod outline;
 mod parsed;
 mod restrictions;
@@ -63,12 +64,13 @@ impl Checker {
         let parsed = ParsedProgram::of(&entrant.sources);
         let mut findings = self.loading(&entrant, parsed.as_ref().map_or(&[], |parsed| &parsed.commands));
         findings.extend(parsed.iter().flat_map(|parsed| self.language(parsed, &entrant)));
-        let outline = parsed.map(|parsed| Outline::of(&parsed));
+        let outline = parsed.as_ref().map(Outline::of);
         let Some(names) = Names::closest(&entrant) else {
             let summary = "the file defines none of the assignment's functions, such as XXXStartGame";
             findings.push(Finding::new(Rule::Load, Severity::Error, summary));
             return Ok(self.rejection(submission, findings));
         };
+        let likeness = parsed.as_ref().ok().and_then(|parsed| likeness::likeness(parsed, &names.prefix));
         let mut restrictions = Vec::from(Rule::RESTRICTIONS.map(GradedItem::Restriction));
         findings.extend(match &outline {
             Ok(outline) => {
@@ -95,7 +97,7 @@ impl Checker {
             checked.push(GradedItem::Function(function));
             on_progress(verdict(so_far, checked));
         })?;
-        Ok(verdict(&behaviour, checked))
+        Ok(Verdict { likeness, ..verdict(&behaviour, checked) })
     }
 
     /// The function whose check follows a verdict that was given to `on_progress`.

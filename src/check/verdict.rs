@@ -54,6 +54,8 @@ pub struct Verdict {
     pub grades: Vec<Grade>,
     /// What went wrong on our side, if that is why nothing was checked. The program is not to blame.
     pub our_failure: Option<String>,
+    /// A digest that two programs share if they are the same but for names and layout.
+    pub likeness: Option<String>,
 }
 
 impl Verdict {
@@ -67,7 +69,7 @@ impl Verdict {
         let findings = merge_repeats(findings);
         let grades = config.items().map(|(item, possible)| Grade::new(item, possible, &findings, config.credit()));
         let (file, prefix) = (path.display().to_string(), prefix.map(String::from));
-        Verdict { file, prefix, grades: grades.collect(), findings, our_failure: None }
+        Verdict { file, prefix, grades: grades.collect(), findings, our_failure: None, likeness: None }
     }
 
     /// The verdict on a file that we could not check, as when Racket is missing or a worker is killed.

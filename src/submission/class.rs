@@ -9,7 +9,6 @@ use indexmap::IndexMap;
 
 use super::choices::{Choice, ChoiceError, Choices};
 use super::grouping::{Grouping, are_students_folders, as_one, by_folder, unzipped};
-use super::likeness::likeness;
 use super::loose::{self, counts, number_repeats};
 use super::players::players;
 use super::selection::{Selection, Selector};
@@ -203,7 +202,6 @@ impl UnreadSubmission {
             sources.choices.clear();
         }
         sources.choices.splice(..0, note);
-        sources.likeness = likeness(&program.files);
         Ok((Submission { path, sources: Ok(sources), student }, skipped))
     }
 }

@@ -8,7 +8,6 @@ mod choices;
 mod class;
 mod function;
 mod grouping;
-mod likeness;
 mod loose;
 mod players;
 mod rank;
@@ -35,12 +34,11 @@ pub use sites::{CourseSite, Student};
 use skipped::FileError;
 pub use skipped::{SkipReason, Skipped};
 use sources::ProgramFiles;
-pub use sources::{SourceFile, Sources};
+pub use sources::{SourceFile, Sources, digest};
 pub use store::InputTree;
 #[cfg(feature = "cli")]
 pub use {
     class::UnreadSubmission,
-    sources::digest,
     store::{FileType, InputFile, Seekable, Store, is_hidden},
 };
 

@@ -39,8 +39,6 @@ pub struct Sources {
     pub player: Option<String>,
     /// Which file or player was taken, where several could be meant.
     pub choices: Vec<Diagnostic>,
-    /// A digest that two programs of a class share if they are the same but for names and layout.
-    pub likeness: Option<String>,
 }
 
 impl Sources {

@@ -7,7 +7,6 @@ use crate::board::Game;
 use crate::check::{CHECK_SECONDS, Checker, Config, Graded, Suite, Verdict};
 use crate::entrant::{Launcher, Limits};
 use crate::submission::Submission;
-use crate::syntax::Diagnostic;
 
 /// Checks programs by one set of rules.
 ///
@@ -67,11 +66,9 @@ impl Grader {
     }
 
     /// `crash` is why an earlier attempt ended the process that made it. The program is then not run again.
-    pub fn card(&self, RosterRow { name, mut submission, .. }: RosterRow, crash: Option<String>) -> GradeCard {
+    pub fn card(&self, RosterRow { name, submission, .. }: RosterRow, crash: Option<String>) -> GradeCard {
         let graded = match crash {
             Some(why) => {
-                // Even reading the program again could end this process too.
-                submission.sources = Err(Diagnostic::new(&why));
                 Graded::new(&name, &submission, Verdict::of_our_failure(&submission.path, &self.checker.config, why))
             }
             None => self.grade(&name, &submission, drop),

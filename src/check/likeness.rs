@@ -1,37 +1,30 @@
 //! A digest that two programs share if they are the same but for names and layout.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::rc::Rc;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::players::players;
-use super::scheme_file::SchemeFile;
-use super::sources::digest;
-use crate::host;
-use crate::syntax::{Datum, Files, Kind, Target, with_stack};
+use super::ParsedProgram;
+use crate::submission::digest;
+use crate::syntax::{Datum, Kind, Program, Target, with_stack};
 
 const SKELETON: &str = include_str!("../../scheme/skeleton.scm");
 
 /// Comments, spacing, the author's names and the order of the definitions make no difference to it.
-/// A broken program has none, and nor has the skeleton, which everyone starts from.
-pub(super) fn likeness(files: &[Rc<SchemeFile>]) -> Option<String> {
-    let main = files[0].text();
+/// The skeleton has none, since everyone starts from it.
+pub fn likeness(parsed: &ParsedProgram, prefix: &str) -> Option<String> {
+    let main = parsed.main.source.text();
     if main.matches("; TODO").count() == SKELETON.matches("; TODO").count() && main.len() < 2 * SKELETON.len() {
         return None;
     }
-    let player = players(files).into_iter().next()?;
-    let mut forms = Vec::new();
-    for file in files {
-        forms.extend(file.program()?.forms_without_tests().into_iter().filter(|form| defined_name(form).is_some()));
-    }
-    let uses = host::built_in_names(Files::Only(BTreeMap::new())).survey(&forms).uses;
-    let uses_of = |target| uses.iter().filter(move |used| used.target == target);
+    let mut forms: Vec<Datum> = parsed.programs().flat_map(Program::forms_without_tests).collect();
+    forms.retain(|form| defined_name(form).is_some());
+    let uses_of = |target| parsed.survey.uses.iter().filter(move |used| used.target == target);
     let mut normaliser = Normaliser {
         built_ins: uses_of(Target::BuiltIn).map(|used| &*used.name).collect(),
         locals: uses_of(Target::Local).map(|used| (used.within.as_deref(), &*used.name)).collect(),
         globals: forms.iter().filter_map(|form| Some((defined_name(form)?, String::new()))).collect(),
-        prefix: &player.prefix,
+        prefix,
     };
     // The first pass takes all globals as alike. The second tells them apart by their digests from the first.
     normaliser.globals = forms.iter().filter_map(|form| Some((defined_name(form)?, normaliser.digest(form)))).collect();
