@@ -42,8 +42,9 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
             continue;
         }
         let roster = flags.roster(slice::from_ref(&side), &ClassFlags::default())?;
+        submissions::warn(roster.warnings.clone())?;
         if !flags.anonymous {
-            submissions::warn([roster.warnings.clone(), roster.choices()].concat())?;
+            submissions::warn([roster.overlooked.clone(), roster.choices()].concat())?;
         }
         let [(name, program)] =
             <[_; 1]>::try_from(roster.programs).map_err(|all| submissions::not_one(&side, all.len()))?;

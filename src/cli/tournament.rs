@@ -49,12 +49,10 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
         }
     }
     let roster = flags.roster(&paths, &class)?;
-    // Warnings name students, so an anonymous run has none.
-    if !flags.anonymous || roster.programs.is_empty() {
-        submissions::warn(roster.warnings.clone())?;
-    }
-    if !flags.anonymous && !flags.dry_run {
-        submissions::warn(roster.choices())?;
+    submissions::warn(roster.warnings.clone())?;
+    // These name students, and a dry run lists them itself.
+    if !flags.anonymous && !flags.dry_run || roster.programs.is_empty() {
+        submissions::warn([roster.overlooked.clone(), roster.choices()].concat())?;
     }
     if roster.programs.is_empty() && !paths.is_empty() {
         return Err(Error::NoPrograms.into());

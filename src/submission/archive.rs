@@ -48,7 +48,8 @@ pub(super) fn list(file: &InputFile, budget: &mut ZipBudget) -> Result<Option<Ve
         let entry = zip.by_index_raw(index)?;
         bytes = bytes.checked_sub(entry.size()).ok_or(FileError::ZipTooLarge(budget.bytes))?;
         let file_type = if entry.is_dir() { FileType::Folder } else { FileType::File };
-        entries.insert(path_within(&file.path, &decode_text(entry.name_raw())), (index, file_type));
+        let name = if is_code_page_437(entry.name_raw()) { entry.name().into() } else { decode_text(entry.name_raw()) };
+        entries.insert(path_within(&file.path, &name), (index, file_type));
     }
     entries.remove(&file.path);
     *budget = ZipBudget { files, bytes };
@@ -61,6 +62,12 @@ pub(super) fn list(file: &InputFile, budget: &mut ZipBudget) -> Result<Option<Ve
         listed.push(InputFile { path: path.clone(), file_type: file_type.clone(), store: archive.clone() });
     }
     Ok(Some(listed))
+}
+
+/// Windows Explorer writes names in this code page, which the zip library knows and the detector does not.
+/// Its accented letters are the bytes up to 0xa5, where Windows-1252 has hardly a letter and UTF-8 starts none.
+fn is_code_page_437(name: &[u8]) -> bool {
+    name.iter().all(|&byte| byte <= 0xa5)
 }
 
 /// An entry's path, which stays below the zip's whatever its name says.

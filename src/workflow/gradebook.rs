@@ -33,7 +33,7 @@ pub enum GradebookError {
     AmbiguousColumn { name: String, columns: Vec<String> },
     #[error("its column {0} says who a student is, and is not for grades")]
     NotForGrades(String),
-    #[error("the download is from {site}, and it has no column {heading} to match")]
+    #[error("the download is from {site}, and this gradebook has no column {heading} to match")]
     OtherSite { site: CourseSite, heading: &'static str },
 }
 

@@ -8,7 +8,7 @@
 //! | Play a match, or hold a tournament | [`Registration`], then [`Event`] |
 //! | Play a game oneself | [`play`] |
 //!
-//! A step runs on the calling thread and touches no disk. What passes between steps can travel as JSON, since the
+//! A step runs on the calling thread, and reads only the files that its caller hands it. What passes between steps can travel as JSON, since the
 //! page's workers share no memory.
 
 mod catalogue;

@@ -32,6 +32,8 @@ pub struct Roster {
     pub programs: Vec<(String, Submission)>,
     /// What to tell the instructor before anything is graded or played.
     pub warnings: Vec<String>,
+    /// See [`Roster::overlooked_in`].
+    pub overlooked: Vec<String>,
     skipped: Vec<Skipped>,
 }
 
@@ -71,8 +73,12 @@ impl Roster {
     }
 
     pub fn read(class: &Class) -> Roster {
-        let mut roster =
-            Roster { programs: Vec::new(), warnings: Roster::warnings_on(class), skipped: class.skipped.clone() };
+        let mut roster = Roster {
+            programs: Vec::new(),
+            warnings: class.warnings.clone(),
+            overlooked: Roster::overlooked_in(class),
+            skipped: class.skipped.clone(),
+        };
         for unread in &class.submissions {
             let (submission, skipped) = unread.read();
             roster.programs.push((unread.name.clone(), submission));
@@ -81,9 +87,9 @@ impl Roster {
         roster
     }
 
-    /// The class's own warnings, and one for each skipped file that may be the program of somebody who has no row.
-    pub fn warnings_on(class: &Class) -> Vec<String> {
-        let mut warnings = class.warnings.clone();
+    /// A line for each skipped file that may be the program of somebody who has no row.
+    pub fn overlooked_in(class: &Class) -> Vec<String> {
+        let mut warnings = Vec::new();
         for Skipped { path, why } in &class.skipped {
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
             let is_doubtful = match why {

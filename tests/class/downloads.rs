@@ -200,3 +200,15 @@ fn a_version_1_journal_of_an_unpacked_download_resumes_with_its_own_entrants_and
         assert_eq!(each(&results[list], field), each(&before[list], field));
     }
 }
+
+#[test]
+fn a_zip_s_names_may_be_in_code_page_437_windows_1252_or_unmarked_utf_8() {
+    for name in [&b"Zo\x89 M\x81ller"[..], b"Zo\xeb M\xfcller", "Zoë Müller".as_bytes()] {
+        let stand_in = "Q".repeat(name.len());
+        let mut bytes = zip(&[(&*format!("{stand_in}_7_assignsubmission_file_/a.scm"), player("A"))]);
+        while let Some(at) = bytes.windows(name.len()).position(|part| part == stand_in.as_bytes()) {
+            bytes[at..][..name.len()].copy_from_slice(name);
+        }
+        assert_has(run(folder(&[("class.zip", bytes)]), "check class.zip --dry-run").output, &["Zoë Müller  7"]);
+    }
+}

@@ -124,7 +124,7 @@ impl Arguments {
             _ => Class::of(trees, self.class.grouping(), choices),
         };
         let class = class.map_err(usage)?;
-        submissions::warn(Roster::warnings_on(&class))?;
+        submissions::warn(class.warnings.clone())?;
         Ok(class)
     }
 
@@ -139,6 +139,7 @@ impl Arguments {
     fn prepare(&self, seed: Option<u64>) -> Result<Grading, Failure> {
         let mut config = self.class.config()?.only(&self.only);
         let class = self.class(&mem::take(&mut config.students))?;
+        submissions::warn(Roster::overlooked_in(&class))?;
         if class.submissions.is_empty() {
             return Err(workflow::Error::NoPrograms.into());
         }

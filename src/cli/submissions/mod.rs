@@ -65,7 +65,7 @@ pub(super) fn write_remarks(out: &mut dyn Write, roster: &Roster) -> io::Result<
 /// The one program at a path.
 pub(super) fn only(path: &Path) -> Result<UnreadSubmission, Failure> {
     let class = Class::of(trees(&[path.into()], None)?, Grouping::ByFile, &Choices::default()).map_err(usage)?;
-    warn(Roster::warnings_on(&class))?;
+    warn([class.warnings.clone(), Roster::overlooked_in(&class)].concat())?;
     let [unread] = <[UnreadSubmission; 1]>::try_from(class.submissions).map_err(|all| not_one(path, all.len()))?;
     Ok(unread)
 }
