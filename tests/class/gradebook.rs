@@ -66,7 +66,7 @@ fn a_gradebook_that_cannot_be_filled_is_refused_before_any_check() {
         ("Student,ID,HW (1),HW (2)", "HW", "could be any of its columns `HW (1)` and `HW (2)`"),
         ("Student,ID,HW", "Lab", "no column `Lab`; its columns are `Student`, `ID` and `HW`"),
         ("Student,ID,HW", "ID", "is not for grades"),
-        ("Username,HW", "HW", "from Canvas, and it has no column ID"),
+        ("Username,HW", "HW", "from Canvas, and this gradebook has no column ID"),
         ("Student,HW", "HW", "no column that identifies students"),
         ("PK\x03\x04\0", "HW", "not CSV"),
     ] {
