@@ -3,6 +3,8 @@
 //! Each student hands in a zip with a program that has a fault, a helper and 200 KB of something else. Flags after
 //! `cargo bench --bench class --` go to `qubic check`. Memory is that of the main process, and is known only on Linux.
 
+mod peak;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -17,7 +19,7 @@ const REFERENCE: &str = include_str!("../scheme/players/reference.scm");
 fn main() -> io::Result<()> {
     for students in [30, 100, 300] {
         let folder = tempfile::tempdir()?;
-        let files = (0..students).map(|id| Ok((format!("student{id}_{id}_1000_work.zip"), hand_in(id)?)));
+        let files = (0..students).map(|id| Ok((format!("student{id}_{id}_1000{id}_work.zip"), hand_in(id)?)));
         fs::write(folder.path().join("download.zip"), zip(&files.collect::<io::Result<Vec<_>>>()?)?)?;
         let ((time, kilobytes), (again, _)) = (grade(folder.path())?, grade(folder.path())?);
         assert_eq!(fs::read_dir(folder.path().join("out/feedback"))?.count() as u64, students);
@@ -47,9 +49,7 @@ fn grade(folder: &Path) -> io::Result<(Duration, Option<u64>)> {
         .stderr(Stdio::null())
         .spawn()?;
     while check.try_wait()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", check.id())).unwrap_or_default();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-        peak = line.and_then(|kilobytes| kilobytes.trim().parse().ok()).or(peak);
+        peak = peak::kilobytes(&check).or(peak);
         thread::sleep(Duration::from_millis(10));
     }
     Ok((start.elapsed(), peak))

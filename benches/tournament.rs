@@ -1,6 +1,9 @@
-//! Whole tournaments of entrants that answer at once: the time of a game, and the most workers alive.
+//! Whole tournaments of entrants that answer at once: the time of a game, the most workers alive, and the memory.
 //!
-//! `cargo bench --bench tournament` runs under Steel; `-- racket` after it runs the first under Racket.
+//! `cargo bench --bench tournament` runs under Steel; `-- racket` after it runs the first under Racket, and
+//! `-- large` runs one of 300 entrants.
+
+mod peak;
 
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -12,6 +15,9 @@ const ENTRANT: &str =
 fn main() -> io::Result<()> {
     if env::args().any(|argument| argument == "racket") {
         return measure(30, &["--runtime", "racket"]);
+    }
+    if env::args().any(|argument| argument == "large") {
+        return measure(300, &["--out", "results", "--playoff", "16"]);
     }
     measure(30, &[])?;
     measure(30, &["--out", "results"])?;
@@ -25,9 +31,10 @@ fn measure(entrants: u32, flags: &[&str]) -> io::Result<()> {
     command.args(["tournament", ".", "--jobs", "2", "--seed", "1"]).args(flags).current_dir(class.path());
     let (start, cpu_before) = (Instant::now(), cpu_time_of_children());
     let mut host = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    let mut most_workers = None;
+    let (mut most_workers, mut kilobytes) = (None, None);
     while host.try_wait()?.is_none() {
         most_workers = most_workers.max(workers(&host));
+        kilobytes = peak::kilobytes(&host).or(kilobytes);
         thread::sleep(Duration::from_millis(50));
     }
     assert!(host.wait()?.success(), "the tournament failed");
@@ -36,6 +43,13 @@ fn measure(entrants: u32, flags: &[&str]) -> io::Result<()> {
     let cpu = cpu_time_of_children().zip(cpu_before).map(|(after, before)| (after - before) / games);
     let cpu = cpu.map_or(String::new(), |cpu| format!(", {cpu:.1?} of CPU a game"));
     println!("{entrants} entrants, {games} games {flags:?}: {elapsed:.1?}{cpu}{workers}");
+    if let (Some(kilobytes), Ok(report)) = (kilobytes, fs::metadata(class.path().join("results/report.html"))) {
+        println!(
+            "    {} MB in the main process, and a report of {:.1} MB",
+            kilobytes / 1024,
+            report.len() as f64 / 1e6
+        );
+    }
     Ok(())
 }
 

@@ -56,6 +56,22 @@ impl Config {
         Config::default().changed_by(source)
     }
 
+    /// A config's text for the class to see: without `[students]`, and without comments, which may name some too.
+    pub fn without_students(source: &Rc<Source>) -> Result<String, Diagnostic> {
+        Config::read(source)?;
+        let mut table: toml::Table = source.text().parse().unwrap_or_default();
+        table.remove("students");
+        Ok(table.to_string())
+    }
+
+    /// All that bears on everyone's grade. Folders keep its digest, so the same settings must always give the same.
+    pub fn summary(&self) -> serde_json::Value {
+        let rules: BTreeMap<_, _> =
+            self.severities.iter().map(|(rule, severity)| (rule.to_string(), severity)).collect();
+        let points: BTreeMap<_, _> = self.items().map(|(item, points)| (item.to_string(), points)).collect();
+        serde_json::json!([self.builtins, rules, points, self.credit == Credit::Partial])
+    }
+
     /// The same settings with only these functions checked and graded. With none, nothing changes.
     pub fn only(mut self, functions: &[Function]) -> Config {
         let is_named =

@@ -1,21 +1,63 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::verdict::total;
 use super::{Severity, Status, Verdict};
-use crate::submission::{Student, Submission};
+use crate::submission::{Sources, Student, Submission};
 
-/// A verdict, with whose it is.
+/// A verdict, with whose it is and what the instructor has added. A class's folder stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Graded {
     /// The student's, or that of a file that entered by itself.
     pub name: String,
+    /// `None` for such a file.
     pub student: Option<Student>,
+    /// What the checker found.
     pub verdict: Verdict,
+    /// The fingerprint of the submission.
+    pub program: String,
+    /// What was chosen or missing among its files.
+    pub remarks: Vec<String>,
+    /// Points that the instructor gives or takes.
+    pub adjustment: Option<f64>,
+    /// The instructor's, for the student.
+    pub comment: String,
+    /// Whether the rest of the class has since been graded under other settings.
+    pub has_other_settings: bool,
+    /// `None` unless they were entered in the tournament.
+    pub placing: Option<Placing>,
+}
+
+/// How someone did in the tournament.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Placing {
+    Rank(usize),
+    Unfinished,
+    Disqualified,
+    CannotPlay,
 }
 
 impl Graded {
+    /// With nothing of the instructor's yet.
     pub fn new(name: &str, submission: &Submission, verdict: Verdict) -> Graded {
-        Graded { name: name.into(), student: submission.student.clone(), verdict }
+        let remarks = submission.sources.iter().flat_map(Sources::remarks).map(|remark| remark.message.clone());
+        let graded = Graded::of(name, submission.student.clone(), verdict);
+        Graded { program: submission.fingerprint(), remarks: remarks.collect(), ..graded }
+    }
+
+    /// For a submission that is not at hand.
+    pub fn of(name: &str, student: Option<Student>, verdict: Verdict) -> Graded {
+        Graded {
+            name: name.into(),
+            student,
+            verdict,
+            program: String::new(),
+            remarks: Vec::new(),
+            adjustment: None,
+            comment: String::new(),
+            has_other_settings: false,
+            placing: None,
+        }
     }
 
     /// The student's name, or else the file's path.
@@ -26,6 +68,16 @@ impl Graded {
     /// There is none if the checker itself failed.
     pub fn score(&self) -> Option<f64> {
         self.verdict.our_failure.is_none().then(|| self.verdict.score())
+    }
+
+    /// The score with the instructor's adjustment.
+    pub fn total(&self) -> Option<f64> {
+        Some(total([self.score()?, self.adjustment.unwrap_or(0.0)].into_iter()))
+    }
+
+    /// Whether it can go back to the student.
+    pub fn is_final(&self) -> bool {
+        self.score().is_some() && !self.has_other_settings
     }
 
     /// Why nothing was checked, if nothing was.
@@ -40,14 +92,6 @@ impl Graded {
     /// Whether there is a program, and some of its points are neither earned nor lost.
     pub fn has_unchecked_points(&self) -> bool {
         self.verdict.prefix.is_some() && self.verdict.grades.iter().any(|grade| grade.status == Status::Unchecked)
-    }
-
-    /// Keeps only what a table of the class needs, so that a large class takes little memory.
-    pub fn without_evidence(mut self) -> Graded {
-        for finding in &mut self.verdict.findings {
-            finding.details = Vec::new();
-        }
-        self
     }
 }
 

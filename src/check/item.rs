@@ -17,6 +17,14 @@ impl GradedItem {
         Function::ALL.map(GradedItem::Function).into_iter().chain(Rule::RESTRICTIONS.map(GradedItem::Restriction))
     }
 
+    /// That of its column in a grade sheet.
+    pub fn heading(self) -> String {
+        match self {
+            GradedItem::Function(function) => function.to_string(),
+            GradedItem::Restriction(rule) => format!("rule_{rule}"),
+        }
+    }
+
     pub(super) fn unchecked(self, why: &str) -> Finding {
         let (rule, function) = match self {
             GradedItem::Function(function) => (Rule::Behaviour, Some(function)),

@@ -22,15 +22,13 @@ use behaviour::{Driver, Subject};
 pub use config::Config;
 pub use example::{Example, Lookalikes};
 pub use finding::{Detail, Finding, Rule, Severity, first_few, listed};
-pub use graded::{Graded, same_programs};
+pub use graded::{Graded, Placing, same_programs};
 pub use item::GradedItem;
 use outline::Outline;
 use parsed::ParsedProgram;
 use restrictions::Restrictions;
 pub use suite::Suite;
-#[cfg(feature = "cli")]
-pub use verdict::Grade;
-pub use verdict::{Status, Verdict};
+pub use verdict::{Grade, Status, Verdict};
 
 use crate::entrant::{Entrant, FailedForm, Function, Launcher, Names, Session};
 use crate::submission::Submission;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::Credit;
 use super::finding::merge_repeats;
-use super::{Config, Detail, Finding, GradedItem, Rule, Severity};
+use super::{Checker, Config, Detail, Finding, GradedItem, Rule, Severity};
 use crate::submission::Submission;
 use crate::syntax::Diagnostic;
 
@@ -82,14 +82,31 @@ impl Verdict {
     pub fn move_files(&mut self, paths_before: &[String], submission: &Submission) {
         self.file = submission.path.display().to_string();
         let Ok(sources) = &submission.sources else { return };
-        for detail in self.findings.iter_mut().flat_map(|finding| &mut finding.details) {
-            if let Detail::Error(Diagnostic { location: Some(location), .. }) = detail
-                && let Some((_, file)) =
-                    paths_before.iter().zip(&sources.files).find(|(before, _)| **before == location.file)
-            {
-                location.file.clone_from(&file.path);
+        for (before, now) in paths_before.iter().zip(sources.files.iter().map(|file| &file.path)) {
+            let moved = |text: &str| text.replace(&format!("--> {before}:"), &format!("--> {now}:"));
+            for detail in self.findings.iter_mut().flat_map(|finding| &mut finding.details) {
+                match detail {
+                    Detail::Error(Diagnostic { location: Some(place), .. }) if place.file == *before => {
+                        place.file.clone_from(now);
+                    }
+                    Detail::Text(text) => *text = moved(text),
+                    Detail::Example(example) => example.actual = moved(&example.actual),
+                    _ => {}
+                }
             }
         }
+    }
+
+    /// Whether this checker gives the same points for the same findings, on the board of their examples.
+    pub fn could_come_from(&self, Checker { config, suite, .. }: &Checker) -> bool {
+        let mut examples = self.findings.iter().flat_map(|finding| &finding.details).flat_map(Detail::games);
+        let is_same = |(grade, (item, possible)): (&Grade, _)| {
+            let again = Grade::new(item, possible, &self.findings, config.credit());
+            (grade.item, grade.possible) == (item, possible) && (self.prefix.is_none() || *grade == again)
+        };
+        self.grades.len() == config.items().count()
+            && self.grades.iter().zip(config.items()).all(is_same)
+            && examples.all(|(_, board)| board.game() == suite.game)
     }
 
     pub fn score(&self) -> f64 {
@@ -106,6 +123,6 @@ impl Verdict {
 }
 
 /// Rounded, so that 0.1 and 0.2 come to 0.3.
-fn total(points: impl Iterator<Item = f64>) -> f64 {
+pub(super) fn total(points: impl Iterator<Item = f64>) -> f64 {
     (points.fold(0.0, |sum, more| sum + more) * 1e6).round() / 1e6
 }

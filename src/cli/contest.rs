@@ -8,17 +8,18 @@ use std::process::ExitCode;
 use super::entrant_flags::EntrantFlags;
 use super::failure::{Failure, INTERRUPTED, usage};
 use super::human;
-use super::parallel::{all_cores, map_in_parallel};
+use super::journal_file::{self, JournalFile};
+use super::out_folder::OutFolder;
+use super::parallel::{JobsFlag, map_in_parallel};
 use super::playing::{self, Playing};
-use super::results_folder::{self, ResultsFolder};
 use super::submissions::{self, ClassFlags};
 use super::watching::WatchFlags;
 use crate::report;
-use crate::submission::Class;
+use crate::submission::{Class, number_repeats};
 use crate::terminal::printable;
 use crate::tournament::journal::ResumeOptions;
 use crate::tournament::{BUILT_IN, BuiltIn, Entry, EntryKind, Tournament};
-use crate::workflow::{Event, Plan, Registration, Roster};
+use crate::workflow::{Arrangements, Event, Identity, Plan, Registration, Roster, Storage};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -34,9 +35,8 @@ pub struct Arguments {
     #[arg(long)]
     pub dry_run: bool,
 
-    /// Games to play at once [default: all cores]
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    jobs: JobsFlag,
 
     /// Print the results as JSON
     #[arg(long)]
@@ -50,13 +50,17 @@ pub struct Arguments {
     #[arg(long, requires = "out")]
     update: bool,
 
-    /// A heading for the results
+    /// A heading for the results; --out remembers it
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
 
     /// Show the students as Entrant 1, 2 and so on, with nothing that names them; --out keeps the key in aliases.csv
     #[arg(long, conflicts_with_all = ["watch", "pace", "step"])]
-    pub anonymous: bool,
+    anonymous: bool,
+
+    /// Show the names again, in a folder that was --anonymous
+    #[arg(long, conflicts_with = "anonymous")]
+    named: bool,
 
     #[command(flatten)]
     watching: WatchFlags,
@@ -77,11 +81,27 @@ impl Arguments {
         }
     }
 
+    /// What `--out` remembers, as these flags change it.
+    pub fn arrangements(&self) -> Result<Arrangements, Failure> {
+        let mut arrangements = match &self.out {
+            Some(path) => OutFolder::at(path).open()?.arrangements().clone(),
+            None => Arrangements::default(),
+        };
+        arrangements.is_anonymous = self.anonymous || arrangements.is_anonymous && !self.named;
+        if let Some(title) = &self.title {
+            arrangements.title.clone_from(title);
+        }
+        if arrangements.is_anonymous && self.watching.screen(false, false).is_some() {
+            return Err(usage("these results are anonymous, and watching would show who is who; add --named"));
+        }
+        Ok(arrangements)
+    }
+
     /// The programs at these paths.
     pub fn roster(&self, paths: &[PathBuf], flags: &ClassFlags) -> Result<Roster, Failure> {
         let (choices, trees) = (flags.config()?.students, submissions::trees(paths, self.out.as_deref())?);
         // The entrants of a version 1 journal must be found and named as they were then.
-        if self.out.as_deref().is_some_and(results_folder::began_as_version_1) {
+        if self.out.as_deref().is_some_and(journal_file::began_as_version_1) {
             return Ok(Roster::file_by_file(&trees));
         }
         Ok(Roster::read(&Class::of(trees, flags.grouping(), &choices).map_err(usage)?))
@@ -92,21 +112,21 @@ pub struct Contest {
     pub entries: Vec<Entry>,
     /// For each pair.
     pub games: usize,
-    /// How many go on to a playoff, or 0.
-    pub playoff: usize,
-    /// Entrants as the user named them.
-    pub disqualified: Vec<String>,
+    pub arrangements: Arrangements,
+    /// Entrants to disqualify and to let back in, as the user named them.
+    pub exclude: Vec<String>,
+    pub include: Vec<String>,
     /// Whether to end with the story of each lost game.
     pub review: bool,
     pub seed: Option<u64>,
 }
 
 impl Contest {
-    pub fn run(self, arguments: &Arguments) -> Result<ExitCode, Failure> {
+    pub fn run(mut self, arguments: &Arguments) -> Result<ExitCode, Failure> {
         let has_human = self.entries.iter().any(|entry| matches!(entry.kind, EntryKind::Human(_)));
-        let (wants_review, options) =
-            (self.review, ResumeOptions { takes_seed: self.seed.is_none(), update: arguments.update });
-        let jobs = arguments.jobs.unwrap_or_else(all_cores);
+        let readmitted = self.exclude_and_include()?;
+        let options = ResumeOptions { takes_seed: self.seed.is_none(), update: arguments.update, readmitted };
+        let (wants_review, jobs) = (self.review, arguments.jobs.count());
         let print = |event: &Event, as_text: fn(&Tournament) -> String| {
             let render = if arguments.json { report::json::results } else { as_text };
             write!(anstream::stdout(), "{}", render(&event.shown()))
@@ -117,17 +137,13 @@ impl Contest {
             print(&event, report::text::field)?;
             return Ok(ExitCode::SUCCESS);
         }
-        if let Err(too_few) = event.pairings() {
+        if let Err(too_few) = event.is_playable() {
             _ = print(&event, report::text::field);
             return Err(too_few.into());
         }
-        let folder = arguments
-            .out
-            .as_deref()
-            .map(|path| open_folder(path, &mut event, options, arguments.anonymous))
-            .transpose()?;
-        let playing =
-            Playing { jobs, screen: arguments.watching.screen(has_human, arguments.json), folder: folder.as_ref() };
+        let folder = arguments.out.as_deref().map(|path| open_folder(path, &mut event, options)).transpose()?;
+        let journal = folder.as_ref().map(|(_, journal)| journal);
+        let playing = Playing { jobs, screen: arguments.watching.screen(has_human, arguments.json), journal };
         match playing.play(&mut event) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe && folder.is_some() => {
                 let message = "the output was closed before the games were over; the same command will resume";
@@ -137,11 +153,11 @@ impl Contest {
         }
 
         // The files come first, as whoever reads our output may stop early.
-        let written = folder.map(|folder| folder.write_files(&event)).transpose();
+        let written = folder.map(|(mut out, _)| write_files(&mut out, &event)).transpose();
         let printed = print(&event, report::text::results);
         let report = written?;
-        if let Some(report) = &report {
-            remark(&format!("\nReplays are in {}", printable(&report.to_string_lossy())));
+        for line in report.iter().flatten() {
+            remark(line);
         }
         if !event.tournament.is_finished() {
             remark(if report.is_some() {
@@ -159,49 +175,70 @@ impl Contest {
         Ok(ExitCode::SUCCESS)
     }
 
+    /// Returns the names of those who are let back in.
+    fn exclude_and_include(&mut self) -> Result<Vec<String>, Failure> {
+        number_repeats(self.entries.iter_mut().map(|entry| &mut entry.name));
+        let class = Identity::of_entries(&self.entries);
+        let mut set = |flag: &str, who: &String| {
+            let name = self.arrangements.set_disqualified(&class, who, flag == "--exclude");
+            name.map_err(|why| usage(format!("{flag}: {why}")))
+        };
+        for who in &self.exclude {
+            set("--exclude", who)?;
+        }
+        self.include.iter().map(|who| set("--include", who)).collect()
+    }
+
     fn admit(self, arguments: &Arguments, jobs: NonZeroUsize) -> Result<Event, Failure> {
         let is_reported = arguments.out.is_some() && !arguments.dry_run;
         let plan = Plan {
             game: arguments.options.board.game,
             games: self.games,
-            playoff: self.playoff,
             // A drawn seed is short enough to retype.
             seed: self.seed.unwrap_or_else(|| rand::random::<u32>().into()),
             is_strict: arguments.strict,
-            title: arguments.title.clone().unwrap_or_default(),
-            is_anonymous: arguments.anonymous,
+            arrangements: self.arrangements,
             is_reported,
         };
         let launcher = arguments.options.launcher().map_err(|error| Failure::Failed(error.to_string()))?;
-        let mut registration = Registration::open(plan, launcher, self.entries)?;
-        for who in &self.disqualified {
-            registration.disqualify(who).map_err(|why| usage(format!("--exclude: {why}")))?;
-        }
+        let registration = Registration::open(plan, launcher, self.entries)?;
         let bar = playing::progress_bar("Loading", registration.entries.len());
         let admit = |entry: &Entry| registration.admit(entry, is_reported).inspect(|_| bar.inc(1));
         Ok(registration.close(map_in_parallel(&registration.entries, jobs, admit)?))
     }
 }
 
-fn open_folder(
-    path: &Path,
-    event: &mut Event,
-    options: ResumeOptions,
-    anonymous: bool,
-) -> Result<ResultsFolder, Failure> {
-    let (folder, changes) = ResultsFolder::open(path, event, options)?;
+/// The arrangements are kept at once, so that they outlast a crash.
+fn open_folder(path: &Path, event: &mut Event, options: ResumeOptions) -> Result<(OutFolder, JournalFile), Failure> {
+    let mut out = OutFolder::at(path);
+    out.lock()?;
+    let (journal, changes) = JournalFile::open(path, event, options).map_err(|why| out.unusable(why))?;
+    let mut folder = out.open()?;
+    folder.arrangements().clone_from(&event.plan.arrangements);
+    folder.save_memory()?;
     let (kept, all) = (event.tournament.played_count(), event.tournament.game_count());
     if !changes.is_empty() {
         remark(&format!("Updating: keeping {kept} of {all} games"));
     } else if kept > 0 {
         remark(&format!("Resuming after {kept} of {all} games"));
     }
-    if !anonymous {
+    if !event.plan.arrangements.is_anonymous {
         for change in changes {
             remark(&format!("  {}", printable(&change)));
         }
     }
-    Ok(folder)
+    Ok((out, journal))
+}
+
+/// Returns what to say of them.
+fn write_files(out: &mut OutFolder, event: &Event) -> Result<Vec<String>, Failure> {
+    let mut lines = vec![format!("\nReplays are in {}", printable(&out.shown(Event::REPORT)))];
+    let mut folder = out.open()?;
+    let saved = folder.keep_event(event).and_then(|()| folder.save());
+    let saved =
+        saved.map_err(|error| Failure::Failed(format!("{error}; the same command will write the results again")))?;
+    lines.extend(saved.notices.iter().map(|notice| printable(notice)));
+    Ok(lines)
 }
 
 fn tell_losses(out: &mut dyn Write, tournament: &Tournament, jobs: NonZeroUsize) -> io::Result<()> {

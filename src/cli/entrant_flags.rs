@@ -1,10 +1,13 @@
 //! The flags of every command that runs entrants.
 
-use std::{env, io};
+use std::env;
+use std::io::{self, Write};
+use std::sync::Once;
 
 use crate::board::Game;
 use crate::entrant::{Launcher, Limits, Runtime};
 use crate::host::Compilation;
+use crate::system;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct EntrantFlags {
@@ -48,6 +51,13 @@ impl EntrantFlags {
 
 impl LimitFlags {
     pub fn launcher(self, runtime: Runtime) -> io::Result<Launcher> {
+        static WARNING: Once = Once::new();
+        WARNING.call_once(|| {
+            let missing = system::missing_confinement().join(" and ");
+            if !missing.is_empty() {
+                _ = writeln!(io::stderr(), "warning: this kernel lacks {missing}, so programs are less confined");
+            }
+        });
         Launcher::confined(
             env::current_exe()?,
             runtime,

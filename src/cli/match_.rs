@@ -35,6 +35,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
     let Arguments { first, second, games, review, contest: flags } = arguments;
+    let mut arrangements = flags.arrangements()?;
+    arrangements.playoff = 0;
     let (mut entries, mut paths) = (Vec::new(), Vec::new());
     for side in [first, second] {
         if let Some(entry) = flags.entry(&side)? {
@@ -43,7 +45,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
         }
         let roster = flags.roster(slice::from_ref(&side), &ClassFlags::default())?;
         submissions::warn(roster.warnings.clone())?;
-        if !flags.anonymous {
+        if !arrangements.is_anonymous {
             submissions::warn([roster.overlooked.clone(), roster.choices()].concat())?;
         }
         let [(name, program)] =
@@ -60,5 +62,6 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
             }
         }
     }
-    Contest { entries, games: games.get(), playoff: 0, disqualified: Vec::new(), review, seed }.run(&flags)
+    let (exclude, include) = Default::default();
+    Contest { entries, games: games.get(), arrangements, exclude, include, review, seed }.run(&flags)
 }

@@ -6,8 +6,30 @@ use std::{io, thread};
 use rayon::ThreadPoolBuilder;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use crate::system;
+
 /// Deeply nested source needs more than a thread's usual stack.
 const STACK_BYTES: usize = 16 << 20;
+
+/// A job may have three workers, each with three pipes, and needs more while it starts one.
+const OPEN_FILES_PER_JOB: u64 = 16;
+/// For our own files, and the workers that a tournament keeps idle.
+const OTHER_OPEN_FILES: u64 = 40;
+
+#[derive(clap::Args)]
+pub struct JobsFlag {
+    /// Programs or games to run at once, as far as the limit on open files allows [default: all cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl JobsFlag {
+    pub fn count(&self) -> NonZeroUsize {
+        let room = system::open_file_limit().unwrap_or(u64::MAX).saturating_sub(OTHER_OPEN_FILES) / OPEN_FILES_PER_JOB;
+        let most = NonZeroUsize::new(room.try_into().unwrap_or(usize::MAX)).unwrap_or(NonZeroUsize::MIN);
+        self.jobs.unwrap_or_else(all_cores).min(most)
+    }
+}
 
 /// The result of `work` for each item. Items are started in order, and none after an error.
 pub fn map_in_parallel<T: Sync, R: Send>(

@@ -12,17 +12,17 @@ use console::Term;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::failure::INTERRUPTED;
+use super::journal_file::JournalFile;
 use super::parallel::map_in_parallel;
-use super::results_folder::ResultsFolder;
 use super::watching::{PacedScreen, Stopped};
 use crate::report;
-use crate::tournament::{Pool, Screen};
-use crate::workflow::{Event, Pairing, PlayedGame};
+use crate::tournament::{Pool, Record, Screen};
+use crate::workflow::{Event, Leader, Pairing};
 
 const REFRESH: Duration = Duration::from_millis(250);
 
 enum Message {
-    Played(Box<PlayedGame>),
+    Played(Box<Record>),
     /// All the games that were started together have ended, or one could not be played.
     Over(io::Result<()>),
     CtrlC,
@@ -31,11 +31,11 @@ enum Message {
 pub struct Playing<'a> {
     pub jobs: NonZeroUsize,
     pub screen: Option<PacedScreen>,
-    pub folder: Option<&'a ResultsFolder>,
+    pub journal: Option<&'a JournalFile>,
 }
 
 impl Playing<'_> {
-    /// Plays the games that are missing, and puts each in the folder as it ends. Ctrl-C leaves the rest unplayed.
+    /// Plays the games that are missing, and puts each in the journal as it ends. Ctrl-C leaves the rest unplayed.
     pub fn play(&self, event: &mut Event) -> io::Result<()> {
         let (sender, messages) = mpsc::channel();
         report_ctrl_c(sender.clone());
@@ -47,7 +47,7 @@ impl Playing<'_> {
         let pool = Arc::new(Pool::new(self.jobs.get()));
         // The round robin comes first, then each round of the playoff.
         while !event.tournament.is_finished() {
-            self.start(event.clone(), pool.clone(), sender.clone())?;
+            self.start(event, pool.clone(), sender.clone())?;
             match self.collect(event, &messages, &bar) {
                 Err(error) if error.get_ref().is_some_and(|cause| cause.is::<Stopped>()) => break,
                 result => result?,
@@ -57,10 +57,11 @@ impl Playing<'_> {
     }
 
     /// Nobody waits for the threads, so Ctrl-C takes effect even in the middle of a long move.
-    fn start(&self, event: Event, pool: Arc<Pool>, messages: Sender<Message>) -> io::Result<()> {
+    fn start(&self, event: &Event, pool: Arc<Pool>, messages: Sender<Message>) -> io::Result<()> {
         let screen = self.screen;
         let jobs = if screen.is_some() { NonZeroUsize::MIN } else { self.jobs };
         let pairings = event.pairings().map_err(io::Error::other)?;
+        let event = event.without_records();
         let play_all = move || {
             let play = |pairing: &Pairing| {
                 let mut screen = screen;
@@ -81,8 +82,8 @@ impl Playing<'_> {
         let outcome = loop {
             match messages.recv_timeout(REFRESH) {
                 Ok(Message::Played(game)) => {
-                    if let Some(folder) = self.folder {
-                        folder.add(&game)?;
+                    if let Some(journal) = self.journal {
+                        journal.add(&game)?;
                     }
                     fresh.push(*game);
                 }
@@ -91,12 +92,12 @@ impl Playing<'_> {
                 Err(_) => {}
             }
             if !bar.is_hidden() && !fresh.is_empty() && last_refresh.elapsed() >= REFRESH {
-                event.add(mem::take(&mut fresh));
+                event.tournament.add(mem::take(&mut fresh));
                 self.show(event, bar)?;
                 last_refresh = Instant::now();
             }
         };
-        event.add(fresh);
+        event.tournament.add(fresh);
         outcome
     }
 
@@ -106,7 +107,12 @@ impl Playing<'_> {
             return Ok(());
         }
         let (rows, columns) = Term::stderr().size();
-        let table = report::text::leaders(&event.shown(), usize::from(rows).saturating_sub(6));
+        let leaderboard = event.leaderboard();
+        let row = |Leader { rank, points, results, name, .. }| {
+            vec![rank.to_string(), points.to_string(), results.iter().sum::<usize>().to_string(), name]
+        };
+        let leaders = leaderboard.rows.into_iter().take(usize::from(rows).saturating_sub(6));
+        let table = report::text::leaders(&leaderboard.title, leaders.map(row));
         let cut = |line| format!("{}\n", console::truncate_str(line, columns.into(), "…"));
         // A terminal's echo of Ctrl-C makes the first line stay behind, so that one is empty.
         bar.set_prefix(format!("\n{table}").lines().map(cut).collect::<String>());

@@ -21,13 +21,17 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = even_count)]
     games: usize,
 
-    /// Follow the round robin with a seeded knockout of the best N
+    /// Follow the round robin with a seeded knockout of the best N; --out remembers it, and 0 is none
     #[arg(long, value_name = "N", value_parser = playoff_size)]
     playoff: Option<usize>,
 
-    /// Disqualify an entrant, by its name in --dry-run, its id or its file; give it once for each
+    /// Disqualify an entrant, by its name in --dry-run, its id or its file; give it once for each; --out remembers it
     #[arg(long, value_name = "NAME")]
     exclude: Vec<String>,
+
+    /// Let a disqualified entrant back in
+    #[arg(long, value_name = "NAME")]
+    include: Vec<String>,
 
     #[command(flatten)]
     class: submissions::ClassFlags,
@@ -37,7 +41,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
-    let Arguments { paths: words, games, playoff, exclude, class, contest: flags } = arguments;
+    let Arguments { paths: words, games, playoff, exclude, include, class, contest: flags } = arguments;
     let (mut paths, mut built_ins) = (Vec::new(), Vec::new());
     for word in words {
         match flags.entry(&word)? {
@@ -48,28 +52,28 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
             Some(built_in) => built_ins.push(built_in),
         }
     }
+    let mut arrangements = flags.arrangements()?;
+    arrangements.playoff = playoff.unwrap_or(arrangements.playoff);
     let roster = flags.roster(&paths, &class)?;
     submissions::warn(roster.warnings.clone())?;
     // These name students, and a dry run lists them itself.
-    if !flags.anonymous && !flags.dry_run || roster.programs.is_empty() {
+    if !arrangements.is_anonymous && !flags.dry_run || roster.programs.is_empty() {
         submissions::warn([roster.overlooked.clone(), roster.choices()].concat())?;
     }
     if roster.programs.is_empty() && !paths.is_empty() {
         return Err(Error::NoPrograms.into());
     }
-    let students = roster.programs.iter().map(|(name, program)| Entry::submitted(name.clone(), program.clone()));
+    let remarks = (flags.dry_run && !arrangements.is_anonymous).then(|| submissions::remarks(&roster));
+    let students = roster.programs.into_iter().map(|(name, program)| Entry::submitted(name, program));
     let entries = students.chain(built_ins).collect();
-    let contest = Contest { entries, games, playoff: playoff.unwrap_or(0), disqualified: exclude, review: false, seed };
-    let status = contest.run(&flags)?;
-    if flags.dry_run && !flags.anonymous {
-        let out: &mut dyn Write = if flags.json { &mut io::stderr() } else { &mut io::stdout() };
-        submissions::write_remarks(out, &roster)?;
-    }
+    let status = Contest { entries, games, arrangements, exclude, include, review: false, seed }.run(&flags)?;
+    let out: &mut dyn Write = if flags.json { &mut io::stderr() } else { &mut io::stdout() };
+    write!(out, "{}", remarks.unwrap_or_default())?;
     Ok(status)
 }
 
 fn playoff_size(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|&size| size >= 2).ok_or("expected a number from 2")
+    text.parse().ok().filter(|&size| size != 1).ok_or("expected a number from 2, or 0 for no playoff")
 }
 
 fn even_count(text: &str) -> Result<usize, &'static str> {

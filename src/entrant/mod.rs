@@ -6,6 +6,7 @@
 #[cfg(feature = "cli")]
 pub mod confined;
 mod fault;
+mod guard;
 mod launcher;
 mod loading;
 mod names;

@@ -75,8 +75,8 @@ impl TieCard {
                 links: tie.records.iter().map(link).collect(),
             }
         };
-        let decision = tie.winner.zip(tie.records.last()).map(|((winner, decision), last)| Revealed {
-            text: format!("Seed {} wins {}.", winner.seed, decision.phrase()),
+        let decision = tie.result().zip(tie.records.last()).map(|((winner, _, how), last)| Revealed {
+            text: printable(&format!("{} wins {how}.", tournament.name(winner.competitor))),
             after: last.number,
         });
         TieCard { sides: tie.sides.map(|seeded| seeded.map(side)), decision }

@@ -29,7 +29,7 @@ impl<'a> Forfeits<'a> {
             let group = groups
                 .entry((loser, record.reason, forfeit.bad_move, shared_line(record.reason, forfeit)))
                 .or_insert_with(this);
-            if forfeit.calls.len() < group.forfeit.calls.len() {
+            if record.cells.len() < group.example.cells.len() {
                 *group = Forfeits { count: group.count, ..this() };
             }
             group.count += 1;

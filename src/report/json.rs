@@ -1,5 +1,6 @@
 //! Results for programs. Times stand apart, as the rest is the same on every run with the same seed.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::results::{Results, one_line};
@@ -29,12 +30,25 @@ pub fn results(tournament: &Tournament) -> String {
         "settings": tournament.settings,
         "entrants": Value::from_iter((0..results.standings.len()).map(|index| entrant(tournament, index))),
         "standings": Value::from_iter(results.standings.iter().map(|row| standing(&results, row))),
-        "games": Value::from_iter(tournament.records.iter().map(|record| game(&results, record))),
         "playoff": tournament.playoff.as_ref().map(|drawn| playoff(&results, drawn)),
         "excluded": Value::from_iter(excluded),
         "times": Value::from_iter(results.standings.iter().map(|row| times(&results, row))),
     });
-    for_terminal(&document.to_string()) + "\n"
+    let document = Document { rest: document, games: &results };
+    for_terminal(&serde_json::to_string(&document).expect("every key is a string")) + "\n"
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    #[serde(serialize_with = "one_by_one")]
+    games: &'a Results<'a>,
+}
+
+/// A game takes 10 KB as a `Value`, and there may be a million.
+fn one_by_one<S: Serializer>(results: &Results, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(results.tournament.records.iter().map(|record| game(results, record)))
 }
 
 /// The same JSON, with escapes for the characters in its strings that could steer a terminal.

@@ -46,22 +46,33 @@ pub struct Replay {
 
 #[derive(Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-struct ForfeitView {
-    message: String,
-    /// The line of source with carets under it, and any notes.
-    excerpt: String,
+pub(super) struct ForfeitView {
+    pub message: String,
+    /// The file, the line and the function, or nothing.
+    pub place: String,
+    /// The line of source: before, within and after the part at fault.
+    pub source: [String; 3],
+    pub notes: Vec<String>,
     /// What to paste at the prompt to get there.
-    calls: String,
+    pub calls: String,
     /// The cell of an illegal move.
     tried: Option<usize>,
 }
 
 impl ForfeitView {
-    fn of(forfeit: &Forfeit) -> ForfeitView {
-        let place = Diagnostic { message: String::new(), ..forfeit.diagnostic.clone() };
+    pub fn of(forfeit: &Forfeit) -> ForfeitView {
+        let Diagnostic { message, location, function, notes, .. } = &forfeit.diagnostic;
+        let (mut place, mut source) = Default::default();
+        if let Some(location) = location {
+            let within = function.as_ref().map(|function| format!(", in {function}")).unwrap_or_default();
+            place = printable(&format!("Line {} of {}{within}", location.line, location.file));
+            source = location.excerpt.each_ref().map(|part| printable(&part.replace('\t', " ")));
+        }
         ForfeitView {
-            message: printable_lines(&forfeit.diagnostic.message),
-            excerpt: place.to_string().trim_start_matches('\n').into(),
+            message: printable_lines(message),
+            place,
+            source,
+            notes: notes.iter().map(|note| printable(note)).collect(),
             calls: printable(&forfeit.calls.join(" ")),
             tried: forfeit.tried,
         }

@@ -2,7 +2,7 @@
 
 use crate::syntax::Diagnostic;
 use crate::terminal::counted;
-use crate::tournament::{Record, Standing, Tournament, standings};
+use crate::tournament::{Record, Standing, Tournament};
 
 /// A tournament with its standings.
 pub struct Results<'a> {
@@ -19,7 +19,7 @@ pub struct Played<'a> {
 
 impl<'a> Results<'a> {
     pub fn of(tournament: &'a Tournament) -> Results<'a> {
-        Results { tournament, standings: standings(tournament.field.competitors.len(), &tournament.records) }
+        Results { tournament, standings: tournament.standings() }
     }
 
     pub fn name(&self, standing: &Standing) -> &'a str {

@@ -2,7 +2,7 @@
 
 use super::results::Results;
 use crate::submission::Student;
-use crate::terminal::printable;
+use crate::terminal::printable_lines;
 use crate::tournament::{Standing, Tournament};
 
 /// Times are left out, so that the same games give the same file.
@@ -26,11 +26,12 @@ pub fn aliases(tournament: &Tournament) -> String {
     csv(&["alias", "name"], tournament.aliases().into_iter().map(|(alias, name)| vec![alias, name.into()]))
 }
 
-/// No cell is taken for a formula. None of our numbers is negative.
+/// No cell is taken for a formula.
 pub(super) fn csv(headings: &[impl AsRef<[u8]>], rows: impl Iterator<Item = Vec<String>>) -> String {
     let as_text = |cell: &String| {
-        let cell = printable(cell);
-        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+        let cell = printable_lines(cell);
+        let is_negative = cell.starts_with('-') && cell.parse().is_ok_and(f64::is_finite);
+        if cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative { format!("'{cell}") } else { cell }
     };
     let mut bytes = Vec::new();
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(&mut bytes);

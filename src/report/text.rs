@@ -42,6 +42,8 @@ pub fn results(tournament: &Tournament) -> String {
     }
     if results.standings.len() == 2 {
         sections.extend([games(tournament), standings(&results)]);
+    } else if tournament.is_large() {
+        sections.push(standings(&results));
     } else {
         sections.extend([standings(&results), crosstable(&results)]);
     }
@@ -52,14 +54,9 @@ pub fn results(tournament: &Tournament) -> String {
     joined(sections)
 }
 
-/// The top of the standings, for showing while the games go on.
-pub fn leaders(tournament: &Tournament, count: usize) -> String {
-    let results = Results::of(tournament);
-    let rows = results.standings.iter().take(count).map(|row| {
-        let played = row.wins + row.draws + row.losses;
-        vec![row.rank.to_string(), row.points().to_string(), played.to_string(), results.name(row).into()]
-    });
-    format!("{}\n{}", heading(&tournament.title), table(&["Rank", "Points", "Played", "Entrant"], rows, 3..4))
+/// The top of the standings, for showing while the games go on. Each row has a rank, points, games played and a name.
+pub fn leaders(title: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    format!("{}\n{}", heading(title), table(&["Rank", "Points", "Played", "Entrant"], rows, 3..4))
 }
 
 fn games(tournament: &Tournament) -> String {
@@ -117,11 +114,10 @@ fn playoff(tournament: &Tournament, playoff: &Playoff) -> String {
 
 fn tie_in_words(tournament: &Tournament, tie: &Tie) -> String {
     let name = |side: Seeded| format!("{} (seed {})", printable(tournament.name(side.competitor)), side.seed);
-    let Some((winner, decision)) = tie.winner else {
-        return tie.sides.map(|side| side.map_or("the winner of an earlier tie".into(), name)).join(" is to play ");
-    };
-    let loser = tie.sides.into_iter().flatten().find(|&side| side != winner).unwrap_or(winner);
-    format!("{} beats {} {}–{} {}", name(winner), name(loser), tie.points(winner), tie.points(loser), decision.phrase())
+    match tie.result() {
+        Some((winner, loser, how)) => format!("{} beats {} {how}", name(winner), name(loser)),
+        None => tie.sides.map(|side| side.map_or("the winner of an earlier tie".into(), name)).join(" is to play "),
+    }
 }
 
 fn forfeits(results: &Results) -> String {

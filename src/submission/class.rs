@@ -1,21 +1,21 @@
 //! From the paths that a user names to who has handed in what.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::mem;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::choices::{Choice, ChoiceError, Choices};
-use super::grouping::{Grouping, are_students_folders, as_one, by_folder, unzipped};
+use super::grouping::{Grouping, are_students_folders, as_one, by_folder, unzipped_all};
 use super::loose::{self, counts, number_repeats};
 use super::players::players;
 use super::selection::{Selection, Selector};
-use super::sites::{CourseSite, Download, FileOwner, Student};
+use super::sites::{Downloads, FileOwner};
 use super::skipped::{FileError, SkipReason, Skipped};
 use super::store::{FileType, InputFile, InputTree, is_backup, is_hidden, is_scheme};
-use super::{Submission, roster};
+use super::{CourseSite, Student, Submission};
 use crate::syntax::Diagnostic;
 
 #[derive(Debug, thiserror::Error)]
@@ -30,9 +30,11 @@ pub enum ClassError {
 pub struct Class {
     /// The students by name, then the files that enter by themselves.
     pub submissions: Vec<UnreadSubmission>,
-    /// The files that are nobody's. Reading a [`UnreadSubmission`] accounts for its own.
+    /// The files that are nobody's. Reading an [`UnreadSubmission`] accounts for its own.
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
+    /// The folders in which each student has their names or their own folder.
+    pub(super) homes: BTreeSet<PathBuf>,
 }
 
 /// One student's files, or one file that enters by itself. It has not been read yet.
@@ -59,13 +61,7 @@ struct StudentFiles {
 
 impl Class {
     pub fn of(trees: Vec<InputTree>, grouping: Grouping, choices: &Choices) -> Result<Class, ClassError> {
-        let is_alone = trees.len() == 1;
-        let mut opened = Vec::new();
-        for tree in trees {
-            let root = tree.root.clone();
-            opened.push(unzipped(tree, grouping, is_alone).map_err(|why| ClassError::UnreadableZip(root, why))?);
-        }
-        let mut class = Class::sort_out(&opened, grouping);
+        let mut class = Class::sort_out(&unzipped_all(trees, grouping)?, grouping);
         for (who, choice) in &choices.0 {
             class.apply(who, choice).map_err(|why| ClassError::BadChoice(who.clone(), why))?;
         }
@@ -73,9 +69,15 @@ impl Class {
     }
 
     /// Gives each file to a student, enters it by itself, or skips it.
-    fn sort_out(trees: &[InputTree], grouping: Grouping) -> Class {
-        let mut download = Download::survey(trees.iter().flat_map(InputTree::visible));
-        let mut class = Class { warnings: mem::take(&mut download.warnings), ..Class::default() };
+    pub(super) fn sort_out(trees: &[InputTree], grouping: Grouping) -> Class {
+        // Below the paths that were named, `--by-folder` has only students' own folders.
+        let is_named = |folder: &Path| trees.iter().any(|tree| tree.root.starts_with(folder));
+        let may_be_canvas = |folder: &Path| grouping == Grouping::ByFile || is_named(folder);
+        let mut downloads = match grouping {
+            Grouping::AsOne => Downloads::default(),
+            _ => Downloads::find(trees.iter().flat_map(InputTree::in_visible_folders), may_be_canvas),
+        };
+        let mut class = Class { warnings: mem::take(&mut downloads.warnings), ..Class::default() };
         let roots_are_students = are_students_folders(trees);
         let mut students = IndexMap::new();
         let mut unowned = Vec::new();
@@ -83,10 +85,8 @@ impl Class {
         let mut seen = HashSet::new();
         for (tree, file) in trees.iter().flat_map(|tree| tree.files.iter().map(move |file| (tree, file))) {
             let owner = match grouping {
-                Grouping::ByFile => download.owner(file, true),
-                Grouping::ByFolder => {
-                    download.owner(file, tree.depth(file) <= 1).or_else(|| by_folder(tree, file, roots_are_students))
-                }
+                Grouping::ByFile => downloads.owner(&file.path),
+                Grouping::ByFolder => downloads.owner(&file.path).or_else(|| by_folder(tree, file, roots_are_students)),
                 Grouping::AsOne => Some(as_one(tree, file)),
             };
             // A hidden file in a student's own folder is theirs, so that they get a row even if there is no other.
@@ -102,10 +102,14 @@ impl Class {
                 Some(owner) => {
                     let own = students.entry(key(&owner, grouping)).or_insert_with(|| StudentFiles::of(&owner));
                     own.student.late |= owner.student.late;
+                    let has_own_folder = owner.folder.join(&owner.own_name) == file.path;
+                    class.homes.extend(
+                        if has_own_folder { owner.folder.parent() } else { Some(&*owner.folder) }.map(PathBuf::from),
+                    );
                     own.files.push((file.clone(), owner));
                 }
                 None if file.file_type == FileType::Folder => {}
-                None if file.path.ends_with(roster::FILE) => skip(SkipReason::Receipt),
+                None if downloads.indexes.contains(&file.path) => skip(SkipReason::Receipt),
                 None if tree.below(file).iter().any(is_backup) => skip(SkipReason::HiddenOrBackup),
                 None if file.path == tree.root || is_scheme(&file.path) || file.file_type != FileType::File => {
                     unowned.push(file)
@@ -113,12 +117,9 @@ impl Class {
                 None => strays.push(file),
             }
         }
-        // Gradescope's roster may name a student who has no folder.
-        if grouping != Grouping::AsOne {
-            for (folder, student) in download.gradescope_students {
-                let owner = FileOwner { folder, ..FileOwner::new(CourseSite::Gradescope, student, "") };
-                students.entry(key(&owner, grouping)).or_insert_with(|| StudentFiles::of(&owner));
-            }
+        // Gradescope's index may name a student who has no folder.
+        for owner in downloads.owners.values() {
+            students.entry(key(owner, grouping)).or_insert_with(|| StudentFiles::of(owner));
         }
         let programs = loose::programs(&unowned, &strays, &mut class.skipped);
         class.submissions = submissions(students.into_values().collect(), &programs, grouping);
@@ -155,10 +156,8 @@ fn submissions(mut students: Vec<StudentFiles>, programs: &[&InputFile], groupin
         });
     };
     students.sort_by_cached_key(|own| (own.student.name.to_lowercase(), own.student.id.clone()));
-    let namesakes = counts(students.iter().map(|own| own.student.name.clone()));
-    for own in students {
-        let Student { name, id, .. } = &own.student;
-        let name = if namesakes[name] > 1 && name != id { format!("{name} ({id})") } else { name.clone() };
+    let names = name_namesakes(students.iter().map(|own| ("", Some(&own.student))));
+    for (name, own) in names.into_iter().zip(students) {
         add(name, (grouping != Grouping::AsOne).then(|| own.student.clone()), UnreadFiles::HandedIn(own));
     }
     for (name, &file) in loose::names(programs).into_iter().zip(programs) {
@@ -166,6 +165,19 @@ fn submissions(mut students: Vec<StudentFiles>, programs: &[&InputFile], groupin
     }
     number_repeats(submissions.iter_mut().map(|unread| &mut unread.name));
     submissions
+}
+
+/// A different name for each of a class. Students who share theirs get their ids, and a file keeps the one given.
+pub fn name_namesakes<'a>(class: impl Iterator<Item = (&'a str, Option<&'a Student>)> + Clone) -> Vec<String> {
+    let namesakes = counts(class.clone().filter_map(|(_, student)| Some(&student?.name)));
+    let name = |(given, student): (&str, Option<&Student>)| match student {
+        Some(Student { name, id, .. }) if namesakes[name] > 1 && name != id => format!("{name} ({id})"),
+        Some(student) => student.name.clone(),
+        None => given.into(),
+    };
+    let mut names: Vec<String> = class.map(name).collect();
+    number_repeats(&mut names);
+    names
 }
 
 impl UnreadSubmission {
@@ -189,7 +201,8 @@ impl UnreadSubmission {
                 Selector::open(&own.files, &self.forbidden).select(&self.choice, &own.folder)?
             }
         };
-        let student = self.student.clone();
+        let student =
+            self.student.clone().map(|student| Student { feedback_path: self.feedback_path(&path), ..student });
         let program = match program {
             Ok(program) => program,
             Err(error) => return Ok((Submission { path, sources: Err(error), student }, skipped)),
@@ -204,6 +217,21 @@ impl UnreadSubmission {
         sources.choices.splice(..0, note);
         Ok((Submission { path, sources: Ok(sources), student }, skipped))
     }
+
+    /// The files that were handed in.
+    pub fn paths(&self) -> Vec<&Path> {
+        match &self.files {
+            UnreadFiles::Loose(file) => vec![&file.path],
+            UnreadFiles::HandedIn(own) => own.files.iter().map(|(file, _)| &*file.path).collect(),
+        }
+    }
+
+    /// Canvas shows feedback under the name of one upload, which is best the one with the program.
+    fn feedback_path(&self, program: &Path) -> Option<String> {
+        let UnreadFiles::HandedIn(own) = &self.files else { return None };
+        let with_path = own.files.iter().filter(|(_, owner)| owner.student.feedback_path.is_some());
+        with_path.max_by_key(|(file, _)| program.starts_with(&file.path))?.1.student.feedback_path.clone()
+    }
 }
 
 impl StudentFiles {
@@ -213,10 +241,11 @@ impl StudentFiles {
 }
 
 /// What is the same for all of one student's files.
-fn key(owner: &FileOwner, grouping: Grouping) -> (Option<CourseSite>, PathBuf) {
-    match owner.student.site {
-        _ if grouping == Grouping::AsOne => (None, PathBuf::new()),
-        None | Some(CourseSite::Gradescope) => (owner.student.site, owner.folder.clone()),
-        site => (site, owner.student.id.clone().into()),
+fn key(FileOwner { student, folder, .. }: &FileOwner, grouping: Grouping) -> (Student, PathBuf) {
+    let known_as = Student::new(student.site, &student.name, &student.id);
+    match student.site {
+        _ if grouping == Grouping::AsOne => Default::default(),
+        None | Some(CourseSite::Gradescope) => (known_as, folder.clone()),
+        _ => (known_as, PathBuf::new()),
     }
 }

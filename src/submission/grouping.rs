@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, ZipBudget};
-use super::sites::{Download, FileOwner, Student};
+use super::sites::{Downloads, FileOwner};
 use super::skipped::FileError;
 use super::store::{FileType, InputFile, InputTree, has_extension, is_scheme};
+use super::{ClassError, Student};
 
 const DOWNLOAD_BUDGET: ZipBudget = ZipBudget { files: 100_000, bytes: 16 << 30 };
 
@@ -21,8 +22,17 @@ pub enum Grouping {
     AsOne,
 }
 
-/// A zip that was named counts as a folder, unless it is one student's. `is_alone` if no other path was named.
-pub(super) fn unzipped(tree: InputTree, grouping: Grouping, is_alone: bool) -> Result<InputTree, FileError> {
+/// A zip that was named counts as a folder, unless it is one student's.
+pub(super) fn unzipped_all(trees: Vec<InputTree>, grouping: Grouping) -> Result<Vec<InputTree>, ClassError> {
+    let is_alone = trees.len() == 1;
+    let open = |tree: InputTree| {
+        let root = tree.root.clone();
+        unzipped(tree, grouping, is_alone).map_err(|why| ClassError::UnreadableZip(root, why))
+    };
+    trees.into_iter().map(open).collect()
+}
+
+fn unzipped(tree: InputTree, grouping: Grouping, is_alone: bool) -> Result<InputTree, FileError> {
     let [file] = &tree.files[..] else { return Ok(tree) };
     if file.path != tree.root || grouping == Grouping::AsOne {
         return Ok(tree);
@@ -46,8 +56,19 @@ fn names_a_student(files: &[InputFile], root: &Path) -> bool {
     let shortened =
         |file: &InputFile| Some(InputFile { path: file.path.strip_prefix(root).ok()?.into(), ..file.clone() });
     let files: Vec<_> = files.iter().filter_map(shortened).collect();
-    let download = Download::survey(files.iter());
-    files.iter().any(|file| download.owner(file, true).is_some())
+    !Downloads::find(files.iter(), |_| true).owners.is_empty()
+}
+
+/// Whom a course site's path names, as far as that one path can tell.
+pub fn student_at(path: &Path) -> Option<Student> {
+    let trees = InputTree::in_memory(vec![(path.into(), Vec::new())]);
+    // A student's zip is a file, though the path goes on within it.
+    let zip = path
+        .ancestors()
+        .filter(|part| has_extension(part, &["zip"]))
+        .map(|zip| InputFile { path: zip.into(), ..trees[0].files[0].clone() });
+    let files: Vec<InputFile> = trees[0].files.iter().cloned().chain(zip).collect();
+    Some(Downloads::find(files.iter(), |_| true).owner(path)?.student)
 }
 
 /// Whether the paths are students' own folders, as in `class/*`, and not folders of those.
@@ -75,7 +96,12 @@ pub(super) fn by_folder(tree: &InputTree, file: &InputFile, root_is_student: boo
     let named = if folder.file_name().is_some() { folder.into() } else { file.store.resolve(folder)? };
     let name = if is_zip { named.file_stem() } else { named.file_name() }?.to_string_lossy();
     let own_name = file.path.strip_prefix(folder).ok()?.into();
-    Some(FileOwner { student: Student::new(&name, &name), own_name, folder: folder.into(), ..FileOwner::default() })
+    Some(FileOwner {
+        student: Student::new(None, &name, &name),
+        own_name,
+        folder: folder.into(),
+        ..FileOwner::default()
+    })
 }
 
 pub(super) fn as_one(tree: &InputTree, file: &InputFile) -> FileOwner {

@@ -3,6 +3,7 @@
 //! A [`Class`] lists who has handed in what. Reading a student's files parses them and gives a [`Submission`], which
 //! holds only texts and plain facts, so that it can go to another thread or worker.
 
+mod additions;
 pub mod archive;
 mod choices;
 mod class;
@@ -12,30 +13,31 @@ mod loose;
 mod players;
 mod rank;
 mod roles;
-mod roster;
 mod scheme_file;
 mod selection;
 mod sites;
 mod skipped;
 mod sources;
 mod store;
+mod student;
 
 use std::path::{Path, PathBuf};
 
+pub use additions::Additions;
 pub use choices::Choices;
-pub use class::{Class, ClassError};
+pub use class::{Class, ClassError, name_namesakes};
 pub use function::Function;
-pub use grouping::Grouping;
+pub use grouping::{Grouping, student_at};
 pub use loose::{file_by_file, number_repeats};
 pub use players::{LoadedPlayers, NoPlayer};
 use scheme_file::SchemeFile;
 use serde::{Deserialize, Serialize};
-pub use sites::{CourseSite, Student};
 use skipped::FileError;
 pub use skipped::{SkipReason, Skipped};
 use sources::ProgramFiles;
-pub use sources::{SourceFile, Sources, digest};
-pub use store::InputTree;
+pub use sources::{SourceFile, Sources, digest, tidy};
+pub use store::{InputTree, has_extension, is_scheme, with_slashes};
+pub use student::{CourseSite, Student, folded};
 #[cfg(feature = "cli")]
 pub use {
     class::UnreadSubmission,
@@ -63,6 +65,17 @@ impl Submission {
             path: path.into(),
             sources: program.map(|program| program.sources_with_player(path)),
             student: None,
+        }
+    }
+
+    /// Changes with anything but its paths that could change a verdict.
+    pub fn fingerprint(&self) -> String {
+        match &self.sources {
+            Ok(sources) => {
+                let remarks = sources.remarks().map(|remark| remark.message.clone());
+                digest(remarks.chain([sources.fingerprint(), format!("{:?}", sources.player)]))
+            }
+            Err(why) => digest([&why.message]),
         }
     }
 }

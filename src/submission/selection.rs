@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::archive::{self, ZipBudget};
 use super::choices::{Choice, ChoiceError};
 use super::loose::read_beside;
@@ -13,7 +15,7 @@ use super::scheme_file::SchemeFile;
 use super::sites::FileOwner;
 use super::skipped::{FileError, SkipReason, Skipped};
 use super::sources::ProgramFiles;
-use super::store::{FileType, InputFile, has_extension, is_backup, is_hidden, is_scheme, with_slashes};
+use super::store::{FileType, InputFile, has_extension, is_backup, is_litter, is_scheme, with_slashes};
 use crate::syntax::Diagnostic;
 
 /// For all of a student's own zips together.
@@ -70,7 +72,7 @@ impl<'a> Selector<'a> {
         };
         let latest = files.iter().map(|(_, owner)| &owner.attempt).max();
         for (file, owner) in files {
-            let why = if owner.own_name.iter().any(is_hidden) {
+            let why = if is_litter(&owner.own_name) {
                 SkipReason::HiddenOrBackup
             } else if file.file_type == FileType::Folder {
                 continue;
@@ -96,7 +98,7 @@ impl<'a> Selector<'a> {
 
     /// Adds a file, or those in it if it is a zip. It lies within `depth` zips.
     fn add(&mut self, file: &InputFile, name: PathBuf, upload: u64, depth: usize) {
-        if name.iter().any(is_hidden) {
+        if is_litter(&name) {
             return self.skipped.push(Skipped::new(&file.path, SkipReason::HiddenOrBackup));
         }
         let scheme = match archive::list(file, &mut self.budget) {
@@ -235,9 +237,15 @@ impl<'a> Selector<'a> {
     }
 }
 
-/// A file's name without what Windows ignores and sites change.
+/// A file's name without what Windows ignores, and what sites and macOS change.
 fn plain_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase().replace([' ', '+'], "_")
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .nfc()
+        .collect::<String>()
+        .to_lowercase()
+        .replace([' ', '+'], "_")
 }
 
 /// `lists.scm` for `lists-2.scm`.

@@ -11,7 +11,7 @@ use super::players;
 use super::scheme_file::SchemeFile;
 use super::skipped::FileError;
 use super::store::with_slashes;
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, cannot_load};
 
 const FILE_LIMIT: usize = 32;
 
@@ -57,6 +57,11 @@ impl Sources {
         files
     }
 
+    /// Each choice that was made among the files or the players, and each helper that is missing.
+    pub fn remarks(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.choices.iter().chain(self.absent.iter().map(|(_, why)| why))
+    }
+
     /// Changes whenever one of the texts does.
     pub fn fingerprint(&self) -> String {
         digest(self.files.iter().flat_map(|file| [&file.name, &file.text]))
@@ -80,7 +85,7 @@ impl ProgramFiles {
         main: Result<Rc<SchemeFile>, FileError>,
         mut helper: impl FnMut(&Path) -> Result<Rc<SchemeFile>, FileError>,
     ) -> Result<ProgramFiles, Diagnostic> {
-        let main = main.map_err(|why| Diagnostic::new(format!("cannot load {}: {why}", tidy(path).display())))?;
+        let main = main.map_err(|why| cannot_load(&tidy(path), why))?;
         let mut waiting: Vec<_> = main.loads.iter().map(|load| (0, load.clone())).collect();
         let folder = path.parent().unwrap_or(Path::new("")).into();
         let names = vec![PathBuf::from(path.file_name().unwrap_or_default())];
@@ -104,7 +109,7 @@ impl ProgramFiles {
                 // That fails the form that asks for it, and only that.
                 Err(why) if program.absent.len() < FILE_LIMIT => {
                     let name = with_slashes(&name);
-                    let error = program.located_in(loader, span.diagnostic(format!("cannot load {name}: {why}")));
+                    let error = program.located_in(loader, span.diagnostic(cannot_load(name.as_ref(), why).message));
                     program.absent.push((name, error));
                 }
                 Err(_) => {}
@@ -159,7 +164,7 @@ impl ProgramFiles {
 }
 
 /// The SHA-256 of some texts, in hexadecimal.
-pub fn digest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub fn digest(texts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hash = Sha256::new();
     for text in texts {
         hash.update(text.as_ref());
@@ -168,6 +173,7 @@ pub fn digest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn tidy(path: &Path) -> PathBuf {
+/// A path without its `./`.
+pub fn tidy(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()
 }

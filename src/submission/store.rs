@@ -110,6 +110,10 @@ impl InputTree {
         self.below(file).iter().count()
     }
 
+    pub(super) fn in_visible_folders(&self) -> impl Iterator<Item = &InputFile> {
+        self.files.iter().filter(|file| !self.below(file).iter().rev().skip(1).any(is_hidden))
+    }
+
     pub(super) fn visible(&self) -> impl Iterator<Item = &InputFile> {
         self.files.iter().filter(|file| !self.below(file).iter().any(is_hidden))
     }
@@ -121,27 +125,36 @@ impl Store for BTreeMap<PathBuf, Arc<[u8]>> {
     }
 }
 
-pub(super) fn is_scheme(path: &Path) -> bool {
+pub fn is_scheme(path: &Path) -> bool {
     has_extension(path, &["scm", "rkt", "ss"])
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// Whether a file or folder is one that its owner does not see.
 pub fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-        || ["__MACOSX", "Thumbs.db", "desktop.ini"].iter().any(|known| name == *known)
+    let name = name.to_string_lossy();
+    // Moodle has `.` for the first name of someone who has only one.
+    let is_students = name.contains("_assignsubmission_") && !name.starts_with("._");
+    name.starts_with('.') && !is_students || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name)
 }
 
-/// Whether an editor made it.
+/// Whether one of a student's files is hidden. A program called `.game.scm` is not, since they did hand it in.
+pub(super) fn is_litter(own_name: &Path) -> bool {
+    let is_program =
+        |name: &OsStr| is_scheme(name.as_ref()) && !matches!(name.as_encoded_bytes(), [b'.', b'_' | b'#', ..]);
+    own_name.iter().any(|name| is_hidden(name) && !is_program(name))
+}
+
+/// Whether an editor is likely to have made it.
 pub(super) fn is_backup(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
-    name.starts_with(['#', '~']) || name.ends_with('~') || name.ends_with(".bak") || name.contains(".bak.")
+    name.starts_with(['#', '~', '.']) || name.ends_with('~') || name.ends_with(".bak") || name.contains(".bak.")
 }
 
 /// The path with `/` between its parts, on every system.
-pub(super) fn with_slashes(path: &Path) -> String {
+pub fn with_slashes(path: &Path) -> String {
     path.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
 }

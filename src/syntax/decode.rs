@@ -9,14 +9,20 @@ pub const SOURCE_LIMIT: usize = 8 << 20;
 const SAVE_AS_TEXT: &str = "paste the program into DrRacket or a text editor, and save it as plain text";
 
 /// Formats that people hand in by mistake: how each starts, its name, and the way out.
-const FOREIGN_FORMATS: [(&[u8], &str, &str); 6] = [
+const FOREIGN_FORMATS: [(&[u8], &str, &str); 10] = [
     (b"#reader(lib\"read.ss\"\"wxme\")", "in DrRacket's WXME format", WXME_REMEDY),
     (b"WXME01", "in DrRacket's WXME format", WXME_REMEDY),
     (b"%PDF-", "a PDF", SAVE_AS_TEXT),
     (b"{\\rtf", "an RTF document", SAVE_AS_TEXT),
     (b"\xD0\xCF\x11\xE0", "a Word document", SAVE_AS_TEXT),
     (b"PK\x03\x04", "a Word document or a zip archive", SAVE_AS_TEXT),
+    (b"7z\xBC\xAF", OTHER_ARCHIVE, USE_ZIP),
+    (b"Rar!\x1A", OTHER_ARCHIVE, USE_ZIP),
+    (b"\x1F\x8B", OTHER_ARCHIVE, USE_ZIP),
+    (b"\xFD7zXZ", OTHER_ARCHIVE, USE_ZIP),
 ];
+const OTHER_ARCHIVE: &str = "an archive that qubic cannot open";
+const USE_ZIP: &str = "unpack it, or make a zip of its files";
 const WXME_REMEDY: &str =
     "in DrRacket, remove any comment boxes and pictures, then use File > Save Other > Save Definitions As Text";
 
@@ -37,6 +43,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
     let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     if let Some(&(_, format, remedy)) = FOREIGN_FORMATS.iter().find(|(start, ..)| unmarked.starts_with(start)) {
         return Err(Undecodable::Foreign { format, remedy });
+    }
+    // A tar file has its mark after the first file's name.
+    if bytes.get(257..262) == Some(b"ustar") && bytes.contains(&0) {
+        return Err(Undecodable::Foreign { format: OTHER_ARCHIVE, remedy: USE_ZIP });
     }
     let binary = Undecodable::Foreign { format: "binary data", remedy: SAVE_AS_TEXT };
     // Only UTF-16 has zero bytes, and guessing the encoding of a picture would be slow.

@@ -15,7 +15,7 @@ pub struct Location {
     pub line: usize,
     pub column: usize,
     /// The line, cut in three: before, within and after the marked part.
-    excerpt: [String; 3],
+    pub excerpt: [String; 3],
 }
 
 impl Location {

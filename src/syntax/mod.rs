@@ -28,7 +28,7 @@ pub use expand::{
 };
 #[cfg(feature = "cli")]
 pub use files::FileSystem;
-pub use files::Files;
+pub use files::{Files, cannot_load};
 pub use language::Language;
 pub use number::Number;
 pub use program::Program;

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{env, fs, io, thread};
 
-use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, path_beneath_rules};
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, path_beneath_rules,
+};
 use rustix::process::{Pid, Resource, Rlimit, Signal, prlimit, set_parent_process_death_signal};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
@@ -97,17 +99,27 @@ pub(super) fn confine(worker: &WorkerArguments) -> io::Result<()> {
         readable.extend(SYSTEM_LIBRARIES.map(PathBuf::from));
     }
     restrict_files(&readable).map_err(io::Error::other)?;
-    // Like Landlock, the filter is applied wherever the kernel and the processor allow it.
-    if let Ok(filter) = call_filter() {
-        _ = seccompiler::apply_filter(&filter);
-    }
+    restrict_calls();
     Ok(())
 }
 
-fn restrict_files(readable: &[PathBuf]) -> Result<(), RulesetError> {
+/// Both layers bind only the thread that asks for them, so one is spent on finding out.
+pub fn missing_confinement() -> Vec<&'static str> {
+    let probe = || [("Landlock", restrict_files(&[]).unwrap_or(false)), ("seccomp", restrict_calls())];
+    let layers = thread::spawn(probe).join().unwrap_or_default();
+    layers.into_iter().filter(|(_, is_there)| !is_there).map(|(name, _)| name).collect()
+}
+
+/// Tells whether the kernel has done so.
+fn restrict_files(readable: &[PathBuf]) -> Result<bool, RulesetError> {
     let rules = path_beneath_rules(readable, AccessFs::from_read(ABI::V5));
-    Ruleset::default().handle_access(AccessFs::from_all(ABI::V5))?.create()?.add_rules(rules)?.restrict_self()?;
-    Ok(())
+    let ruleset = Ruleset::default().handle_access(AccessFs::from_all(ABI::V5))?.create()?.add_rules(rules)?;
+    Ok(ruleset.restrict_self()?.ruleset != RulesetStatus::NotEnforced)
+}
+
+/// Tells whether the kernel and the processor allow it.
+fn restrict_calls() -> bool {
+    call_filter().is_ok_and(|filter| seccompiler::apply_filter(&filter).is_ok())
 }
 
 fn call_filter() -> Result<BpfProgram, BackendError> {

@@ -36,6 +36,10 @@ pub fn application_folders() -> Vec<PathBuf> {
     env::home_dir().into_iter().chain(["/".into()]).map(|folder| folder.join("Applications")).collect()
 }
 
+pub fn missing_confinement() -> Vec<&'static str> {
+    Vec::new()
+}
+
 pub fn cap_growth(_: &Child, _: u64) {}
 
 pub fn cpu_time_of(_: &Child) -> Option<Duration> {

@@ -24,6 +24,10 @@ pub use current::cpu_time_of;
 pub use current::enter_worker;
 /// Whether a child is running or is kept from it, as opposed to sleeping, where the system tells.
 pub use current::is_runnable;
+/// The layers of confinement that workers should have here, and that this kernel lacks.
+pub use current::missing_confinement;
+/// How many files this process may have open, where there is a limit.
+pub use current::open_file_limit;
 /// Makes the terminal take escape sequences.
 pub use current::prepare_console;
 /// Starts a worker, with pipes for its standard streams. It lives at most as long as the calling thread and the

@@ -106,6 +106,14 @@ pub fn is_runnable(_: &Child) -> Option<bool> {
     None
 }
 
+pub fn missing_confinement() -> Vec<&'static str> {
+    Vec::new()
+}
+
+pub fn open_file_limit() -> Option<u64> {
+    None
+}
+
 pub fn cap_growth(_: &Child, _: u64) {}
 
 pub fn cpu_time_of(child: &Child) -> Option<Duration> {

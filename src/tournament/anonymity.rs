@@ -1,5 +1,5 @@
 //! Results that can be shown to anyone. They are made anew from what is known to be harmless, so that no rendering of
-//! them has a name, a path or a line of source to leak.
+//! them has a name, a path, a line of source or a program's output to leak.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -7,8 +7,6 @@ use std::path::PathBuf;
 use sha2::{Digest, Sha256};
 
 use super::competitor::Player;
-use super::redaction::redacted;
-use super::showcase::Showcase;
 use super::{Bar, Competitor, Exclusion, Field, Forfeit, Playoff, Record, Slip, Tournament};
 use crate::syntax::Diagnostic;
 
@@ -23,7 +21,11 @@ impl Tournament {
         for (place, &competitor) in order.iter().enumerate() {
             places[competitor] = place;
         }
-        let competitors = order.iter().zip(1..).map(|(&competitor, number)| self.hidden(competitor, number));
+        let names = self.anonymous_names();
+        let competitors = order.iter().map(|&index| {
+            let slips = self.slips(index).iter().map(Slip::without_details).collect();
+            Competitor { name: names[index].clone(), player: Player::Hidden { showcase: None, slips } }
+        });
         let excluded = self.field.excluded.iter().zip(self.students().count() + 1..).map(|(exclusion, number)| {
             let bar = match exclusion.bar {
                 Bar::Disqualified => Bar::Disqualified,
@@ -54,6 +56,15 @@ impl Tournament {
         (1..).map(alias).zip(playing.chain(excluded)).collect()
     }
 
+    /// Each competitor's name in [`Tournament::anonymised`].
+    pub fn anonymous_names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.field.competitors.iter().map(|competitor| competitor.name.clone()).collect();
+        for (competitor, number) in self.shuffled().into_iter().zip(1..=self.students().count()) {
+            names[competitor] = alias(number);
+        }
+        names
+    }
+
     fn students(&self) -> impl Iterator<Item = &Competitor> {
         self.field.competitors.iter().filter(|competitor| competitor.student_program().is_some())
     }
@@ -68,21 +79,6 @@ impl Tournament {
             (competitor.student_program().is_none(), Sha256::digest(secret).to_vec())
         });
         order
-    }
-
-    fn hidden(&self, index: usize, number: usize) -> Competitor {
-        let competitor = &self.field.competitors[index];
-        let name = if competitor.student_program().is_some() { alias(number) } else { competitor.name.clone() };
-        let own = competitor.program().map(|program| {
-            let id = program.entrant.student.as_ref().map_or("", |student| &student.id);
-            format!("{id} {} {}", program.prefix, program.entrant.path.display())
-        });
-        let identifying = format!("{} {}", competitor.name, own.unwrap_or_default());
-        let showcase = competitor
-            .showcase()
-            .map(|showcase| Showcase { greeting: String::new(), board: redacted(&showcase.board, &identifying) });
-        let slips = self.slips(index).iter().map(Slip::without_details).collect();
-        Competitor { name, player: Player::Hidden { showcase, slips } }
     }
 
     /// The round robin's games are numbered in the order of entry too, so they are numbered again.

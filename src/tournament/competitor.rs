@@ -20,7 +20,7 @@ pub(super) enum Player {
     Program(Box<AdmittedProgram>),
     Strategy(Strategy),
     Human(fn() -> Box<dyn Seat>),
-    /// All that anonymous results keep of a competitor.
+    /// All that results for the class keep of a competitor.
     Hidden {
         showcase: Option<Showcase>,
         slips: Vec<Slip>,
@@ -42,7 +42,7 @@ impl Competitor {
         self.program()?.warning.as_ref()
     }
 
-    /// What it shows for the class vote. In anonymous results the greeting is empty.
+    /// What it shows for the class vote. Anonymous results have none.
     pub fn showcase(&self) -> Option<&Showcase> {
         match &self.player {
             Player::Hidden { showcase, .. } => showcase.as_ref(),
@@ -72,7 +72,7 @@ impl Competitor {
             Player::Program(program) => Box::new(ProgramSeat::new(program, settings, seed, pool)),
             Player::Strategy(strategy) => Box::new(StrategySeat::new(*strategy, seed)),
             Player::Human(seat) => seat(),
-            Player::Hidden { .. } => unreachable!("anonymous results are only shown"),
+            Player::Hidden { .. } => unreachable!("results for the class are only shown"),
         }
     }
 }

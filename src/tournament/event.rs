@@ -3,7 +3,7 @@ use std::io;
 
 use super::schedule::GameKey;
 use super::watch::Watch;
-use super::{Field, Fixture, Playoff, Pool, Record, Screen, Settings, Slip};
+use super::{Field, Fixture, Playoff, Pool, Record, Screen, Settings, Slip, Standing};
 use super::{referee, schedule, standings};
 use crate::board::Game;
 
@@ -27,6 +27,9 @@ impl Tournament {
     /// The most games in one tournament.
     pub const GAME_LIMIT: usize = 1_000_000;
 
+    /// With more games than this, results keep less of each.
+    const LARGE: usize = 2_000;
+
     /// The round robin is followed by a knockout of the best `playoff_size`, if that is 2 or more.
     pub fn new(settings: Settings, field: Field, playoff_size: usize) -> Tournament {
         let playoff_size = playoff_size.min(field.competitors.len());
@@ -48,6 +51,15 @@ impl Tournament {
     /// How many games there are in all, the playoff's included.
     pub fn game_count(&self) -> usize {
         self.round_robin_count() + self.playoff_size.saturating_sub(1) * self.settings.games
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.round_robin_count() > Tournament::LARGE
+    }
+
+    /// A copy that can [`play`](Tournament::play) any game, and has none of the records.
+    pub fn without_records(&self) -> Tournament {
+        Tournament::new(self.settings, self.field.clone(), 0)
     }
 
     pub fn played_count(&self) -> usize {
@@ -105,8 +117,13 @@ impl Tournament {
         }
     }
 
+    /// The round robin's, the best first.
+    pub fn standings(&self) -> Vec<Standing> {
+        standings::standings(self.field.competitors.len(), &self.records)
+    }
+
     fn draw_playoff(&self) -> Playoff {
-        let best = standings(self.field.competitors.len(), &self.records).into_iter().take(self.playoff_size);
+        let best = self.standings().into_iter().take(self.playoff_size);
         Playoff {
             seeds: best.map(|standing| standing.competitor).collect(),
             records: Vec::new(),

@@ -1,9 +1,7 @@
 //! Who was put forward, and who of them can play.
 
 use std::io;
-use std::path::PathBuf;
-
-use serde::Deserialize;
+use std::path::{Path, PathBuf};
 
 use super::admitted_program::AdmittedProgram;
 use super::competitor::Player;
@@ -32,9 +30,7 @@ pub enum EntryKind {
 }
 
 /// Why an entry does not play.
-#[derive(Clone, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone)]
 pub enum Bar {
     /// The instructor keeps it out.
     Disqualified,
@@ -134,5 +130,14 @@ impl Field {
             }
         }
         field
+    }
+
+    /// The competitors and then the excluded, each with their name, student and path. A built-in's path is its name.
+    pub fn everyone(&self) -> impl Iterator<Item = (&str, Option<&Student>, &Path)> {
+        let playing = self.competitors.iter().map(|competitor| match competitor.program() {
+            Some(program) => (&*competitor.name, program.entrant.student.as_ref(), &*program.entrant.path),
+            None => (&*competitor.name, None, competitor.name.as_ref()),
+        });
+        playing.chain(self.excluded.iter().map(|out| (&*out.name, out.student.as_ref(), &*out.path)))
     }
 }

@@ -4,6 +4,7 @@
 //! the same two programs meet under the same rules. Version 1 has a single header and no playoff.
 
 use std::collections::HashSet;
+use std::io::{self, BufRead};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,8 @@ pub enum JournalError {
         listed(.0)
     )]
     Changed(Vec<String>),
+    #[error(transparent)]
+    Io(#[from] io::Error),
 }
 
 fn listed(changes: &[String]) -> String {
@@ -48,12 +51,14 @@ struct Identity {
 }
 
 /// How a tournament may differ from the one in a journal.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 pub struct ResumeOptions {
     /// Whether the journal's seed replaces its own, which nobody asked for.
     pub takes_seed: bool,
     /// Whether entrants and settings may have changed. A disqualification is always allowed.
     pub update: bool,
+    /// The names of those whose disqualification has just been lifted, which is allowed too.
+    pub readmitted: Vec<String>,
 }
 
 /// What to do to a journal before games are added to it.
@@ -84,14 +89,20 @@ pub fn began_as_version_1(first_line: &[u8]) -> bool {
     Header::read(first_line).is_some_and(|header| header.version == 1)
 }
 
+/// The settings that a journal ends with.
+pub fn settings(bytes: &[u8]) -> Option<Settings> {
+    Some(bytes.rsplit(|&byte| byte == b'\n').find_map(Header::read)?.settings)
+}
+
 /// Gives the tournament those games of a journal that belong to it. The journal may be empty.
-pub fn resume(bytes: &[u8], tournament: &mut Tournament, options: ResumeOptions) -> Result<Resumption, JournalError> {
-    // A last line without its line break was cut off as it was written.
-    let length = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-    let sections = read_sections(&bytes[..length])?;
+pub fn resume(
+    journal: impl BufRead,
+    tournament: &mut Tournament,
+    options: ResumeOptions,
+) -> Result<Resumption, JournalError> {
+    let (sections, length, torn) = read_sections(journal)?;
     let Some(Section { header: last, .. }) = sections.last() else {
-        let is_ours =
-            format!(r#"{{"format":"{FORMAT}""#).bytes().zip(bytes).all(|(expected, &found)| expected == found);
+        let is_ours = format!(r#"{{"format":"{FORMAT}""#).bytes().zip(torn).all(|(expected, found)| expected == found);
         return if is_ours {
             Ok(Resumption { length, header: line(&Header::of(tournament)), changes: Vec::new() })
         } else {
@@ -102,7 +113,7 @@ pub fn resume(bytes: &[u8], tournament: &mut Tournament, options: ResumeOptions)
         tournament.settings.seed = last.settings.seed;
     }
     let now = Header::of(tournament);
-    let changes = now.changes_since(last, tournament);
+    let changes = now.changes_since(last, tournament, &options.readmitted);
     if !changes.is_empty() && !options.update {
         return Err(JournalError::Changed(changes));
     }
@@ -115,16 +126,23 @@ pub fn resume(bytes: &[u8], tournament: &mut Tournament, options: ResumeOptions)
     Ok(Resumption { length, header: if needs_header { line(&now) } else { String::new() }, changes })
 }
 
-fn read_sections(whole_lines: &[u8]) -> Result<Vec<Section>, JournalError> {
-    let mut sections: Vec<Section> = Vec::new();
-    for (line, number) in whole_lines.split_inclusive(|&byte| byte == b'\n').zip(1..) {
-        match (serde_json::from_slice(line), sections.last_mut()) {
+/// Also gives the length of the whole lines, and a last one that was cut off as it was written.
+fn read_sections(mut journal: impl BufRead) -> Result<(Vec<Section>, usize, Vec<u8>), JournalError> {
+    let (mut sections, mut length, mut line) = (Vec::<Section>::new(), 0, Vec::new());
+    for number in 1.. {
+        line.clear();
+        journal.read_until(b'\n', &mut line)?;
+        if !line.ends_with(b"\n") {
+            break;
+        }
+        length += line.len();
+        match (serde_json::from_slice(&line), sections.last_mut()) {
             (Ok(record), Some(section)) => section.add(record).ok_or(JournalError::Damaged(number))?,
             (Err(_), Some(_)) if !line.starts_with(br#"{"format""#) => return Err(JournalError::Damaged(number)),
-            _ => sections.push(Section::new(Header::read(line).ok_or(JournalError::Foreign)?)),
+            _ => sections.push(Section::new(Header::read(&line).ok_or(JournalError::Foreign)?)),
         }
     }
-    Ok(sections)
+    Ok((sections, length, line))
 }
 
 impl Section {
@@ -184,7 +202,7 @@ impl Header {
         })
     }
 
-    fn changes_since(&self, before: &Header, tournament: &Tournament) -> Vec<String> {
+    fn changes_since(&self, before: &Header, tournament: &Tournament, readmitted: &[String]) -> Vec<String> {
         let [now, then] = [self, before].map(|header| serde_json::json!(header.settings));
         let settings = now.as_object().into_iter().flatten().filter(|(key, value)| then[key] != **value);
         let mut changes: Vec<String> = settings
@@ -192,6 +210,7 @@ impl Header {
             .collect();
         for entrant in &self.entrants {
             match before.entrants.iter().find(|earlier| earlier.name == entrant.name) {
+                None if readmitted.contains(&entrant.name) => {}
                 None => changes.push(format!("{} is new", entrant.name)),
                 Some(earlier) if earlier != entrant => changes.push(format!("{} has changed", entrant.name)),
                 Some(_) => {}

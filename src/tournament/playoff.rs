@@ -54,17 +54,6 @@ pub enum Decision {
     Seed,
 }
 
-impl Decision {
-    /// What follows "wins" in a sentence.
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Decision::Points => "on points",
-            Decision::Moves => "by winning in fewer moves",
-            Decision::Seed => "as the better seed",
-        }
-    }
-}
-
 impl Playoff {
     /// Every round up to the final, whether it has begun or not.
     pub fn rounds(&self) -> Vec<Round<'_>> {
@@ -120,6 +109,19 @@ impl Tie<'_> {
     pub fn points(&self, side: Seeded) -> f64 {
         let halves = |record: &Record| record.half_points(usize::from(record.players[1] == side.competitor));
         self.records.iter().map(halves).sum::<usize>() as f64 / 2.0
+    }
+
+    /// Its winner, its loser, and the score with what decided it.
+    pub fn result(&self) -> Option<(Seeded, Seeded, String)> {
+        let (winner, decision) = self.winner?;
+        let loser = self.sides.into_iter().flatten().find(|&side| side != winner)?;
+        let [fewer, more] = [winner, loser].map(|side| self.moves_in_wins(side));
+        let how = match decision {
+            Decision::Points => "on points".into(),
+            Decision::Moves => format!("by winning in fewer moves, {fewer} against {more}"),
+            Decision::Seed => "as the better seed".into(),
+        };
+        Some((winner, loser, format!("{}–{} {how}", self.points(winner), self.points(loser))))
     }
 
     fn moves_in_wins(&self, side: Seeded) -> usize {

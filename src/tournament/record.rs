@@ -45,19 +45,24 @@ impl Reason {
 /// A finished game. A side is 0 for the one who starts and 1 for the other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
+    /// Its place in the results, counted from 1.
     pub number: usize,
     /// Each side's index among the competitors.
     pub players: [usize; 2],
     /// The legal moves, as cell numbers.
     pub cells: Vec<usize>,
+    /// `None` for a draw.
     pub winning_side: Option<usize>,
+    /// Why it ended.
     pub reason: Reason,
     /// The loser's fault, if that ended the game.
     pub forfeit: Option<Forfeit>,
+    /// How each side went about it.
     pub tallies: [MoveStats; 2],
     /// What a version 1 journal has in place of a review.
     #[serde(skip_serializing)]
     pub thrown_away: Option<ThrownAway>,
+    /// Only a game that a report tells in full has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub review: Option<Review>,
 }
@@ -145,10 +150,12 @@ pub struct ThrownAway {
 }
 
 impl Record {
+    /// By index among the competitors.
     pub fn winner(&self) -> Option<usize> {
         self.winning_side.map(|side| self.players[side])
     }
 
+    /// By index among the competitors.
     pub fn loser(&self) -> Option<usize> {
         self.winning_side.map(|side| self.players[1 - side])
     }

@@ -20,7 +20,7 @@ pub struct Fixture {
     pub players: [usize; 2],
     /// How many games this pair has before this one, in the round robin or else in the playoff.
     round: usize,
-    in_playoff: bool,
+    pub in_playoff: bool,
 }
 
 /// What tells a game from all others, whoever else takes part.

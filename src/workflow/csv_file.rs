@@ -1,5 +1,6 @@
 //! Someone else's CSV file, in which cells can be changed while every other byte stays as it was.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
@@ -14,39 +15,61 @@ pub struct CsvFile {
     bytes: Vec<u8>,
     utf16: Option<&'static Encoding>,
     delimiter: u8,
+    /// Whether any row stands above the headings.
+    pub has_title: bool,
     pub headings: Vec<String>,
-    /// Those under the headings.
+    /// Those under the headings that are not empty.
     pub rows: Vec<Row>,
 }
 
 pub struct Row {
     /// Its offset in the bytes.
     start: usize,
-    cells: Vec<String>,
+    pub line: u64,
+    pub cells: Vec<String>,
 }
 
-pub enum CsvError {
-    NotText,
-    NoHeadings,
+/// A cell's new text.
+pub struct Edit<'a> {
+    pub row: &'a Row,
+    pub column: usize,
+    pub text: String,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("it is not CSV text")]
+pub struct NotText;
 
 impl CsvFile {
-    /// The headings are the first row that has a known one. That also shows the delimiter.
-    pub fn read(bytes: &[u8], is_known_heading: impl Fn(&str) -> bool) -> Result<CsvFile, CsvError> {
+    /// The headings are the first row that has a known one, or else the fullest. That also shows the delimiter.
+    pub fn read(bytes: &[u8], is_known_heading: impl Fn(&str) -> bool) -> Result<CsvFile, NotText> {
         let utf16 = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).filter(|&encoding| encoding != UTF_8);
         let bytes = utf16.map_or(bytes.into(), |utf16| utf16.decode_without_bom_handling(bytes).0.as_bytes().to_vec());
         if bytes.contains(&0) {
-            return Err(CsvError::NotText);
+            return Err(NotText);
         }
-        let has_headings = |row: Row| row.cells.iter().any(|cell| is_known_heading(cell));
-        let split_by = |delimiter: u8| {
-            let above = rows(&bytes, delimiter).take(TITLE_ROWS).position(has_headings)?;
-            let mut rows = rows(&bytes, delimiter).skip(above);
-            Some((delimiter, rows.next()?.cells, rows.collect()))
-        };
-        let widest = [b',', b';', b'\t'].into_iter().filter_map(split_by).max_by_key(|(_, headings, _)| headings.len());
-        let (delimiter, headings, rows) = widest.ok_or(CsvError::NoHeadings)?;
-        Ok(CsvFile { bytes, utf16, delimiter, headings, rows })
+        let mut candidates = Vec::new();
+        for delimiter in *b"|\t;," {
+            for (above, Row { cells, .. }) in rows(&bytes, delimiter).take(TITLE_ROWS).enumerate() {
+                let is_known = cells.iter().any(|cell| is_known_heading(cell));
+                let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
+                candidates.push((is_known, filled, Reverse(above), delimiter));
+            }
+        }
+        let (_, _, Reverse(above), delimiter) = candidates.into_iter().max().unwrap_or_default();
+        let mut rows = rows(&bytes, delimiter).skip(above);
+        let headings = rows.next().map(|row| row.cells).unwrap_or_default();
+        let rows = rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty())).collect();
+        Ok(CsvFile { bytes, utf16, delimiter, has_title: above > 0, headings, rows })
+    }
+
+    pub fn column(&self, heading: &str) -> Option<usize> {
+        self.headings.iter().position(|own| is_same_heading(own, heading))
+    }
+
+    /// Whether any character can be written into it.
+    pub fn is_unicode(&self) -> bool {
+        str::from_utf8(&self.bytes).is_ok()
     }
 
     pub fn has_decimal_comma(&self) -> bool {
@@ -54,17 +77,19 @@ impl CsvFile {
         halves.any(|(whole, part)| whole.parse::<u32>().is_ok() && part.len() <= 2 && part.parse::<u8>().is_ok())
     }
 
-    /// The file with these texts in a column.
-    pub fn with(&self, column: usize, texts: &[(&Row, String)]) -> Vec<u8> {
+    /// The file with these cells changed. They come in the order in which they stand.
+    pub fn with(&self, edits: &[Edit]) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let mut copied = 0;
-        for (row, text) in texts {
-            let (cell, missing) = self.cell_range(row, column);
+        let (mut copied, mut added) = (0, 0);
+        for Edit { row, column, text } in edits {
+            let (cell, missing) = self.cell_range(row, *column);
+            // An earlier edit in a short row has added some of its delimiters.
+            let to_add = if cell.start == copied { missing - added } else { missing };
             bytes.extend(&self.bytes[copied..cell.start]);
-            bytes.extend(vec![self.delimiter; missing]);
-            let is_quoted = self.bytes[cell.clone()].starts_with(b"\"") || text.as_bytes().contains(&self.delimiter);
-            bytes.extend(if is_quoted { format!("\"{text}\"") } else { text.clone() }.into_bytes());
-            copied = cell.end;
+            bytes.extend(vec![self.delimiter; to_add]);
+            let is_quoted = self.bytes[cell.clone()].starts_with(b"\"") || text.contains(['"', self.delimiter.into()]);
+            bytes.extend(if is_quoted { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.clone() }.bytes());
+            (copied, added) = (cell.end, missing);
         }
         bytes.extend(&self.bytes[copied..]);
         let Some(encoding) = self.utf16 else { return bytes };
@@ -104,6 +129,37 @@ fn rows(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = Row> {
     let reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes);
     reader.into_byte_records().flatten().map(|record| Row {
         start: record.position().map_or(0, |position| position.byte() as usize),
+        line: record.position().map_or(0, csv::Position::line),
         cells: record.iter().map(|cell| decode_text(cell).trim().into()).collect(),
     })
+}
+
+pub fn is_same_heading(heading: &str, wanted: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|letter: char| letter.is_whitespace() || letter == '_', "");
+    letters(heading) == letters(wanted)
+}
+
+/// An id without what spreadsheets and sites change: letter case, the zeros around a number, and a mark before it.
+pub fn plain_id(id: &str) -> String {
+    let id = id.trim_start_matches(['#', '\'']);
+    match id.strip_suffix(".0").unwrap_or(id).parse::<u64>() {
+        Ok(number) => number.to_string(),
+        Err(_) => id.to_lowercase(),
+    }
+}
+
+/// A number as people and spreadsheets write it. Its last point or comma is the decimal sign.
+pub fn number(cell: &str) -> Option<f64> {
+    let text =
+        cell.replace(['−', '–'], "-").replace(|character: char| character.is_whitespace() || character == '\'', "");
+    // Accountants put a negative number in brackets.
+    let text = if let Some(within) = text.strip_prefix('(') { format!("-{}", within.strip_suffix(')')?) } else { text };
+    let grouping = if text.rfind(',') > text.rfind('.') { '.' } else { ',' };
+    text.replace(grouping, "").replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Whether a cell is this text, as a spreadsheet saves it in a code page that lacks some of its letters.
+pub fn is_garbled(cell: &str, text: &str) -> bool {
+    let fits = |(saved, letter): (char, char)| saved == letter || !letter.is_ascii() && (saved == '?' || saved == '_');
+    cell.chars().count() == text.chars().count() && cell.chars().zip(text.chars()).all(fits)
 }

@@ -1,10 +1,12 @@
 use std::io;
 
-use super::gradebook::GradebookError;
+use super::folder::FolderError;
+use super::folder::sheet::BadAdjustment;
 use crate::course::BadInitials;
 use crate::report::problem::Problem;
 use crate::submission::ClassError;
 use crate::syntax::Diagnostic;
+use crate::tournament::journal::JournalError;
 use crate::tournament::{NoSuchBuiltIn, Tournament};
 
 /// Why a step could not be taken.
@@ -23,8 +25,8 @@ pub enum Error {
     TooFewToPlay,
     #[error("a playoff of {size} needs that many entrants, and {competitors} can play")]
     TooFewForPlayoff { size: usize, competitors: usize },
-    #[error("no entrant is called `{name}`; {}", advice(nearest.as_deref()))]
-    NoSuchEntrant { name: String, nearest: Option<String> },
+    #[error("nobody is called `{name}`; {}", advice(nearest.as_deref()))]
+    NoSuchName { name: String, nearest: Option<String> },
     #[error(transparent)]
     NoSuchBuiltIn(#[from] NoSuchBuiltIn),
     #[error("this board has no such level")]
@@ -33,8 +35,14 @@ pub enum Error {
     Initials(#[from] BadInitials),
     #[error("the game is over")]
     GameOver,
+    #[error("cannot use the class: {0}")]
+    Folder(#[from] FolderError),
+    #[error("cannot use the class: {0}")]
+    Journal(#[from] JournalError),
     #[error(transparent)]
-    Gradebook(#[from] GradebookError),
+    Adjustment(#[from] BadAdjustment),
+    #[error("cannot use {0}: {1}")]
+    Dropped(String, String),
     #[error("the program called exit")]
     Exited,
     /// Trouble of ours, for which no program is to blame.

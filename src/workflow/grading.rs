@@ -1,12 +1,12 @@
 //! Checking a file, or each program of a class.
 
-use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{EditorProgram, Error, RosterRow, Rules, Scorecard, feedback, with_retries};
+use super::{EditorProgram, Error, Rules, Scorecard, with_retries};
 use crate::board::Game;
 use crate::check::{CHECK_SECONDS, Checker, Config, Graded, Suite, Verdict};
 use crate::entrant::{Launcher, Limits};
-use crate::submission::Submission;
+use crate::submission::{Submission, digest};
 
 /// Checks programs by one set of rules.
 ///
@@ -22,30 +22,15 @@ use crate::submission::Submission;
 /// ```
 pub struct Grader {
     pub checker: Checker,
-}
-
-/// A student's result, as the page shows it and gives it back.
-#[derive(Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct GradeCard {
-    /// There is none if the program could not be checked, through no fault of its own.
-    score: Option<f64>,
-    possible: f64,
-    feedback: String,
-    graded: Graded,
-}
-
-impl GradeCard {
-    pub fn class(cards: Vec<GradeCard>) -> Vec<Graded> {
-        cards.into_iter().map(|card| card.graded).collect()
-    }
+    seed: u64,
 }
 
 impl Grader {
     /// Without a seed, a program still gets the same grade every time.
     pub fn new(launcher: Launcher, game: Game, config: Config, seed: Option<u64>) -> Grader {
-        let suite = Suite::new(game, seed.unwrap_or(0));
-        Grader { checker: Checker { launcher, suite, config, markers: None, check_seconds: CHECK_SECONDS } }
+        let seed = seed.unwrap_or(0);
+        let suite = Suite::new(game, seed);
+        Grader { checker: Checker { launcher, suite, config, markers: None, check_seconds: CHECK_SECONDS }, seed }
     }
 
     pub fn in_process(rules: &Rules, seed: Option<u64>) -> Result<Grader, Error> {
@@ -54,9 +39,10 @@ impl Grader {
 
     /// `on_progress` is given the verdict so far. If our own side fails, the result says so and has no score.
     pub fn grade(&self, name: &str, submission: &Submission, mut on_progress: impl FnMut(Verdict)) -> Graded {
-        let verdict = with_retries(|| self.checker.check(submission, &mut on_progress));
-        let failure = |why| Verdict::of_our_failure(&submission.path, &self.checker.config, why);
-        Graded::new(name, submission, verdict.unwrap_or_else(failure))
+        match with_retries(|| self.checker.check(submission, &mut on_progress)) {
+            Ok(verdict) => Graded::new(name, submission, verdict),
+            Err(why) => self.failure(name, submission, &why.to_string()),
+        }
     }
 
     /// Checks the file in an editor, and reports each part as it ends.
@@ -65,14 +51,16 @@ impl Grader {
         Ok(scorecard(self.checker.check(&program.submission(), |so_far| report(scorecard(so_far)))?))
     }
 
-    /// `crash` is why an earlier attempt ended the process that made it. The program is then not run again.
-    pub fn card(&self, RosterRow { name, submission, .. }: RosterRow, crash: Option<String>) -> GradeCard {
-        let graded = match crash {
-            Some(why) => {
-                Graded::new(&name, &submission, Verdict::of_our_failure(&submission.path, &self.checker.config, why))
-            }
-            None => self.grade(&name, &submission, drop),
-        };
-        GradeCard { score: graded.score(), possible: graded.verdict.possible(), feedback: feedback(&graded), graded }
+    /// The result of a program that could not be checked, through no fault of its own.
+    pub fn failure(&self, name: &str, submission: &Submission, why: &str) -> Graded {
+        Graded::new(name, submission, Verdict::of_our_failure(&submission.path, &self.checker.config, why))
+    }
+
+    /// A digest of all that bears on everyone's grade. It is the same for any build, and for both front ends.
+    pub fn settings(&self) -> String {
+        let Checker { launcher, suite, config, markers, check_seconds } = &self.checker;
+        let limits = (launcher.move_seconds(), launcher.limits().memory_mb, check_seconds);
+        let markers = markers.as_ref().map(ToString::to_string);
+        digest([json!([suite.game, self.seed, config.summary(), markers, launcher.runtime(), limits]).to_string()])
     }
 }

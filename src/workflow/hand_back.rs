@@ -1,68 +1,17 @@
-//! The files that go back to a class: a grade sheet, and each student's feedback.
+//! The files that go back to a class: each student's feedback, and a zip of it for the course site.
 
-use std::collections::{HashMap, HashSet};
-use std::io;
+use std::collections::HashSet;
+use std::path::Path;
 
-use serde::Serialize;
+use crate::check::Graded;
+use crate::report::check::text;
+use crate::submission::{CourseSite, Student};
+use crate::terminal::{steers, without_colours};
 
-use crate::check::{Graded, listed, same_programs};
-use crate::report::check::{sheet, text};
-use crate::submission::{Student, archive};
-use crate::terminal::{printable, steers, without_colours};
-
-pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback";
 
 /// With room for a folder, within the 255 bytes that file systems allow.
 const NAME_BYTES: usize = 120;
-/// Without it, Excel reads a file in the computer's own code page.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-/// A graded class's files, for saving at once.
-#[derive(Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct GradeFiles {
-    sheet: String,
-    /// A zip of the sheet and the feedback.
-    archive: Vec<u8>,
-    copies: Vec<String>,
-}
-
-impl GradeFiles {
-    pub fn of(class: &[Graded]) -> io::Result<GradeFiles> {
-        let sheet = grade_sheet(class);
-        let mut files = vec![(GRADES.into(), sheet.clone().into_bytes())];
-        let paths = feedback_paths(class.iter().map(|graded| (&*graded.name, graded.student.as_ref())));
-        for (path, graded) in paths.into_iter().zip(class) {
-            files.push((path, feedback(graded).into_bytes()));
-        }
-        Ok(GradeFiles { sheet, archive: archive::zip(&files)?, copies: copies(class) })
-    }
-}
-
-/// The text of [`GRADES`], with a note on each program that is missing or the same as another.
-pub fn grade_sheet(class: &[Graded]) -> String {
-    let mut copy_notes = HashMap::new();
-    for group in same_programs(class) {
-        let more = if group.len() > 2 { format!(" and {} more", group.len() - 2) } else { String::new() };
-        for (index, graded) in group.iter().enumerate() {
-            let other = group[if index == 0 { 1 } else { 0 }].label();
-            copy_notes.insert(&graded.name, format!("the same program as {other}{more}, but for names and layout"));
-        }
-    }
-    let note = |graded: &Graded| graded.obstacle().or(copy_notes.get(&graded.name).cloned()).unwrap_or_default();
-    let notes: Vec<_> = class.iter().map(note).collect();
-    format!("{BYTE_ORDER_MARK}{}", sheet::grades(class, Some(&notes)))
-}
-
-/// A line for each group of programs that are the same.
-pub fn copies(class: &[Graded]) -> Vec<String> {
-    let line = |group: Vec<&Graded>| {
-        let names: Vec<_> = group.iter().map(|graded| printable(graded.label())).collect();
-        format!("The same program but for names and layout: {}", listed(&names))
-    };
-    same_programs(class).into_iter().map(line).collect()
-}
 
 /// The text of a student's file in the folder [`FEEDBACK`].
 pub fn feedback(graded: &Graded) -> String {
@@ -70,9 +19,9 @@ pub fn feedback(graded: &Graded) -> String {
 }
 
 /// A path for each one's feedback. They are legal on Windows, and differ even where letter case is ignored.
-pub fn feedback_paths<'a>(class: impl Iterator<Item = (&'a str, Option<&'a Student>)>) -> Vec<String> {
+pub fn feedback_paths(class: &[Graded]) -> Vec<String> {
     let mut taken = HashSet::new();
-    let path = |(name, student): (&str, Option<&Student>)| {
+    let path = |Graded { name, student, .. }: &Graded| {
         let stem = legal_name(&match student {
             Some(Student { name, id, .. }) if !name.ends_with(id) => format!("{name}_{id}"),
             _ => name.into(),
@@ -81,7 +30,29 @@ pub fn feedback_paths<'a>(class: impl Iterator<Item = (&'a str, Option<&'a Stude
         let free = [stem.clone()].into_iter().chain(numbered).find(|stem| taken.insert(stem.to_lowercase()));
         format!("{FEEDBACK}/{}.txt", free.unwrap_or_default())
     };
-    class.map(path).collect()
+    class.iter().map(path).collect()
+}
+
+/// The files of the zip, given each student with the path and the text of their feedback.
+///
+/// Canvas and Moodle know a student's by its name, and nothing that they cannot place goes with those.
+pub fn upload(feedback: Vec<(&Graded, String, String)>) -> Vec<(String, Vec<u8>)> {
+    let sites_path = |graded: &Graded| graded.student.as_ref()?.feedback_path.clone();
+    let is_for_site = feedback.iter().any(|(graded, ..)| sites_path(graded).is_some());
+    let (mut files, mut taken) = (Vec::new(), HashSet::new());
+    for (graded, path, mut text) in feedback {
+        // Canvas shows it under the name of the student's own file, which opens in DrRacket.
+        if graded.student.as_ref().is_some_and(|student| student.site == Some(CourseSite::Canvas)) {
+            text = text.lines().map(|line| format!("; {line}\n")).collect();
+        }
+        let own_name = || Some(Path::new(&path).file_name()?.to_string_lossy().into());
+        if let Some(name) = if is_for_site { sites_path(graded) } else { own_name() }
+            && taken.insert(name.clone())
+        {
+            files.push((name, text.into_bytes()));
+        }
+    }
+    files
 }
 
 fn legal_name(name: &str) -> String {
@@ -95,10 +66,13 @@ fn legal_name(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::check::{Config, Verdict};
 
     #[test]
     fn feedback_names_are_legal_and_distinct() {
-        let paths = feedback_paths(["../a:b", "Aux", "Zoë", "ZOË"].into_iter().map(|name| (name, None)));
+        let verdict = Verdict::new(Path::new(""), None, Vec::new(), &Config::default());
+        let paths =
+            feedback_paths(&["../a:b", "Aux", "Zoë", "ZOË"].map(|name| Graded::of(name, None, verdict.clone())));
         assert_eq!(paths, ["_.._a_b", "_Aux", "Zoë", "ZOË (2)"].map(|stem| format!("feedback/{stem}.txt")));
     }
 }

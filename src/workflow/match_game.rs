@@ -1,8 +1,9 @@
 use serde::Serialize;
 
 use super::play::{Opponent, cannot_play};
-use super::{Error, Event, Plan, Problem, Registration};
+use super::{Error, Plan, Problem, Registration};
 use crate::report::replay::Replay;
+use crate::tournament::Pool;
 
 /// About half a second. A match has fewer games than a tournament, so each gets a longer look.
 const REVIEW_WORK: u64 = 5_000_000;
@@ -24,13 +25,13 @@ impl MatchGame {
     /// Plays a whole match in this process, and reports each game as it ends.
     pub fn play_all(plan: Plan, players: &[Opponent; 2], report: impl Fn(MatchGame)) -> Result<(), Error> {
         let entries = vec![players[0].entry(plan.game)?, players[1].entry(plan.game)?];
-        let event = Registration::in_process(plan, entries, None, false)?;
+        let event = Registration::in_process(plan, entries)?;
         if let Some(exclusion) = event.tournament.field.excluded.first() {
             return Err(cannot_play(exclusion.clone()));
         }
-        let pool = Event::pool(1);
+        let pool = Pool::new(1);
         for pairing in event.pairings()? {
-            let record = event.play(&pairing, &pool, None)?.0.reviewed(event.plan.game, REVIEW_WORK);
+            let record = event.play(&pairing, &pool, None)?.reviewed(event.plan.game, REVIEW_WORK);
             let own_forfeit = record.forfeit.as_ref().filter(|_| record.loser() == Some(0));
             report(MatchGame {
                 replay: Replay::of(&event.tournament, &record),

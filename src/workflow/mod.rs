@@ -4,22 +4,28 @@
 //! |---|---|
 //! | Use the prompt | [`Prompt`] |
 //! | Read a class | [`Roster`] |
-//! | Check a file, or grade a class | [`Grader`], then [`Gradebook`] |
+//! | Check a file, or grade a class | [`Grader`], then [`ClassFolder`] and [`Gradebook`] |
 //! | Play a match, or hold a tournament | [`Registration`], then [`Event`] |
+//! | Keep a whole class in memory | [`classroom`] |
 //! | Play a game oneself | [`play`] |
 //!
 //! A step runs on the calling thread, and reads only the files that its caller hands it. What passes between steps can travel as JSON, since the
 //! page's workers share no memory.
 
+mod arrangements;
 mod catalogue;
+pub mod classroom;
 mod csv_file;
 mod editor;
 mod error;
 mod event;
+mod folder;
 mod gradebook;
 mod grading;
 mod hand_back;
+mod identity;
 mod match_game;
+mod overview;
 mod plan;
 pub mod play;
 mod position;
@@ -30,26 +36,34 @@ mod rules;
 
 use std::io;
 
+pub use arrangements::Arrangements;
 pub use catalogue::{About, GameFacts, skeleton};
 pub use editor::{EditorProgram, Texts, decode};
 pub use error::Error;
-pub use event::{Event, Leaderboard, Pairing, PlayedGame};
+pub use event::{Event, Leader, Leaderboard, Pairing};
+pub use folder::{
+    ClassFolder, EXPORT, FEEDBACK_ZIP, Files, FolderError, GRADES, KEPT, Ledger, Saved, Storage, VERDICTS,
+};
 pub use gradebook::{FilledGradebook, Gradebook};
-pub use grading::{GradeCard, Grader};
-pub use hand_back::{FEEDBACK, GRADES, GradeFiles, copies, feedback, feedback_paths, grade_sheet};
+pub use grading::Grader;
+pub use hand_back::{FEEDBACK, feedback};
+pub use identity::Identity;
 pub use match_game::MatchGame;
+pub use overview::{Overview, copies};
 pub use plan::Plan;
 pub use position::Position;
 pub use prompt::{FollowedGame, Prompt};
 pub use registration::{Enrolled, Registration, Tryout};
-pub use roster::{Roster, RosterRow, RosterView};
+pub use roster::{NamedProgram, Roster};
 pub use rules::Rules;
 
+pub use crate::check::Graded;
 pub use crate::check::compare::compare;
 pub use crate::report::check::scorecard::Scorecard;
 pub use crate::report::colours::{Painter, Run};
 pub use crate::report::problem::Problem;
 pub use crate::submission::archive::zip;
+pub use crate::tournament::{Pool, Record};
 
 /// Does some work again, twice at most, if something outside has killed one of its workers.
 fn with_retries<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {

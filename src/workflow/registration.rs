@@ -1,28 +1,28 @@
 //! From entries to a match or a tournament that is ready to be played.
 
 use std::io;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Event, Plan, RosterRow, with_retries};
+use super::{Error, Event, NamedProgram, Plan, with_retries};
 use crate::board::Game;
 use crate::entrant::{Launcher, Limits};
 use crate::submission::number_repeats;
-use crate::syntax::{Diagnostic, nearest};
+use crate::syntax::Diagnostic;
 use crate::tournament::{Admission, Bar, Entry, Field, Settings, Tournament, game_count};
 
 /// A student's entry, as the page gives it.
 #[derive(Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Enrolled {
-    row: RosterRow,
-    bar: Option<Bar>,
+    program: NamedProgram,
+    /// What its [`Tryout`] found.
+    cannot_play: Option<Diagnostic>,
 }
 
 impl From<Enrolled> for Entry {
-    fn from(Enrolled { row, bar }: Enrolled) -> Entry {
-        Entry { bar, ..Entry::submitted(row.name, row.submission) }
+    fn from(Enrolled { program: (name, submission), cannot_play }: Enrolled) -> Entry {
+        Entry { bar: cannot_play.map(Bar::CannotPlay), ..Entry::submitted(name, submission) }
     }
 }
 
@@ -40,38 +40,24 @@ impl Registration {
             return Err(Error::TooManyGames);
         }
         number_repeats(entries.iter_mut().map(|entry| &mut entry.name));
+        plan.arrangements.bar(&mut entries);
         Ok(Registration { plan, launcher, entries })
     }
 
-    /// All the steps at once, for programs that run in this process.
-    pub fn in_process(
+    /// All the steps at once, for programs that run in this process within the default limits.
+    pub fn in_process(plan: Plan, entries: Vec<Entry>) -> Result<Event, Error> {
+        Registration::at_once(plan, entries, Launcher::in_process(Limits::default()), false)
+    }
+
+    pub(super) fn at_once(
         plan: Plan,
         entries: Vec<Entry>,
-        move_seconds: Option<f64>,
+        launcher: Launcher,
         with_showcases: bool,
     ) -> Result<Event, Error> {
-        let launcher = Launcher::in_process(Limits { move_seconds, ..Limits::default() });
         let registration = Registration::open(plan, launcher, entries)?;
         let admissions = registration.entries.iter().map(|entry| registration.admit(entry, with_showcases));
         Ok(registration.close(admissions.collect::<io::Result<_>>()?))
-    }
-
-    /// Keeps out the one entry with this name, id or file. A misspelt name is an error, so that nobody plays on by it.
-    pub fn disqualify(&mut self, who: &str) -> Result<(), Error> {
-        let has_id_or_file = |entry: &Entry| {
-            entry.submission().is_some_and(|submission| {
-                submission.path == Path::new(who)
-                    || submission.student.as_ref().is_some_and(|student| student.id == who)
-            })
-        };
-        let by_name = self.entries.iter().position(|entry| entry.name == who);
-        if let Some(index) = by_name.or_else(|| self.entries.iter().position(has_id_or_file)) {
-            self.entries[index].bar = Some(Bar::Disqualified);
-            return Ok(());
-        }
-        let names = || self.entries.iter().map(|entry| entry.name.as_str());
-        let holding = names().find(|name| name.to_lowercase().contains(&who.to_lowercase()));
-        Err(Error::NoSuchEntrant { name: who.into(), nearest: nearest(who, names()).or(holding).map(String::from) })
     }
 
     /// Loads an entry's program and tries it. Only whoever makes the report needs its showcase.
@@ -84,9 +70,9 @@ impl Registration {
         let plan = self.plan.clone();
         let settings =
             Settings { strict: plan.is_strict, ..Settings::new(plan.game, &self.launcher, plan.games, plan.seed) };
-        let mut tournament = Tournament::new(settings, Field::new(admissions), plan.playoff);
-        if !plan.title.is_empty() {
-            tournament.title.clone_from(&plan.title);
+        let mut tournament = Tournament::new(settings, Field::new(admissions), plan.arrangements.playoff);
+        if !plan.arrangements.title.is_empty() {
+            tournament.title.clone_from(&plan.arrangements.title);
         }
         Event { tournament, plan }
     }
@@ -95,7 +81,7 @@ impl Registration {
 /// What a dry run would say of one student.
 #[derive(Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(untagged, rename_all_fields = "camelCase")]
+#[serde(untagged)]
 pub enum Tryout {
     /// A warning means that the program is likely to forfeit.
     Plays {
@@ -108,9 +94,9 @@ pub enum Tryout {
 }
 
 impl Tryout {
-    pub fn of(row: RosterRow, game: Game) -> Result<Tryout, Error> {
-        let entry = Entry::submitted(row.name, row.submission);
-        Ok(match entry.admit(&Launcher::in_process(Limits::default()), game, false)? {
+    pub fn of((name, submission): NamedProgram, game: Game) -> Result<Tryout, Error> {
+        let entry = Entry::submitted(name, submission);
+        Ok(match entry.admit(&Launcher::in_process(Limits::default()), game, true)? {
             Ok(competitor) => Tryout::Plays {
                 slips: competitor.slips(false).into_iter().map(|slip| slip.diagnostic.message).collect(),
                 warning: competitor.warning().cloned(),

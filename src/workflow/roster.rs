@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Error, Rules};
+use super::{Error, Identity, Rules};
 use crate::submission::{Class, Grouping, InputTree, SkipReason, Skipped, Submission, file_by_file};
 use crate::syntax::Diagnostic;
-use crate::terminal::{counted, printable};
+use crate::terminal::counted;
 
 /// What a program gets when it is saved or handed in the wrong way.
 const STRAY_EXTENSIONS: [&str; 9] = ["txt", "scheme", "sch", "lisp", "pdf", "doc", "docx", "rtf", "odt"];
@@ -28,8 +26,7 @@ const STRAY_EXTENSIONS: [&str; 9] = ["txt", "scheme", "sch", "lisp", "pdf", "doc
 /// ```
 #[derive(Default)]
 pub struct Roster {
-    /// Each under a name that no other has.
-    pub programs: Vec<(String, Submission)>,
+    pub programs: Vec<NamedProgram>,
     /// What to tell the instructor before anything is graded or played.
     pub warnings: Vec<String>,
     /// See [`Roster::overlooked_in`].
@@ -37,27 +34,9 @@ pub struct Roster {
     skipped: Vec<Skipped>,
 }
 
-/// A roster as the page shows it.
-#[derive(Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct RosterView {
-    rows: Vec<RosterRow>,
-    remarks: Vec<String>,
-    skipped: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct RosterRow {
-    /// As the standings show it.
-    pub name: String,
-    id: Option<String>,
-    is_late: bool,
-    /// The name of the program that was taken.
-    file: Option<String>,
-    pub submission: Submission,
-}
+/// A submission, under a name that no other in its class has.
+#[cfg_attr(target_family = "wasm", tsify::declare)]
+pub type NamedProgram = (String, Submission);
 
 impl Roster {
     /// For files that are in memory, each with its path.
@@ -69,7 +48,11 @@ impl Roster {
 
     /// Each file as an entrant under the name of its path, which is how a version 1 journal knows them.
     pub fn file_by_file(trees: &[InputTree]) -> Roster {
-        Roster { programs: file_by_file(trees), ..Roster::default() }
+        Roster::of_programs(file_by_file(trees))
+    }
+
+    pub fn of_programs(programs: Vec<NamedProgram>) -> Roster {
+        Roster { programs, ..Roster::default() }
     }
 
     pub fn read(class: &Class) -> Roster {
@@ -103,6 +86,12 @@ impl Roster {
         warnings
     }
 
+    pub fn identities(&self) -> Vec<Identity> {
+        Identity::of_all(
+            self.programs.iter().map(|(name, program)| (&**name, program.student.as_ref(), &*program.path)),
+        )
+    }
+
     /// A line for each choice that was made among a student's files or players.
     pub fn choices(&self) -> Vec<String> {
         self.lines(|submission| submission.sources.iter().flat_map(|sources| &sources.choices).collect())
@@ -111,7 +100,7 @@ impl Roster {
     /// The choices, and a line for each program or helper that is missing.
     pub fn remarks(&self) -> Vec<String> {
         self.lines(|submission| match &submission.sources {
-            Ok(sources) => sources.choices.iter().chain(sources.absent.iter().map(|(_, why)| why)).collect(),
+            Ok(sources) => sources.remarks().collect(),
             Err(why) => vec![why],
         })
     }
@@ -135,25 +124,6 @@ impl Roster {
             }
         }
         lines
-    }
-
-    pub fn into_view(self) -> RosterView {
-        let shown = |lines: Vec<String>| lines.iter().map(|line| printable(line)).collect();
-        let remarks = shown([self.warnings.clone(), self.remarks()].concat());
-        let skipped = shown(self.skipped());
-        let row = |(name, submission): (String, Submission)| RosterRow {
-            name,
-            id: submission.student.as_ref().map(|student| student.id.clone()),
-            is_late: submission.student.as_ref().is_some_and(|student| student.late),
-            file: submission
-                .sources
-                .as_ref()
-                .ok()
-                .and(submission.path.file_name())
-                .map(|name| name.display().to_string()),
-            submission,
-        };
-        RosterView { rows: self.programs.into_iter().map(row).collect(), remarks, skipped }
     }
 
     fn lines(&self, remarks_on: impl Fn(&Submission) -> Vec<&Diagnostic>) -> Vec<String> {

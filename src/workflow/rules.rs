@@ -1,4 +1,6 @@
-use serde::Deserialize;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
 
 use super::Error;
 use crate::board::Game;
@@ -6,7 +8,7 @@ use crate::check::Config;
 use crate::syntax::Source;
 
 /// What a class is graded and played by.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Rules {
     pub game: Game,
@@ -21,7 +23,18 @@ impl Default for Rules {
 }
 
 impl Rules {
+    pub(super) const FILE: &str = "course.toml";
+
     pub fn config(&self) -> Result<Config, Error> {
-        Config::read(&Source::typed("course.toml", 1, self.config.clone())).map_err(Error::Text)
+        Config::read(&self.source()).map_err(Error::Text)
+    }
+
+    /// The config as a class's copy of the page holds it.
+    pub fn public_config(&self) -> Result<String, Error> {
+        Config::without_students(&self.source()).map_err(Error::Text)
+    }
+
+    fn source(&self) -> Rc<Source> {
+        Source::typed(Rules::FILE, 1, self.config.clone())
     }
 }

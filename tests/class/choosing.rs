@@ -111,9 +111,9 @@ fn loads_are_confined_under_racket() {
 #[test]
 fn a_student_cannot_load_a_file_of_another() {
     let class = folder(&[
-        ("a_1_100_game.scm", "(load \"b_2_100_game.scm\")".into()),
-        ("b_2_100_game.scm", player("B")),
-        ("loose.scm", "(load \"b_2_100_game.scm\")".into()),
+        ("a_1_100_game.scm", "(load \"b_2_200_game.scm\")".into()),
+        ("b_2_200_game.scm", player("B")),
+        ("loose.scm", "(load \"b_2_200_game.scm\")".into()),
     ]);
     assert_eq!(each(&checked(&class, "."), "/prefix"), json!([null, "B", null]));
 }

@@ -76,7 +76,7 @@ fn moodle_has_folders_or_flat_names() {
     ];
     assert_eq!(
         students(&files, ""),
-        ["Ann de_Wit|71|false|AW", "Bo Li|72|false|BL", "Participant 73|73|false|P", "Zed|74|false|null"]
+        ["Ann de_Wit|71|false|AW", "Bo Li|72|false|BL", "Participant 73|73|false|P", "Zed|74|false|Z"]
     );
 }
 
@@ -129,6 +129,16 @@ fn gradescope_s_metadata_may_have_ruby_s_tags_and_aliases_or_be_broken() {
 }
 
 #[test]
+fn a_helper_is_found_though_macos_has_spelt_its_accent_apart() {
+    let files = [
+        ("game.scm", format!("(load \"r\u{e8}gles.scm\")\n{}", player("A"))),
+        ("re\u{300}gles.scm", "(define (a) 1)".into()),
+    ];
+    let text = run(folder(&[("a_1_100_hw.zip", zip(&files))]), "check . --dry-run").clean_output();
+    assert_has(text, &["gles.scm: it is a helper of"]);
+}
+
+#[test]
 fn by_folder_makes_each_folder_or_zip_a_student() {
     let files = vec![
         ("ann/game.scm", player("A").into()),
@@ -150,10 +160,10 @@ fn a_bad_zip_costs_only_its_student_and_no_path_in_one_is_written() {
     let many = Vec::from_iter((0..2_001).map(|number| (number.to_string(), Vec::new())));
     let files: Files = vec![
         ("a_1_100_cut.zip", program[..program.len() / 2].into()),
-        ("b_2_100_deep.zip", zip(&[("2.zip", zip(&[("3.zip", &program)]))])),
-        ("c_3_100_many.zip", qubic::workflow::zip(&many).unwrap()),
-        ("d_4_100_large.zip", zip(&[("game.scm", vec![b' '; 9 << 20])])),
-        ("e_5_100_paths.zip", zip(&[("inner.zip", zip(&[("..\\..\\escaped.scm", player("E"))]))])),
+        ("b_2_200_deep.zip", zip(&[("2.zip", zip(&[("3.zip", &program)]))])),
+        ("c_3_300_many.zip", qubic::workflow::zip(&many).unwrap()),
+        ("d_4_400_large.zip", zip(&[("game.scm", vec![b' '; 9 << 20])])),
+        ("e_5_500_paths.zip", zip(&[("inner.zip", zip(&[("..\\..\\escaped.scm", player("E"))]))])),
     ];
     let class = folder(&[("in/download.zip", zip(&files))]);
     let verdicts = checked(class.path().join("in"), "download.zip");

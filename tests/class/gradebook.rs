@@ -24,11 +24,11 @@ fn canvas_keeps_every_other_byte_and_lists_who_did_not_match() {
              \"Doe, \"\"J\"\"\nJane\",11,12,{jane},=1\r\n\r\n\"Roy, Zoë\",012{zoe}\r\n\"Out, Al\",13,11,3,\r\n"
         )
     };
-    let students = ["doejane_11_100_a.scm", "royzoë_12_100_a.scm", "newcomer_14_100_a.scm"];
+    let students = ["doejane_11_100_a.scm", "royzoë_12_200_a.scm", "newcomer_14_300_a.scm"];
     let (bytes, said) = filled(&students, book("\"2\"", ""), "qubic");
-    assert_eq!(String::from_utf8(bytes).unwrap(), book("\"7.5\"", ",,7.5"));
+    assert_eq!(String::from_utf8(bytes).unwrap(), book("\"100\"", ",,100"));
     let lists =
-        ["Not in the gradebook: newcomer\n", "no submission: Out, Al (13)\n", "doejane had 2", "out of 100 points"];
+        ["Not in the gradebook: newcomer\n", "no submission: Out, Al (13)\n", "doejane had 2", "to the column's 100"];
     assert_has(said, &lists);
 }
 
@@ -61,6 +61,51 @@ fn other_students_are_matched_by_any_id_and_by_canvas_s_own_only_if_none_fits() 
 }
 
 #[test]
+fn a_cell_stays_as_it_was_where_a_student_is_excused_or_a_match_is_in_doubt() {
+    let attempt = |id: u32, name: &str| format!("{id}-9 - {name} - Sep 24, 2024 926 PM/a.scm");
+    for (students, book, words) in [
+        (&["a_1_100_a.scm"][..], "Student,ID,HW\nA,1,EX\n", "a has EX"),
+        (
+            &["ashann_1_100_a.scm"],
+            "Student,ID,HW\n\"Birch, Bo\",1,\n\"Ash, Ann\",2,\n",
+            "the id 1 is that of Birch, Bo",
+        ),
+        (
+            &["Red_7_assignsubmission_file/a.scm"],
+            "Identifier,Full name,HW\nParticipant 7,Bo,\n",
+            "the id 7 is that of Bo",
+        ),
+        (&[&*attempt(1, "Al Li")], "Username,Last Name,First Name,HW\n#a,Li,Al,\n#b,Li,Al,\n", "2 rows have that name"),
+        (
+            &[&*attempt(1, "Al Li"), &*attempt(2, "Al Li")],
+            "Username,Last Name,First Name,HW\n#a,Li,Al,\n",
+            "several submissions",
+        ),
+        (&["x1.scm"], "SID,Username,HW\nx1,al,\nx2,x1,\n", "2 rows have the id x1"),
+    ] {
+        let (bytes, said) = filled(students, book, "HW");
+        assert_eq!(String::from_utf8(bytes).unwrap(), book);
+        assert_has(said, &[words]);
+    }
+}
+
+#[test]
+fn a_moodle_team_s_members_get_its_grade_and_a_comment_unless_the_instructor_has_typed_one() {
+    let book = |rows: [&str; 3]| {
+        let [ann, bo, cy] = rows;
+        format!(
+            "Identifier,Full name,Group,Grade,Maximum grade,Feedback comments\n\
+             Participant 11,Ann,Red team,{ann}\nParticipant 12,Bo,Blue,{bo}\nParticipant 13,Cy,Red team,{cy}\n"
+        )
+    };
+    let before = book([",15,0 of 1 points. (Checked by qubic.)", ",15,", ",15,Mine"]);
+    let (bytes, said) = filled(&["Red_team_12_assignsubmission_file/a.scm"], before, "Grade");
+    let after = book(["15,15,7.5 of 7.5 points. (Checked by qubic.)", ",15,", "15,15,Mine"]);
+    assert_eq!(String::from_utf8(bytes).unwrap(), after);
+    assert_has(said, &["typed at the site: Red_team"]);
+}
+
+#[test]
 fn a_gradebook_that_cannot_be_filled_is_refused_before_any_check() {
     for (book, column, words) in [
         ("Student,ID,HW (1),HW (2)", "HW", "could be any of its columns `HW (1)` and `HW (2)`"),
@@ -70,7 +115,7 @@ fn a_gradebook_that_cannot_be_filled_is_refused_before_any_check() {
         ("Student,HW", "HW", "no column that identifies students"),
         ("PK\x03\x04\0", "HW", "not CSV"),
     ] {
-        let (bytes, said) = filled(&["a_1_100_a.scm", "b_2_100_a.scm"], book, column);
+        let (bytes, said) = filled(&["a_1_100_a.scm", "b_2_200_a.scm"], book, column);
         assert!(bytes.is_empty() && said.starts_with("error: cannot use book.csv") && said.contains(words), "{said}");
     }
 }

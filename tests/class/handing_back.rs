@@ -23,10 +23,10 @@ fn the_folder_has_a_sheet_for_excel_and_feedback_for_each_student() {
     let class = folder(&[("1.zip", download(fuller("Z").replace("#t", "#f")))]);
     assert_eq!(run(&class, &format!("check 1.zip {CHECK}")).status, Some(1));
     let sheet = read(&class, "out/grades.csv");
-    assert!(
-        sheet.starts_with("\u{feff}file,prefix,score,possible,errors,warnings,unchecked,StartGame,note,name,id,late\n")
-    );
-    assert_has(&sheet, &["it is a PDF", ",'=Al,7,false\n", ",B,10,10,", ",10,,Bo,8,false\n", ",0,,Zoë,9,false\n"]);
+    let headings =
+        "name,id,score,adjustment,total,possible,comment,note,late,file,prefix,errors,warnings,unchecked,StartGame";
+    assert!(sheet.starts_with(&format!("\u{feff}{headings}\n'=Al,7,0,,0,10,,")), "{sheet}");
+    assert_has(&sheet, &["it is a PDF", "\nBo,8,10,,10,10,,,false,", "\nZoë,9,0,,0,10,,,false,"]);
     let feedback = read(&class, "out/feedback/Zoë_9.txt");
     assert!(feedback.starts_with("Zoë (9)\n") && !feedback.contains('\x1b'), "{feedback}");
     assert_has(feedback, &["error [behaviour]", "0 of 10 points"]);
@@ -37,7 +37,7 @@ fn the_folder_has_a_sheet_for_excel_and_feedback_for_each_student() {
 fn only_what_is_missing_or_changed_is_checked_again() {
     let class = folder(&[("1.zip", download(player("Z"))), ("2.zip", download(fuller("Z")))]);
     let unchanged = |flags: &str| {
-        let run = run(&class, &format!("check {flags} {CHECK}"));
+        let run = run(&class, &format!("check {flags} {CHECK} --format json"));
         (
             Vec::from_iter(
                 run.errors.lines().filter_map(|line| Some(line.strip_suffix("(unchanged)")?[..2].to_owned())),
@@ -48,7 +48,10 @@ fn only_what_is_missing_or_changed_is_checked_again() {
     assert!(unchanged("1.zip").0.is_empty());
     assert_eq!(unchanged("1.zip").0, ["Bo", "Zo"]);
     // A new download under another name reads as a fresh check of it would.
-    assert_eq!(unchanged("2.zip"), (vec!["Bo".into()], run(&class, "check 2.zip --only StartGame").output));
+    assert_eq!(
+        unchanged("2.zip"),
+        (vec!["Bo".into()], run(&class, "check 2.zip --only StartGame --format json").output)
+    );
     assert!(unchanged("2.zip --seed 1").0.is_empty());
 
     let kept = read(&class, "out/verdicts.jsonl");
@@ -87,7 +90,8 @@ fn programs_are_flagged_only_if_they_differ_in_nothing_but_names_and_layout() {
         ("e.scm", skeleton("E")),
         ("f.scm", skeleton("F")),
     ]);
-    let text = run(&class, &format!("check a.scm b.scm c.scm d.scm e.scm f.scm {CHECK}")).output;
+    let text = run(&class, "check . --only StartGame").output.replace("./", "").replace(".\\", "");
+    run(&class, &format!("check a.scm b.scm c.scm d.scm e.scm f.scm {CHECK}"));
     assert!(text.ends_with("\n\nThe same program but for names and layout: a.scm and b.scm\n"), "{text}");
     assert_has(read(&class, "out/grades.csv"), &["the same program as a.scm", "the same program as b.scm"]);
     assert!(!read(&class, "out/feedback/a.txt").contains("b.scm"));

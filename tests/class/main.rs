@@ -5,10 +5,12 @@
 mod common;
 
 mod choosing;
+mod days;
 mod downloads;
 mod gradebook;
 mod gradescope;
 mod handing_back;
+mod layouts;
 
 use std::path::Path;
 

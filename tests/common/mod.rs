@@ -24,7 +24,12 @@ impl Run {
         Run {
             status: status.code(),
             output: String::from_utf8(stdout).unwrap(),
-            errors: String::from_utf8(stderr).unwrap(),
+            // That warning depends on the machine.
+            errors: String::from_utf8(stderr)
+                .unwrap()
+                .split_inclusive('\n')
+                .filter(|line| !line.contains("this kernel lacks"))
+                .collect(),
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! A release's folder holds what that release's own binary printed and wrote. Never record it again with a later one.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
@@ -116,19 +117,39 @@ fn a_version_2_journal_resumes_with_its_update_and_its_playoff() {
 
 #[test]
 fn a_grades_folder_opens_and_keeps_all_that_it_held() {
-    let folder = tempfile::tempdir().unwrap();
-    let written = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
-    let feedback = ["Ann Lee_11", "Bo Ek_12", "Cy Young_13", "Di Moe_14"].map(|name| format!("feedback/{name}.txt"));
-    let names = [&feedback[..], &["grades.csv".into(), "verdicts.jsonl".into()]].concat();
-    fs::create_dir(folder.path().join("feedback")).unwrap();
-    for name in &names {
-        fs::write(folder.path().join(name), stored(&format!("grades/{name}"))).unwrap();
+    let whole = stored("grades/grades.csv");
+    // Checking one student left only their row in the sheet.
+    let cut = String::from_iter(
+        whole.split_inclusive('\n').filter(|row| !row.contains("Bo Ek") && !row.contains("Cy Young")),
+    );
+    for sheet in [&whole, &cut] {
+        let folder = tempfile::tempdir().unwrap();
+        let written = |name: &str| with_slashes(&fs::read_to_string(folder.path().join(name)).unwrap());
+        let feedback =
+            ["Ann Lee_11", "Bo Ek_12", "Cy Young_13", "Di Moe_14"].map(|name| format!("feedback/{name}.txt"));
+        fs::create_dir(folder.path().join("feedback")).unwrap();
+        for name in feedback.iter().chain([&"verdicts.jsonl".into()]) {
+            fs::write(folder.path().join(name), stored(&format!("grades/{name}"))).unwrap();
+        }
+        fs::write(folder.path().join("grades.csv"), sheet).unwrap();
+        let ann =
+            ["check", "download/Ann Lee_11_assignsubmission_file_", "--game=3x3", "--config=choices.toml", "--out"];
+        run_in(SECOND_RELEASE, &[&ann[..], &[folder.path().to_str().unwrap()]].concat());
+
+        assert!(written("verdicts.jsonl").starts_with(&with_slashes(&stored("grades/verdicts.jsonl"))));
+        for name in &feedback {
+            assert_eq!(written(name), stored(&format!("grades/{name}")), "{name}");
+        }
+        let now = rows_of(&written("grades.csv"));
+        assert_eq!(now.len(), 4);
+        for (now, then) in now.iter().zip(rows_of(&whole)) {
+            assert!(then.iter().all(|(heading, cell)| now[heading] == *cell), "{now:?} was {then:?}");
+        }
     }
-    on_download("check", "--config=choices.toml --out", &[folder.path().to_str().unwrap()]);
-    assert!(written("verdicts.jsonl").starts_with(&stored("grades/verdicts.jsonl")));
-    for name in &names[..5] {
-        assert_eq!(with_slashes(&written(name)), stored(&format!("grades/{name}")), "{name}");
-    }
+}
+
+fn rows_of(sheet: &str) -> Vec<BTreeMap<String, String>> {
+    csv::Reader::from_reader(sheet.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
 #[test]

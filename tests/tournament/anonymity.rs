@@ -32,7 +32,8 @@ fn no_rendering_names_a_student() {
     for secret in secrets.split(' ') {
         assert!(!shown.to_lowercase().contains(secret), "{secret} is shown");
     }
-    assert_has(&shown, "Plane 1 XO ·· ·······");
+    assert!(!shown.contains("Plane 1 XO"), "what a program prints is shown");
+    assert_has(&shown, "Entrant 5");
 }
 
 #[test]

@@ -70,8 +70,10 @@ fn a_disqualified_entrant_loses_its_games_and_comes_back_only_on_purpose() {
     assert_eq!(results, class.json(&format!("{PLAY} --exclude in/c.scm")));
     assert_eq!(each(&results["entrants"], "name"), json!(["b", "d"]));
     assert_eq!(named(&results["excluded"], "c")["reason"], "disqualified");
-    class.run(&format!("{PLAY} --out out")).code(1).stderr(contains("c is new"));
-    assert_eq!(games_played(&class, PLAY, "--update"), 0);
+    fs::rename(class.path("in"), class.path("later")).unwrap();
+    let later = PLAY.replace(" in ", " later ");
+    assert_eq!(each(&class.json(&format!("{later} --out out --update"))["excluded"], "name"), json!(["c"]));
+    assert_eq!(games_played(&class, &later, "--include c"), 0);
 }
 
 #[test]
@@ -93,6 +95,6 @@ fn a_version_1_journal_gains_a_late_entry_and_a_playoff() {
     let with_playoff = format!("{PLAY} --playoff 2");
     assert_eq!([0, 1].map(|_| games_played(&class, &with_playoff, "")), [2, 0]);
     class.write("in/a.scm", columns());
-    assert_eq!(games_played(&class, PLAY, "--update"), 6);
+    assert_eq!(games_played(&class, PLAY, "--update --playoff 0"), 6);
     assert!(class.read("out/journal.jsonl").starts_with(&old));
 }

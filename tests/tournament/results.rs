@@ -81,6 +81,17 @@ fn names_stay_text_in_a_terminal_and_a_spreadsheet() {
 }
 
 #[test]
+#[cfg(unix)]
+fn jobs_fit_the_limit_on_open_files() {
+    let class = Class::of(&[]);
+    (0..14).for_each(|number| class.write(&format!("{number}.scm"), player("(sleep 0.01) (ABMarkMove 1)")));
+    let cramped = "ulimit -n 100; exec \"$0\" tournament . --game connect4 --jobs 64";
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.args(["-c", cramped, env!("CARGO_BIN_EXE_qubic")]).current_dir(class.path(""));
+    shell.assert().success().stdout(contains("14 entrants, 182 games"));
+}
+
+#[test]
 fn wrong_usage_exits_with_2() {
     let class = class();
     class.write("nothing/notes.txt", "");

@@ -23,7 +23,7 @@ export function setUpCopy({ defaultConfig }: About): void {
 
   const readConfig = async (name: string, file: Blob) => {
     config.value = await textOf(file);
-    await quick.ask("config", { config: config.value });
+    await quick.ask("public_config", { config: config.value });
     return `Read ${name}.`;
   };
   onClick(
@@ -34,8 +34,8 @@ export function setUpCopy({ defaultConfig }: About): void {
   onSubmit("copy-form", () =>
     reporting(async () => {
       const board = await quick.ask("game", { game: game.value.trim() });
-      await quick.ask("config", { config: config.value });
-      const other = { title: title.value.trim(), game: board.name, config: config.value };
+      const shared = await quick.ask("public_config", { config: config.value });
+      const other = { title: title.value.trim(), game: board.name, config: shared };
       const name = `${
         other.title
           .toLowerCase()

@@ -20,7 +20,7 @@ function attach(dialog: HTMLDialogElement): void {
   document.body.append(dialog);
 }
 
-export function ask({ title, text, value, verb, accept }: Question): void {
+export function ask({ title, text, value, verb, accept }: Question): HTMLDialogElement {
   const field = html("input", { value, required: true, autocomplete: "off", spellcheck: "false" });
   const error = html("p", { class: "problem", role: "alert" });
   const cancel = button({}, () => dialog.close(), "Cancel");
@@ -45,6 +45,13 @@ export function ask({ title, text, value, verb, accept }: Question): void {
   attach(dialog);
   dialog.showModal();
   field.select();
+  return dialog;
+}
+
+export function confirm(question: Omit<Question, "accept">): Promise<boolean> {
+  return new Promise((resolve) => {
+    ask({ ...question, accept: () => resolve(true) }).addEventListener("close", () => resolve(false));
+  });
 }
 
 /** Shows text that was laid out for a terminal. */
@@ -69,6 +76,13 @@ export function presentReport(report: string): void {
   frame.addEventListener("load", () => frame.contentWindow?.focus());
   const leave = button({ class: "quiet" }, () => dialog.close(), icon("back"), "Back to the class");
   const dialog = html("dialog", { class: "report", "aria-label": "Report" }, leave, frame);
+  // The browser's Back, which would change the view behind it, leaves it as its own button does.
+  const [view, leaving] = [location.hash, new AbortController()];
+  addEventListener("hashchange", () => dialog.close(), { signal: leaving.signal });
+  dialog.addEventListener("close", () => {
+    leaving.abort();
+    if (location.hash !== view) location.hash = view;
+  });
   attach(dialog);
   dialog.showModal();
 }

@@ -10,7 +10,7 @@ export const GATHER_LIMIT = 10_000;
 
 /** A dropped folder's files keep their paths, so that their `load`s still find each other. */
 async function gather(entry: FileSystemEntry, found: NamedFile[]): Promise<void> {
-  if (found.length > GATHER_LIMIT || /^(\.|compiled$|__MACOSX$)|(~|\.bak)$/.test(entry.name)) return;
+  if (found.length > GATHER_LIMIT || /^(\.git|compiled|__MACOSX)$/.test(entry.name)) return;
   if (entry.isFile) {
     found.push([
       entry.fullPath.slice(1),

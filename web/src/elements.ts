@@ -41,6 +41,14 @@ export function showList(id: string, lines: string[]): void {
     ?.replaceChildren(...lines.map((line) => html("li", {}, line)));
 }
 
+/** Like `replaceChildren`, but a child that stays is not moved, and so keeps the focus. */
+export function showChildren(parent: Element, children: Element[]): void {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  for (const [index, child] of children.entries()) {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  }
+}
+
 /** Shows a message above the views until it is dismissed, or the returned function is called. */
 export function notify(text: string): () => void {
   const notices = byId("notices");
@@ -51,10 +59,9 @@ export function notify(text: string): () => void {
   return dismiss;
 }
 
-export function download(name: string, content: string | number[]): void {
+export function download(name: string, content: string | Uint8Array<ArrayBuffer>): void {
   // With a type of text, browsers add .txt to a name whose ending they don't know.
-  const part = typeof content === "string" ? content : new Uint8Array(content);
-  const href = URL.createObjectURL(new Blob([part], { type: "application/octet-stream" }));
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,7 +1,7 @@
 // Starts the page, and shows the view that the address names.
 
 import { type Icon, icon } from "#shared/dom.js";
-import { ClassView } from "./class/view.ts";
+import { Desk } from "./class/view.ts";
 import { setUpCopy } from "./copy.ts";
 import { acceptDrops } from "./drops.ts";
 import { byId, notify, onClick } from "./elements.ts";
@@ -48,8 +48,13 @@ setUpTheme();
 addEventListener("hashchange", followAddress);
 followAddress();
 setUpWrite(workspace, about, game);
-const classView = new ClassView();
-acceptDrops((files) => (location.hash === "#class" ? classView.take(files) : openFiles(workspace, files)));
+const desk = new Desk();
+acceptDrops(async (files) => {
+  const paths = files.map(([path]) => path);
+  const isDownload = paths.some((path) => /^[^/]*\.zip$/i.test(path)) || (paths.length > 1 && (await quick.ask("has_students", { paths })));
+  if (isDownload) location.hash = "#class";
+  await (location.hash === "#class" ? desk.take(files) : openFiles(workspace, files));
+});
 
 Promise.all([about, game]).then(
   ([facts, board]) => {

@@ -1,7 +1,7 @@
 // The page's end of a worker. Nothing can interrupt a worker that is computing, so stopping one means ending it.
 
 import { library, workerAddress } from "./embedded.ts";
-import type { Answer, FromWorker, Given, Kind, Problem, Progress } from "./protocol.ts";
+import type { Answer, Files, FromWorker, Given, Kind, Problem, Progress } from "./protocol.ts";
 
 /** The request was given up, by the user or for a newer one. */
 export class Stopped extends Error {}
@@ -14,7 +14,7 @@ export class Refusal extends Error {
 }
 
 interface Pending {
-  resolve(answer: unknown): void;
+  resolve(answer: unknown, files: Files): void;
   reject(error: Error): void;
   onProgress?(news: unknown): void;
 }
@@ -30,7 +30,12 @@ export class Runner {
   ask<K extends Kind>(kind: K, given: Given<K>, onProgress?: (news: Progress<K>) => void): Promise<Answer<K>> {
     this.#worker ??= this.#start(this.#pending);
     return new Promise((resolve, reject) => {
-      this.#pending.push({ resolve, reject, onProgress });
+      const finish = (answer: Answer<K>, files: Files) => {
+        given.files?.clear();
+        for (const [path, bytes] of files) given.files?.set(path, bytes);
+        resolve(answer);
+      };
+      this.#pending.push({ resolve: finish, reject, onProgress });
       this.#worker?.then((worker) => worker.postMessage({ kind, ...given }), reject);
     });
   }
@@ -49,7 +54,7 @@ export class Runner {
     const receive = (message: FromWorker) => {
       if (pending.length === 0) return;
       if ("progress" in message) for (const news of message.progress) pending[0]?.onProgress?.(news);
-      else if ("answer" in message) pending.shift()?.resolve(message.answer);
+      else if ("answer" in message) pending.shift()?.resolve(message.answer, message.files);
       else if ("refusal" in message) pending.shift()?.reject(new Refusal(message.refusal));
       else
         this.stop(new Error(`The browser could not go on, probably for lack of memory or stack (${message.crash}).`));

@@ -34,8 +34,8 @@ addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
   let result: FromWorker;
   try {
     await started;
-    const { bytes = new Uint8Array(), ...request } = data;
-    result = JSON.parse(serve(JSON.stringify(request), bytes, report));
+    const { bytes = new Uint8Array(), files = new Map(), ...request } = data;
+    result = { ...JSON.parse(serve(JSON.stringify(request), bytes, files, report)), files };
   } catch (error) {
     result = { crash: String(error) };
   }

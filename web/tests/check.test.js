@@ -131,7 +131,10 @@ test("a copy for a class has its title, game and points, and none of the instruc
   await tab.shows("#copy-problem", /course.toml:2.*did you mean `WinP`/s);
   await choose("\ufeff# </script>\r\n[points]\r\nWinP = 115\r\n");
   await tab.shows("#copy-status", "Read course.toml");
+  const config = tab.page.locator("#copy-config");
+  await config.fill(`${await config.inputValue()} # Ottoline\n[students.Ottoline]\nfile = "a.scm"\n`);
   const { name, text } = await tab.download("Save the copy");
+  assert.ok(!text.includes("Ottoline"));
   assert.ok(!text.includes("secret answer"));
 
   const address = pathToFileURL(join(folderOf(t, { [name]: text }), name)).href;

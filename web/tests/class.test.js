@@ -1,7 +1,7 @@
 // The Class view, against what the command line makes of the same download.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
@@ -21,82 +21,140 @@ async function drop(tab, name, content) {
   );
 }
 
-/** What the command line keeps in order to go on another day. The page has no such files. */
-const STORES = ["verdicts.jsonl", "journal.jsonl"];
+const textsOf = (zip) =>
+  Object.fromEntries(Object.entries(unzipSync(zip)).map(([path, bytes]) => [path, Buffer.from(bytes).toString("latin1")]));
 
 /** The texts in a folder, by their paths in it. */
 function textsIn(folder) {
-  const paths = readdirSync(folder, { recursive: true }).filter((path) => path.includes(".") && !STORES.includes(path));
-  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), "utf8")]));
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), "latin1")]));
 }
 
-function withoutTimes(texts) {
-  return { ...texts, "report.html": texts["report.html"].replaceAll(/<td>[\d.]+ m?s<\/td>/g, "") };
+/** Without the times, and the files that hold times or are only for the command. */
+function comparable(texts) {
+  const isMade = ([path]) => !/^(submissions\/|class\.json|journal|verdicts|\.lock)/.test(path);
+  const untimed = ([path, text]) => [path, text.replaceAll(/<td>[\d.]+ m?s<\/td>/g, "")];
+  return Object.fromEntries(Object.entries(texts).filter(isMade).map(untimed));
 }
 
-test("every file that the page makes of a class is the command line's", async (t) => {
+const savedClass = async (tab) => (await tab.download("Save the class")).bytes;
+
+async function enter(tab, label, text) {
+  await tab.field(label).fill(text);
+  await tab.page.keyboard.press("Tab");
+}
+
+test("every file that the page makes of a class is the command line's, and either goes on from the other's", async (t) => {
   const programs = {
     ...SMALL_CLASS,
     "Zoë Faulty": source("web/tests/data/faulty.scm"),
     "Bo Broken": "(define (ABStartGame)",
     "Cy Crash": player("(car 5)"),
   };
-  const zip = zipOf([...moodleFiles(programs), ["Pia Paper_9_assignsubmission_file_/essay.pdf", "%PDF-1.4"]]);
+  const files = [...moodleFiles(programs), ["Pia Paper_9_assignsubmission_file_/essay.pdf", "%PDF-1.4"]];
   const gradebook = "Identifier,Full name,Grade\nParticipant 705,Zoë Faulty,\nParticipant 5,Al Absent,\n";
-  const folder = folderOf(t, { "class.zip": zip, "book.csv": gradebook, "canvas.csv": "Student,ID,Grade\nAl,1,\n" });
-  const tournament = ["tournament", "class.zip", "--seed=7", "--playoff=3", `--exclude=${nameOf(1)}`];
-  qubic(folder, "check", "class.zip", "--out=grades", "--gradebook=book.csv", "--column=Grade");
-  qubic(folder, ...tournament, "--out=named");
-  qubic(folder, ...tournament, "--out=anonymous", "--anonymous");
+  const unpacked = Object.fromEntries(files.map(([path, text]) => [`submissions/${path}`, text]));
+  const folder = folderOf(t, { ...unpacked, "book.csv": gradebook });
+  qubic(folder, "check", "submissions", "--out=out", "--gradebook=book.csv", "--column=Grade");
+  const tournament = ["tournament", "submissions", "--seed=7", "--out=out"];
+  qubic(folder, ...tournament, "--playoff=3", `--exclude=${nameOf(1)}`);
 
-  const tab = await visit(t, { address });
-  const saved = async (...buttons) => {
-    const files = [];
-    for (const button of buttons) files.push(await tab.download(button));
-    return Object.fromEntries(files.map(({ name, text }) => [name, text]));
-  };
-  await drop(tab, "class.zip", zip);
-  await tab.shows("#class-status", "9 students, of whom 7 can play.");
-  await tab.shows("#students", /Bo Broken.*Cannot play.*Cy Crash.*Likely to forfeit: a trial game fails/s);
-  await drop(tab, "torn.zip", zip.subarray(0, 200));
+  const tab = await visit(t);
+  await drop(tab, "class.zip", zipOf(files));
+  await tab.shows("#class-status", "9 students, of whom 7 can play, though 1 may forfeit.");
+  await drop(tab, "torn.zip", zipOf(files).subarray(0, 200));
   await tab.shows("#class-problem", "torn.zip");
-
   await tab.press("Grade");
-  await tab.shows("#grading-status", "Graded 9 students");
-  const zipped = Object.entries(unzipSync((await tab.download("Save the feedback")).bytes));
-  const feedback = Object.fromEntries(zipped.map(([path, bytes]) => [path, Buffer.from(bytes).toString()]));
-  assert.deepEqual(await saved("Save grades.csv"), { "grades.csv": feedback["grades.csv"] });
-  await tab.page.locator("#students tr", { hasText: "Zoë" }).getByRole("button").click();
-  assert.equal(await tab.text(".reading pre"), feedback["feedback/Zoë Faulty_705.txt"]);
+  await tab.shows("#grading-status", "Graded 9 of 9 students.");
+  await tab.page.locator("#students tr", { hasText: "Zoë" }).getByTitle("Read the feedback").click();
+  assert.equal(await tab.text(".reading pre"), readFileSync(join(folder, "out/feedback/Zoë Faulty_705.txt"), "utf8"));
   await tab.page.keyboard.press("Escape");
+  const upload = Object.keys(textsOf((await tab.download("Save the feedback")).bytes));
+  assert.ok(upload.length === 9 && upload.every((path) => path.endsWith("_assignsubmission_file/feedback.txt")));
 
-  const books = ["canvas.csv", "book.csv"];
-  tab.page.on("filechooser", (chooser) => chooser.setFiles(join(folder, books.shift())));
-  await tab.field("Column").fill("Grade");
-  await tab.press("Fill a gradebook");
-  await tab.shows("#grading-status", "Cannot use canvas.csv: the download is from Moodle");
-  assert.deepEqual({ ...feedback, ...(await saved("Fill a gradebook")) }, textsIn(join(folder, "grades")));
-  await tab.shows("#grading-remarks", "Bo Broken");
+  await drop(tab, "canvas.csv", "Student,ID,Grade\nAl,1,\n");
+  await tab.shows("#class-problem", "cannot use canvas.csv: the download is from Moodle");
+  await drop(tab, "book.csv", gradebook);
+  await tab.field("Column of book.csv").selectOption("Grade");
+  await tab.shows("#gradebook-remarks", /Grades put in book-filled.csv: 1.*Bo Broken/s);
 
+  await tab.press("Tournament");
+  await tab.shows("#entrants", /Bo Broken.*Cannot play.*Cy Crash.*Likely to forfeit: a trial game fails/s);
   await tab.field(`${nameOf(1)} plays`).uncheck();
-  await tab.field("Seed").fill("7");
-  await tab.field("Playoff").fill("7");
+  await enter(tab, "Seed", "7");
+  await enter(tab, "Playoff", "7");
   await tab.press("Play the tournament");
   await tab.shows("#event-status", "A playoff of 7 needs that many entrants, and 6 can play.");
-  await tab.field("Playoff").fill("3");
+  await enter(tab, "Playoff", "3");
   await tab.press("Play the tournament");
   await tab.shows("#event-status", "Played 34 games.");
-  const named = await saved("Save the report", "Save standings.csv");
-  assert.deepEqual(withoutTimes(named), withoutTimes(textsIn(join(folder, "named"))));
+  await tab.shows("#champion", "Champion: Maria");
+  assert.doesNotMatch(await tab.page.locator("#class-view").innerText(), /\/ 100|70\d/);
+  assert.deepEqual(comparable(textsOf(await savedClass(tab))), comparable(textsIn(join(folder, "out"))));
 
+  // What is saved follows the form at once, and no game is played again for it.
   await tab.field("Leave the names out").check();
-  await tab.press("Play the tournament");
-  await tab.shows("#live-rows", "Entrant 1");
-  await tab.shows("#event-status", "Played 34 games.");
-  const anonymous = await saved("Save the report", "Save standings.csv", "Save aliases.csv");
-  assert.deepEqual(withoutTimes(anonymous), withoutTimes(textsIn(join(folder, "anonymous"))));
-  assert.doesNotMatch(anonymous["report.html"], /Wolfeschlegelstein|ab\.scm|ABMakeMove/);
+  await tab.field("Title").fill("Cup");
+  const saved = await savedClass(tab);
+  await tab.shows("#live-standings", /Cup.*Entrant 1/s);
+  qubic(folder, ...tournament, "--anonymous", "--title=Cup");
+  assert.deepEqual(comparable(textsOf(saved)), comparable(textsIn(join(folder, "out"))));
+  assert.doesNotMatch(textsOf(saved)["report.html"], /Wolfeschlegelstein|ab\.scm|ABMakeMove/);
   assert.deepEqual(await tab.page.evaluate(() => Object.keys(localStorage)), []);
+
+  const later = folderOf(t, unzipSync(saved));
+  qubic(later, "tournament", "submissions", "--out=.");
+  qubic(later, "check", "submissions", "--out=.");
+  assert.equal(textsIn(later)["journal.jsonl"], textsOf(saved)["journal.jsonl"]);
+  assert.deepEqual(comparable(textsIn(later)), comparable(textsOf(saved)));
+});
+
+test("a class goes on another day with late work, and nothing of it is lost without a question", async (t) => {
+  const programs = { Al: player("(ABPlay 0)"), Bo: player("(ABPlay 5)"), Cy: player("(ABPlay 9)") };
+  const first = await visit(t, { address });
+  await drop(first, "class.zip", zipOf(moodleFiles(programs)));
+  await first.press("Grade");
+  await first.shows("#grading-status", "Graded 3 of 3 students.");
+  await enter(first, "Adjustment for Al", "five");
+  await first.shows("#class-problem", "`five` is no number");
+  await enter(first, "Adjustment for Al", "+5");
+  await enter(first, "Comment for Al", "Nice board");
+  await first.press("Tournament");
+  await first.field("Cy plays").uncheck();
+  await first.press("Play the tournament");
+  await first.shows("#event-status", "Played 2 games.");
+  await first.field("Title").press("Enter");
+  await first.press("Close the class");
+  await first.press("Cancel");
+  await first.shows("#event-status", "Played 2 games.");
+
+  const tab = await visit(t);
+  await drop(tab, "qubic-class.zip", await savedClass(first));
+  await tab.shows("#grading-status", "Graded 3 of 3 students.");
+  assert.equal(await tab.field("Comment for Al").inputValue(), "Nice board");
+  const sheet = (await tab.download("Save grades.csv")).text;
+  assert.match(sheet, /\nCy,702,.*,disqualified,/);
+  await drop(tab, "grades.csv", sheet.replace("Nice board", "Fine board"));
+  await tab.press("Change it");
+  await eventually(async () => assert.equal(await tab.field("Comment for Al").inputValue(), "Fine board"));
+
+  const [, resubmitted, , late] = moodleFiles({ ...programs, Bo: player("(ABPlay 6)"), Di: player("(ABPlay 20)") });
+  await drop(tab, "late.zip", zipOf([late, [resubmitted[0].replace("ab.scm", "new.scm"), resubmitted[1]]]));
+  await tab.shows("dialog", "Adds Di. Replaces the files of Bo.");
+  await tab.press("Change it");
+  await tab.shows("#students", /Bo.*Graded on an earlier program/s);
+  await tab.shows("#grading-status", "Graded 2 of 4 students.");
+  await tab.press("Remove Bo");
+  await tab.press("Remove");
+  await tab.shows("#grading-status", "Graded 2 of 3 students.");
+  await drop(tab, "course.toml", "[points]\nWinP = 1");
+  await tab.shows("#students", /Al.*Graded under other settings/s);
+  await tab.press("Grade");
+  await tab.shows("#grading-status", "Graded 3 of 3 students.");
+  assert.match((await tab.download("Save grades.csv")).text, /\nAl,700,\d+,5,\d+,86,Fine board,/);
+  await tab.press("Tournament");
+  await tab.shows("#event-status", "Unfinished: 0 of 2 games");
+  assert.equal(await tab.field("Cy plays").isChecked(), false);
 });
 
 test("a program that never moves can be paused, and loses on time", async (t) => {
@@ -105,13 +163,19 @@ test("a program that never moves can be paused, and loses on time", async (t) =>
   const tab = await visit(t, { address });
   await drop(tab, "class.zip", zipOf(moodleFiles({ ...programs, Cy: stuck })));
   await tab.shows("#class-status", "3 can play");
+  await tab.press("Tournament");
   await tab.field("Seconds a move").fill("2");
   await tab.press("Play the tournament");
   await tab.shows("#event-status", /Playing: [1-5] of 6/);
   await tab.press("Pause");
-  await tab.shows("#event-status", /Paused after [1-5] game/);
+  await tab.shows("#event-status", /Unfinished: [1-5] of 6/);
   assert.match((await tab.download("Save the report")).text, /unfinished after [1-5] of 6 games/);
-  await tab.press("Go on");
+  await tab.press("Present");
+  const report = new Tab(tab.page.frameLocator(".report iframe"));
+  await report.press("Ranks");
+  await report.shows(".presenter h2", "unfinished");
+  await tab.press("Back to the class");
+  await tab.press("Play the rest");
   await tab.shows("#event-status", "Played 6 games.");
   assert.match((await tab.download("Save the report")).text, /Cy<\/b> forfeited 4 games on time/);
 });
@@ -122,8 +186,19 @@ test("a program that overflows the browser's stack costs nobody else a grade", a
   await drop(tab, "class.zip", zipOf(moodleFiles({ Al: deep, Bo: player("(ABPlay 0)") })));
   await tab.shows("#class-status", "2 students, of whom 1 can play.");
   await tab.press("Grade");
-  await tab.shows("#grading-status", "Graded 2 students");
+  await tab.shows("#grading-status", "Graded 1 of 2 students");
   await tab.shows("#students", /Al.*Not checked.*Bo.*\/ 100/s);
+});
+
+test("a program that crashes its worker in a game forfeits that game", async (t) => {
+  const nested = "(let nest ((n 990) (code 1)) (if (= n 0) code (nest (- n 1) (list 'let (list (list 'a code)) 'a))))";
+  const crashing = player(`(if (< (length ABGame) 4) (ABPlay 9) (eval ${nested}))`);
+  const tab = await visit(t, { address });
+  await drop(tab, "class.zip", zipOf(moodleFiles({ Al: crashing, Bo: player("(ABPlay 0)") })));
+  await tab.press("Tournament");
+  await tab.press("Play the tournament");
+  await tab.shows("#event-status", "Played 2 games.");
+  assert.match((await tab.download("Save the report")).text, /Al<\/b> forfeited 2 games.*The browser could not go on/s);
 });
 
 for (const [screen, options] of [
@@ -132,17 +207,19 @@ for (const [screen, options] of [
 ]) {
   test(`on a ${screen}, 25 students with long names play and are presented`, async (t) => {
     const tab = await visit(t, { address, ...options });
-    await tab.page.locator("#class-game").fill("3x3");
+    await enter(tab, "Game", "3x3");
     const buffer = zipOf(moodleFiles(LARGE_CLASS));
     await tab.page.locator("#class-picker").setInputFiles({ name: "class.zip", mimeType: "application/zip", buffer });
     await tab.shows("#class-status", "25 students, of whom 25 can play.");
+    await tab.fits("html, main, header, #class-grades :is(.pane, .name)");
+    await tab.press("Tournament");
     await tab.field("Title").fill("CS 101");
     await tab.press("Play the tournament");
     await tab.shows("#event-status", "Played 600 games.");
     for (const names of ["#students .name > span", "#live-rows .name"]) {
       assert.deepEqual((await tab.page.locator(names).allTextContents()).sort(), Object.keys(LARGE_CLASS));
     }
-    await tab.fits("html, main, header, #class-view :is(.pane, .name)");
+    await tab.fits("html, main, header, #class-tournament :is(.pane, .name)");
     await tab.sees("#views a");
 
     await tab.press("Present");
@@ -160,6 +237,10 @@ for (const [screen, options] of [
       await eventually(() => assert.doesNotMatch(tab.page.frames()[1].url(), /#game/));
     }
     await tab.press("Back to the class");
+    await tab.has(25, "#live-rows tr:visible");
+    await tab.press("Present");
+    await tab.page.evaluate(() => location.assign("#write"));
+    await tab.has(0, "dialog.report");
     await tab.has(25, "#live-rows tr:visible");
   });
 }

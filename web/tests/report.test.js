@@ -14,6 +14,8 @@ function reportOf(t, programs, ...flags) {
 }
 
 const large = reportOf({ after }, LARGE_CLASS, "--game=3x3", "--playoff=4", "--title=CS 101");
+const crowd = Array.from({ length: 46 }, (_, number) => [`p${number}`, LARGE_CLASS[nameOf(10 + (number % 15))]]);
+const huge = reportOf({ after }, Object.fromEntries(crowd), "--game=3x3", "--playoff=16");
 const small = reportOf({ after }, SMALL_CLASS);
 const [illegal, crashed] = ["illegal", "error"].map((why) => small.results.games.find(({ reason }) => reason === why));
 const longest = small.results.games.toSorted((a, b) => b.moves.length - a.moves.length)[0];
@@ -40,7 +42,7 @@ for (const [screen, options] of [
       await tab.page.locator(`${table} tbody tr:first-child td:last-child`).scrollIntoViewIfNeeded();
       await tab.sees(`${table} tbody tr:first-child :is(.name, td:last-child)`);
     }
-    assert.ok((await boxOf(tab, "#vote article:nth-child(2) .drawing")).height < 600);
+    assert.ok((await tab.page.locator("#vote .drawing", { hasText: "| X | O |" }).boundingBox()).height < 600);
   });
 
   test(`on a ${screen}, a replay's controls stay put, in view with the board and its text`, async (t) => {
@@ -59,7 +61,8 @@ for (const [screen, options] of [
         await tab.fits(".replay :is(.sides, .status)");
       }
     }
-    await tab.sees(".excerpt mark");
+    await tab.page.locator(".replay .excerpt mark").scrollIntoViewIfNeeded();
+    await tab.fits(".replay .excerpt");
   });
 
   test(`on a ${screen}, the presentation keeps its secrets until their turn`, async (t) => {
@@ -70,11 +73,21 @@ for (const [screen, options] of [
       await tab.fits(".stage, .stage pre");
       await keys(tab, "Space");
     }
-    await tab.has(25, ".stage article");
-    assert.doesNotMatch(await tab.text(".stage"), /Wolfeschlegelstein|AB/);
-    await tab.press("Next");
-    await tab.shows(".stage", nameOf(0));
-    await tab.press("Next");
+    for (const [heading, shown] of [
+      ["Vote for", /^Board/],
+      ["The authors", /Wolfeschlegelstein/],
+    ]) {
+      const cards = [];
+      while ((await tab.text(".presenter h2")).startsWith(heading)) {
+        await tab.fits(".stage, .stage .drawing");
+        cards.push(...(await tab.page.locator(".stage article").allInnerTexts()));
+        await tab.press("Next");
+      }
+      assert.equal(cards.filter((card) => shown.test(card)).length, 25);
+      if (heading === "Vote for") assert.doesNotMatch(cards.join(), /Wolfeschlegelstein|AB/);
+    }
+    await tab.page.reload();
+    await tab.shows(".presenter h2", "The ranks");
 
     const { standings } = large.results;
     for (const rank of new Set(standings.map(({ rank }) => rank).reverse())) {
@@ -93,10 +106,25 @@ for (const [screen, options] of [
       await tab.has(1, ".replay[open]");
       await keys(tab, "Home");
       await tab.has(0, ".replay[open] :is(.story, .values, .moves button):visible");
-      await keys(tab, "End", "ArrowRight");
+      await keys(tab, "End", played % 2 ? "ArrowRight" : "Space");
       await tab.has(0, ".replay[open]");
     }
     await tab.sees(".stage .champion");
+    await tab.shows(".stage", /Wolfeschlegelstein \d+ wins [\d.]+–/);
+  });
+
+  test(`on a ${screen}, a large tournament lists one entrant's games, and its playoff fits the slides`, async (t) => {
+    const tab = await visit(t, { address: huge.address, ...options });
+    await tab.field("Entrant").selectOption("p7");
+    await tab.has(90, "#opponents a");
+    await tab.page.locator("#opponents a").first().click();
+    await tab.shows(".replay .sides", "p7");
+    await keys(tab, "End");
+    await tab.shows(".replay .status", /beats|draw/);
+    await go(tab, "#present");
+    await tab.press("Playoff");
+    await tab.has(screen === "phone" ? 4 : 8, ".stage .tie");
+    await tab.fits(".stage");
   });
 }
 
@@ -177,7 +205,7 @@ test("names, greetings and errors stay text", async (t) => {
   const tab = await visit(t, {
     address: `${reportOf(t, programs, "--playoff=2", `--title=${markup}`).address}#game-1`,
   });
-  for (const selector of ["#vote h3", ".sides .side0", "#playoff"]) await tab.shows(selector, name);
+  for (const selector of ["#authors", ".sides .side0", "#playoff"]) await tab.shows(selector, name);
   for (const selector of ["h1", "#vote .ink1", ".fault"]) await tab.shows(selector, markup);
   await tab.has(0, "img");
 });

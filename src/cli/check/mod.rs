@@ -1,36 +1,36 @@
 //! `qubic check`
 
-mod grades_folder;
+mod grades;
 mod output;
+mod verdicts;
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::mem;
+use std::path::PathBuf;
 use std::process::{self, ExitCode};
 use std::time::Instant;
-use std::{env, mem};
 
-use grades_folder::GradesFolder;
+use grades::Export;
 use output::{Format, Output};
+use verdicts::Verdicts;
 
 use super::entrant_flags::EntrantFlags;
-use super::failure::{Failure, INTERRUPTED, cannot_use, usage};
-use super::files;
-use super::parallel::{all_cores, map_in_parallel};
+use super::failure::{Failure, INTERRUPTED, usage};
+use super::out_folder::OutFolder;
+use super::parallel::{JobsFlag, map_in_parallel};
 use super::submissions::{self, ClassFlags};
 use crate::check::{CHECK_SECONDS, Config, Graded, Markers, Severity, Verdict};
 use crate::entrant::Function;
 use crate::report::check::{gradescope, summary};
-use crate::submission::{Choices, Class, Grouping, UnreadSubmission};
+use crate::submission::{Choices, Class, Grouping, Student, UnreadSubmission};
 use crate::terminal::printable;
-use crate::workflow::{self, FEEDBACK, GRADES, Gradebook, Grader, Roster};
+use crate::workflow::{self, Grader, Roster, Saved};
 
 /// Compare programs with the assignment, and show each fault with calls that reproduce it
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files, folders to search for .scm, .rkt and .ss, or a course site's download, zipped or not
-    #[arg(value_name = "PATH", required_unless_present = "print_config")]
+    #[arg(value_name = "PATH", required_unless_present_any = ["print_config", "out"])]
     paths: Vec<PathBuf>,
 
     /// Check only this function; give it again for more
@@ -49,12 +49,16 @@ pub struct Arguments {
     print_config: bool,
 
     /// Only show whose program is which, and why each other file is skipped
-    #[arg(long)]
+    #[arg(long, requires = "paths")]
     dry_run: bool,
 
-    /// Write grades.csv and feedback files to DIR, and check only what is new or changed since the last time
+    /// Keep the class's grades and feedback in DIR, and check only what has changed; without a PATH, only take up edits
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// Take a row out of --out, by its name, id or file
+    #[arg(long, value_name = "NAME", requires = "out")]
+    remove: Vec<String>,
 
     /// Write a copy of the course site's gradebook, a CSV file, with the grades in it
     #[arg(long, value_name = "FILE", requires = "column")]
@@ -75,18 +79,16 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value_t = CHECK_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
     check_seconds: u32,
 
-    /// Programs to check at once [default: all cores]
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    jobs: JobsFlag,
 }
 
 /// A run for which all that the user gave has proved usable.
 struct Grading {
     class: Class,
     grader: Grader,
-    folder: Option<GradesFolder>,
-    /// With the folder for its filled copy.
-    gradebook: Option<(Gradebook, PathBuf)>,
+    folder: Option<(OutFolder, Verdicts)>,
+    export: Option<Export>,
 }
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
@@ -98,22 +100,40 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     if arguments.dry_run {
         return arguments.dry_run().map(|()| ExitCode::SUCCESS);
     }
-    let grading = arguments.prepare(seed).inspect_err(|failure| {
+    if let (Some(out), []) = (&arguments.out, &arguments.paths[..]) {
+        return arguments.refresh(OutFolder::at(out), start).map(|()| ExitCode::SUCCESS);
+    }
+    let mut grading = arguments.prepare(seed).inspect_err(|failure| {
         if arguments.format == Format::Gradescope {
             _ = writeln!(io::stdout(), "{:#}", gradescope::of_our_failure(&failure.to_string(), start.elapsed()));
         }
     })?;
-    let output = Output::new(arguments.format, grading.class.submissions.len(), start);
-    let class = grading.check_all(&output, arguments.jobs.unwrap_or_else(all_cores))?;
-    // The files come first, as whoever reads our output may stop early.
-    let written = grading.write_files(&class);
-    let printed = output.finish(&class);
-    for line in written? {
-        writeln!(io::stderr(), "{line}")?;
-    }
-    printed?;
+    let output = Output::new(arguments.format, grading.class.submissions.len(), grading.folder.is_some(), start);
+    let class = grading.check_all(&output, &arguments.jobs)?;
     let passed = class.iter().all(|graded| graded.score().is_some() && graded.verdict.count(Severity::Error) == 0);
+    // The files come first, as whoever reads our output may stop early.
+    let saved = match (&mut grading.folder, &grading.export) {
+        (Some((out, _)), export) => {
+            grades::save(out, Some((&grading.grader, class)), &arguments.remove, export.as_ref())?
+        }
+        (None, Some(export)) => export.fill_beside(class)?,
+        (None, None) => Saved { class, notices: Vec::new(), gradebook: Vec::new() },
+    };
+    finish(output, saved)?;
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn finish(output: Output, saved: Saved) -> io::Result<()> {
+    let printed = output.finish(&saved.class);
+    for lines in [saved.notices, saved.gradebook].iter().filter(|lines| !lines.is_empty()) {
+        let lines: Vec<String> = lines.iter().map(|line| printable(line)).collect();
+        writeln!(io::stderr(), "\n{}", lines.join("\n"))?;
+    }
+    printed
+}
+
+fn students(class: &Class) -> Vec<&Student> {
+    class.submissions.iter().filter_map(|unread| unread.student.as_ref()).collect()
 }
 
 impl Arguments {
@@ -130,10 +150,9 @@ impl Arguments {
 
     fn dry_run(&self) -> Result<(), Failure> {
         let class = self.class(&self.class.config()?.students)?;
-        self.gradebook(&class)?;
+        self.export(&students(&class))?;
         let roster = Roster::read(&class);
-        writeln!(io::stdout(), "{}", summary::programs(&roster.programs))?;
-        Ok(submissions::write_remarks(&mut io::stdout(), &roster)?)
+        Ok(write!(io::stdout(), "{}\n{}", summary::programs(&roster.programs), submissions::remarks(&roster))?)
     }
 
     fn prepare(&self, seed: Option<u64>) -> Result<Grading, Failure> {
@@ -143,42 +162,55 @@ impl Arguments {
         if class.submissions.is_empty() {
             return Err(workflow::Error::NoPrograms.into());
         }
-        let gradebook = self.gradebook(&class)?;
-        let launcher = self.options.launcher().map_err(usage)?;
-        let open = |path: &Path| {
-            // Another build of qubic may find other faults, and almost surely has another length.
-            let build = (env!("CARGO_PKG_VERSION"), env::current_exe()?.metadata()?.len());
-            let settings = (build, &config, &self.options, &self.markers, self.check_seconds, seed.unwrap_or(0));
-            GradesFolder::open(path, format!("{settings:?}"))
-        };
-        let folder = match &self.out {
-            Some(path) => Some(open(path).map_err(|why| Failure::Failed(cannot_use(path, why)))?),
-            None => None,
-        };
-        let mut grader = Grader::new(launcher, self.options.board.game, config, seed);
+        let mut export = self.export(&students(&class))?;
+        let mut grader = Grader::new(self.options.launcher().map_err(usage)?, self.options.board.game, config, seed);
         grader.checker.markers = self.markers.clone();
         grader.checker.check_seconds = self.check_seconds;
-        Ok(Grading { class, grader, folder, gradebook })
+        let mut folder = None;
+        if let Some(path) = &self.out {
+            folder = self.open_folder(OutFolder::at(path), &grader)?;
+            export = export.filter(|_| folder.is_some());
+        }
+        Ok(Grading { class, grader, folder, export })
     }
 
-    fn gradebook(&self, class: &Class) -> Result<Option<(Gradebook, PathBuf)>, Failure> {
+    /// `None` if its grades are too good to replace. Whatever is wrong with it is told before the work begins.
+    fn open_folder(&self, mut out: OutFolder, grader: &Grader) -> Result<Option<(OutFolder, Verdicts)>, Failure> {
+        out.lock()?;
+        let mut folder = out.open()?;
+        if !self.only.is_empty() && folder.grades_more_than(&grader.checker.config) {
+            let path = out.path.display();
+            submissions::warn(vec![format!(
+                "--only gives part of a grade, so {path} and its gradebook stay as they are"
+            )])?;
+            return Ok(None);
+        }
+        folder.adopt_settings(grader).map_err(|why| out.unusable(why))?;
+        let verdicts = Verdicts::open(&out.path, grader).map_err(|why| out.unusable(why))?;
+        Ok(Some((out, verdicts)))
+    }
+
+    /// Carries the sheet's edits to the other files, and checks nothing.
+    fn refresh(&self, mut out: OutFolder, start: Instant) -> Result<(), Failure> {
+        let class = out.open()?.class();
+        if class.is_empty() {
+            return Err(usage(format!("{} has no grades yet; give the PATH of the class's work", out.path.display())));
+        }
+        let export = self.export(&class.iter().filter_map(|graded| graded.student.as_ref()).collect::<Vec<_>>())?;
+        out.lock()?;
+        let saved = grades::save(&mut out, None, &self.remove, export.as_ref())?;
+        Ok(finish(Output::new(self.format, 0, true, start), saved)?)
+    }
+
+    fn export(&self, students: &[&Student]) -> Result<Option<Export>, Failure> {
         let (Some(path), Some(column)) = (&self.gradebook, &self.column) else { return Ok(None) };
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(Gradebook::BYTE_LIMIT as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|why| usage(cannot_use(path, why)))?;
-        let students = class.submissions.iter().map(|unread| unread.student.as_ref());
-        let gradebook = Gradebook::read(path, &bytes, column, students).map_err(|why| usage(cannot_use(path, why)))?;
-        Ok(Some((gradebook, self.out.clone().unwrap_or_else(|| path.with_file_name("")))))
+        Export::read(path, column, students).map(Some)
     }
 }
 
 impl Grading {
-    /// Each result is kept, written and shown as it ends. Only its points and headlines stay in memory.
-    fn check_all(&self, output: &Output, jobs: NonZeroUsize) -> io::Result<Vec<Graded>> {
-        let submissions = &self.class.submissions;
-        let feedback_paths =
-            workflow::feedback_paths(submissions.iter().map(|unread| (&*unread.name, unread.student.as_ref())));
+    /// Each result is kept and shown as it ends.
+    fn check_all(&self, output: &Output, jobs: &JobsFlag) -> io::Result<Vec<Graded>> {
         if self.folder.is_some() {
             // Without a handler Ctrl-C ends us just as safely, only in silence.
             _ = ctrlc::set_handler(|| {
@@ -186,52 +218,29 @@ impl Grading {
                 process::exit(INTERRUPTED.into());
             });
         }
-        let grade = |&index: &usize| {
-            let (graded, was_kept) = self.grade(&submissions[index], output)?;
-            if let Some(folder) = &self.folder {
-                folder.write(&feedback_paths[index], &workflow::feedback(&graded))?;
-            }
+        let grade = |&(index, unread): &(usize, &UnreadSubmission)| {
+            let (graded, was_kept) = self.grade(unread, output)?;
             match output.show(index, &graded, was_kept) {
-                Err(error) if self.folder.is_none() && self.gradebook.is_none() => Err(error),
-                _ => Ok(graded.without_evidence()),
+                Err(error) if self.folder.is_none() && self.export.is_none() => Err(error),
+                _ => Ok(graded),
             }
         };
-        map_in_parallel(&(0..submissions.len()).collect::<Vec<_>>(), jobs, grade)
+        map_in_parallel(&self.class.submissions.iter().enumerate().collect::<Vec<_>>(), jobs.count(), grade)
     }
 
     /// The result, and whether it was kept from an earlier run.
     fn grade(&self, unread: &UnreadSubmission, output: &Output) -> io::Result<(Graded, bool)> {
         let (submission, _) = unread.read();
-        if let Some(verdict) = self.folder.as_ref().and_then(|folder| folder.kept(&submission)) {
+        let verdicts = self.folder.as_ref().map(|(_, verdicts)| verdicts);
+        if let Some(verdict) = verdicts.and_then(|verdicts| verdicts.kept(&submission)) {
             return Ok((Graded::new(&unread.name, &submission, verdict), true));
         }
         output.now_checking(&unread.name, None);
         let progress = |so_far: Verdict| output.now_checking(&unread.name, self.grader.checker.next_function(&so_far));
         let graded = self.grader.grade(&unread.name, &submission, progress);
-        if let Some(folder) = &self.folder
-            && graded.verdict.our_failure.is_none()
-        {
-            folder.keep(&submission, &graded.verdict)?;
+        if let Some(verdicts) = verdicts.filter(|_| graded.score().is_some()) {
+            verdicts.keep(&submission, &graded.verdict)?;
         }
         Ok((graded, false))
-    }
-
-    /// Writes the grade sheet and the gradebook, and returns what to say of them.
-    fn write_files(&self, class: &[Graded]) -> io::Result<Vec<String>> {
-        let mut lines = Vec::new();
-        let shown = |path: &Path| printable(&path.to_string_lossy());
-        if let Some(folder) = &self.folder {
-            folder.write(GRADES, &workflow::grade_sheet(class))?;
-            let [grades, feedback] = [GRADES, FEEDBACK].map(|name| shown(&folder.path.join(name)));
-            lines.push(format!("\nThe grades are in {grades}, and the feedback in {feedback}"));
-        }
-        if let Some((gradebook, folder)) = &self.gradebook {
-            let filled = gradebook.fill(class);
-            let path = folder.join(&filled.name);
-            files::replace(&path, &filled.bytes)?;
-            lines.push(format!("\nGrades put in {}: {}", shown(&path), filled.grades));
-            lines.extend(filled.remarks);
-        }
-        Ok(lines)
     }
 }

@@ -10,8 +10,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::check::Graded;
 use crate::entrant::Function;
 use crate::report::check::{gradescope, json, sheet, summary, text};
-use crate::terminal::printable;
-use crate::workflow;
+use crate::terminal::{filled, printable};
+use crate::workflow::{self, Overview};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -28,6 +28,8 @@ pub enum Format {
 pub struct Output {
     format: Format,
     count: usize,
+    /// Whether the findings go to feedback files, and the table is of all the grades there.
+    has_folder: bool,
     start: Instant,
     /// On standard error, if that is a terminal.
     progress: ProgressBar,
@@ -42,12 +44,12 @@ struct Queue {
 }
 
 impl Output {
-    pub fn new(format: Format, count: usize, start: Instant) -> Output {
+    pub fn new(format: Format, count: usize, has_folder: bool, start: Instant) -> Output {
         let template = if count > 1 { "{pos}/{len} done, {elapsed}; {wide_msg}" } else { "{elapsed}; {wide_msg}" };
         let style = ProgressStyle::with_template(template).expect("a valid template");
         let progress = ProgressBar::new(count as u64).with_style(style).with_finish(ProgressFinish::AndClear);
         progress.enable_steady_tick(Duration::from_millis(250));
-        Output { format, count, start, progress, queue: Mutex::default() }
+        Output { format, count, has_folder, start, progress, queue: Mutex::default() }
     }
 
     pub fn now_checking(&self, name: &str, function: Option<Function>) {
@@ -77,7 +79,8 @@ impl Output {
 
     fn in_full(&self, index: usize, graded: &Graded) -> String {
         match self.format {
-            Format::Text if self.count > 1 => text::feedback(graded) + "\n",
+            Format::Text if self.count > 1 && self.has_folder => String::new(),
+            Format::Text if self.count > 1 || self.has_folder => text::feedback(graded) + "\n",
             Format::Text => text::feedback(graded),
             Format::Json => {
                 format!("{}\n{}", if index == 0 { '[' } else { ',' }, json::entry(graded)).replace('\n', "\n  ")
@@ -91,12 +94,28 @@ impl Output {
         self.progress.finish_and_clear();
         let (mut out, copies) = (io::stdout().lock(), workflow::copies(all));
         match self.format {
+            Format::Text if self.has_folder => return write!(out, "{}\n{}", summary::grades(all), overview(all)),
             Format::Text if self.count > 1 => writeln!(out, "{}", summary::grades(all))?,
+            Format::Json if self.count == 0 => writeln!(out, "[]")?,
             Format::Json => writeln!(out, "\n]")?,
-            Format::Csv => write!(out, "{}", sheet::grades(all, None))?,
+            Format::Csv => write!(out, "{}", sheet::plain(all))?,
             Format::Text | Format::Gradescope => {}
         }
         let remarks: &mut dyn Write = if self.format == Format::Text { &mut out } else { &mut io::stderr() };
         if copies.is_empty() { Ok(()) } else { writeln!(remarks, "\n{}", copies.join("\n")) }
     }
+}
+
+fn overview(class: &[Graded]) -> String {
+    let Overview { faults, concerns } = Overview::of(class);
+    let mut text = String::new();
+    for (heading, items) in [("Commonest faults", faults), ("Worth a look", concerns)] {
+        if !items.is_empty() {
+            text += &format!("\n{heading}\n");
+        }
+        for item in items {
+            text += &format!("{}\n", filled(item.split(' '), 116).join("\n    "));
+        }
+    }
+    text
 }

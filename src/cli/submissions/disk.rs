@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use crate::cli::files::{sample, samples_in};
 use crate::submission::{FileType, InputFile, InputTree, Seekable, Store, is_hidden};
+use crate::workflow::FEEDBACK_ZIP;
 
 struct Disk;
 
@@ -29,7 +30,7 @@ impl Store for Disk {
     }
 }
 
-/// A file, or all that is in a folder at any depth, in a fixed order. The folders that are `ours` are left out.
+/// A file, or all that is in a folder at any depth, in a fixed order. What is `ours` is left out.
 pub fn tree(root: &Path, ours: &[PathBuf]) -> io::Result<InputTree> {
     let listed = match &samples_in(root)[..] {
         [] if sample(root).is_none() && root.metadata()?.is_dir() => {
@@ -46,13 +47,13 @@ pub fn tree(root: &Path, ours: &[PathBuf]) -> io::Result<InputTree> {
 
 fn walk(root: &Path, ours: &[PathBuf]) -> Vec<(PathBuf, FileType)> {
     let (mut entries, mut listed) = (WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter(), Vec::new());
+    let is_ours = |path: &Path| Disk.resolve(path).is_some_and(|place| ours.contains(&place));
     while let Some(entry) = entries.next() {
         match entry {
+            Ok(entry) if entry.file_name() == FEEDBACK_ZIP && is_ours(entry.path()) => {}
             Ok(entry) if !entry.file_type().is_dir() => listed.push((entry.into_path(), FileType::File)),
             Ok(entry) if entry.depth() == 0 => listed.push((entry.into_path(), FileType::Folder)),
-            Ok(entry) if Disk.resolve(entry.path()).is_some_and(|place| ours.contains(&place)) => {
-                entries.skip_current_dir()
-            }
+            Ok(entry) if is_ours(entry.path()) => entries.skip_current_dir(),
             Ok(entry) => {
                 if is_hidden(entry.file_name()) {
                     entries.skip_current_dir();

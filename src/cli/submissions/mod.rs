@@ -5,15 +5,15 @@ mod disk;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, usage};
 use super::files;
 use crate::check::Config;
-use crate::submission::{Choices, Class, Grouping, InputTree, UnreadSubmission};
+use crate::submission::{Choices, Class, Grouping, InputTree, UnreadSubmission, tidy};
 use crate::syntax::FileSystem;
 use crate::terminal::printable;
-use crate::workflow::{FEEDBACK, Roster};
+use crate::workflow::{EXPORT, FEEDBACK, FEEDBACK_ZIP, KEPT, Roster};
 
 /// The flags that decide whose program is which.
 #[derive(Default, clap::Args)]
@@ -40,7 +40,8 @@ impl ClassFlags {
 
 /// The files at these paths, but for what we wrote to `out`.
 pub(super) fn trees(paths: &[PathBuf], out: Option<&Path>) -> Result<Vec<InputTree>, Failure> {
-    let ours = out.map(|out| vec![out.into(), out.join(FEEDBACK)]).unwrap_or_default();
+    let ours: Vec<PathBuf> =
+        out.iter().flat_map(|out| ["", FEEDBACK, FEEDBACK_ZIP, EXPORT, KEPT].map(|name| out.join(name))).collect();
     let unreadable = |path: &Path, why| usage(format!("cannot read {}: {why}", path.display()));
     paths.iter().map(|path| disk::tree(path, &ours).map_err(|why| unreadable(path, why))).collect()
 }
@@ -50,16 +51,17 @@ pub(super) fn warn(lines: Vec<String>) -> io::Result<()> {
 }
 
 /// What a dry run says of the files: the remarks and those skipped, each list under its heading.
-pub(super) fn write_remarks(out: &mut dyn Write, roster: &Roster) -> io::Result<()> {
+pub(super) fn remarks(roster: &Roster) -> String {
+    let mut text = String::new();
     for (heading, lines) in [("Worth a look", roster.remarks()), ("Skipped", roster.skipped())] {
         if !lines.is_empty() {
-            writeln!(out, "\n{heading}")?;
+            text += &format!("\n{heading}\n");
         }
         for line in lines {
-            writeln!(out, "{}", printable(&line))?;
+            text += &format!("{}\n", printable(&line));
         }
     }
-    Ok(())
+    text
 }
 
 /// The one program at a path.
@@ -103,7 +105,6 @@ impl FileSystem for PromptFiles {
 }
 
 fn texts_in_download(path: &Path) -> Option<BTreeMap<PathBuf, String>> {
-    let plain = |path: &Path| PathBuf::from_iter(path.components().filter(|part| *part != Component::CurDir));
     let find_in = |root: &Path| {
         let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
         let class = |grouping| Class::of(vec![disk::tree(root, &[]).ok()?], grouping, &Choices::default()).ok();
@@ -112,7 +113,7 @@ fn texts_in_download(path: &Path) -> Option<BTreeMap<PathBuf, String>> {
         let handed_in =
             submissions.filter(|unread| unread.student.is_some() || !path.exists()).map(|unread| unread.read().0);
         handed_in
-            .filter(|submission| plain(&submission.path) == plain(path))
+            .filter(|submission| tidy(&submission.path) == tidy(path))
             .find_map(|submission| submission.sources.ok())
     };
     let nearest = path.ancestors().find(|ancestor| ancestor.is_file())?;
@@ -120,5 +121,5 @@ fn texts_in_download(path: &Path) -> Option<BTreeMap<PathBuf, String>> {
     if !sources.absent.is_empty() {
         sources = nearest.parent().and_then(find_in).unwrap_or(sources);
     }
-    Some(sources.files_to_run().into_iter().map(|file| (plain(file.path.as_ref()), file.text)).collect())
+    Some(sources.files_to_run().into_iter().map(|file| (tidy(file.path.as_ref()), file.text)).collect())
 }

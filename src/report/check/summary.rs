@@ -14,6 +14,7 @@ pub fn brief(graded: &Graded) -> String {
 /// A row for each verdict.
 pub fn grades(class: &[Graded]) -> String {
     let who = if class.iter().any(|graded| graded.student.is_some()) { "Student" } else { "File" };
+    let is_adjusted = class.iter().any(|graded| graded.adjustment.is_some());
     let row = |graded: &Graded| {
         let verdict = &graded.verdict;
         let mut row = vec![
@@ -21,15 +22,21 @@ pub fn grades(class: &[Graded]) -> String {
             verdict.prefix.clone().unwrap_or_default(),
             graded.score().map(|score| score.to_string()).unwrap_or_default(),
         ];
+        if is_adjusted {
+            row.push(graded.total().map(|total| total.to_string()).unwrap_or_default());
+        }
         row.extend(Severity::ALL.map(|severity| verdict.count(severity).to_string()));
         row.push(match (graded.score(), &verdict.prefix) {
+            _ if graded.has_other_settings => "(graded under other settings)".into(),
             (None, _) => "(not checked)".into(),
             (_, None) => Rule::Load.to_string(),
             _ => super::text::items(verdict, Status::Failed),
         });
         row
     };
-    table(&[who, "Prefix", "Score", "Errors", "Warnings", "Unchecked", "Failed"], class.iter().map(row), 0..7)
+    let mut headings = vec![who, "Prefix", "Score", "Total", "Errors", "Warnings", "Unchecked", "Failed"];
+    headings.retain(|&heading| is_adjusted || heading != "Total");
+    table(&headings, class.iter().map(row), 0..headings.len())
 }
 
 /// Whose program is which.

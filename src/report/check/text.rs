@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::check::{Finding, Graded, Severity, Status, Verdict};
 use crate::submission::Student;
-use crate::terminal::{counted, printable};
+use crate::terminal::{counted, printable, printable_lines};
 
 const BOLD: Style = Style::new().bold();
 
@@ -19,8 +19,21 @@ pub fn feedback(graded: &Graded) -> String {
     lines.push(format!("{BOLD}{}{BOLD:#}", printable(&verdict.file)));
     if let Some(why) = &verdict.our_failure {
         lines.push(format!("Not checked. The checker failed, through no fault of this program: {}", printable(why)));
-        return lines.join("\n") + "\n";
+    } else {
+        lines.extend(findings_and_points(verdict));
     }
+    if let (Some(adjustment), Some(total)) = (graded.adjustment, graded.total()) {
+        lines.push(format!("\nAdjustment by your instructor: {adjustment:+}"));
+        lines.push(format!("Total: {total} of {} points", verdict.possible()));
+    }
+    if !graded.comment.is_empty() {
+        lines.push(format!("\nComment from your instructor:\n{}", printable_lines(&graded.comment)));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn findings_and_points(verdict: &Verdict) -> Vec<String> {
+    let mut lines = Vec::new();
     if !verdict.findings.is_empty() {
         // If there is no program, saying so for each item adds nothing.
         let shown = verdict.findings.iter().filter(|finding| verdict.prefix.is_some() || finding.is_about_loading());
@@ -37,10 +50,10 @@ pub fn feedback(graded: &Graded) -> String {
     let points = format!("{BOLD}{} of {} points{BOLD:#}", verdict.score(), verdict.possible());
     let errors = counted(verdict.count(Severity::Error), "error");
     lines.push(format!("{points}, {errors}, {}", counted(verdict.count(Severity::Warning), "warning")));
-    lines.join("\n") + "\n"
+    lines
 }
 
-pub(super) fn items(verdict: &Verdict, status: Status) -> String {
+pub fn items(verdict: &Verdict, status: Status) -> String {
     let grades = verdict.grades.iter().filter(|grade| grade.status == status);
     grades.map(|grade| grade.item.to_string()).collect::<Vec<_>>().join(" ")
 }

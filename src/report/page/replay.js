@@ -86,7 +86,7 @@ export class ReplayDialog {
       pagedown: forward,
       home: () => this.#goTo(0),
       end: () => this.#goTo(Infinity),
-      " ": () => this.#playOrPause(),
+      " ": () => (series.isLive && this.#isOver ? forward() : this.#playOrPause()),
       t: () => this.#goToTurningPoint(),
       a: () => this.#board.turnBy(-1),
       d: () => this.#board.turnBy(1),
@@ -135,7 +135,6 @@ export class ReplayDialog {
       return html("li", {}, move);
     });
     this.#moves.replaceChildren(...items);
-    this.#story.querySelector("mark")?.scrollIntoView({ inline: "nearest" });
     this.#details.scrollTop = 0;
     // The keys would be lost with a button that has gone.
     if (!this.element.contains(focused) || focused?.matches(":disabled")) this.#title.focus();

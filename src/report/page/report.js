@@ -1,13 +1,18 @@
 // Opens what the report's address names: a game, as in #game-12, or the presentation, as #present.
 
 import { button, html } from "./dom.js";
+import { gamesIn, listOpponents } from "./games.js";
 import { Presenter } from "./presenter.js";
 import { ReplayDialog } from "./replay.js";
 
-/** @type {import("./replay.js").Series & {numbers: number[]}} */
-const series = JSON.parse(document.getElementById("replays")?.textContent ?? "");
-/** An unfinished tournament has gaps among its games' numbers. */
+/** @type {import("./games.js").Stored} */
+const stored = JSON.parse(document.getElementById("replays")?.textContent ?? "");
+const byNumber = gamesIn(stored);
+const series = { layout: stored.layout, games: [...byNumber.values()], numbers: [...byNumber.keys()] };
 const indexOfGame = new Map(series.numbers.map((number, index) => [`#game-${number}`, index]));
+
+const [chooser, opponents] = [document.querySelector("select"), document.getElementById("opponents")];
+if (chooser && opponents) listOpponents(stored, chooser, opponents);
 
 const replays = new ReplayDialog(series, (index) => {
   history.replaceState(history.state, "", `#game-${series.numbers[index]}`);

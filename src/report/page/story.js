@@ -83,14 +83,14 @@ export function callsEntry(label, calls) {
 }
 
 /** @type {(verdict: string, fault: ForfeitView) => HTMLElement} */
-export function faultEntry(verdict, { message, excerpt, calls }) {
-  const [, before = excerpt, carets, after] = /^(.*?^ +\| +)(\^+)(.*)/ms.exec(excerpt) ?? [];
+export function faultEntry(verdict, { message, place, source: [before, marked, after], notes, calls }) {
   return html(
     "div",
     { class: "fault" },
     html("p", {}, html("b", {}, verdict)),
     html("p", { class: "message" }, message),
-    excerpt !== "" && html("pre", { class: "excerpt", tabindex: 0 }, before, carets && html("mark", {}, carets), after),
+    place !== "" && html("pre", { class: "excerpt" }, `${place}\n`, before.trimStart(), html("mark", {}, marked), after),
+    ...notes.map((note) => html("p", { class: "aside" }, note)),
     callsEntry("The calls that repeat it", calls),
   );
 }

@@ -1,19 +1,19 @@
 //! The library's workflow as the page's workers call it. Requests and answers are JSON, and the build declares their
 //! types to TypeScript.
 
+mod contest;
 mod prompt;
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::io;
 use std::path::PathBuf;
+use std::{io, mem};
 
-use js_sys::Function;
+use js_sys::{Function, Map, Uint8Array};
 use prompt::{PromptAction, PromptState};
 use qubic::board::{Board, Game};
 use qubic::engine::GameValue;
+use qubic::workflow::classroom::{Action, Change, Changed, ClassView, Terms};
 use qubic::workflow::play::{self, Hint, Opponent};
-use qubic::workflow::*;
+use qubic::workflow::{Record as PlayedGame, *};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
@@ -30,13 +30,14 @@ export type Described<T> = T & { text: string };
 export type Diagnostic = { message: string; location?: { line: number } | null };
 export type Submission = { readonly carried: "submission" };
 export type Graded = { readonly carried: "graded" };
-export type Fixture = { readonly carried: "fixture" };
+export type Identity = { readonly carried: "identity" };
+export type Pairing = { readonly carried: "pairing" };
 export type PlayedGame = { readonly carried: "game" };
 "#;
 
 /// Declares each request: its fields, the type of its answer and of its `progress`, and the step that it takes.
 macro_rules! requests {
-    (|$bytes:ident, $progress:ident| $(
+    (|$bytes:ident, $files:ident, $progress:ident| $(
         $kind:ident { $($field:ident: $given:ty),* } -> $answer:ty $(, reports $news:ty)? = $step:expr;
     )*) => {
         #[derive(Deserialize, Tsify)]
@@ -52,7 +53,7 @@ macro_rules! requests {
             $($kind: ($answer, $($news)?)),*
         }
 
-        fn answer(request: Request, $bytes: &[u8], callback: Function) -> Result<serde_json::Value, Error> {
+        fn answer(request: Request, $bytes: &[u8], $files: &mut Files, callback: Function) -> Result<serde_json::Value, Error> {
             match request {$(
                 Request::$kind { $($field),* } => {
                     $(let $progress = move |news: $news| report(&callback, news);)?
@@ -64,12 +65,12 @@ macro_rules! requests {
     };
 }
 
-requests! { |bytes, progress|
+requests! { |bytes, files, progress|
     about {} -> About = About::gather()?;
     game { game: Game } -> GameFacts = GameFacts::of(game);
     decode {} -> String = decode(bytes)?;
     skeleton { game: Game, initials: String } -> String = skeleton(game, &initials)?;
-    config { config: String } -> () = Rules { config, ..Rules::default() }.config().map(drop)?;
+    public_config { config: String } -> String = Rules { config, ..Rules::default() }.public_config()?;
 
     prompt { action: PromptAction } -> PromptState, reports Vec<Run> = action.perform(progress)?;
     check { rules: Rules, program: EditorProgram, seed: u64 } -> Scorecard, reports Scorecard =
@@ -83,30 +84,29 @@ requests! { |bytes, progress|
     values { board: Board } -> (), reports Vec<(usize, Option<GameValue>)> = play::values(&board, progress);
     forced_win { board: Board } -> Option<Position> = play::forced_win(&board);
 
-    roster { rules: Rules, by_folder: bool, sizes: Vec<(PathBuf, usize)> } -> RosterView =
-        Roster::of_files(split(bytes, sizes), by_folder, &rules)?.into_view();
-    try_out { game: Game, row: RosterRow } -> Tryout = Tryout::of(row, game)?;
-    grade { rules: Rules, row: RosterRow, crash: Option<String> } -> GradeCard =
-        Grader::in_process(&rules, None)?.card(row, crash);
-    grade_files { cards: Vec<GradeCard> } -> GradeFiles = GradeFiles::of(&GradeCard::class(cards))?;
-    fill_gradebook { cards: Vec<GradeCard>, name: PathBuf, column: String } -> FilledGradebook = {
-        let class = GradeCard::class(cards);
-        Gradebook::read(&name, bytes, &column, class.iter().map(|graded| graded.student.as_ref()))?.fill(&class)
+    has_students { paths: Vec<PathBuf> } -> bool = classroom::has_students(&paths);
+    change_class { change: Change } -> Changed = change.make(files)?;
+    act_on_class { action: Action, programs: Vec<NamedProgram> } -> ClassView = action.perform(files, programs)?;
+    zip { name: String } -> () = *files = [(name, zip(&Vec::from_iter(mem::take(files)))?)].into();
+    try_out { game: Game, program: NamedProgram } -> Tryout = Tryout::of(program, game)?;
+    grade { rules: Rules, program: NamedProgram, crash: Option<String> } -> Graded = {
+        let (grader, (name, submission)) = (Grader::in_process(&rules, None)?, program);
+        match crash {
+            Some(why) => grader.failure(&name, &submission, &why),
+            None => grader.grade(&name, &submission, drop),
+        }
     };
 
-    check_plan { plan: Plan, competitors: usize } -> () = plan.suits(competitors)?;
-    open_event { plan: Plan, entries: Vec<Enrolled>, move_seconds: f64, with_showcases: bool } -> Vec<String> = {
-        let entries = entries.into_iter().map(Into::into).collect();
-        EVENT.set(Some(Registration::in_process(plan, entries, Some(move_seconds), with_showcases)?));
-        with_event(|event| event.names())
-    };
-    pairings {} -> Vec<Pairing> = with_event(|event| event.pairings())?;
-    play_game { pairing: Pairing } -> PlayedGame = with_event(|event| event.play(&pairing, &Event::pool(1), None))?;
-    add_games { games: Vec<PlayedGame> } -> Leaderboard = with_event(|event| {
-        event.add(games);
-        event.leaderboard()
+    open_contest { terms: Terms, entries: Vec<Enrolled>, keeps_score: bool } -> Vec<String> =
+        contest::open(files, terms, entries, keeps_score)?;
+    pairings {} -> Vec<Pairing> = contest::with(|contest| contest.event.pairings())?;
+    play_game { pairing: Pairing, counts_calls: bool, crash: Option<(usize, String)> } -> PlayedGame, reports usize =
+        contest::play(&pairing, counts_calls.then_some(progress), crash)?;
+    add_games { games: Vec<PlayedGame> } -> Leaderboard = contest::with(|contest| {
+        contest.add(games);
+        contest.event.leaderboard()
     });
-    event_files {} -> BTreeMap<&'static str, String> = with_event(|event| event.files(false))?;
+    file_contest {} -> () = contest::file(files)?;
 }
 
 #[derive(Serialize, Tsify)]
@@ -116,33 +116,27 @@ enum Response {
     Refusal(Problem),
 }
 
-/// Answers one request, which may come with a file's `bytes`. Its progress goes to the `callback`.
+/// Answers one request, which may come with a file's `bytes` or with `files` to change. Its progress goes to the `callback`.
 #[wasm_bindgen]
-pub fn serve(request: &str, bytes: &[u8], callback: Function) -> String {
+pub fn serve(request: &str, bytes: &[u8], files: Map, callback: Function) -> String {
+    let mut own = Files::new();
+    files.for_each(&mut |bytes, path| {
+        _ = own.insert(path.as_string().unwrap_or_default(), Uint8Array::from(bytes).to_vec())
+    });
     // It is read from a value, so that an error in a game's name does not end in a line and column of the JSON.
     let request = serde_json::from_str(request).and_then(serde_json::from_value).map_err(io::Error::from);
-    let response = match request.map_err(Error::Io).and_then(|request| answer(request, bytes, callback)) {
+    let response = match request.map_err(Error::Io).and_then(|request| answer(request, bytes, &mut own, callback)) {
         Ok(answer) => Response::Answer(answer),
         Err(error) => Response::Refusal(error.into()),
     };
+    files.clear();
+    for (path, bytes) in own {
+        files.set(&path.into(), &Uint8Array::from(&bytes[..]));
+    }
     serde_json::json!(response).to_string()
 }
 
 fn report(callback: &Function, news: impl Serialize) {
     let json = serde_json::json!(news).to_string();
     callback.call1(&JsValue::NULL, &json.into()).expect("the worker's callback does not throw");
-}
-
-/// The files of these sizes, which stand one after another in `bytes`.
-fn split(mut bytes: &[u8], sizes: Vec<(PathBuf, usize)>) -> Vec<(PathBuf, Vec<u8>)> {
-    sizes.into_iter().map(|(path, size)| (path, bytes.split_off(..size).unwrap_or_default().to_vec())).collect()
-}
-
-thread_local! {
-    /// Workers share no memory, so each opens its own copy of a tournament: one keeps the score, and the rest play.
-    static EVENT: RefCell<Option<Event>> = const { RefCell::new(None) };
-}
-
-fn with_event<T>(work: impl FnOnce(&mut Event) -> T) -> T {
-    EVENT.with_borrow_mut(|event| work(event.as_mut().expect("the page opens a tournament first")))
 }

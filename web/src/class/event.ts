@@ -1,125 +1,164 @@
-// The tournament's form, its live standings, and the ways to its report.
+// The tournament's form, its live standings, and the ways to its report. The results follow each change of the form.
 
 import { html } from "#shared/dom.js";
 import { presentReport } from "../dialogs.ts";
-import { byId, capitalized, counted, download, notify, onClick, onSubmit } from "../elements.ts";
-import type { Leader, Leaderboard, Plan } from "../protocol.ts";
-import { messageOf, quick, randomSeed, Stopped } from "../runner.ts";
+import { byId, capitalized, counted, onClick, onSubmit } from "../elements.ts";
+import type { Leader, Leaderboard } from "../protocol.ts";
+import { messageOf, randomSeed, Stopped } from "../runner.ts";
+import { Entrants } from "./entrants.ts";
 import { Tournament } from "./tournament.ts";
-import type { Enrolment } from "./view.ts";
+import type { Desk } from "./view.ts";
 
 const field = (name: string) => byId(`event-${name}`, HTMLInputElement);
 
-function standingRow({ rank, name, points, results }: Leader): HTMLElement {
-  const figures = [`${points}`, results.join("–")].map((figure) => html("td", {}, figure));
+function standingRow({ rank, name, points, results, forfeits }: Leader): HTMLElement {
+  const figures = [`${points}`, results.join("–"), `${forfeits}`].map((figure) => html("td", {}, figure));
   return html("tr", {}, html("td", {}, `${rank}`), html("th", { scope: "row", class: "name" }, name), ...figures);
 }
 
 export class EventPanel {
-  #status = byId("event-status");
-  #pause = onClick("pause-event", () => this.#tournament?.pause());
-  #resume = onClick("resume-event", () => this.#play());
-  #enrolment?: Enrolment;
+  #form = byId("event-form", HTMLFormElement);
+  #desk: Desk;
+  #entrants: Entrants;
   #tournament?: Tournament;
-  #played = 0;
+  /** All that the tournament was opened with. */
+  #basis = "";
+  #standings?: Leaderboard;
+  #problem = "";
+  #following = Promise.resolve();
+  #playing?: Promise<void>;
+  #wantsPause = false;
 
-  constructor() {
-    field("seed").valueAsNumber = randomSeed();
-    onSubmit("event-form", () => this.#start());
-    onClick("present", () => this.#present());
-    onClick("save-report", () => this.#save("report.html"));
-    onClick("save-standings", () => this.#save("standings.csv"));
-    onClick("save-aliases", () => this.#save("aliases.csv"));
+  constructor(desk: Desk) {
+    this.#desk = desk;
+    this.#entrants = new Entrants(desk);
+    onSubmit("event-form", () => {});
+    this.#form.addEventListener("change", () => desk.reporting(() => this.#arrange()));
+    onClick("start-event", () => {
+      if (!this.#form.reportValidity()) return;
+      this.#playing = this.#play();
+      this.#drawResults();
+    });
+    onClick("pause-event", () => this.pause());
+    onClick("present", () => desk.reporting(() => this.#present()));
+    onClick("save-report", () => desk.save("report.html"));
+    onClick("save-standings", () => desk.save("standings.csv"));
+    onClick("save-aliases", () => desk.save("aliases.csv"));
   }
 
-  get hasResults(): boolean {
-    return this.#played > 0;
+  async pause(): Promise<void> {
+    this.#wantsPause = true;
+    this.#tournament?.pause();
+    await this.#playing;
   }
 
-  /** Takes the place of the class before. There is none while it is not known who can play. */
-  enrol(enrolment?: Enrolment): void {
-    this.#enrolment = enrolment;
-    this.#clear();
+  /** Waits until the class's files have the results that the screen shows. */
+  async settle(): Promise<void> {
+    await this.#follow();
+    const tournament = this.#tournament;
+    if (this.#playing && tournament) await this.#desk.room.amend((folder) => tournament.file(folder));
   }
 
-  #clear(): void {
-    this.#tournament?.discard();
-    [this.#tournament, this.#played] = [undefined, 0];
-    byId("live-standings").hidden = true;
-    this.#enter("idle", "");
-  }
-
-  #enter(state: "idle" | "playing" | "paused" | "over", status: string): void {
-    this.#status.textContent = status;
-    byId("start-event", HTMLButtonElement).disabled = state === "playing" || !this.#enrolment;
-    this.#pause.disabled = state !== "playing";
-    this.#resume.hidden = state !== "paused";
-    byId("event-results").hidden = state === "playing" || this.#played === 0;
-  }
-
-  async #start(): Promise<void> {
-    if (!this.#enrolment) return;
-    const { rows, rules } = this.#enrolment;
-    const plan: Plan = {
-      game: rules.game,
-      games: field("games").valueAsNumber,
-      playoff: field("playoff").valueAsNumber || 0,
-      seed: field("seed").valueAsNumber,
-      title: field("title").value.trim(),
-      isStrict: false,
-      isAnonymous: field("anonymous").checked,
-      isReported: true,
-    };
-    try {
-      await quick.ask("check_plan", { plan, competitors: rows.filter(({ plays }) => plays).length });
-    } catch (error) {
-      this.#status.textContent = `${capitalized(messageOf(error))}.`;
-      return;
+  draw(): void {
+    const { view, number, submissions } = this.#desk.room;
+    if (!view) return;
+    if (this.#form.dataset.class !== `${number}`) {
+      const { games, seed, move_seconds } = view.terms ?? { games: 2, seed: randomSeed(), move_seconds: 60 };
+      const { title, playoff, is_anonymous } = view.arrangements;
+      const values = { title, games, playoff: playoff || "", seed, seconds: move_seconds };
+      for (const [name, value] of Object.entries(values)) field(name).value = `${value}`;
+      field("anonymous").checked = is_anonymous;
+      this.#form.dataset.class = `${number}`;
     }
-    this.#clear();
-    const order = { plan, entries: rows.map(({ entry }) => entry), move_seconds: field("seconds").valueAsNumber };
-    this.#tournament = new Tournament(order, (standings) => this.#show(standings));
-    byId("save-aliases").hidden = !plan.isAnonymous;
-    this.#play();
+    this.#entrants.draw();
+    this.#drawResults();
+    if (submissions.programs.length > 0 || this.#tournament) this.#desk.reporting(() => this.#follow(), "quietly");
+  }
+
+  async #arrange(): Promise<void> {
+    if (!this.#form.reportValidity()) return;
+    const [title, playoff] = [field("title").value.trim(), field("playoff").valueAsNumber || 0];
+    await this.#desk.room.act({ arrange: { title, playoff, is_anonymous: field("anonymous").checked } });
+  }
+
+  /** Opens the tournament again if anything has changed. No game is lost by that, since the journal has them all. */
+  #follow(isToPlay = false): Promise<void> {
+    const { room } = this.#desk;
+    const follow = async () => {
+      await room.inTurn(() => {});
+      const { view, number } = room;
+      const entries = await this.#entrants.enrol();
+      const [games, seed, move_seconds] = ["games", "seed", "seconds"].map((name) => field(name).valueAsNumber);
+      const terms = { games, seed, move_seconds };
+      const basis = JSON.stringify([number, view?.rules.game, view?.arrangements, terms, entries]);
+      const isCurrent = this.#basis === basis && (this.#standings || !isToPlay);
+      if (isCurrent || number !== room.number || !this.#form.checkValidity()) return;
+      this.#tournament?.discard();
+      [this.#basis, this.#tournament, this.#standings, this.#problem] = [basis, undefined, undefined, ""];
+      this.#drawResults();
+      const hasJournal = room.files.has("journal.jsonl");
+      if (entries.length > 0 && (isToPlay || hasJournal)) {
+        const tournament = new Tournament({ terms, entries, files: room.folder }, (news) => this.#show(news));
+        this.#tournament = tournament;
+        await tournament.open().catch((error) => this.#fail(error));
+        // A class that has just been opened keeps the results that it came with.
+        if (hasJournal && !room.isSaved) {
+          await room.amend(async (folder) => number === room.number && tournament.file(folder));
+        }
+      }
+    };
+    this.#following = this.#following.then(follow, follow);
+    return this.#following;
   }
 
   async #play(): Promise<void> {
-    const tournament = this.#tournament;
-    this.#enter("playing", "Loading the programs…");
+    [this.#wantsPause, this.#problem] = [false, ""];
+    byId("who-plays", HTMLDetailsElement).open = false;
     try {
-      await tournament?.play();
-      this.#enter("over", `Played ${counted(this.#played, "game")}.`);
+      await this.#follow(true);
+      const tournament = this.#tournament;
+      if (tournament && this.#standings && !this.#wantsPause) {
+        await tournament.play().finally(() => this.#desk.room.amend((folder) => tournament.file(folder)));
+      }
     } catch (error) {
-      if (tournament !== this.#tournament) return;
-      this.#enter(
-        "paused",
-        error instanceof Stopped ? `Paused after ${counted(this.#played, "game")}.` : messageOf(error),
-      );
+      this.#fail(error);
     }
-  }
-
-  #show({ played, total, rows }: Leaderboard): void {
-    this.#played = played;
-    if (!this.#pause.disabled) this.#status.textContent = `Playing: ${played} of ${total} games done…`;
-    byId("live-rows").replaceChildren(...rows.map(standingRow));
-    if (!byId("live-standings").hidden) return;
-    byId("live-standings").hidden = false;
-    this.#pause.scrollIntoView();
-  }
-
-  async #save(name: string): Promise<void> {
-    try {
-      if (this.#tournament) download(name, await this.#tournament.file(name));
-    } catch (error) {
-      notify(`Cannot make ${name}. ${messageOf(error)}`);
-    }
+    this.#playing = undefined;
+    this.#drawResults();
   }
 
   async #present(): Promise<void> {
-    try {
-      if (this.#tournament) presentReport(await this.#tournament.file("report.html"));
-    } catch (error) {
-      notify(`Cannot make the report. ${messageOf(error)}`);
-    }
+    await this.settle();
+    presentReport(new TextDecoder().decode(this.#desk.room.files.get("report.html")));
+  }
+
+  #show(standings: Leaderboard): void {
+    this.#standings = standings;
+    this.#drawResults();
+  }
+
+  #fail(error: unknown): void {
+    if (!(error instanceof Stopped)) this.#problem = `${capitalized(messageOf(error)).replace(/\.$/, "")}.`;
+    this.#drawResults();
+  }
+
+  #drawResults(): void {
+    const { title, played, total, rows, champion } = this.#standings ?? { title: "", played: 0, total: 0, rows: [] };
+    const [isPlaying, hasPrograms] = [this.#playing !== undefined, this.#desk.room.submissions.programs.length > 0];
+    const isOver = played > 0 && played === total;
+    let status = isOver ? `Played ${counted(played, "game")}.` : `Unfinished: ${played} of ${total} games played.`;
+    if (isPlaying) status = total > 0 ? `Playing: ${played} of ${total} games done…` : "Loading the programs…";
+    byId("event-status").textContent = this.#problem || (isPlaying || total > 0 ? status : "");
+    byId("event-settings", HTMLFieldSetElement).disabled = isPlaying || !hasPrograms;
+    byId("who-plays").inert = isPlaying;
+    byId("start-event", HTMLButtonElement).disabled = isPlaying || isOver || !hasPrograms;
+    byId("start-event").textContent = played > 0 && !isOver ? "Play the rest" : "Play the tournament";
+    byId("pause-event", HTMLButtonElement).disabled = !isPlaying;
+    byId("event-results").hidden = isPlaying || played === 0;
+    byId("save-aliases").hidden = !this.#desk.room.view?.arrangements.is_anonymous;
+    byId("live-standings").hidden = played === 0;
+    byId("live-title").textContent = title;
+    byId("champion").textContent = champion ? `Champion: ${champion}` : "";
+    byId("live-rows").replaceChildren(...rows.map(standingRow));
   }
 }

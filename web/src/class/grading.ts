@@ -1,112 +1,95 @@
-// Checks every student's program, and saves the grades and the feedback.
+// Checks every student's program, and saves the grades, the feedback and the gradebook.
 
 import { filePicker } from "../drops.ts";
-import { byId, counted, download, onClick, onSubmit, showList } from "../elements.ts";
-import type { GradeCard, GradeFiles, Rules } from "../protocol.ts";
-import { messageOf, quick, type Runner, Stopped } from "../runner.ts";
+import { byId, counted, onClick, showList } from "../elements.ts";
+import type { Graded, NamedProgram, Rules } from "../protocol.ts";
+import { messageOf, type Runner, Stopped } from "../runner.ts";
 import { WorkerPool } from "./pool.ts";
-import type { StudentRow } from "./roster.ts";
-import type { Enrolment } from "./view.ts";
+import type { Desk } from "./view.ts";
 
-/** More than the library takes, so that it is the one to refuse a larger file. */
-const GRADEBOOK_BYTES_READ = 40e6;
-
-async function grade(row: StudentRow, rules: Rules, runner: Runner): Promise<void> {
-  const order = { rules, row: row.student, crash: null };
-  const graded = await runner.ask("grade", order).catch((error) => {
+function grade(program: NamedProgram, rules: Rules, runner: Runner): Promise<Graded> {
+  return runner.ask("grade", { rules, program, crash: null }).catch((error) => {
     if (error instanceof Stopped) throw error;
-    return runner.ask("grade", { ...order, crash: messageOf(error) });
+    return runner.ask("grade", { rules, program, crash: messageOf(error) });
   });
-  row.showGrade(graded);
 }
 
 export class Grading {
-  #status = byId("grading-status");
-  #start = onClick("grade", () => this.#run());
-  #stop = onClick("stop-grading", () => this.#pool?.stop());
-  #savers = [
-    onClick("save-grades", async () => download("grades.csv", (await this.#files()).sheet)),
-    onClick("save-feedback", async () => download("feedback.zip", (await this.#files()).archive)),
-  ];
-  #enrolment?: Enrolment;
+  #column = byId("gradebook-column", HTMLSelectElement);
+  #desk: Desk;
   #pool?: WorkerPool;
+  #running?: Promise<void>;
 
-  constructor() {
-    onSubmit(
-      "gradebook-form",
-      filePicker("gradebook-picker", ([chosen]) => this.#fillGradebook(...chosen)),
-    );
+  constructor(desk: Desk) {
+    this.#desk = desk;
+    onClick("grade", () => {
+      this.#running = desk.reporting(() => this.#run());
+    });
+    onClick("stop-grading", () => this.stop());
+    onClick("save-grades", () => desk.save("grades.csv"));
+    onClick("save-feedback", () => desk.save("feedback.zip"));
+    onClick("save-gradebook", () => desk.save(desk.room.view?.gradebook?.filled_name ?? ""));
+    onClick("open-gradebook", filePicker("gradebook-picker", desk.take));
+    this.#column.addEventListener("change", () => {
+      desk.reporting(() => desk.room.act({ choose_column: this.#column.value || null }));
+    });
   }
 
-  /** Takes the place of the class before. */
-  enrol(enrolment: Enrolment): void {
+  /** The grades that have ended are kept. */
+  async stop(): Promise<void> {
     this.#pool?.stop();
-    [this.#enrolment, this.#pool] = [enrolment, undefined];
-    showList("grading-remarks", []);
-    this.#draw();
+    await this.#running;
   }
 
-  get hasResults(): boolean {
-    return this.#results.length > 0;
-  }
-
-  get #rows(): StudentRow[] {
-    return this.#enrolment?.rows ?? [];
-  }
-
-  get #results(): GradeCard[] {
-    return this.#rows.flatMap(({ graded }) => graded ?? []);
-  }
-
-  #files(): Promise<GradeFiles> {
-    return quick.ask("grade_files", { cards: this.#results });
-  }
-
-  async #fillGradebook(name: string, file: Blob): Promise<void> {
-    showList("grading-remarks", []);
-    try {
-      const column = byId("gradebook-column", HTMLInputElement).value;
-      const bytes = new Uint8Array(await file.slice(0, GRADEBOOK_BYTES_READ).arrayBuffer());
-      const filled = await quick.ask("fill_gradebook", { cards: this.#results, name, column, bytes });
-      download(filled.name, filled.bytes);
-      this.#status.textContent = `Saved ${filled.name}, with ${counted(filled.grades, "grade")}.`;
-      showList("grading-remarks", filled.remarks);
-    } catch (error) {
-      this.#status.textContent = `Cannot use ${name}: ${messageOf(error)}`;
-    }
-  }
-
-  /** Goes on from where it was stopped. */
+  /** Grades those who wait for it, or else everyone again. */
   async #run(): Promise<void> {
-    if (!this.#enrolment) return;
-    const [{ rows, rules }, pool] = [this.#enrolment, new WorkerPool()];
+    const { room } = this.#desk;
+    const [view, { programs }] = await room.inTurn(() => [room.view, room.submissions] as const);
+    if (!view || this.#pool) return;
+    const waiting = [...programs.keys()].filter((index) => view.students[index].is_waiting);
+    const [pool, unrecorded] = [new WorkerPool(), [] as [number, Graded][]];
+    const record = () => room.act(() => ({ record: unrecorded.splice(0) }));
+    let recorded = Promise.resolve();
     this.#pool = pool;
-    this.#draw();
-    let failure = "";
+    this.draw();
     try {
-      const waiting = rows.filter(({ graded }) => !graded);
-      await pool.share(waiting, (row, runner) => grade(row, rules, runner).then(() => this.#draw()));
-      showList("grading-remarks", (await this.#files()).copies);
-    } catch (error) {
-      if (!(error instanceof Stopped)) failure = ` ${messageOf(error)}`;
+      await pool.share(waiting.length > 0 ? waiting : [...programs.keys()], async (index, runner) => {
+        // Results that end while one is being recorded go in together.
+        if (unrecorded.push([index, await grade(programs[index], view.rules, runner)]) === 1) recorded = record();
+      });
+    } finally {
+      pool.stop();
+      await recorded.finally(() => {
+        this.#pool = undefined;
+        this.draw();
+      });
     }
-    pool.stop();
-    if (this.#pool !== pool) return;
-    this.#pool = undefined;
-    this.#draw();
-    this.#status.append(failure);
   }
 
-  #draw(): void {
-    const [done, all] = [this.#rows.filter(({ graded }) => graded).length, this.#rows.length];
-    const isBusy = this.#pool !== undefined;
-    this.#start.disabled = isBusy || done === all;
-    this.#stop.disabled = !isBusy;
-    for (const saver of this.#savers) saver.disabled = done < all;
-    byId("gradebook-form").hidden = done < all;
-    if (done === all)
-      this.#status.textContent = `Graded ${counted(all, "student")}. Choose a grade to read its feedback.`;
-    else if (isBusy) this.#status.textContent = `Grading: ${done} of ${all} done…`;
-    else this.#status.textContent = done > 0 ? `Stopped after ${done} of ${all}. Grade goes on from there.` : "";
+  draw(): void {
+    const { view, files, submissions } = this.#desk.room;
+    if (!view) return;
+    const [all, isBusy] = [submissions.programs.length, this.#pool !== undefined];
+    const waiting = view.students.filter(({ is_waiting }) => is_waiting).length;
+    const enable = (id: string, isOn: boolean) => byId(id, HTMLButtonElement).toggleAttribute("disabled", !isOn);
+    enable("grade", !isBusy && all > 0);
+    enable("stop-grading", isBusy);
+    enable("save-grades", !isBusy && files.has("grades.csv"));
+    enable("save-feedback", !isBusy && files.has("feedback.zip"));
+    enable("save-gradebook", !isBusy && files.has("grades.csv") && files.has(view.gradebook?.filled_name ?? ""));
+    const progress = `Graded ${all - waiting} of ${counted(all, "student")}`;
+    const advice = waiting > 0 ? "Grade does the rest." : "Choose a score to read its feedback.";
+    byId("grading-status").textContent = isBusy ? `${progress} so far…` : waiting === all ? "" : `${progress}. ${advice}`;
+
+    const { name, columns, column, remarks } = view.gradebook ?? { name: "", columns: [], column: null, remarks: [] };
+    byId("gradebook-choice").hidden = !view.gradebook;
+    byId("gradebook-name").textContent = name;
+    // The command takes the start of a heading too.
+    const choices = [...new Set([column ?? "", ...columns])].map((heading) => new Option(heading || "Choose one", heading));
+    this.#column.replaceChildren(...choices);
+    showList("gradebook-remarks", remarks);
+    showList("class-concerns", [...new Set([...submissions.remarks, ...view.overview.concerns])]);
+    showList("class-faults", view.overview.faults);
+    showList("class-skipped", submissions.skipped);
   }
 }

@@ -7,14 +7,14 @@ const SIZE = Math.max(2, Math.min(navigator.hardwareConcurrency - 1, 6));
 
 export class WorkerPool {
   readonly runners = Array.from({ length: SIZE }, () => new Runner());
-  #isStopped = false;
+  isStopped = false;
 
   /** Gives each item to the next free worker. The first failure stops them all. */
   async share<Item>(items: Item[], work: (item: Item, runner: Runner) => Promise<void>): Promise<void> {
     const queue = items.values();
     const drain = async (runner: Runner) => {
       for (const item of queue) {
-        if (this.#isStopped) throw new Stopped();
+        if (this.isStopped) throw new Stopped();
         await work(item, runner);
       }
     };
@@ -28,7 +28,7 @@ export class WorkerPool {
 
   /** Ends the workers for good. */
   stop(): void {
-    this.#isStopped = true;
+    this.isStopped = true;
     for (const runner of this.runners) runner.stop();
   }
 }

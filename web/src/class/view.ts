@@ -1,66 +1,45 @@
 // The Class view: from a course site's download to students, who are then graded and play each other.
 
-import { filePicker, GATHER_LIMIT, type NamedFile } from "../drops.ts";
-import { byId, counted, onClick, showList } from "../elements.ts";
-import { course } from "../embedded.ts";
-import type { Rules } from "../protocol.ts";
+import { confirm } from "../dialogs.ts";
+import { filePicker, type NamedFile } from "../drops.ts";
+import { byId, download, notify, onClick } from "../elements.ts";
+import type { StudentView } from "../protocol.ts";
 import { messageOf, quick, Runner, Stopped } from "../runner.ts";
-import { textOf } from "../write/files.ts";
+import { Classroom } from "./classroom.ts";
 import { EventPanel } from "./event.ts";
 import { Grading } from "./grading.ts";
-import { WorkerPool } from "./pool.ts";
-import { StudentRow } from "./roster.ts";
+import { StudentTable } from "./students.ts";
 
-/** A download is held in memory several times over, and a worker has 4 GB at most. */
-const MEGABYTE_LIMIT = 500;
+const SAVED_CLASS = "qubic-class.zip";
 
-export interface Enrolment {
-  rows: StudentRow[];
-  rules: Rules;
-}
-
-async function tryOut(row: StudentRow, game: string, runner: Runner): Promise<void> {
-  const tryout = await runner.ask("try_out", { game, row: row.student }).catch((error) => {
-    if (error instanceof Stopped) throw error;
-    return { cannotPlay: { message: messageOf(error) } };
-  });
-  row.showTryout(tryout);
-}
-
-export class ClassView {
+/** What the view's panels share. */
+export class Desk {
+  readonly room = new Classroom(() => this.#draw());
+  /** Uses each file for what it is. */
+  readonly take = (files: NamedFile[]) => this.#rearrange(() => this.room.change("take_dropped", files));
   #game = byId("class-game", HTMLInputElement);
   #byFolder = byId("class-by-folder", HTMLInputElement);
-  #status = byId("class-status");
-  #grading = new Grading();
-  #event = new EventPanel();
-  #reader = new Runner();
-  #triers?: WorkerPool;
-  #files: NamedFile[] = [];
-  #config = course.config;
-  #gameInUse = "";
+  #grading = new Grading(this);
+  #event = new EventPanel(this);
+  #students = new StudentTable({
+    annotate: (annotate) => this.reporting(() => this.room.act({ annotate })),
+    remove: (student) => this.#remove(student),
+  });
 
   constructor() {
-    this.#game.value = course.game;
-    const take = (files: NamedFile[]) => this.take(files);
-    onClick("class-open", filePicker("class-picker", take));
-    onClick("class-open-folder", filePicker("class-folder-picker", take));
-    const takeConfig = ([chosen]: NamedFile[]) => this.#reporting(() => this.#configure(...chosen));
-    onClick("class-open-config", filePicker("class-config-picker", takeConfig));
-    addEventListener("beforeunload", (event) => {
-      if (this.#grading.hasResults || this.#event.hasResults) event.preventDefault();
-    });
-    this.#byFolder.addEventListener("change", () => take(this.#files));
-    // A field tells of its change only when it loses the focus, which may be long after a drop has used it.
-    this.#game.addEventListener("change", () => this.#game.value !== this.#gameInUse && take(this.#files));
+    onClick("class-open", filePicker("class-picker", this.take));
+    onClick("class-open-folder", filePicker("class-folder-picker", this.take));
+    onClick("class-save", () => this.reporting(() => this.#saveClass()));
+    onClick("class-close", async () => (await this.room.mayDiscard()) && this.#rearrange(() => this.room.clear()));
+    for (const control of [this.#game, this.#byFolder]) control.addEventListener("change", () => this.#settle());
+    for (const panel of ["grades", "tournament"]) onClick(`show-${panel}`, () => this.#showPanel(panel));
+    addEventListener("beforeunload", (event) => this.room.isSaved || event.preventDefault());
+    this.reporting(() => this.room.clear());
   }
 
-  /** A download that cannot be read leaves the class before it as it was. */
-  take(files: NamedFile[]): Promise<void> {
-    return this.#reporting(() => this.#read(files));
-  }
-
-  async #reporting(work: () => Promise<void>): Promise<void> {
-    byId("class-problem").textContent = "";
+  /** Shows why the work fails, if it does. Unless it is done quietly, an earlier failure is cleared first. */
+  async reporting(work: () => Promise<unknown>, manner?: "quietly"): Promise<void> {
+    if (!manner) byId("class-problem").textContent = "";
     try {
       await work();
     } catch (error) {
@@ -68,53 +47,71 @@ export class ClassView {
     }
   }
 
-  async #configure(name: string, file: Blob): Promise<void> {
-    const config = await textOf(file);
-    await quick.ask("config", { config });
-    this.#config = config;
-    byId("class-open-config").textContent = `Using ${name}`;
-    await this.#read(this.#files);
-  }
-
-  async #read(files: NamedFile[]): Promise<void> {
-    const game = this.#game.value;
-    const rules = { game: (await quick.ask("game", { game: game.trim() })).name, config: this.#config };
-    if (files.length === 0) return;
-    const whole = new Blob(files.map(([, file]) => file));
-    if (files.length > GATHER_LIMIT || whole.size > MEGABYTE_LIMIT * 1e6) {
-      throw new Error(`Nothing was read: the limit is ${GATHER_LIMIT} files and ${MEGABYTE_LIMIT} MB.`);
-    }
-    const bytes = new Uint8Array(await whole.arrayBuffer());
-    this.#reader.stop();
-    const { rows, remarks, skipped } = await this.#reader.ask("roster", {
-      rules,
-      by_folder: this.#byFolder.checked,
-      sizes: files.map(([path, file]) => [path, file.size]),
-      bytes,
+  /** Downloads one of the class's files, once it has caught up with the screen. */
+  save(path: string): Promise<void> {
+    return this.reporting(async () => {
+      await this.#event.settle();
+      const bytes = await this.room.inTurn(() => this.room.files.get(path));
+      if (!bytes) throw new Error(`There is no ${path} now.`);
+      download(path, bytes);
     });
-    // A worker never gives back the memory that it has used.
-    this.#reader.stop();
-    if (rows.length === 0)
-      throw new Error(["No student's program was found there.", ...skipped.slice(0, 10)].join("\n"));
-    [this.#files, this.#gameInUse] = [files, game];
-    showList("class-remarks", remarks);
-    showList("class-skipped", skipped);
-    await this.#enrol({ rows: rows.map((row) => new StudentRow(row)), rules });
   }
 
-  async #enrol(enrolment: Enrolment): Promise<void> {
-    const [{ rows, rules }, triers] = [enrolment, new WorkerPool()];
-    this.#triers?.stop();
-    this.#triers = triers;
-    byId("students").replaceChildren(...rows.map(({ element }) => element));
-    byId("class-roster").hidden = byId("class-work").hidden = false;
-    this.#grading.enrol(enrolment);
-    this.#event.enrol();
-    this.#status.textContent = `${counted(rows.length, "student")}. Finding out who can play…`;
-    await triers.share(rows, (row, runner) => tryOut(row, rules.game, runner));
-    triers.stop();
-    const players = rows.filter(({ plays }) => plays).length;
-    this.#status.textContent = `${counted(rows.length, "student")}, of whom ${players} can play.`;
-    this.#event.enrol(enrolment);
+  /** Work under way is stopped first, since it is for the class as it was. */
+  #rearrange(work: () => Promise<void>): Promise<void> {
+    return this.reporting(async () => {
+      await Promise.all([this.#grading.stop(), this.#event.pause()]);
+      await work();
+    });
+  }
+
+  async #settle(): Promise<void> {
+    const [name, by_folder] = [this.#game.value.trim(), this.#byFolder.checked];
+    await this.#rearrange(async () => {
+      await this.room.act({ settle: { game: (await quick.ask("game", { game: name })).name, by_folder } });
+      await this.room.change("none");
+    });
+    this.#game.value = this.room.view?.rules.game ?? name;
+  }
+
+  async #remove({ name, grade }: StudentView): Promise<void> {
+    const text = "Their files, their grade and your comment go from this class.";
+    if (!(await confirm({ title: `Remove ${name}?`, text, verb: "Remove" }))) return;
+    await this.#rearrange(async () => {
+      if (grade) await this.room.act({ remove_row: grade.name });
+      await this.room.change({ remove: name });
+    });
+  }
+
+  async #saveClass(): Promise<void> {
+    await this.#event.settle();
+    await this.room.inTurn(async () => {
+      const [files, packer] = [new Map(this.room.files), new Runner()];
+      await packer.ask("zip", { name: SAVED_CLASS, files }).finally(() => packer.stop());
+      for (const [name, bytes] of files) download(name, bytes);
+      this.room.isSaved = true;
+    });
+  }
+
+  /** The tournament may be on a projector, so no grade is ever beside it. */
+  #showPanel(shown: string): void {
+    for (const panel of ["grades", "tournament"]) {
+      byId(`class-${panel}`).hidden = panel !== shown;
+      byId(`show-${panel}`).ariaPressed = `${panel === shown}`;
+    }
+  }
+
+  #draw(): void {
+    const { view, files } = this.room;
+    if (!view) return;
+    if (document.activeElement !== this.#game) this.#game.value = view.rules.game;
+    this.#byFolder.checked = view.by_folder;
+    byId("class-config").textContent = files.has("course.toml") ? "Rules: course.toml" : "Rules: the default";
+    const isEmpty = view.students.length === 0 && !view.terms;
+    for (const id of ["class-work", "class-save", "class-close"]) byId(id).hidden = isEmpty;
+    for (const notice of view.notices) notify(`In the class's zip, ${notice}.`);
+    this.#students.draw(this.room);
+    this.#grading.draw();
+    this.#event.draw();
   }
 }

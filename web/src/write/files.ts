@@ -23,7 +23,9 @@ export async function addSkeleton(workspace: Workspace, initials: string): Promi
   workspace.add(`${initials.toLowerCase()}.scm`, text);
 }
 
-export async function openFiles(workspace: Workspace, files: NamedFile[]): Promise<void> {
+export async function openFiles(workspace: Workspace, given: NamedFile[]): Promise<void> {
+  // A folder's hidden files and backups are passed over.
+  const files = given.filter(([path]) => !/\/\.|\/.*(~|\.bak)$/.test(path));
   if (files.length > FILE_LIMIT) return void notify(`Nothing was opened: the limit is ${FILE_LIMIT} files at a time.`);
   const refusals = [];
   for (const [name, file] of files) {

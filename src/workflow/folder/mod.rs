@@ -1,0 +1,220 @@
+//! A class's folder, which remembers its grades and its tournament from one day to the next.
+//!
+//! `class.json` holds what is known. The other files are made from that, and the instructor's part of the grade sheet
+//! is read back into it.
+
+mod files;
+mod migration;
+pub(super) mod sheet;
+mod storage;
+
+use std::collections::BTreeMap;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+pub use files::{EXPORT, FEEDBACK_ZIP, Saved};
+pub use sheet::GRADES;
+use sheet::SheetError;
+pub use storage::{Files, KEPT, Ledger, Storage};
+
+use super::hand_back::FEEDBACK;
+use super::{Arrangements, Error, Grader, Identity};
+use crate::board::Game;
+use crate::check::{Config, Graded, Placing};
+use crate::submission::{digest, name_namesakes};
+
+pub const MEMORY: &str = "class.json";
+/// Where the command keeps each verdict as it ends.
+pub const VERDICTS: &str = "verdicts.jsonl";
+const VERSION: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FolderError {
+    #[error("its {MEMORY} is damaged or from a later qubic, and was left as it is")]
+    Foreign,
+    #[error("it has a {0} that qubic did not write, and was left as it is")]
+    NotOurs(&'static str),
+    #[error("its {GRADES} was not read, and nothing was changed: {0}")]
+    Sheet(SheetError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Open it, change it and [`save`](Self::save) it without a wait between, since the sheet may be edited at any time.
+///
+/// ```
+/// use qubic::workflow::{ClassFolder, Files, Grader, Roster, Rules};
+///
+/// let rules = Rules { game: "3x3".parse()?, ..Rules::default() };
+/// let download = vec![("Ann Lee_7_assignsubmission_file/al.scm".into(), "(define (ALStartGame) #t)".into())];
+/// let (roster, grader) = (Roster::of_files(download, false, &rules)?, Grader::in_process(&rules, None)?);
+/// let (name, submission) = &roster.programs[0];
+///
+/// let mut files = Files::new();
+/// let mut folder = ClassFolder::open(&mut files)?;
+/// folder.adopt_settings(&grader)?;
+/// folder.record(&roster.identities(), [(0, grader.grade(name, submission, drop))]);
+/// folder.save()?;
+/// assert!(files.contains_key("feedback/Ann Lee_7.txt"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct ClassFolder<'a> {
+    ledger: Ledger<'a>,
+    pub(super) memory: Memory,
+}
+
+/// The format of `class.json`, so a new field needs a default.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Memory {
+    version: u32,
+    /// The digest of the latest check's settings.
+    settings: Option<String>,
+    /// How the page is to read the submissions.
+    pub game: Option<Game>,
+    pub by_folder: bool,
+    pub rows: Vec<Row>,
+    /// The name of its copy in [`EXPORT`], and the column to fill.
+    pub gradebook: Option<(String, Option<String>)>,
+    pub arrangements: Arrangements,
+    placings: Vec<(Identity, Placing)>,
+    written: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Row {
+    pub identity: Identity,
+    /// The digest of those under which it was graded, if that is known.
+    pub settings: Option<String>,
+    pub graded: Graded,
+}
+
+impl<'a> ClassFolder<'a> {
+    /// Nothing is written yet. The storage may be empty.
+    pub fn open(storage: &'a mut dyn Storage) -> Result<ClassFolder<'a>, FolderError> {
+        let stored = storage.read(MEMORY)?;
+        let mut memory = Memory { version: VERSION, ..Memory::default() };
+        if let Some(bytes) = &stored {
+            memory = serde_json::from_slice(bytes).map_err(|_| FolderError::Foreign)?;
+        }
+        if memory.version != VERSION {
+            return Err(FolderError::Foreign);
+        }
+        let ledger = Ledger { storage, written: std::mem::take(&mut memory.written), notices: Vec::new() };
+        let mut folder = ClassFolder { ledger, memory };
+        if stored.is_none() {
+            folder.migrate()?;
+        }
+        if let Some(bytes) = folder.ledger.storage.read(GRADES)?.filter(|_| !folder.memory.rows.is_empty()) {
+            folder.absorb(&bytes)?;
+        }
+        Ok(folder)
+    }
+
+    /// Takes the adjustments and comments of the grade sheet. With any other edit, it is kept before it is replaced.
+    fn absorb(&mut self, bytes: &[u8]) -> Result<(), FolderError> {
+        let mut class = self.class();
+        let absorbed = sheet::read(bytes).and_then(|sheet| sheet::absorb(&sheet, &mut class));
+        let has_other_edits = absorbed.map_err(FolderError::Sheet)?;
+        for (row, graded) in self.memory.rows.iter_mut().zip(class) {
+            row.graded = graded;
+        }
+        let found = digest([bytes]);
+        if self.ledger.written.get(GRADES) != Some(&found) {
+            self.ledger.written.insert(GRADES.into(), if has_other_edits { String::new() } else { found });
+        }
+        Ok(())
+    }
+
+    /// Everyone who has been graded, by name.
+    pub fn class(&self) -> Vec<Graded> {
+        self.memory.rows.iter().map(|row| row.graded.clone()).collect()
+    }
+
+    pub fn arrangements(&mut self) -> &mut Arrangements {
+        &mut self.memory.arrangements
+    }
+
+    /// Whether someone has points for something that this config does not grade.
+    pub fn grades_more_than(&self, config: &Config) -> bool {
+        self.memory.rows.iter().flat_map(|row| &row.graded.verdict.grades).any(|grade| !config.grades(grade.item))
+    }
+
+    /// Makes these the settings that count. Rows that were graded under others stay, and say so.
+    pub fn adopt_settings(&mut self, grader: &Grader) -> Result<(), FolderError> {
+        let storage = &self.ledger.storage;
+        if self.memory.rows.is_empty() && storage.read(VERDICTS)?.is_none() {
+            if storage.read(GRADES)?.is_some() {
+                return Err(FolderError::NotOurs(GRADES));
+            } else if !storage.list(FEEDBACK).is_empty() {
+                return Err(FolderError::NotOurs(FEEDBACK));
+            }
+        }
+        let settings = Some(grader.settings());
+        for Row { settings: own, graded, .. } in &mut self.memory.rows {
+            if own.is_none() && graded.verdict.could_come_from(&grader.checker) {
+                own.clone_from(&settings);
+            }
+            graded.has_other_settings = *own != settings;
+        }
+        self.memory.settings = settings;
+        self.memory.game = Some(grader.checker.suite.game);
+        Ok(())
+    }
+
+    /// Updates or adds the rows of some of a class, each given with its index there. What the instructor typed stays.
+    pub fn record(&mut self, class: &[Identity], results: impl IntoIterator<Item = (usize, Graded)>) {
+        let rows = self.rows_of(class);
+        for (index, mut graded) in results {
+            let settings = self.memory.settings.clone();
+            let Some(row) = rows[index].map(|row| &mut self.memory.rows[row]) else {
+                self.memory.rows.push(Row { identity: class[index].clone(), settings, graded });
+                continue;
+            };
+            // Trouble of ours is no reason to lose a grade that the same program has earned.
+            if graded.score().is_none() && row.graded.program == graded.program && row.settings == settings {
+                continue;
+            }
+            graded.adjustment = row.graded.adjustment;
+            graded.comment.clone_from(&row.graded.comment);
+            *row = Row { identity: row.identity.updated(&class[index], class.len() == 1), settings, graded };
+        }
+        self.name_rows();
+    }
+
+    /// Takes away the row of someone who is given by name, id or file.
+    pub fn remove(&mut self, who: &str) -> Result<(), Error> {
+        let index = Identity::find(&self.identities(), who)?;
+        let Graded { adjustment, comment, .. } = self.memory.rows.remove(index).graded;
+        // The sheet is then the last place that has them.
+        if adjustment.is_some() || !comment.is_empty() {
+            self.ledger.written.remove(GRADES);
+        }
+        self.name_rows();
+        Ok(())
+    }
+
+    /// For each of a class, the index of its row.
+    pub(super) fn rows_of(&self, class: &[Identity]) -> Vec<Option<usize>> {
+        Identity::recognise(class, &self.identities())
+    }
+
+    fn identities(&self) -> Vec<&Identity> {
+        self.memory.rows.iter().map(|row| &row.identity).collect()
+    }
+
+    /// Students from several days may share a name, so the names are made distinct again.
+    fn name_rows(&mut self) {
+        let rows = &mut self.memory.rows;
+        rows.sort_by_cached_key(|Row { identity: Identity { name, student, .. }, .. }| match student {
+            Some(student) => (false, student.name.to_lowercase(), student.id.clone()),
+            None => (true, name.to_lowercase(), String::new()),
+        });
+        let names = name_namesakes(rows.iter().map(|row| (&*row.identity.name, row.identity.student.as_ref())));
+        for (Row { identity, graded, .. }, name) in rows.iter_mut().zip(names) {
+            graded.student.clone_from(&identity.student);
+            graded.name.clone_from(&name);
+            identity.name = name;
+        }
+    }
+}
