@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use crate::course;
 pub use crate::host::{Compilation, Console, Error, ErrorKind, Interrupter, Value};
-use crate::host::{DEFAULT_MEMORY_LIMIT, Exception, Interpreter, Options};
+use crate::host::{Exception, Interpreter};
 use crate::syntax::{Arity, Files, Source};
 
 /// The most bytes of output that wait for [`Scheme::take_output`].
@@ -57,10 +57,8 @@ impl Default for Scheme {
 impl Scheme {
     /// An interpreter with the language's own functions.
     pub fn new() -> Scheme {
-        let (output, files) = (KeptOutput::default(), Files::Open(BTreeMap::new()));
-        let console = Box::new(output.clone());
-        let options = Options { console, files, seed: 0, memory_limit: DEFAULT_MEMORY_LIMIT, extension: None };
-        Scheme { interpreter: Interpreter::new(options), output }
+        let output = KeptOutput::default();
+        Scheme { interpreter: Interpreter::new(Box::new(output.clone()), Files::Open(BTreeMap::new()), None), output }
     }
 
     /// An interpreter that also has the course's primitives and the XXX functions.

@@ -13,7 +13,7 @@ pub use primitives::PLACEHOLDER;
 pub use skeleton::Initials;
 pub use skeleton::{BadInitials, skeleton};
 
-use crate::host::{Console, DEFAULT_MEMORY_LIMIT, Error, Extension, Interpreter, Options, Value};
+use crate::host::{Console, Error, Extension, Interpreter, Value};
 use crate::syntax::Files;
 
 static COURSE: Extension = Extension {
@@ -34,8 +34,8 @@ static COURSE: Extension = Extension {
 
 /// An interpreter with the primitives and the prelude.
 pub fn interpreter(console: Box<dyn Console>, files: Files, seed: u64) -> Result<Interpreter, Error> {
-    let options = Options { console, files, seed, memory_limit: DEFAULT_MEMORY_LIMIT, extension: Some(&COURSE) };
-    let mut interpreter = Interpreter::new(options);
+    let mut interpreter = Interpreter::new(console, files, Some(&COURSE));
+    interpreter.reseed(seed);
     interpreter.set_entry_hooks(following::hook_for);
     interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
     Ok(interpreter)

@@ -21,8 +21,9 @@ pub use fault::{Fault, FaultKind, WorkerFailure};
 pub use launcher::{Launcher, Limits, Runtime};
 pub use names::Names;
 pub use program::{Entrant, FailedForm};
-pub use protocol::{Call, Global, Reply, State, keep_output};
+pub use protocol::{Call, Reply, State, keep_output};
 pub use session::{IdleSession, Session};
 pub use wire_value::{RefusedMove, WireValue, call_text};
 
+pub use crate::host::Global;
 pub use crate::submission::Function;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Fault, WireValue};
 use crate::host::Compilation;
 use crate::submission::SourceFile;
-use crate::syntax::{Arity, Location};
+use crate::syntax::Location;
 
 /// The most bytes of output that come back from one call. The rest is dropped.
 const OUTPUT_LIMIT: usize = 1_000_000;
@@ -56,7 +56,7 @@ pub enum Request {
     Load { seed: u64, steps: Vec<Step>, state: Vec<String> },
     /// Evaluates one more form.
     Evaluate(Step),
-    /// Gives each [`Global`].
+    /// Gives each [`super::Global`].
     Globals,
     /// Gives the [`State`].
     State,
@@ -127,17 +127,6 @@ impl<T> Reply<T> {
 pub struct Form {
     pub definition: bool,
     pub location: Option<Location>,
-}
-
-/// A name that the program defines.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Global {
-    pub name: String,
-    /// `None` unless it is a function.
-    pub arity: Option<Arity>,
-    /// Whether some `set!` names it.
-    pub assigned: bool,
-    pub line: Option<usize>,
 }
 
 /// The values of the globals that the program `set!`s.

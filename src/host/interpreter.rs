@@ -5,6 +5,8 @@ use std::ptr;
 use std::rc::Rc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::allocator::{empty_pools, metered};
 use super::builtins::{CONTROL, Extension, new_expander};
 use super::context::Context;
@@ -16,7 +18,7 @@ use super::profile::Profile;
 use super::register_machine::RegisterMachine;
 use super::value::{Primitive, PrimitiveFunction, Procedure, Style, THROWN, release_anchors, safepoint};
 use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, calls, unmetered};
-use crate::syntax::{Arity, Datum, Diagnostic, EntryHook, Files, Global, Name, Program, Source, Span, with_stack};
+use crate::syntax::{self, Arity, Datum, Diagnostic, EntryHook, Files, Name, Program, Source, Span, with_stack};
 
 /// Two interpreters often run side by side.
 const SPARE_MACHINES: usize = 2;
@@ -29,24 +31,14 @@ thread_local! {
     static SPARES: RefCell<Vec<(*const Extension, Rc<SteelMachine>)>> = const { RefCell::new(Vec::new()) };
 }
 
-pub struct Options {
-    pub console: Box<dyn Console>,
-    pub files: Files,
-    pub seed: u64,
-    /// In bytes.
-    pub memory_limit: usize,
-    pub extension: Option<&'static Extension>,
-}
-
-/// A global that the program has defined.
-pub struct Definition {
-    pub name: Name,
-    /// If it is a function.
+/// A name that the program defines.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Global {
+    pub name: String,
+    /// `None` unless it is a function.
     pub arity: Option<Arity>,
-    /// Whether any `set!` names it.
-    pub is_assigned: bool,
-    /// Whether its name means it at the top level, as it does not for the private globals of a required file.
-    pub is_visible: bool,
+    /// Whether some `set!` names it.
+    pub assigned: bool,
     pub line: Option<usize>,
 }
 
@@ -59,17 +51,18 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    pub fn new(options: Options) -> Interpreter {
-        with_stack(|| Interpreter::start(options))
+    /// Its seed is 0, and it has the default limit of memory.
+    pub fn new(console: Box<dyn Console>, files: Files, extension: Option<&'static Extension>) -> Interpreter {
+        with_stack(|| Interpreter::start(console, files, extension))
     }
 
-    fn start(options: Options) -> Interpreter {
-        let (expander, procedures) = new_expander(options.extension, options.files);
+    fn start(console: Box<dyn Console>, files: Files, extension: Option<&'static Extension>) -> Interpreter {
+        let (expander, procedures) = new_expander(extension, files);
         let natives = procedures.iter().filter_map(|procedure| match procedure {
             Procedure::Native(native) => Some(*native),
             _ => None,
         });
-        let extension = options.extension.map_or(ptr::null(), ptr::from_ref);
+        let extension = extension.map_or(ptr::null(), ptr::from_ref);
         let spare = SPARES.with_borrow_mut(|spares| spares.extract_if(.., |spare| spare.0 == extension).next());
         let machine = match spare {
             Some((_, machine)) => machine,
@@ -92,14 +85,14 @@ impl Interpreter {
             last_library_call: RefCell::default(),
             form: RefCell::new(Span::nowhere()),
             last_file: RefCell::default(),
-            console: RefCell::new(options.console),
+            console: RefCell::new(console),
             standard_input: RefCell::default(),
             at_line_start: Cell::new(true),
             current_output: RefCell::new(Value::NULL),
             current_input: RefCell::new(Value::NULL),
-            random_state: Cell::new(options.seed),
+            random_state: Cell::new(0),
         });
-        context.limits.memory.set(options.memory_limit);
+        context.limits.memory.set(limits::DEFAULT_MEMORY_LIMIT);
         context.restore_ports();
         Interpreter { context, extension, last_outcome: None }
     }
@@ -220,20 +213,24 @@ impl Interpreter {
         self.value_of(&*self.context.namespace.borrow().expander.global(name)?)
     }
 
-    /// What the program has defined so far, in order of first mention.
-    pub fn globals(&self) -> Vec<Definition> {
+    /// What the program has defined so far, sorted by name. A required file's private globals are left out.
+    pub fn globals(&self) -> Vec<Global> {
         let expander = &self.context.namespace.borrow().expander;
-        let describe = |global: &Rc<Global>| {
-            let value = self.value_of(global)?;
-            Some(Definition {
-                name: global.name.clone(),
-                arity: <&Procedure>::from_value(&value).map(Procedure::arity),
-                is_assigned: global.assigned.get(),
-                is_visible: expander.global(&global.name).is_some_and(|meant| Rc::ptr_eq(&meant, global)),
-                line: global.declaration.borrow().as_ref().map(Span::line),
-            })
-        };
-        expander.program_globals().filter_map(describe).collect()
+        let mut globals = Vec::new();
+        for global in expander.program_globals() {
+            if let Some(value) = self.value_of(global)
+                && expander.global(&global.name).is_some_and(|meant| Rc::ptr_eq(&meant, global))
+            {
+                globals.push(Global {
+                    name: global.name.to_string(),
+                    arity: <&Procedure>::from_value(&value).map(Procedure::arity),
+                    assigned: global.assigned.get(),
+                    line: global.declaration.borrow().as_ref().map(Span::line),
+                });
+            }
+        }
+        globals.sort_by(|a, b| a.name.cmp(&b.name));
+        globals
     }
 
     /// Every name that means something, for completion.
@@ -269,7 +266,7 @@ impl Interpreter {
         entry.map_err(|exception| exception.0.error)
     }
 
-    fn value_of(&self, global: &Global) -> Option<Value> {
+    fn value_of(&self, global: &syntax::Global) -> Option<Value> {
         self.context.namespace.borrow().value_of(global)
     }
 

@@ -32,8 +32,8 @@ pub use builtins::{Extension, built_in_names, instantiate};
 pub use clock::cpu_time;
 pub use context::{Compilation, interrupter, random_below, read_source, with_console};
 pub use error::{Error, ErrorKind};
-pub use interpreter::{Interpreter, Options};
-pub use limits::{DEFAULT_MEMORY_LIMIT, Interrupter};
+pub use interpreter::{Global, Interpreter};
+pub use limits::Interrupter;
 pub use pause::{Evaluation, Paused};
 pub use ports::Console;
 #[cfg(feature = "cli")]

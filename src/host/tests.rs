@@ -27,9 +27,7 @@ impl Console for Silent {
 fn an_error_of_steels_own_is_internal_and_cannot_be_caught() {
     let text = "(with-handlers ([void void]) (for ([i 200]) (when (= i 199) (fail))))";
     for compilation in [Compilation::Off, Compilation::Hot, Compilation::All] {
-        let (console, files) = (Box::new(Silent), Files::Open(Default::default()));
-        let options = Options { console, files, seed: 0, memory_limit: DEFAULT_MEMORY_LIMIT, extension: Some(&FAULTY) };
-        let mut interpreter = Interpreter::new(options);
+        let mut interpreter = Interpreter::new(Box::new(Silent), Files::Open(Default::default()), Some(&FAULTY));
         interpreter.set_compilation(compilation);
         let program = interpreter.prepare(&Source::typed("<text>", 1, text.into())).unwrap();
         assert_eq!(interpreter.evaluate_all(&program.forms).unwrap_err().kind, ErrorKind::Internal);

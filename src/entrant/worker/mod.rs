@@ -14,8 +14,8 @@ use values::{export, import};
 use web_time::Instant;
 
 use super::protocol::{Form, LoadReport, Request, Response, Step, Transport};
-use super::{Call, Fault, Global, Reply, State, keep_output};
-use crate::host::{self, Compilation, Console, Interpreter, cpu_time};
+use super::{Call, Fault, Reply, State, keep_output};
+use crate::host::{Compilation, Console, Interpreter, cpu_time};
 use crate::submission::SourceFile;
 use crate::syntax::{Datum, Files};
 
@@ -65,7 +65,7 @@ impl Worker {
                 self.reply_json(|worker| worker.load(seed, &steps))
             }
             Request::Evaluate(step) => self.reply_json(|worker| worker.evaluate(step)),
-            Request::Globals => self.reply_json(|worker| Ok(worker.globals())),
+            Request::Globals => self.reply_json(|worker| Ok(worker.interpreter().globals())),
             Request::State => self.reply_json(|worker| Ok(worker.state())),
             Request::Reseed(seed) => {
                 self.interpreter().reseed(seed);
@@ -110,13 +110,10 @@ impl Worker {
         if self.leaked > self.memory_limit / 16 {
             return Ok(LoadReport { needs_restart: true, ..LoadReport::default() });
         }
-        let interpreter = self.interpreter.insert(Interpreter::new(host::Options {
-            console: Box::new(self.output.clone()),
-            files: Files::Only(self.texts.clone()),
-            seed,
-            memory_limit: self.memory_limit,
-            extension: None,
-        }));
+        let files = Files::Only(self.texts.clone());
+        let interpreter = self.interpreter.insert(Interpreter::new(Box::new(self.output.clone()), files, None));
+        interpreter.reseed(seed);
+        interpreter.set_memory_limit(self.memory_limit);
         interpreter.set_clock(cpu_time);
         interpreter.set_compilation(self.compilation);
         self.forms = interpreter.open(&self.main_file)?.forms;
@@ -151,16 +148,6 @@ impl Worker {
             }
         }
         replies
-    }
-
-    fn globals(&mut self) -> Vec<Global> {
-        let mut globals = Vec::new();
-        for global in self.interpreter().globals().into_iter().filter(|global| global.is_visible) {
-            let name = global.name.to_string();
-            globals.push(Global { name, arity: global.arity, assigned: global.is_assigned, line: global.line });
-        }
-        globals.sort_by(|a, b| a.name.cmp(&b.name));
-        globals
     }
 
     fn state(&self) -> State {
