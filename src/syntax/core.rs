@@ -132,6 +132,8 @@ pub struct Variable {
     pub number: usize,
     pub name: Name,
     pub assigned: Cell<bool>,
+    /// Whether it holds a function that may give several values.
+    pub is_producer: Cell<bool>,
 }
 
 /// A top-level variable, defined or merely mentioned so far.
@@ -141,6 +143,8 @@ pub struct Global {
     pub origin: Origin,
     /// Whether any `set!` names it.
     pub assigned: Cell<bool>,
+    /// As for a [`Variable`].
+    pub is_producer: Cell<bool>,
     /// The latest definition that was seen, which need not have run yet.
     pub declaration: RefCell<Option<Span>>,
 }

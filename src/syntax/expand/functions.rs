@@ -2,7 +2,6 @@
 
 use super::scope::Binding;
 use super::template::{built_in, form};
-use super::values::ProducerId;
 use super::{Expander, Form, Role, Scope};
 use crate::syntax::{Arity, Datum, Expr, Identifier, Lambda, Result, Span};
 
@@ -58,7 +57,7 @@ impl Expander {
         let operator = Box::new(Expr::Local(itself.clone(), form.span.clone()));
         let start = Expr::Call { operator, operands: values, span: form.span.clone() };
         let function = Expr::Lambda(Box::new(lambda));
-        self.note_producer(ProducerId::Local(itself.number), &function);
+        itself.is_producer.set(self.is_producer(&function));
         Ok(Expr::Letrec(vec![(itself, function)], Box::new(start)))
     }
 

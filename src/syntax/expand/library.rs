@@ -60,7 +60,6 @@ impl Expander {
             variable_count: 0,
             depth: 0,
             fuel: FUEL,
-            producers: HashSet::new(),
             has_required_racket_match: false,
             has_required_racket_base: false,
             survey: None,

@@ -35,7 +35,7 @@ use super::{Datum, Expr, Files, Global, Identifier, Kind, Name, Result, Source, 
 use scope::{Binding, MarkOrigin, Scope};
 use special::{Form, SpecialForm, SpecialKind};
 use template::form;
-use values::{ProducerId, built_in_name};
+use values::built_in_name;
 
 /// How deep expansion may go. Past the reader's limit, only a macro that never ends gets here.
 const DEPTH_LIMIT: usize = 10_000;
@@ -63,8 +63,6 @@ pub struct Expander {
     variable_count: usize,
     depth: usize,
     fuel: usize,
-    /// The variables that hold functions which may give several values.
-    producers: HashSet<ProducerId>,
     /// Whether Racket's `match` has replaced that of Pretty Big.
     has_required_racket_match: bool,
     /// Whether Racket's forms and functions have replaced those of a teaching language.

@@ -3,7 +3,7 @@
 //! A macro marks each name that it brings in. A marked name means whatever binds it with that mark,
 //! and failing that, what it meant where the macro was defined.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -184,7 +184,8 @@ impl Expander {
             _ => identifier.name.clone(),
         };
         let number = self.globals.len();
-        let global = Rc::new(Global { number, name, origin, assigned: false.into(), declaration: None.into() });
+        let (assigned, is_producer, declaration) = Default::default();
+        let global = Rc::new(Global { number, name, origin, assigned, is_producer, declaration });
         self.globals.push(global.clone());
         if identifier.mark != Mark::NONE {
             self.keep_marks();
@@ -195,7 +196,8 @@ impl Expander {
 
     pub(super) fn new_variable(&mut self, name: &str) -> Rc<Variable> {
         self.variable_count += 1;
-        Rc::new(Variable { number: self.variable_count, name: name.into(), assigned: Cell::new(false) })
+        let (assigned, is_producer) = Default::default();
+        Rc::new(Variable { number: self.variable_count, name: name.into(), assigned, is_producer })
     }
 
     pub(super) fn bind_variable(&mut self, name: &Datum, scope: &Scope) -> Result<Rc<Variable>> {

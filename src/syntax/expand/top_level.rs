@@ -6,7 +6,7 @@ use super::body::{definition_parts, definition_role};
 use super::reload::{Replacement, replacement_warnings};
 use super::scope::{Binding, identifier};
 use super::special::SpecialKind;
-use super::values::{ProducerId, calls_values};
+use super::values::calls_values;
 use super::{Expander, FUEL, Form, Scope};
 use crate::syntax::{Datum, Diagnostic, Expr, Global, Identifier, Origin, Result, Span};
 
@@ -61,7 +61,7 @@ impl Expander {
                     {
                         let global = expander.own_global(identifier, top);
                         if form.operands.iter().any(calls_values) {
-                            expander.producers.insert(ProducerId::Global(global.number));
+                            global.is_producer.set(true);
                         }
                         let earlier = global.declaration.replace(Some(name.span.clone()));
                         replacements.extend(earlier.map(|earlier| Replacement { name: name.clone(), earlier }));
@@ -135,7 +135,7 @@ impl Expander {
         let in_function = |error| Diagnostic { function: Some(global.name.to_string()), ..error };
         let mut value = value.map_err(in_function)?;
         self.add_entry_hook(&name, &mut value);
-        self.note_producer(ProducerId::Global(global.number), &value);
+        global.is_producer.set(global.is_producer.get() || self.is_producer(&value));
         Ok(Expr::Define(global, Box::new(value)))
     }
 

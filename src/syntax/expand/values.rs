@@ -9,13 +9,6 @@ use crate::syntax::{Clause, Datum, Expr, Result, Variable, with_stack};
 
 const BUILT_INS_WITH_SEVERAL: [&str; 5] = ["values", "partition", "split-at", "splitf-at", "quotient/remainder"];
 
-/// The number of a variable that holds a producer: a function that may give several values.
-#[derive(PartialEq, Eq, Hash)]
-pub enum ProducerId {
-    Local(usize),
-    Global(usize),
-}
-
 impl Expander {
     /// Expands an expression that must give one value.
     pub(super) fn single(&mut self, datum: &Datum, scope: &Scope) -> Result<Expr> {
@@ -42,14 +35,8 @@ impl Expander {
     /// Expands the value of a local definition, and remembers if it is a function that may give several.
     pub(super) fn defined_value(&mut self, variable: &Variable, value: &Datum, scope: &Scope) -> Result<Expr> {
         let value = self.single(value, scope)?;
-        self.note_producer(ProducerId::Local(variable.number), &value);
+        variable.is_producer.set(self.is_producer(&value));
         Ok(value)
-    }
-
-    pub(super) fn note_producer(&mut self, variable: ProducerId, value: &Expr) {
-        if self.is_producer(value) {
-            self.producers.insert(variable);
-        }
     }
 
     fn may_give_several(&self, expression: &Expr) -> bool {
@@ -63,11 +50,12 @@ impl Expander {
         })
     }
 
-    fn is_producer(&self, function: &Expr) -> bool {
+    /// Whether it is a function that may give several values.
+    pub(super) fn is_producer(&self, function: &Expr) -> bool {
         any_result(function, &|result| match result {
             _ if let Some(name) = built_in_name(result) => BUILT_INS_WITH_SEVERAL.contains(&name),
-            Expr::Global(global, _) => self.producers.contains(&ProducerId::Global(global.number)),
-            Expr::Local(variable, _) => self.producers.contains(&ProducerId::Local(variable.number)),
+            Expr::Global(global, _) => global.is_producer.get(),
+            Expr::Local(variable, _) => variable.is_producer.get(),
             Expr::Lambda(lambda) => self.may_give_several(&lambda.body),
             _ => false,
         })
