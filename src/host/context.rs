@@ -89,7 +89,7 @@ pub fn random_below(limit: u64) -> u64 {
 /// Reads the file that the running program means by a name.
 pub fn read_source(name: &str) -> Fallible<Rc<Source>> {
     let context = current();
-    Ok(context.namespace.borrow().expander.files().read_for(&context.blamed_span(), name)?)
+    Ok(context.namespace.borrow().expander.files.read_for(&context.blamed_span(), name)?)
 }
 
 impl Context {

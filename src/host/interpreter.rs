@@ -147,7 +147,7 @@ impl Interpreter {
 
     /// Reads a file and gets ready for its forms to be evaluated. Warnings go to the console.
     pub fn open(&mut self, path: &Path) -> Result<Program, Error> {
-        let source = self.context.namespace.borrow().expander.files().read(path)?;
+        let source = self.context.namespace.borrow().expander.files.read(path)?;
         self.context.last_file.replace(Some(path.into()));
         self.prepare(&source)
     }

@@ -26,6 +26,6 @@ impl Interpreter {
 
     /// Changes what `load` finds, as when the user has edited a file.
     pub fn set_files(&self, files: Files) {
-        self.context.namespace.borrow_mut().expander.set_files(files);
+        self.context.namespace.borrow_mut().expander.files = files;
     }
 }

@@ -82,9 +82,6 @@ pub struct Incoming<'a> {
     pub has_waited: bool,
 }
 
-/// A datum, the end of the input, or a fault in the text.
-type ParsedProgram = Result<Option<Datum>, ReadError>;
-
 impl Input {
     pub fn new(text: String) -> Input {
         Input { text, ..Input::default() }
@@ -161,11 +158,11 @@ impl Incoming<'_> {
     }
 
     /// The next datum and its bytes. After a fault, the rest of its line is skipped.
-    pub fn datum(&mut self) -> io::Result<(ParsedProgram, Range<usize>)> {
+    pub fn datum(&mut self) -> io::Result<(Result<Option<Datum>, ReadError>, Range<usize>)> {
         self.drop_read_lines();
         let start = self.input.offset;
         let mut reader = Reader::without_spans(&mut *self, start);
-        let (outcome, mut end) = (reader.header().and_then(|_| reader.read()), reader.offset());
+        let (outcome, mut end) = (reader.header().and_then(|_| reader.read()), reader.offset);
         if let Some(no_line_yet) = self.failure.take_if(|error| error.kind() == io::ErrorKind::WouldBlock) {
             return Err(no_line_yet);
         }

@@ -8,7 +8,7 @@ use crate::syntax::{Files, Global, Origin, Program, Source};
 
 /// The files that the running program may read.
 pub fn files() -> Files {
-    current().namespace.borrow().expander.files().clone()
+    current().namespace.borrow().expander.files.clone()
 }
 
 /// The path of the last file that was loaded from outside any file. Whatever it requires will be read again.

@@ -58,15 +58,6 @@ impl Expr {
         if steps.len() > 1 { Expr::Begin(steps) } else { steps.pop().unwrap_or(Expr::Void) }
     }
 
-    /// Calls `visit` for every mention of a local variable, at any depth.
-    pub fn each_local(&self, visit: &mut impl FnMut(&Variable)) {
-        self.walk(&mut |part| {
-            if let Expr::Local(variable, _) | Expr::SetLocal(variable, _) = part {
-                visit(variable);
-            }
-        });
-    }
-
     /// Calls `visit` for this expression, and then for those inside it.
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         visit(self);

@@ -26,11 +26,6 @@ impl Identifier {
     pub fn new(name: &str) -> Identifier {
         Identifier { name: name.into(), mark: Mark::NONE }
     }
-
-    /// Another name in the same scope, as `struct` makes them.
-    pub(super) fn renamed(&self, name: &str) -> Identifier {
-        Identifier { name: name.into(), mark: self.mark }
-    }
 }
 
 /// What the reader makes of text: a value with its position. Clones are cheap.

@@ -57,6 +57,11 @@ impl Language {
         module
     }
 
+    /// Whether it is one from before Racket, whose `match` is that of mzlib.
+    pub fn is_old(self) -> bool {
+        matches!(self, PrettyBig | Mzscheme)
+    }
+
     pub fn is_teaching(self) -> bool {
         matches!(self, Beginning | BeginningAbbreviated | Intermediate | IntermediateLambda | Advanced)
     }

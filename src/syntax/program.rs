@@ -44,7 +44,7 @@ impl Program {
         let is_module = header.is_some();
         let language = language_of(&header)?;
         source.language.set(language);
-        Ok(Program { source: source.clone(), language, is_module, forms, repairs: reader.into_repairs() })
+        Ok(Program { source: source.clone(), language, is_module, forms, repairs: reader.repairs })
     }
 
     /// The forms, with what makes each `check-expect` wait until the last has run.

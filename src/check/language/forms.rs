@@ -6,7 +6,7 @@ use crate::syntax::Language::{self, *};
 /// Why the language refuses this use of a built-in form.
 pub fn refusal(language: Language, form: &Datum) -> Option<String> {
     let (head, operands) = form.as_form()?;
-    let is_old = matches!(language, PrettyBig | Mzscheme);
+    let is_old = language.is_old();
     let (parameters, body) = match (head, operands) {
         ("define", [header, body @ ..]) => (header.children().get(1..), body),
         ("lambda" | "λ", [parameters, body @ ..]) => (Some(parameters.children()), body),
@@ -36,10 +36,9 @@ pub fn refusal(language: Language, form: &Datum) -> Option<String> {
 /// The same for any call or form with a keyword.
 pub fn keyword_refusal(language: Language, form: &Datum) -> Option<String> {
     let keyword = form.children().iter().find(|part| part.as_keyword().is_some())?;
-    (matches!(language, PrettyBig | Mzscheme) || language.is_teaching())
-        .then(|| format!("{language} refuses the keyword {keyword} here"))
+    (language.is_old() || language.is_teaching()).then(|| format!("{language} refuses the keyword {keyword} here"))
 }
 
 pub fn bare_list_refusal(language: Language) -> Option<String> {
-    (!matches!(language, PrettyBig | Mzscheme)).then(|| format!("{language} refuses a bare (); write '()"))
+    (!language.is_old()).then(|| format!("{language} refuses a bare (); write '()"))
 }

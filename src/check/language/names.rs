@@ -31,7 +31,7 @@ impl<'a> Namespace<'a> {
         let has_unknown_library = libraries.iter().any(is_unknown);
         let language = files[0].language;
         let mut modules: Vec<_> = libraries.into_iter().flatten().collect();
-        modules.push(if language == Language::RacketLoad { Language::Racket } else { language }.module_path().into());
+        modules.push(language.module_path().into());
         let known = globals.iter().map(|global| (global.name.as_str(), global.arity.filter(|_| !global.assigned)));
         let own = definitions.iter().map(|used| (&*used.name, None)).chain(known).collect();
         Namespace { language, modules, has_unknown_library, own }

@@ -84,7 +84,7 @@ pub fn built_in_names(files: Files) -> Expander {
 /// The indices of [`crate::syntax::Origin::Native`] stand for [`CONTROL`], and then for the procedures given here.
 pub fn new_expander(extension: Option<&Extension>, files: Files) -> (Expander, Vec<Procedure>) {
     const FAULTY: &str = "the embedded library reads, and defines what it provides";
-    let (mut expander, mut procedures) = (Expander::new(files), Vec::new());
+    let (mut expander, mut procedures) = (Expander::new(files, DEFERRED.into()), Vec::new());
     let control: Vec<_> = CONTROL.into_iter().enumerate().collect();
     expander.extend(&control, &[], Replaceability::Fixed).expect(FAULTY);
     let layers = [
@@ -102,9 +102,6 @@ pub fn new_expander(extension: Option<&Extension>, files: Files) -> (Expander, V
             procedures.push(procedure);
         }
         expander.extend(&names, layer.library, replaceability).expect(FAULTY);
-    }
-    for (library, text) in DEFERRED {
-        expander.defer(library, text);
     }
     (expander, procedures)
 }

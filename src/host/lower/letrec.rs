@@ -45,7 +45,11 @@ fn mentions(bindings: &[LetBinding]) -> Vec<Vec<usize>> {
         bindings.iter().enumerate().map(|(index, (variable, _))| (variable.number, index)).collect();
     let mentioned_by = |(_, value): &LetBinding| {
         let mut found = Vec::new();
-        value.each_local(&mut |variable| found.extend(indices.get(&variable.number)));
+        value.walk(&mut |part| {
+            if let Expr::Local(variable, _) | Expr::SetLocal(variable, _) = part {
+                found.extend(indices.get(&variable.number));
+            }
+        });
         found
     };
     bindings.iter().map(mentioned_by).collect()

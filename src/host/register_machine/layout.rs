@@ -68,8 +68,8 @@ impl Listing {
     fn optimised_version(&self) -> (Vec<Instruction>, Vec<usize>) {
         let (mut code, mut origins) = (Vec::new(), Vec::new());
         let mut positions: Vec<Option<usize>> = vec![None; self.instructions.len()];
-        let mut without_spans = vec![self.skip_jumps(0)];
-        while let Some(index) = without_spans.pop() {
+        let mut waiting = vec![self.skip_jumps(0)];
+        while let Some(index) = waiting.pop() {
             if positions[index].is_some() {
                 continue;
             }
@@ -83,7 +83,7 @@ impl Listing {
                 instruction.jump_if = !instruction.jump_if;
                 mem::swap(&mut target, &mut next);
             }
-            without_spans.extend([target, next].into_iter().flatten());
+            waiting.extend([target, next].into_iter().flatten());
             code.push(Instruction { target: target.unwrap_or(0) as i32, ..instruction });
             origins.push(index);
             if let Some(next) = next.filter(|next| positions[*next].is_some()) {

@@ -74,10 +74,7 @@ impl Expander {
     }
 
     pub(super) fn cond(&mut self, form: &Form) -> Result<Expr> {
-        self.clauses(form.operands, form)
-    }
-
-    fn clauses(&mut self, mut data: &[Datum], form: &Form) -> Result<Expr> {
+        let mut data = form.operands;
         let mut clauses = Vec::new();
         let otherwise = loop {
             let Some(clause) = data.split_off_first() else { break Expr::Void };
@@ -93,7 +90,7 @@ impl Expander {
                 [] => None,
                 [arrow, receiver] if self.is_literal(arrow, "=>", form.scope) => {
                     let receiver = self.expression(receiver, form.scope)?;
-                    let otherwise = with_stack(|| self.clauses(data, form))?;
+                    let otherwise = with_stack(|| self.cond(&Form { operands: data, ..*form }))?;
                     break self.arrow_clause(test, receiver, otherwise, &clause.span);
                 }
                 body => Some(self.body(body, &clause.span, form.scope)?),

@@ -10,11 +10,6 @@ use crate::syntax::{Datum, Identifier};
 const TEACHING: &str = "htdp";
 
 impl Expander {
-    /// Keeps the text of a library until it is needed.
-    pub fn defer(&mut self, library: &'static str, text: &'static str) {
-        self.deferred.insert(library, text);
-    }
-
     pub(super) fn read_deferred(&mut self, library: &str) {
         if let Some(text) = self.deferred.remove(library) {
             self.fuel = super::FUEL;

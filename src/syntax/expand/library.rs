@@ -35,8 +35,8 @@ fn forms_of(text: &'static str) -> Result<Rc<[Datum]>> {
 }
 
 impl Expander {
-    /// A top level with the special forms.
-    pub fn new(files: Files) -> Expander {
+    /// A top level with the special forms. The `deferred` libraries, each a name and a text, are read when needed.
+    pub fn new(files: Files, deferred: HashMap<&'static str, &'static str>) -> Expander {
         let (library, public) = (Scope::top_level(None), Scope::top_level(None));
         let specials = SPECIAL_FORMS.iter().map(|special| (special.name, special));
         for (name, special) in specials.chain(UNSUPPORTED_FORMS.split_whitespace().map(|name| (name, &UNSUPPORTED))) {
@@ -52,7 +52,7 @@ impl Expander {
             top: Scope::top_level(Some(&public)),
             library,
             public,
-            deferred: HashMap::new(),
+            deferred,
             replaceable: HashSet::new(),
             files,
             modules: HashMap::new(),
@@ -140,10 +140,6 @@ impl Expander {
             None => Identifier { name: identifier.name.clone(), mark },
         };
         Ok(forms_of(text)?.iter().map(|form| form.map_identifiers(&rename)).collect())
-    }
-
-    pub fn files(&self) -> &Files {
-        &self.files
     }
 
     /// The variable that a name means at the program's top level.

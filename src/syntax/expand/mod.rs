@@ -53,7 +53,7 @@ pub struct Expander {
     /// The texts of the libraries that have not been read yet, by name.
     deferred: HashMap<&'static str, &'static str>,
     replaceable: HashSet<Identifier>,
-    files: Files,
+    pub files: Files,
     /// What each required file exports; `None` while it is being expanded.
     modules: HashMap<PathBuf, Option<modules::Exports>>,
     marks: Vec<MarkOrigin>,
@@ -78,10 +78,6 @@ pub struct Expander {
 }
 
 impl Expander {
-    pub fn set_files(&mut self, files: Files) {
-        self.files = files;
-    }
-
     fn expression(&mut self, datum: &Datum, scope: &Scope) -> Result<Expr> {
         self.descend(&datum.span, |expander| match expander.head_expand(datum, scope)? {
             (datum, Some(special)) => expander.special_form(&Form::new(&datum, special, scope)),

@@ -7,7 +7,7 @@
 use super::quasiquote::split_template;
 use super::template::{boolean, count, derived, form};
 use super::{Expander, Form, Scope};
-use crate::syntax::{Datum, Kind, Language, Result, with_stack};
+use crate::syntax::{Datum, Kind, Result, with_stack};
 
 enum MatchStep {
     Test(Datum),
@@ -134,7 +134,7 @@ impl Expander {
                 (Kind::Symbol(_), _) => plan.variable(pattern, value),
                 _ if pattern.is_refusal() => plan.test(pattern.clone()),
                 (Kind::List(_) | Kind::Dotted(_), _) => self.compound(pattern, value, plan)?,
-                (Kind::Vector(items), _) if has_bare_lists(language) => {
+                (Kind::Vector(items), _) if language.is_old() => {
                     self.pattern(&form!(at, ("vector"[items])), value, plan)?
                 }
                 _ => plan.test(form!(at, ("equal?" pattern value))),
@@ -283,7 +283,7 @@ impl Expander {
 
     /// Whether `(a b c)` stands for a list of three items in this pattern's file.
     fn reads_bare_lists(&self, pattern: &Datum) -> bool {
-        has_bare_lists(pattern.span.source().language()) && !self.has_required_racket_match
+        pattern.span.source().language().is_old() && !self.has_required_racket_match
     }
 
     /// Notes a pattern that has Racket's meaning here, while Pretty Big would take its head for a variable.
@@ -302,11 +302,6 @@ impl Expander {
             survey.ambiguities.insert(pattern.span.bytes().start, warning);
         }
     }
-}
-
-/// Whether the language's `match` is the older one, from mzlib.
-fn has_bare_lists(language: Language) -> bool {
-    matches!(language, Language::PrettyBig | Language::Mzscheme)
 }
 
 /// 0 for `...`, and k for `..k`.

@@ -1,5 +1,3 @@
-//! `quasiquote`.
-
 use super::template::form;
 use super::{Expander, Form};
 use crate::syntax::{Datum, Kind, Result, with_stack};

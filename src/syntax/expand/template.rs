@@ -32,7 +32,7 @@ pub fn boolean(truth: bool, span: &Span) -> Datum {
     Datum::new(Kind::Boolean(truth), span)
 }
 
-/// A name made from `base` by a pattern in which `{}` stands for it.
+/// A name in the scope of `base`, made from it by a pattern in which `{}` stands for it.
 pub fn derived(base: &Datum, pattern: &str) -> Datum {
-    base.map_identifiers(&|identifier| identifier.renamed(&pattern.replacen("{}", &identifier.name, 1)))
+    base.map_identifiers(&|old| Identifier { name: pattern.replacen("{}", &old.name, 1).into(), ..*old })
 }

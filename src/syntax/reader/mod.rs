@@ -57,9 +57,9 @@ enum Token {
 pub struct Reader<F> {
     feed: F,
     source: Rc<Source>,
-    offset: usize,
+    pub offset: usize,
     depth: usize,
-    repairs: Vec<Repair>,
+    pub(super) repairs: Vec<Repair>,
 }
 
 impl<'a> Reader<&'a str> {
@@ -72,14 +72,6 @@ impl<F: TextInput> Reader<F> {
     /// Reads from `offset` on. The data's spans point nowhere.
     pub fn without_spans(feed: F, offset: usize) -> Self {
         Reader { feed, source: Source::library(""), offset, depth: 0, repairs: Vec::new() }
-    }
-
-    pub fn offset(&self) -> usize {
-        self.offset
-    }
-
-    pub(super) fn into_repairs(self) -> Vec<Repair> {
-        self.repairs
     }
 
     /// The next datum, or `None` at the end.
