@@ -15,6 +15,11 @@ impl Side {
     pub(crate) fn of_move(index: usize) -> Side {
         if index.is_multiple_of(2) { Side::X } else { Side::O }
     }
+
+    /// 0 for X and 1 for O, for tables.
+    pub(crate) fn index(self) -> usize {
+        self as usize
+    }
 }
 
 impl Not for Side {
@@ -30,9 +35,6 @@ impl Not for Side {
 
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Side::X => "X",
-            Side::O => "O",
-        })
+        f.pad(["X", "O"][self.index()])
     }
 }

@@ -75,8 +75,12 @@ impl Board {
 
     /// The line that `side` would hold with a marker on `cell`, whatever is there now.
     pub fn line_completed_by(&self, side: Side, cell: Cell) -> Option<&'static Line> {
-        let held = |&other: &Cell| other == cell || self.marker(other) == Some(side);
-        self.game.lines().through(cell).find(|line| line.iter().all(held))
+        self.lines_completed_by(side, cell).next()
+    }
+
+    pub(crate) fn lines_completed_by(&self, side: Side, cell: Cell) -> impl Iterator<Item = &'static Line> {
+        let held = move |&other: &Cell| other == cell || self.marker(other) == Some(side);
+        self.game.lines().through(cell).filter(move |line| line.iter().all(held))
     }
 
     /// The legal moves with which `side` would complete a line, were it to move.

@@ -8,15 +8,13 @@ use rand::{Rng, RngExt};
 
 use super::behaviour::{self, Convention, Driver, Interruption, Question, Subject, off_board};
 use super::example::{Calls, seed_call};
-use super::suite::{Ending, every_move};
+use super::suite::{Ending, LONGEST_GAME, every_move};
 use super::{CHECK_SECONDS, Markers, Outline, ParsedProgram, Suite};
 use crate::board::{Board, Cell, Move, Side};
 use crate::entrant::{Entrant, Fault, FaultKind, Function, Launcher, Names, Reply, Session, State, WireValue};
 use crate::submission::Submission;
 use crate::terminal::{clipped, printable, printable_lines};
 
-/// A game against random moves stops after this many, since on a large board it could take a thousand.
-const LONGEST_GAME: usize = 100;
 /// How many of the suite's wins and near misses are played after the games.
 const ENDINGS: usize = 40;
 
@@ -43,11 +41,10 @@ impl fmt::Display for Comparison {
         match self {
             Comparison::Same { calls, failed } => {
                 write!(f, "No difference: {calls} calls gave the same values, output and state.")?;
-                if *failed == 0 {
-                    Ok(())
-                } else {
-                    write!(f, "\n{failed} of them failed under both; `qubic check` shows why.")
+                if *failed > 0 {
+                    write!(f, "\n{failed} of them failed under both; `qubic check` shows why.")?;
                 }
+                Ok(())
             }
             Comparison::Inconclusive(why) => write!(f, "Not compared in full: {}", printable_lines(why)),
             Comparison::Differs { what, calls, steel, racket } => {

@@ -1,7 +1,7 @@
 //! A story's sentences. They count moves from 1.
 
 use super::{ForcedWin, Miss, MissKind, Review};
-use crate::board::{Board, Cell, Move, Side};
+use crate::board::{Board, Cell, Move};
 use crate::engine::{GameValue, TurningPoint};
 
 pub struct Narrator<'a> {
@@ -15,8 +15,8 @@ impl Narrator<'_> {
             return Some(self.turning_point(turn));
         }
         let start = review.values[0].filter(|_| review.values.iter().all(|&value| value == review.values[0]))?;
-        let winner = usize::from(start.winner()? == Side::O);
-        let (winner, loser) = (self.names[winner], self.names[1 - winner]);
+        let side = start.winner()?;
+        let (winner, loser) = (self.names[side.index()], self.names[(!side).index()]);
         Some(format!("{loser} never had a chance: the game was lost from the start, and {winner} never let it slip."))
     }
 

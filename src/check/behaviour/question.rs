@@ -65,9 +65,8 @@ impl Question<'_> {
     /// `None` unless the answer is a win.
     pub fn shape(&self, position: &Board) -> Option<WinShape> {
         let (side, cell) = self.placement(position)?;
-        let is_held = |line: &&Line| line.iter().all(|&other| other == cell || position.marker(other) == Some(side));
         let step = |line: &Line| line[1].index() - line[0].index();
-        let steps: Vec<_> = position.game().lines().through(cell).filter(is_held).map(step).collect();
+        let steps: Vec<_> = position.lines_completed_by(side, cell).map(step).collect();
         let is_long = |step: &usize| steps.iter().filter(|&other| other == step).count() > 1;
         match steps.len() {
             0 => None,

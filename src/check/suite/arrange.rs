@@ -38,7 +38,8 @@ impl Pattern {
         }
         let attempts = attempt_limit(self.game).min(if lines == 1 { usize::MAX } else { ATTEMPTS_AT_OTHERS });
         let table = self.usefulness_table();
-        (0..attempts).find_map(|_| self.attempt(&table, rng).filter(|board| self.lines_completed(board) == lines))
+        let fits = |board: &Board| board.lines_completed_by(self.mover, self.last).count() == lines;
+        (0..attempts).find_map(|_| self.attempt(&table, rng).filter(fits))
     }
 
     fn usefulness_table(&self) -> UsefulnessTable {
@@ -64,7 +65,7 @@ impl Pattern {
     fn attempt(&self, table: &UsefulnessTable, rng: &mut SuiteRng) -> Option<Board> {
         let mut board = Board::new(self.game);
         while !self.is_ready(&board) {
-            let rated = |cell: Cell| Some((table[cell.index()][usize::from(board.turn() == Side::O)]?, cell));
+            let rated = |cell: Cell| Some((table[cell.index()][board.turn().index()]?, cell));
             let mut choices: Vec<_> = harmless_moves(&board).filter_map(rated).collect();
             let best = choices.iter().map(|&(usefulness, _)| usefulness).max()?;
             // Who lays a support matters, so now and then it is left to the other side.
@@ -83,10 +84,5 @@ impl Pattern {
 
     fn cells_under(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         self.game.stack(cell).take_while(move |&lower| lower < cell)
-    }
-
-    fn lines_completed(&self, board: &Board) -> usize {
-        let own = |&cell: &Cell| cell == self.last || board.marker(cell) == Some(self.mover);
-        self.game.lines().through(self.last).filter(|line| line.iter().all(own)).count()
     }
 }

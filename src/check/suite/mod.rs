@@ -25,6 +25,9 @@ pub use whole_games::Style;
 
 use crate::board::{Board, Game};
 
+/// A game against a program stops after this many moves, since on a large board it could take a thousand.
+pub const LONGEST_GAME: usize = 100;
+
 /// The positions for one game and seed.
 pub struct Suite {
     pub game: Game,

@@ -7,12 +7,9 @@ use super::flaw::{MoveFlaw, cell_taken, differ_in_every_view};
 use crate::board::{Board, Side};
 use crate::check::behaviour::{Attempt, Interruption, cost};
 use crate::check::example::{Calls, Example};
-use crate::check::suite::Style;
+use crate::check::suite::{LONGEST_GAME, Style};
 use crate::entrant::Fault;
 use crate::entrant::Function::{MakeMove, MarkMove};
-
-/// A whole game stops after this many moves, since on a large board it could take a thousand.
-const LONGEST_GAME: usize = 100;
 
 impl MoveTester<'_, '_> {
     /// Plays as in a tournament: the game goes on from the program's own moves, with whatever it keeps between them.
