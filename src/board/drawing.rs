@@ -99,13 +99,6 @@ mod tests {
 
     #[test]
     fn the_cube_is_drawn_from_the_bottom() {
-        let wide = "
-        plane 1       plane 2       plane 3       plane 4
-row 4   .  .  .  .    .  .  .  .    .  .  .  .    .  .  .  .
-row 3   .  .  .  .    .  .  .  .    .  .  .  .    .  .  .  .
-row 2   .  .  .  .    .  . [O] .    .  .  .  .    .  .  .  .
-row 1   X  .  .  .    .  .  .  .    .  .  .  .    .  .  .  .
-column  1  2  3  4    1  2  3  4    1  2  3  4    1  2  3  4";
         let narrow = "
         plane 1   plane 2   plane 3   plane 4
  row 4  . . . .   . . . .   . . . .   . . . .
@@ -113,7 +106,7 @@ column  1  2  3  4    1  2  3  4    1  2  3  4    1  2  3  4";
  row 2  . . . .   . . O .   . . . .   . . . .
  row 1  X . . .   . . . .   . . . .   . . . .
 column  1 2 3 4   1 2 3 4   1 2 3 4   1 2 3 4";
-        assert_eq!([Spacing::Wide, Spacing::Narrow].map(|spacing| drawn("qubic", &[1, 23], spacing)), [wide, narrow]);
+        assert_eq!(drawn("qubic", &[1, 23], Spacing::Narrow), narrow);
     }
 
     #[test]

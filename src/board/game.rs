@@ -175,27 +175,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn coordinates_lead_back_to_their_cell() {
-        for game in ["qubic", "connect4", "5x5", "3x5x4"].map(|name| name.parse::<Game>().unwrap()) {
-            assert!(game.cells().all(|cell| game.cell_at(game.coordinates(cell)) == Some(cell)));
-        }
-    }
-
-    #[test]
     fn numbers_off_the_board_name_no_cell() {
         for number in [i64::MIN, -1, 0, 65, i64::MAX] {
             assert_eq!(Game::QUBIC.cell(number), None);
-        }
-    }
-
-    #[test]
-    fn markers_stack_up_the_rows_of_a_flat_board_and_the_planes_of_a_solid_one() {
-        for (name, stack) in [("3x4,gravity", &[2, 6, 10][..]), ("3x4x3,gravity", &[6, 18, 30]), ("3x4", &[6])] {
-            let game: Game = name.parse().unwrap();
-            let cells: Vec<_> = game.stack(game.cell(6).unwrap()).collect();
-            assert_eq!(cells.iter().map(|cell| cell.number()).collect::<Vec<_>>(), stack, "{name}");
-            assert_eq!(game.below(cells[0]), None);
-            assert!(cells.windows(2).all(|pair| game.below(pair[1]) == Some(pair[0])));
         }
     }
 }

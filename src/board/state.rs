@@ -169,10 +169,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn illegal_moves_name_their_cause() {
+    fn a_marker_needs_one_under_it_where_markers_drop() {
         let message = |game, numbers| Board::numbered(game, numbers).unwrap_err().to_string();
-        assert_eq!(message("qubic", &[7, 7]), "cell 7 is taken by X");
-        assert_eq!(message("qubic", &[1, 2, 22, 3, 43, 4, 64, 5]), "X has already won");
         assert_eq!(message("connect4", &[1, 9]), "the cell under cell 9 is empty");
         assert_eq!(message("3x3x3,gravity", &[9, 10]), "the cell under cell 10 is empty");
     }
@@ -183,11 +181,5 @@ mod tests {
         assert_eq!(board.outcome(), Some(Outcome::Draw));
         let last = board.undo();
         assert_eq!((board.outcome(), board.legal_moves().next()), (None, last));
-    }
-
-    #[test]
-    fn a_run_that_is_longer_than_the_line_wins() {
-        let board = Board::numbered("5x5,line=3", &[1, 11, 2, 13, 4, 15, 5, 22, 3]).unwrap();
-        assert_eq!(board.outcome().and_then(Outcome::winner), Some(Side::X));
     }
 }

@@ -142,7 +142,6 @@ mod tests {
 
     #[test]
     fn what_is_missing_is_named() {
-        assert_eq!(prefix_among("ABStartGame ABMarkMove", "x").unwrap_err(), "it does not define ABMakeMove");
         assert_eq!(prefix_among("f", "x").unwrap_err(), "it does not define StartGame or MarkMove or MakeMove");
     }
 

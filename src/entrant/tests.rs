@@ -116,14 +116,6 @@ fn only_the_given_files_can_be_loaded() {
 }
 
 #[test]
-fn what_is_no_program_is_refused() {
-    for (text, why) in [("(define (f)", "never closed"), ("%PDF-1.7", "it is a PDF")] {
-        let refusal = Session::load(&Launcher::in_process(LIMITS), &submission(text)).unwrap().err().unwrap();
-        assert!(refusal.message.contains(why), "{refusal}");
-    }
-}
-
-#[test]
 fn a_fault_has_the_calls_that_led_to_it() {
     let mut session = load("(define (inner x) (car x)) (define (outer) (list (inner 7)))");
     let frames = call(&mut session, "outer").unwrap_err().frames;

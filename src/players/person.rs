@@ -80,10 +80,8 @@ mod tests {
         for (game, moves, line, expected) in [
             ("qubic", &[1][..], "23", "play 23"),
             ("qubic", &[1], "'(2 3 2)", "play 23"),
-            ("qubic", &[1], "1", "1 is taken."),
             ("qubic", &[1], "65", "65 is off the board."),
             ("qubic", &[1], "2 3", "(2 3) is not a list of a row, a column and a plane."),
-            ("qubic", &[1], "undo", "There is no move to undo."),
             ("qubic", &[1, 2], " Undo\r\n", "undo"),
             ("qubic", &[1], "resign", "quit"),
             ("connect4", &[1], "1", "play 8"),

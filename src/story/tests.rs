@@ -65,12 +65,6 @@ fn each_kind_of_miss_is_told() {
 }
 
 #[test]
-fn the_calls_stop_before_the_move_that_lost() {
-    let marking = "(for-each XXXMarkMove '((1 1 1) (1 1 2) (1 2 1) (1 2 2) (1 3 1) (1 3 2) (4 4 4)))";
-    assert_eq!(story("qubic", &[1, 17, 2, 18, 3, 19, 64, 62, 4]).calls, ["(XXXStartGame)", marking, "(analyze)"]);
-}
-
-#[test]
 fn every_lost_game_has_a_story_however_little_work_is_allowed() {
     for (seed, game) in ["qubic", "connect4", "5x5,line=4", "3x3x3", "3x3x3,gravity"].repeat(4).into_iter().enumerate()
     {

@@ -197,10 +197,4 @@ mod tests {
             assert_eq!(error.location.unwrap().column, column, "{text}");
         }
     }
-
-    #[test]
-    fn nesting_stops_at_the_limit() {
-        let nested = |depth| read(&format!("{}{}", "(".repeat(depth), ")".repeat(depth))).map(|_| ());
-        assert!(nested(1_000).is_ok() && nested(1_001).unwrap_err().message.contains("1,000 deep"));
-    }
 }

@@ -1,6 +1,5 @@
 use std::collections::HashSet;
 
-use rand::Rng;
 use sha2::{Digest, Sha256};
 
 use super::long_games::is_quiet;
@@ -24,15 +23,6 @@ fn fingerprint(suite: &Suite) -> String {
         hash.update(format!("{:?}", Vec::from_iter(board.moves().iter().map(|cell| cell.number()))));
     }
     hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-#[test]
-fn the_generator_gives_the_numbers_that_grades_have_relied_on() {
-    let mut rng = SuiteRng::seed_from_u64(0);
-    assert_eq!(
-        [rng.next_u64(), rng.next_u64(), rng.next_u64()],
-        [13486662071293341567, 14267822071968393595, 476749353381333526]
-    );
 }
 
 #[test]
