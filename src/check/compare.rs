@@ -6,7 +6,7 @@ use std::io;
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use super::behaviour::{self, Convention, Driver, Interruption, Question, Subject, off_board};
+use super::behaviour::{Convention, Driver, Question, Subject, learn_convention, off_board};
 use super::example::{Calls, seed_call};
 use super::suite::{Ending, LONGEST_GAME, every_move};
 use super::{CHECK_SECONDS, Markers, Outline, ParsedProgram, Suite};
@@ -96,7 +96,8 @@ pub fn compare(
     let names = Names::closest(&entrants[0]).unwrap_or_default();
     let outline = ParsedProgram::of(&entrants[0].sources).map(|parsed| Outline::of(&parsed)).unwrap_or_default();
     let driver = |session| Driver::new(session, suite.game, &names, &outline, CHECK_SECONDS);
-    let convention = convention(Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite), markers)?;
+    let subject = Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite);
+    let convention = learn_convention(subject, markers)?;
     let drivers = sessions.map(driver);
     let mut both = Lockstep { suite, drivers, convention, calls: Calls::default(), count: 0, failed: 0 };
     match both.compare_loading([&entrants[0], &entrants[1]]).and_then(|()| both.play(games)) {
@@ -106,15 +107,6 @@ pub fn compare(
         Ok(()) => Ok(Comparison::Same { calls: both.count, failed: both.failed }),
         Err(EarlyEnd::Found(comparison)) => Ok(comparison),
         Err(EarlyEnd::Io(error)) => Err(error),
-    }
-}
-
-/// How to call WillWinP. Any markers will do for a comparison, but the right ones reach more of the program.
-fn convention(subject: Subject, markers: Option<&Markers>) -> io::Result<Convention> {
-    match behaviour::learn_convention(subject, markers) {
-        Ok(convention) => Ok(convention),
-        Err(Interruption::Io(error)) => Err(error),
-        Err(_) => Ok(Convention::usual(markers.cloned().unwrap_or_default())),
     }
 }
 

@@ -8,7 +8,6 @@ use super::{Datum, Diagnostic, Language, ReadError, Reader, Result, SOURCE_LIMIT
 /// A whole source, read.
 pub struct Program {
     pub source: Rc<Source>,
-    pub language: Language,
     /// Whether it has a header or is one `module` form. Otherwise Racket runs it form by form, as at a prompt.
     pub is_module: bool,
     pub forms: Vec<Datum>,
@@ -42,9 +41,8 @@ impl Program {
             };
         }
         let is_module = header.is_some();
-        let language = language_of(&header)?;
-        source.language.set(language);
-        Ok(Program { source: source.clone(), language, is_module, forms, repairs: reader.repairs })
+        source.language.set(language_of(&header)?);
+        Ok(Program { source: source.clone(), is_module, forms, repairs: reader.repairs })
     }
 
     /// The forms, with what makes each `check-expect` wait until the last has run.
@@ -174,7 +172,7 @@ mod tests {
             (r#"(module m (lib "plt-pretty-big.ss" "lang"))"#, Language::PrettyBig),
         ] {
             let program = read(text).unwrap();
-            assert_eq!((program.language, program.is_module), (language, text != "1"), "{text}");
+            assert_eq!((program.source.language(), program.is_module), (language, text != "1"), "{text}");
         }
     }
 

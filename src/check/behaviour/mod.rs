@@ -33,8 +33,7 @@ use budget::SETUP;
 pub use convention::{Convention, Markers};
 pub use driver::Driver;
 use findings::Findings;
-pub use interruption::Interruption;
-use interruption::{Attempt, SetupFailure};
+use interruption::{Attempt, Interruption, SetupFailure};
 pub use legal_move::off_board;
 pub use question::Question;
 pub use subject::Subject;
@@ -75,11 +74,14 @@ pub fn examine(
     Ok(shown(&subject))
 }
 
-/// How a program that has not been examined wants WillWinP to be called.
-pub fn learn_convention(mut subject: Subject, markers: Option<&Markers>) -> Attempt<Convention> {
+/// How to call WillWinP in a comparison. Any markers will do there, but the right ones reach more of the program.
+pub fn learn_convention(mut subject: Subject, markers: Option<&Markers>) -> io::Result<Convention> {
     subject.driver.reloads = false;
-    layout::find_board_globals(&mut subject)?;
-    markers::convention(&mut subject, markers)
+    match layout::find_board_globals(&mut subject).and_then(|()| markers::convention(&mut subject, markers)) {
+        Ok(convention) => Ok(convention),
+        Err(Interruption::Io(error)) => Err(error),
+        Err(_) => Ok(Convention::usual(markers.cloned().unwrap_or_default())),
+    }
 }
 
 fn check_signature(Subject { driver, findings, .. }: &mut Subject, function: Function) {

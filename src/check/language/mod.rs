@@ -20,7 +20,7 @@ pub fn complaints(parsed: &ParsedProgram, globals: &[Global]) -> Vec<Diagnostic>
     // A required module has a language of its own. Any other helper becomes part of the program.
     let (modules, included): (Vec<_>, Vec<_>) = imported.iter().partition(|helper| helper.is_module);
     // A module is compiled before it runs, so it cannot use what a `load` would define.
-    let (visible, hidden) = loaded.split_at(if names::is_module(main.language) { 0 } else { loaded.len() });
+    let (visible, hidden) = loaded.split_at(if names::is_module(main.source.language()) { 0 } else { loaded.len() });
     let defined: Vec<_> =
         survey.uses.iter().filter(|used| defines_global(used) && !lies_in(hidden, &used.span)).collect();
     let is_visible = |global: &&Global| hidden.is_empty() || defined.iter().any(|used| *used.name == global.name);

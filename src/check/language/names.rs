@@ -29,7 +29,7 @@ impl<'a> Namespace<'a> {
         let is_unknown =
             |library: &Option<String>| library.as_ref().map_or(globals.is_empty(), |name| !exports::is_known(name));
         let has_unknown_library = libraries.iter().any(is_unknown);
-        let language = files[0].language;
+        let language = files[0].source.language();
         let mut modules: Vec<_> = libraries.into_iter().flatten().collect();
         modules.push(language.module_path().into());
         let known = globals.iter().map(|global| (global.name.as_str(), global.arity.filter(|_| !global.assigned)));
