@@ -82,6 +82,9 @@ pub struct Incoming<'a> {
     pub has_waited: bool,
 }
 
+/// A datum, the end of the input, or a fault in the text.
+type ReadOutcome = Result<Option<Datum>, ReadError>;
+
 impl Input {
     pub fn new(text: String) -> Input {
         Input { text, ..Input::default() }
@@ -158,7 +161,7 @@ impl Incoming<'_> {
     }
 
     /// The next datum and its bytes. After a fault, the rest of its line is skipped.
-    pub fn datum(&mut self) -> io::Result<(Result<Option<Datum>, ReadError>, Range<usize>)> {
+    pub fn datum(&mut self) -> io::Result<(ReadOutcome, Range<usize>)> {
         self.drop_read_lines();
         let start = self.input.offset;
         let mut reader = Reader::without_spans(&mut *self, start);
