@@ -6,17 +6,15 @@ use std::io;
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use super::behaviour::{self, Convention, Driver, Interruption, Question, Subject, off_board};
+use super::behaviour::{Convention, Driver, Question, Subject, learn_convention, off_board};
 use super::example::{Calls, seed_call};
-use super::suite::{Ending, every_move};
+use super::suite::{Ending, LONGEST_GAME, every_move};
 use super::{CHECK_SECONDS, Markers, Outline, ParsedProgram, Suite};
 use crate::board::{Board, Cell, Move, Side};
 use crate::entrant::{Entrant, Fault, FaultKind, Function, Launcher, Names, Reply, Session, State, WireValue};
 use crate::submission::Submission;
 use crate::terminal::{clipped, printable, printable_lines};
 
-/// A game against random moves stops after this many, since on a large board it could take a thousand.
-const LONGEST_GAME: usize = 100;
 /// How many of the suite's wins and near misses are played after the games.
 const ENDINGS: usize = 40;
 
@@ -43,11 +41,10 @@ impl fmt::Display for Comparison {
         match self {
             Comparison::Same { calls, failed } => {
                 write!(f, "No difference: {calls} calls gave the same values, output and state.")?;
-                if *failed == 0 {
-                    Ok(())
-                } else {
-                    write!(f, "\n{failed} of them failed under both; `qubic check` shows why.")
+                if *failed > 0 {
+                    write!(f, "\n{failed} of them failed under both; `qubic check` shows why.")?;
                 }
+                Ok(())
             }
             Comparison::Inconclusive(why) => write!(f, "Not compared in full: {}", printable_lines(why)),
             Comparison::Differs { what, calls, steel, racket } => {
@@ -99,7 +96,8 @@ pub fn compare(
     let names = Names::closest(&entrants[0]).unwrap_or_default();
     let outline = ParsedProgram::of(&entrants[0].sources).map(|parsed| Outline::of(&parsed)).unwrap_or_default();
     let driver = |session| Driver::new(session, suite.game, &names, &outline, CHECK_SECONDS);
-    let convention = convention(Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite), markers)?;
+    let subject = Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite);
+    let convention = learn_convention(subject, markers)?;
     let drivers = sessions.map(driver);
     let mut both = Lockstep { suite, drivers, convention, calls: Calls::default(), count: 0, failed: 0 };
     match both.compare_loading([&entrants[0], &entrants[1]]).and_then(|()| both.play(games)) {
@@ -109,15 +107,6 @@ pub fn compare(
         Ok(()) => Ok(Comparison::Same { calls: both.count, failed: both.failed }),
         Err(EarlyEnd::Found(comparison)) => Ok(comparison),
         Err(EarlyEnd::Io(error)) => Err(error),
-    }
-}
-
-/// How to call WillWinP. Any markers will do for a comparison, but the right ones reach more of the program.
-fn convention(subject: Subject, markers: Option<&Markers>) -> io::Result<Convention> {
-    match behaviour::learn_convention(subject, markers) {
-        Ok(convention) => Ok(convention),
-        Err(Interruption::Io(error)) => Err(error),
-        Err(_) => Ok(Convention::usual(markers.cloned().unwrap_or_default())),
     }
 }
 

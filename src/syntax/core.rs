@@ -58,15 +58,6 @@ impl Expr {
         if steps.len() > 1 { Expr::Begin(steps) } else { steps.pop().unwrap_or(Expr::Void) }
     }
 
-    /// Calls `visit` for every mention of a local variable, at any depth.
-    pub fn each_local(&self, visit: &mut impl FnMut(&Variable)) {
-        self.walk(&mut |part| {
-            if let Expr::Local(variable, _) | Expr::SetLocal(variable, _) = part {
-                visit(variable);
-            }
-        });
-    }
-
     /// Calls `visit` for this expression, and then for those inside it.
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         visit(self);
@@ -132,6 +123,8 @@ pub struct Variable {
     pub number: usize,
     pub name: Name,
     pub assigned: Cell<bool>,
+    /// Whether it holds a function that may give several values.
+    pub is_producer: Cell<bool>,
 }
 
 /// A top-level variable, defined or merely mentioned so far.
@@ -141,6 +134,8 @@ pub struct Global {
     pub origin: Origin,
     /// Whether any `set!` names it.
     pub assigned: Cell<bool>,
+    /// As for a [`Variable`].
+    pub is_producer: Cell<bool>,
     /// The latest definition that was seen, which need not have run yet.
     pub declaration: RefCell<Option<Span>>,
 }
