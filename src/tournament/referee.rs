@@ -6,12 +6,12 @@ use super::schedule::Fixture;
 use super::seat::{SeatError, Seats};
 use super::watch::Watch;
 use super::{MoveStats, Reason, Record};
-use crate::board::{Board, Game, Outcome, Side};
+use crate::board::{Board, Game, Outcome};
 
 pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Option<Watch>) -> io::Result<Record> {
     let mut board = Board::new(game);
     let (winning_side, reason, forfeit) = match play(&mut board, seats, &mut watch, fixture.number) {
-        Ok(Outcome::Win { side, .. }) => (Some(index_of(side)), Reason::Line, None),
+        Ok(Outcome::Win { side, .. }) => (Some(side.index()), Reason::Line, None),
         Ok(Outcome::Draw) => (None, Reason::Full, None),
         Err(Halt(side, SeatError::Forfeit(reason, forfeit))) => (Some(1 - side), reason, Some(*forfeit)),
         Err(Halt(_, SeatError::Io(error))) => return Err(error),
@@ -53,7 +53,7 @@ fn play(board: &mut Board, seats: &mut Seats, watch: &mut Option<Watch>, number:
     }
     start(board, seats, watch, false)?;
     loop {
-        let mover = index_of(board.turn());
+        let mover = board.turn().index();
         let cell = match seats[mover].make_move(board) {
             Ok(cell) => cell,
             Err(SeatError::Undo) => {
@@ -93,8 +93,4 @@ fn start(board: &Board, seats: &mut Seats, watch: &mut Option<Watch>, is_repeat:
         watch.position(board, seats)?;
     }
     Ok(())
-}
-
-fn index_of(side: Side) -> usize {
-    usize::from(side == Side::O)
 }

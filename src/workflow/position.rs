@@ -16,12 +16,11 @@ pub struct Position {
 
 impl Position {
     pub fn of(board: &Board) -> Position {
-        let index = |side| usize::from(side == Side::O);
         Position {
             cells: Cell::numbers(board.moves()),
             legal: board.legal_moves().map(|cell| cell.number()).collect(),
-            turn: index(board.turn()),
-            winner: board.outcome().and_then(Outcome::winner).map(index),
+            turn: board.turn().index(),
+            winner: board.outcome().and_then(Outcome::winner).map(Side::index),
             line: winning_line(board),
         }
     }

@@ -51,7 +51,9 @@ setUpWrite(workspace, about, game);
 const desk = new Desk();
 acceptDrops(async (files) => {
   const paths = files.map(([path]) => path);
-  const isDownload = paths.some((path) => /^[^/]*\.zip$/i.test(path)) || (paths.length > 1 && (await quick.ask("has_students", { paths })));
+  const isDownload =
+    paths.some((path) => /^[^/]*\.zip$/i.test(path)) ||
+    (paths.length > 1 && (await quick.ask("has_students", { paths })));
   if (isDownload) location.hash = "#class";
   await (location.hash === "#class" ? desk.take(files) : openFiles(workspace, files));
 });

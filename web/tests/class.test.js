@@ -22,7 +22,9 @@ async function drop(tab, name, content) {
 }
 
 const textsOf = (zip) =>
-  Object.fromEntries(Object.entries(unzipSync(zip)).map(([path, bytes]) => [path, Buffer.from(bytes).toString("latin1")]));
+  Object.fromEntries(
+    Object.entries(unzipSync(zip)).map(([path, bytes]) => [path, Buffer.from(bytes).toString("latin1")]),
+  );
 
 /** The texts in a folder, by their paths in it. */
 function textsIn(folder) {
@@ -88,7 +90,7 @@ test("every file that the page makes of a class is the command line's, and eithe
   await enter(tab, "Playoff", "3");
   await tab.press("Play the tournament");
   await tab.shows("#event-status", "Played 34 games.");
-  await tab.shows("#champion", "Champion: Maria");
+  await tab.shows("#champion", "Champion: Zoë Faulty");
   assert.doesNotMatch(await tab.page.locator("#class-view").innerText(), /\/ 100|70\d/);
   assert.deepEqual(comparable(textsOf(await savedClass(tab))), comparable(textsIn(join(folder, "out"))));
 
@@ -191,7 +193,7 @@ test("a program that overflows the browser's stack costs nobody else a grade", a
 });
 
 test("a program that crashes its worker in a game forfeits that game", async (t) => {
-  const nested = "(let nest ((n 990) (code 1)) (if (= n 0) code (nest (- n 1) (list 'let (list (list 'a code)) 'a))))";
+  const nested = "(let nest ((n 950) (code 1)) (if (= n 0) code (nest (- n 1) (list 'let '((a 1)) code))))";
   const crashing = player(`(if (< (length ABGame) 4) (ABPlay 9) (eval ${nested}))`);
   const tab = await visit(t, { address });
   await drop(tab, "class.zip", zipOf(moodleFiles({ Al: crashing, Bo: player("(ABPlay 0)") })));

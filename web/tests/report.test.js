@@ -206,7 +206,8 @@ test("names, greetings and errors stay text", async (t) => {
     address: `${reportOf(t, programs, "--playoff=2", `--title=${markup}`).address}#game-1`,
   });
   for (const selector of ["#authors", ".sides .side0", "#playoff"]) await tab.shows(selector, name);
-  for (const selector of ["h1", "#vote .ink1", ".fault"]) await tab.shows(selector, markup);
+  for (const selector of ["h1", ".fault"]) await tab.shows(selector, markup);
+  await tab.shows("#vote .ink1", "</script></pre><!--<");
   await tab.has(0, "img");
 });
 

@@ -40,7 +40,14 @@ export class Presenter {
     this.#heading.textContent = chapter;
     this.#slides = slidesFor({ width: this.#stage.clientWidth, height: this.#stage.clientHeight });
     const index = this.#slides.findIndex((slide) => slide.id === id);
-    this.#show(index < 0 ? Math.max(0, this.#slides.findIndex((slide) => slide.chapter === chapter)) : index);
+    this.#show(
+      index < 0
+        ? Math.max(
+            0,
+            this.#slides.findIndex((slide) => slide.chapter === chapter),
+          )
+        : index,
+    );
   }
 
   #advance() {

@@ -32,8 +32,14 @@ export const slidesFor = (stage) => [...voteSlides(stage), ...rankSlides(), ...p
  * @type {(exhibit: HTMLElement, index: number, stage: Size) => Card} */
 function cardOf(exhibit, index, stage) {
   const { style } = allOf(".drawing", exhibit)[0];
-  const [ems, lines] = [0.61 * Number(style.getPropertyValue("--columns")), 1.2 * Number(style.getPropertyValue("--lines"))];
-  const fitting = Math.min((stage.width - CARD_PADDING - 1) / ems, (stage.height - CARD_PADDING - CARD_HEADING - 1) / lines);
+  const [ems, lines] = [
+    0.61 * Number(style.getPropertyValue("--columns")),
+    1.2 * Number(style.getPropertyValue("--lines")),
+  ];
+  const fitting = Math.min(
+    (stage.width - CARD_PADDING - 1) / ems,
+    (stage.height - CARD_PADDING - CARD_HEADING - 1) / lines,
+  );
   const type = Math.min(Math.max(11, stage.height / 48), fitting);
   const width = Math.max(NARROWEST_CARD, Math.ceil(type * ems) + CARD_PADDING);
   return { index, type, width, height: Math.ceil(type * lines) + CARD_PADDING + CARD_HEADING };
@@ -115,7 +121,12 @@ function rankSlides() {
   };
   const isUnfinished = allOf("#standings.unfinished").length > 0;
   const heading = isUnfinished ? "The ranks so far: the tournament is unfinished" : "The ranks, from last to first";
-  return [Infinity, ...ranks].map((rank) => ({ chapter: "Ranks", id: `rank ${rank}`, heading, content: () => revealed(rank) }));
+  return [Infinity, ...ranks].map((rank) => ({
+    chapter: "Ranks",
+    id: `rank ${rank}`,
+    heading,
+    content: () => revealed(rank),
+  }));
 }
 
 /** Each part of the bracket names, in `data-after`, the game that would give it away.
@@ -134,7 +145,7 @@ function playoffSlides(stage) {
     if (allOf(".tie", copy).length >= tiesOnStage) {
       const current = copy.querySelector(`a[data-after="${played}"]`)?.closest(".tie") ?? allOf(".tie", copy)[0];
       const ties = allOf(".tie", current.parentElement ?? copy);
-      const first = tiesOnStage * Math.floor(ties.findIndex((tie) => tie === current) / tiesOnStage);
+      const first = tiesOnStage * Math.floor(ties.indexOf(/** @type {HTMLElement} */ (current)) / tiesOnStage);
       const round = html("div", { class: "round alone" }, ...allOf("h3", current.parentElement ?? copy));
       round.append(...ties.slice(first, first + tiesOnStage));
       copy.replaceChildren(round, ...allOf(".champion:not(.secret)", copy));

@@ -89,7 +89,8 @@ export function faultEntry(verdict, { message, place, source: [before, marked, a
     { class: "fault" },
     html("p", {}, html("b", {}, verdict)),
     html("p", { class: "message" }, message),
-    place !== "" && html("pre", { class: "excerpt" }, `${place}\n`, before.trimStart(), html("mark", {}, marked), after),
+    place !== "" &&
+      html("pre", { class: "excerpt" }, `${place}\n`, before.trimStart(), html("mark", {}, marked), after),
     ...notes.map((note) => html("p", { class: "aside" }, note)),
     callsEntry("The calls that repeat it", calls),
   );

@@ -52,7 +52,9 @@ export class Entrants {
     if (!view) return;
     const tryouts = submissions.programs.map((program) => this.#tryoutOf(program, view.rules.game));
     const focused = document.activeElement?.id;
-    byId("entrants").replaceChildren(...tryouts.map((tryout, index) => this.#item(view.students[index], index, tryout)));
+    byId("entrants").replaceChildren(
+      ...tryouts.map((tryout, index) => this.#item(view.students[index], index, tryout)),
+    );
     if (focused?.startsWith("plays-")) document.getElementById(focused)?.focus();
     const able = tryouts.filter((tryout) => tryout && "slips" in tryout);
     const doubtful = able.filter((tryout) => tryout && "warning" in tryout && tryout.warning).length;

@@ -79,13 +79,19 @@ export class Grading {
     enable("save-gradebook", !isBusy && files.has("grades.csv") && files.has(view.gradebook?.filled_name ?? ""));
     const progress = `Graded ${all - waiting} of ${counted(all, "student")}`;
     const advice = waiting > 0 ? "Grade does the rest." : "Choose a score to read its feedback.";
-    byId("grading-status").textContent = isBusy ? `${progress} so far…` : waiting === all ? "" : `${progress}. ${advice}`;
+    byId("grading-status").textContent = isBusy
+      ? `${progress} so far…`
+      : waiting === all
+        ? ""
+        : `${progress}. ${advice}`;
 
     const { name, columns, column, remarks } = view.gradebook ?? { name: "", columns: [], column: null, remarks: [] };
     byId("gradebook-choice").hidden = !view.gradebook;
     byId("gradebook-name").textContent = name;
     // The command takes the start of a heading too.
-    const choices = [...new Set([column ?? "", ...columns])].map((heading) => new Option(heading || "Choose one", heading));
+    const choices = [...new Set([column ?? "", ...columns])].map(
+      (heading) => new Option(heading || "Choose one", heading),
+    );
     this.#column.replaceChildren(...choices);
     showList("gradebook-remarks", remarks);
     showList("class-concerns", [...new Set([...submissions.remarks, ...view.overview.concerns])]);

@@ -27,7 +27,13 @@ class StudentRow {
     this.#student = student;
     const remove = iconButton("close", `Remove ${student.name}`, () => actions.remove(this.#student));
     const cell = (content: Node) => html("td", {}, content);
-    const cells = [this.#score, cell(this.#adjustment), this.#total, html("td", { class: "comment" }, this.#comment), cell(remove)];
+    const cells = [
+      this.#score,
+      cell(this.#adjustment),
+      this.#total,
+      html("td", { class: "comment" }, this.#comment),
+      cell(remove),
+    ];
     this.element = html("tr", {}, this.#name, ...cells);
     this.#adjustment.ariaLabel = `Adjustment for ${student.name}`;
     this.#comment.ariaLabel = `Comment for ${student.name}`;
@@ -48,7 +54,8 @@ class StudentRow {
     if (!grade) return;
     const read = () => showText(name, new TextDecoder().decode(room.files.get(grade.feedback_path)));
     const score = grade.score === null ? "Not checked" : `${grade.score} / ${grade.possible}`;
-    if (this.#score.textContent !== score) this.#score.replaceChildren(button({ title: "Read the feedback" }, read, score));
+    if (this.#score.textContent !== score)
+      this.#score.replaceChildren(button({ title: "Read the feedback" }, read, score));
     this.#total.textContent = `${grade.total ?? ""}`;
     if (before?.adjustment !== grade.adjustment) this.#adjustment.value = `${grade.adjustment ?? ""}`;
     if (before?.comment !== grade.comment) this.#comment.value = grade.comment;
