@@ -24,6 +24,8 @@ pub struct Graded {
     pub comment: String,
     /// Whether the rest of the class has since been graded under other settings.
     pub has_other_settings: bool,
+    /// Whether another program has come since, and waits for its check.
+    pub has_later_program: bool,
     /// `None` unless they were entered in the tournament.
     pub placing: Option<Placing>,
 }
@@ -56,6 +58,7 @@ impl Graded {
             adjustment: None,
             comment: String::new(),
             has_other_settings: false,
+            has_later_program: false,
             placing: None,
         }
     }
@@ -77,7 +80,16 @@ impl Graded {
 
     /// Whether it can go back to the student.
     pub fn is_final(&self) -> bool {
-        self.score().is_some() && !self.has_other_settings
+        self.score().is_some() && self.outdated().is_none()
+    }
+
+    /// Why it no longer holds, if it does not.
+    pub fn outdated(&self) -> Option<&'static str> {
+        match (self.has_later_program, self.has_other_settings) {
+            (true, _) => Some("graded on an earlier program"),
+            (_, true) => Some("graded under other settings"),
+            _ => None,
+        }
     }
 
     /// Why nothing was checked, if nothing was.

@@ -102,6 +102,7 @@ impl Class {
                 Some(owner) => {
                     let own = students.entry(key(&owner, grouping)).or_insert_with(|| StudentFiles::of(&owner));
                     own.student.late |= owner.student.late;
+                    own.student.handed_in = owner.handed_in().max(mem::take(&mut own.student.handed_in));
                     let has_own_folder = owner.folder.join(&owner.own_name) == file.path;
                     class.homes.extend(
                         if has_own_folder { owner.folder.parent() } else { Some(&*owner.folder) }.map(PathBuf::from),

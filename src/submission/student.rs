@@ -30,6 +30,9 @@ pub struct Student {
     pub aliases: Vec<String>,
     /// Where the site looks for their feedback, in a zip for the whole class.
     pub feedback_path: Option<String>,
+    /// Later work has a greater text. It is empty where the site's names do not tell.
+    #[serde(default)]
+    pub handed_in: String,
 }
 
 impl Student {

@@ -29,6 +29,7 @@ impl<'a> Signature<'a> {
         let text: Vec<char> = characters.iter().map(|character| **character).collect();
         let is_letter = |at: usize| text.get(at).is_some_and(|character| character.is_alphanumeric());
         let is_lone = |at: usize| is_letter(at) && !is_letter(at + 1) && (at == 0 || !is_letter(at - 1));
+        let mut blots = email_addresses(&text);
         let mut at = 0;
         while at < text.len() {
             let mut word: Vec<usize> = (at..).take_while(|&at| is_letter(at)).collect();
@@ -41,10 +42,11 @@ impl<'a> Signature<'a> {
             }
             at = word.last().unwrap_or(&at) + 1;
             if self.is_in(&word.iter().map(|&at| text[at]).collect::<String>()) {
-                for at in word {
-                    *characters[at] = '░';
-                }
+                blots.extend(word);
             }
+        }
+        for at in blots {
+            *characters[at] = '░';
         }
         joined(&pieces)
     }
@@ -74,6 +76,21 @@ impl<'a> Signature<'a> {
     }
 }
 
+/// The indices of their characters.
+fn email_addresses(text: &[char]) -> Vec<usize> {
+    let is_part = |character: char| character.is_alphanumeric() || "@._-+".contains(character);
+    let indices = Vec::from_iter(0..text.len());
+    let is_address = |word: &&[usize]| {
+        let word: String = word.iter().map(|&at| text[at]).collect();
+        // A board may be drawn with `@` and `.`, but not with a word such as `edu`.
+        let ending = word.split_once('@').and_then(|(_, host)| host.trim_end_matches('.').rsplit_once('.'));
+        ending.is_some_and(|(_, ending)| {
+            ending.len() > 1 && ending.contains(|letter| matches!(letter, 'a'..='n' | 'p'..='w'))
+        })
+    };
+    indices.split(|&at| !is_part(text[at])).filter(is_address).flatten().copied().collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,6 +100,7 @@ mod tests {
         for name in ["alvarezmaria", "María Álvarez"] {
             let blotted = |printed| Signature::new(name, "MJ", "1101").blot_out(printed);
             assert_eq!(blotted("By Maria ALVAREZ, 1101"), "By ░░░░░ ░░░░░░░, ░░░░");
+            assert_eq!(blotted("<malv7@uni.edu>"), "<░░░░░░░░░░░░░>");
             assert_eq!(blotted("M.A. and M A R Í A\n[MJShowGame]"), "░.░. and ░ ░ ░ ░ ░\n[░░░░░░░░░░]");
             assert_eq!(blotted("\x1b[31mm\x1b[32mj's"), "\x1b[31m░\x1b[32m░'s\x1b[0m");
         }
@@ -90,7 +108,7 @@ mod tests {
 
     #[test]
     fn labels_and_markers_stay() {
-        let picture = "Plane 1\n  A B C D\n4 |X.O.| XO 0120 ●";
+        let picture = "Plane 1\n  A B C D\n4 |X.O.| XO 0120 ● @..o.xx";
         assert_eq!(Signature::new("Xi Oh 10", "AB", "7").blot_out(picture), picture);
     }
 }

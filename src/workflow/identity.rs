@@ -18,6 +18,9 @@ pub struct Identity {
     tail: PathBuf,
 }
 
+/// A way to tell that a submission of today is one of an earlier day.
+type Likeness<'a> = dyn Fn(&Identity, &Identity) -> bool + 'a;
+
 impl Identity {
     /// For submissions that were found together, each by its name, its student and its program's path.
     /// A built-in player has its name for a path.
@@ -51,11 +54,14 @@ impl Identity {
     /// For each of a class, which of the `known` it is. No two are given the same.
     pub fn recognise(class: &[Identity], known: &[&Identity]) -> Vec<Option<usize>> {
         let is_download = class.len() > 1;
-        let surest_first: [&dyn Fn(&Identity, &Identity) -> bool; 4] = [
+        let surest_first: [&Likeness; 4] = [
             &|now, then| now.students(then).is_some_and(|(now, then)| now.is(then)),
             &|now, then| now.students(then).is_none() && now.path == then.path,
-            // A student may change their name, but one file's name can look like a site's by chance.
-            &|now, then| is_download && now.students(then).is_some_and(|(now, then)| has_same_sites_id(now, then)),
+            // A student may change their name, but one file's name can look like Canvas's by chance.
+            &|now, then| {
+                let is_sure = |student: &Student| is_download || student.site != Some(CourseSite::Canvas);
+                now.students(then).is_some_and(|(now, then)| is_sure(now) && has_same_sites_id(now, then))
+            },
             &|now, then| now.student.is_none() && then.student.is_none() && now.path.ends_with(&then.tail),
         ];
         let (mut found, mut is_taken) = (vec![None; class.len()], vec![false; known.len()]);
@@ -88,8 +94,13 @@ impl Identity {
         let found = class.iter().position(|one| one.name == who).or_else(|| class.iter().position(has_id_or_file));
         found.ok_or_else(|| {
             let names = || class.iter().map(|one| one.name.as_str());
-            let holding = names().find(|name| name.to_lowercase().contains(&who.to_lowercase()));
-            Error::NoSuchName { name: who.into(), nearest: nearest(who, names()).or(holding).map(String::from) }
+            let holding =
+                Vec::from_iter(names().filter(|name| name.to_lowercase().contains(&who.to_lowercase())).take(5));
+            let nearest = match holding.len() {
+                0 => nearest(who, names()).map(String::from),
+                _ => Some(holding.join("` or `")),
+            };
+            Error::NoSuchName { name: who.into(), nearest }
         })
     }
 

@@ -33,9 +33,8 @@ pub fn notes(class: &[Graded]) -> Vec<String> {
     let copies = same_programs(class);
     let note = |graded: &Graded| {
         let mut notes = Vec::new();
-        if graded.has_other_settings {
-            notes.push("graded under other settings; check again before you use this score".into());
-        }
+        notes
+            .extend(graded.outdated().map(|why| format!("{why}; check again, with the same config and flags for all")));
         notes.extend(graded.obstacle());
         if graded.has_unchecked_points() {
             notes.push("some points could not be checked, and count as 0".into());
@@ -63,7 +62,7 @@ pub fn copies(class: &[Graded]) -> Vec<String> {
 /// Errors come before warnings, since only they cost points.
 fn commonest_faults(class: &[Graded]) -> Vec<String> {
     let mut faults: IndexMap<(Severity, String), IndexSet<&str>> = IndexMap::new();
-    for graded in class.iter().filter(|graded| !graded.has_other_settings && graded.obstacle().is_none()) {
+    for graded in class.iter().filter(|graded| graded.outdated().is_none() && graded.obstacle().is_none()) {
         for finding in graded.verdict.findings.iter().filter(|finding| finding.severity != Severity::Unchecked) {
             faults.entry((finding.severity, in_general(finding))).or_default().insert(graded.label());
         }

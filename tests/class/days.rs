@@ -174,6 +174,35 @@ fn rows_under_other_settings_say_so_and_stay_out_of_what_goes_back() {
 }
 
 #[test]
+fn checking_the_first_download_again_does_not_undo_late_work() {
+    let course = Course::graded();
+    course.write("late/birchbo_LATE_1102_5010_game.scm", legal("B") + "(define (BMore) 1)");
+    assert_has(course.check("late").errors, &["birchbo goes from 60 to 100"]);
+    assert_has(course.check("in").errors, &["birchbo keeps the grade of late"]);
+    assert_eq!(course.gradebook(), "50|50|");
+
+    // Moodle's names tell no time, and a student may change their own.
+    let course = Course(folder(&[("course.toml", CONFIG)]));
+    course.write("1/Ann Ash_11_assignsubmission_file/game.scm", player("A"));
+    course.write("2/Ann Ash-Smith_11_assignsubmission_file/game.scm", legal("A"));
+    for download in ["1", "2", "1"] {
+        course.check(download);
+    }
+    assert_eq!(course.sheet("name,score"), "Ann Ash-Smith,100");
+}
+
+#[test]
+fn what_an_older_copy_of_the_sheet_clears_is_kept() {
+    let course = Course::graded();
+    let monday = course.read("out/grades.csv");
+    course.edit("out/grades.csv", "1101,100,,100,100,", "1101,100,3,100,100,nice");
+    course.check("");
+    course.write("out/grades.csv", monday);
+    assert_has(course.check("").errors, &["cleared the adjustment or the comment of ashann", "grades (1).csv"]);
+    assert_has(course.read("out/kept/grades (1).csv"), &["100,3,103,100,nice"]);
+}
+
+#[test]
 fn checking_fewer_functions_leaves_the_folder_alone() {
     let course = Course::graded();
     let files =
@@ -199,6 +228,7 @@ fn files_are_known_again_by_their_paths_and_two_people_s_are_never_taken_for_one
         course.check(paths);
     }
     assert_eq!(course.sheet("name,prefix,score"), "bo,B,100|game,A,60|game (2),C,100");
+    assert_has(course.read("out/kept/grades (1).csv"), &["bo,,60,"]);
     run(&course.0, "check --out out --remove cy/game.scm");
     assert_eq!(course.sheet("prefix"), "B|A");
     assert_eq!(course.0.path().join("out/feedback").read_dir().unwrap().count(), 2);
@@ -253,7 +283,7 @@ fn the_class_s_report_has_no_id_lateness_or_upload_path_and_its_vote_no_name() {
         ("up/alvarezmaria_LATE_7001_90002_lib.scm", "(define (help) (car 0))".into()),
         ("up/leeal_7002_90003_a.scm", player("A")),
         ("up/leeal_7003_90004_a.scm", "(define (".into()),
-        ("up/royzoe_7004_90005_a.scm", vec!["\0"; 9].concat()),
+        ("up/royzoe_7004_90005_a.scm", "\0".repeat(9)),
     ]);
     run(&class, "tournament up --out out --seed 1");
     let report = fs::read_to_string(class.path().join("out/report.html")).unwrap();

@@ -28,7 +28,7 @@ fn canvas_keeps_every_other_byte_and_lists_who_did_not_match() {
     let (bytes, said) = filled(&students, book("\"2\"", ""), "qubic");
     assert_eq!(String::from_utf8(bytes).unwrap(), book("\"100\"", ",,100"));
     let lists =
-        ["Not in the gradebook: newcomer\n", "no submission: Out, Al (13)\n", "doejane had 2", "to the column's 100"];
+        ["Not in the gradebook: newcomer\n", "submission: Out, Al (13)\n", "doejane had 2", "to the column's 100"];
     assert_has(said, &lists);
 }
 

@@ -144,13 +144,13 @@ test("a class goes on another day with late work, and nothing of it is lost with
   await drop(tab, "late.zip", zipOf([late, [resubmitted[0].replace("ab.scm", "new.scm"), resubmitted[1]]]));
   await tab.shows("dialog", "Adds Di. Replaces the files of Bo.");
   await tab.press("Change it");
-  await tab.shows("#students", /Bo.*Graded on an earlier program/s);
+  await tab.shows("#students", /Bo.*graded on an earlier program/s);
   await tab.shows("#grading-status", "Graded 2 of 4 students.");
   await tab.press("Remove Bo");
   await tab.press("Remove");
   await tab.shows("#grading-status", "Graded 2 of 3 students.");
   await drop(tab, "course.toml", "[points]\nWinP = 1");
-  await tab.shows("#students", /Al.*Graded under other settings/s);
+  await tab.shows("#students", /Al.*graded under other settings/s);
   await tab.press("Grade");
   await tab.shows("#grading-status", "Graded 3 of 3 students.");
   assert.match((await tab.download("Save grades.csv")).text, /\nAl,700,\d+,5,\d+,86,Fine board,/);

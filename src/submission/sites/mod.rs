@@ -121,6 +121,10 @@ impl FileOwner {
     pub fn new(student: Student, own_name: &str) -> FileOwner {
         FileOwner { student, own_name: own_name.into(), ..FileOwner::default() }
     }
+
+    pub fn handed_in(&self) -> String {
+        if self.upload > 0 { format!("{:020}", self.upload) } else { self.attempt.clone() }
+    }
 }
 
 fn is_number(text: &str) -> bool {

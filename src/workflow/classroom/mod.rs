@@ -85,6 +85,11 @@ impl Action {
                 folder.arrangements().set_disqualified(&roster.identities(), &name, is_out)?;
             }
         }
+        for (row, (_, submission)) in folder.rows_of(&roster.identities()).into_iter().zip(&roster.programs) {
+            if let Some(graded) = row.map(|row| &mut folder.memory.rows[row].graded) {
+                graded.has_later_program = !["", &submission.fingerprint()].contains(&&*graded.program);
+            }
+        }
         let saved = folder.save()?;
         ClassView::of(&folder, saved, &roster, rules, terms)
     }

@@ -72,7 +72,7 @@ impl ClassView {
         let (memory, identities) = (&folder.memory, roster.identities());
         let (rows, paths) = (folder.rows_of(&identities), feedback_paths(&saved.class));
         let settings = Some(Grader::in_process(&rules, None)?.settings());
-        let student = |identity: &Identity, row: Option<usize>, has_changed: bool| {
+        let student = |identity: &Identity, row: Option<usize>| {
             let grade = row.map(|row| (&saved.class[row], &paths[row])).map(|(graded, path)| GradeView {
                 name: graded.name.clone(),
                 score: graded.score(),
@@ -80,11 +80,7 @@ impl ClassView {
                 total: graded.total(),
                 possible: graded.verdict.possible(),
                 comment: graded.comment.clone(),
-                outdated: match (has_changed, graded.has_other_settings) {
-                    (true, _) => Some("Graded on an earlier program"),
-                    (_, true) => Some("Graded under other settings"),
-                    _ => None,
-                },
+                outdated: graded.outdated(),
                 feedback_path: path.clone(),
             });
             let student = identity.student.as_ref();
@@ -101,15 +97,14 @@ impl ClassView {
         let mut students = Vec::new();
         for (index, is_disqualified) in memory.arrangements.are_disqualified(&identities).into_iter().enumerate() {
             let (row, program) = (rows[index].map(|row| &memory.rows[row]), roster.programs[index].1.fingerprint());
-            let has_changed = row.is_some_and(|row| !["", &program].contains(&&*row.graded.program));
             let is_done = row.is_some_and(|row| {
                 row.graded.program == program && row.settings == settings && row.graded.score().is_some()
             });
-            let student = student(&identities[index], rows[index], has_changed);
+            let student = student(&identities[index], rows[index]);
             students.push(StudentView { is_disqualified, is_waiting: !is_done, ..student });
         }
         for (index, row) in memory.rows.iter().enumerate().filter(|(index, _)| !rows.contains(&Some(*index))) {
-            students.push(student(&row.identity, Some(index), false));
+            students.push(student(&row.identity, Some(index)));
         }
         let gradebook = memory.gradebook.clone().zip(folder.export()?).map(|((name, column), bytes)| GradebookView {
             filled_name: Gradebook::filled_name(name.as_ref()),

@@ -15,6 +15,8 @@ pub const FEEDBACK_ZIP: &str = "feedback.zip";
 /// The folder with the site's gradebook as it was given, from which the filled copy is made again.
 pub const EXPORT: &str = "export";
 
+type NamedFile = (String, Vec<u8>);
+
 /// What there is to say once the files are written.
 pub struct Saved {
     pub class: Vec<Graded>,
@@ -73,6 +75,10 @@ impl ClassFolder<'_> {
 
     /// Writes `class.json` alone.
     pub fn save_memory(&mut self) -> io::Result<()> {
+        if let Some(sheet) = self.earlier_sheet.take() {
+            let copy = self.ledger.keep(GRADES, sheet.as_bytes())?;
+            self.ledger.notices.push(format!("The sheet as it was before is kept as {copy}"));
+        }
         self.memory.written.clone_from(&self.ledger.written);
         self.ledger.storage.write(MEMORY, &serde_json::to_vec(&self.memory)?)
     }
@@ -80,7 +86,7 @@ impl ClassFolder<'_> {
     /// Returns what to say of the gradebook.
     fn write_grades(&mut self, class: &[Graded]) -> io::Result<Vec<String>> {
         let paths = feedback_paths(class);
-        let mut files: Vec<(String, Vec<u8>)> = Vec::new();
+        let mut files: Vec<NamedFile> = Vec::new();
         if !class.is_empty() {
             files.push((GRADES.into(), sheet::text(class).into()));
         }
@@ -122,7 +128,7 @@ impl ClassFolder<'_> {
         self.ledger.storage.read(&format!("{EXPORT}/{name}"))
     }
 
-    fn fill_gradebook(&self, class: &[Graded]) -> io::Result<(Option<(String, Vec<u8>)>, Vec<String>)> {
+    fn fill_gradebook(&self, class: &[Graded]) -> io::Result<(Option<NamedFile>, Vec<String>)> {
         let (Some((name, Some(column))), Some(bytes)) = (&self.memory.gradebook, self.export()?) else {
             return Ok(Default::default());
         };

@@ -49,7 +49,7 @@ impl ClassFolder<'_> {
         self.ledger.written.extend(filled.map(|name| (name, String::new())));
         let paths = class.iter().map(|graded| (&*graded.name, graded.student.as_ref(), graded.verdict.file.as_ref()));
         for (identity, graded) in Identity::of_all(paths).into_iter().zip(class) {
-            self.memory.rows.push(Row { identity, settings: None, graded });
+            self.memory.rows.push(Row::new(identity, None, graded));
         }
         self.name_rows();
         Ok(())

@@ -62,6 +62,8 @@ pub enum FolderError {
 pub struct ClassFolder<'a> {
     ledger: Ledger<'a>,
     pub(super) memory: Memory,
+    /// The sheet as it stood before something was taken out of it that the instructor may want back.
+    earlier_sheet: Option<String>,
 }
 
 /// The format of `class.json`, so a new field needs a default.
@@ -87,6 +89,26 @@ pub(super) struct Row {
     /// The digest of those under which it was graded, if that is known.
     pub settings: Option<String>,
     pub graded: Graded,
+    /// The path and the fingerprint of each program that a later one has replaced.
+    replaced: Vec<(String, String)>,
+}
+
+impl Row {
+    fn new(identity: Identity, settings: Option<String>, graded: Graded) -> Row {
+        Row { identity, settings, graded, replaced: Vec::new() }
+    }
+
+    /// Whether this is the student's earlier work, as when the first download is checked again after the late one.
+    fn supersedes(&self, other: &Graded) -> bool {
+        let (Some(own), Some(theirs)) = (&self.graded.student, &other.student) else { return false };
+        if own.site.is_none() || self.graded.has_later_program || self.graded.program == other.program {
+            false
+        } else if own.handed_in.is_empty() || theirs.handed_in.is_empty() {
+            self.replaced.contains(&(other.verdict.file.clone(), other.program.clone()))
+        } else {
+            theirs.handed_in < own.handed_in && self.graded.verdict.file != other.verdict.file
+        }
+    }
 }
 
 impl<'a> ClassFolder<'a> {
@@ -101,7 +123,7 @@ impl<'a> ClassFolder<'a> {
             return Err(FolderError::Foreign);
         }
         let ledger = Ledger { storage, written: std::mem::take(&mut memory.written), notices: Vec::new() };
-        let mut folder = ClassFolder { ledger, memory };
+        let mut folder = ClassFolder { ledger, memory, earlier_sheet: None };
         if stored.is_none() {
             folder.migrate()?;
         }
@@ -116,6 +138,13 @@ impl<'a> ClassFolder<'a> {
         let mut class = self.class();
         let absorbed = sheet::read(bytes).and_then(|sheet| sheet::absorb(&sheet, &mut class));
         let has_other_edits = absorbed.map_err(FolderError::Sheet)?;
+        for (before, now) in self.class().iter().zip(&class) {
+            if before.adjustment.is_some() && now.adjustment.is_none()
+                || !before.comment.is_empty() && now.comment.is_empty()
+            {
+                self.note_loss(format!("{GRADES} has cleared the adjustment or the comment of {}", now.label()));
+            }
+        }
         for (row, graded) in self.memory.rows.iter_mut().zip(class) {
             row.graded = graded;
         }
@@ -124,6 +153,14 @@ impl<'a> ClassFolder<'a> {
             self.ledger.written.insert(GRADES.into(), if has_other_edits { String::new() } else { found });
         }
         Ok(())
+    }
+
+    /// Call it before the change.
+    fn note_loss(&mut self, notice: String) {
+        if self.earlier_sheet.is_none() {
+            self.earlier_sheet = Some(sheet::text(&self.class()));
+        }
+        self.ledger.notices.push(notice);
     }
 
     /// Everyone who has been graded, by name.
@@ -165,21 +202,45 @@ impl<'a> ClassFolder<'a> {
     /// Updates or adds the rows of some of a class, each given with its index there. What the instructor typed stays.
     pub fn record(&mut self, class: &[Identity], results: impl IntoIterator<Item = (usize, Graded)>) {
         let rows = self.rows_of(class);
-        for (index, mut graded) in results {
-            let settings = self.memory.settings.clone();
-            let Some(row) = rows[index].map(|row| &mut self.memory.rows[row]) else {
-                self.memory.rows.push(Row { identity: class[index].clone(), settings, graded });
-                continue;
-            };
-            // Trouble of ours is no reason to lose a grade that the same program has earned.
-            if graded.score().is_none() && row.graded.program == graded.program && row.settings == settings {
-                continue;
+        for (index, graded) in results {
+            match rows[index] {
+                Some(row) => self.replace(row, graded, &class[index], class.len() == 1),
+                None => self.memory.rows.push(Row::new(class[index].clone(), self.memory.settings.clone(), graded)),
             }
-            graded.adjustment = row.graded.adjustment;
-            graded.comment.clone_from(&row.graded.comment);
-            *row = Row { identity: row.identity.updated(&class[index], class.len() == 1), settings, graded };
         }
         self.name_rows();
+    }
+
+    fn replace(&mut self, index: usize, mut graded: Graded, identity: &Identity, is_alone: bool) {
+        let (row, settings) = (&self.memory.rows[index], self.memory.settings.clone());
+        let (before, file) = (row.graded.clone(), &graded.verdict.file);
+        // Trouble of ours is no reason to lose a grade that the same program has earned.
+        if graded.score().is_none() && before.program == graded.program && row.settings == settings {
+            return;
+        }
+        if row.supersedes(&graded) {
+            let notice = format!("{} keeps the grade of {}, which came after {file}", before.name, before.verdict.file);
+            return self.ledger.notices.push(notice);
+        }
+        let is_other_program = !["", &graded.program].contains(&&*before.program);
+        if is_other_program && !before.has_later_program {
+            let [then, now] = [&before, &graded].map(|graded| graded.verdict.score());
+            let notice = format!("{} goes from {then} to {now} with {file}", before.name);
+            // Without a site's id, only the name says that it is the same person.
+            if before.verdict.file != *file && before.student.as_ref().is_none_or(|student| student.site.is_none()) {
+                let doubt = "if these are two people's, check both paths in one command";
+                self.note_loss(format!("{notice} in place of {}; {doubt}", before.verdict.file));
+            } else {
+                self.ledger.notices.push(notice);
+            }
+        }
+        let row = &mut self.memory.rows[index];
+        row.replaced.extend(is_other_program.then_some((before.verdict.file, before.program)));
+        graded.adjustment = before.adjustment;
+        graded.comment = before.comment;
+        row.identity = row.identity.updated(identity, is_alone);
+        row.settings = settings;
+        row.graded = graded;
     }
 
     /// Takes away the row of someone who is given by name, id or file.

@@ -87,14 +87,19 @@ impl Ledger<'_> {
 
     fn keep_if_edited(&mut self, path: &str, found: Option<Vec<u8>>) -> io::Result<()> {
         let Some(found) = found.filter(|found| self.written.get(path) != Some(&digest([found]))) else { return Ok(()) };
+        let (copy, path) = (self.keep(path, &found)?, self.storage.shown(path));
+        self.notices.push(format!("{path} may have had edits of yours, so that version is kept as {copy}"));
+        Ok(())
+    }
+
+    /// Puts a version of a file in [`KEPT`], and tells where.
+    pub fn keep(&mut self, path: &str, bytes: &[u8]) -> io::Result<String> {
         let name = Path::new(path);
         let (stem, extension) = (name.file_stem().unwrap_or_default(), name.extension().unwrap_or_default());
         let taken = self.storage.list(KEPT);
         let mut names = (1..).map(|number| format!("{} ({number}).{}", stem.display(), extension.display()));
         let copy = format!("{KEPT}/{}", names.find(|name| !taken.contains(name)).unwrap_or_default());
-        self.storage.write(&copy, &found)?;
-        let [path, copy] = [path, &copy].map(|path| self.storage.shown(path));
-        self.notices.push(format!("{path} may have had edits of yours, so that version is kept as {copy}"));
-        Ok(())
+        self.storage.write(&copy, bytes)?;
+        Ok(self.storage.shown(&copy))
     }
 }

@@ -69,7 +69,7 @@ impl Gradebook {
         let mut owners = Vec::new();
         for (row, claimants) in self.file.rows.iter().zip(claimants) {
             match (&claimants[..], self.student_in(row)) {
-                ([], Some(who)) => complaints.push(("Left as they were, with no submission", who)),
+                ([], Some(who)) => complaints.push(("Left as they were, with no graded submission", who)),
                 ([_, _, ..], who) => {
                     complaints.push(("Left as they were, with several submissions", who.unwrap_or_default()))
                 }

@@ -58,11 +58,11 @@ impl FilledGradebook {
 
 /// Names under each heading.
 #[derive(Default)]
-struct Remarks(IndexMap<&'static str, IndexSet<String>>);
+struct Remarks(IndexMap<String, IndexSet<String>>);
 
 impl Remarks {
-    fn add(&mut self, heading: &'static str, who: impl Into<String>) {
-        self.0.entry(heading).or_default().insert(who.into());
+    fn add(&mut self, heading: &str, who: impl Into<String>) {
+        self.0.entry(heading.into()).or_default().insert(who.into());
     }
 }
 
@@ -101,8 +101,8 @@ impl Gradebook {
             if !is_free && number(before).is_none() {
                 remarks.add("Left as they were, with a word in place of a grade", format!("{who} has {before}"));
                 continue;
-            } else if graded.has_other_settings {
-                remarks.add("Left as they were, graded under other settings", who);
+            } else if let Some(why) = graded.outdated() {
+                remarks.add(&format!("Left as they were, {why}"), who);
                 continue;
             }
             let Some(total) = graded.total() else {
