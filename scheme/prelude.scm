@@ -1,7 +1,7 @@
 ;;; The course's functions, over the primitives in docs/course.md.
 ;;;
-;;; (define-player JEJ) reads this file again with JEJ for XXX. Every other name here means the
-;;; built-in, so nothing that a student defines can break it.
+;;; It serves any board, and a course's own names take the place of these. (define-player JEJ) reads
+;;; it again with JEJ for XXX. Every other name means the built-in, so no student's definition breaks it.
 
 ;; The moves so far, the latest first. They give both the board and whose turn it is.
 (define XXXGame '())
@@ -9,7 +9,7 @@
 (define (XXXStartGame)
   (begin
     (set! XXXGame '())
-    (displayln "Sixty-four cells, seventy-six lines, one winner. X starts: let the cube be contested!")
+    (displayln (greeting))
     #t))
 
 (define (XXXMarkMove move)
@@ -25,22 +25,20 @@
 (define (XXXMakeMove)
   (XXXMarkMove (XXXChooseMove XXXGame)))
 
-;; The engine's move, which it does not mark.
+;; Our best player's move, which it does not mark.
 (define (XXXChooseMove [game XXXGame])
   (choose-move game))
 
-;; Each predicate takes its move as one list or as three numbers.
+;; Each predicate takes its move as one list or as separate numbers.
 
 (define (XXXLegalMoveP . arguments)
   (let ([move (as-move arguments)])
-    (and (cube-move? move) (not (marker-at XXXGame move)))))
+    (and (cube-move? move) (free-move? XXXGame move))))
 
 (define (XXXWinP first . others)
-  (let* ([move (checked-move 'XXXWinP (as-move (cons first others)))]
-         [marker (marker-at XXXGame move)])
-    (and marker (completes-line? XXXGame move marker))))
+  (holds-line? XXXGame (checked-move 'XXXWinP (as-move (cons first others)))))
 
 ;; Without a marker, it asks about the side to move.
 (define (XXXWillWinP first . others)
   (let-values ([(move marker) (move-and-marker 'XXXWillWinP (cons first others) (side-to-move XXXGame))])
-    (and (not (marker-at XXXGame move)) (completes-line? XXXGame move marker))))
+    (and (free-move? XXXGame move) (completes-line? XXXGame move marker))))

@@ -2,8 +2,8 @@
 ;;;
 ;;; {rules}
 ;;;
-;;;   qubic run -i FILE    tries your functions at the prompt
-;;;   qubic check FILE{check}  compares them with the assignment
+;;;   qubic run -i FILE{flags}   tries your functions at the prompt
+;;;   qubic check FILE{flags}    compares them with the assignment
 
 ;; The only variable: the board, and whose turn it is.
 (define XXXGame '())
@@ -35,7 +35,7 @@
 
 ;; A legal move for the side to move. (random n) gives an integer from 0 to n-1.
 (define (XXXChooseMove game)
-  {move}) ; TODO
+  {first move}) ; TODO
 
 ;; Is the move on the {board}, and {free}?
 (define (XXXLegalMoveP move)

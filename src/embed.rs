@@ -20,7 +20,7 @@ use std::io;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::course;
+use crate::course::{self, Assignment};
 pub use crate::host::{Compilation, Console, Error, ErrorKind, Interrupter, Value};
 use crate::host::{Exception, Interpreter};
 use crate::syntax::{Arity, Files, Source};
@@ -71,7 +71,8 @@ impl Scheme {
     /// ```
     pub fn with_prelude() -> Scheme {
         let output = KeptOutput::default();
-        let interpreter = course::interpreter(Box::new(output.clone()), Files::Open(BTreeMap::new()), 0);
+        let interpreter =
+            course::interpreter(Box::new(output.clone()), Files::Open(BTreeMap::new()), Assignment::default(), 0);
         Scheme { interpreter: interpreter.expect("the embedded prelude loads"), output }
     }
 

@@ -126,7 +126,7 @@
             (if chosen ((cdr chosen) value) (raise (cdr outcome))))))))
 
 (define (make-parameter value [guard #f])
-  (when guard (error 'make-parameter "a guard is not supported"))
+  (when guard (%refuse "make-parameter: a guard is not supported"))
   (case-lambda [() value] [(new) (set! value new)]))
 
 (define (call-parameterized parameters settings body)

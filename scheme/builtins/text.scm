@@ -7,7 +7,7 @@
 (define-syntax-rule (with-keywords name given ([keyword variable default] ...) body)
   (let* ([variable (let ([entry (assq 'keyword given)]) (if entry (cdr entry) default))] ...)
     (for ([entry given])
-      (unless (memq (car entry) '(keyword ...)) (error 'name "the keyword ~a is not supported" (car entry))))
+      (unless (memq (car entry) '(keyword ...)) (%refuse (format "~a: the keyword ~a is not supported" 'name (car entry)))))
     body))
 
 (define (string-append* . strings) (apply string-append (apply list* strings)))
@@ -43,7 +43,7 @@
       (string-append (padding left-filler left) text (padding right-filler (- gap left))))))
 
 (define (padding filler width)
-  (unless (= (string-length filler) 1) (error '~a "a pad string of other than one character is not supported"))
+  (unless (= (string-length filler) 1) (%refuse "~a: a pad string of other than one character is not supported"))
   (make-string width (string-ref filler 0)))
 
 (define (real->decimal-string number [places 2])

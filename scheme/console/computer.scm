@@ -77,11 +77,11 @@
 ;; A board made by hand may be the end of no game.
 (define (engine-move board marker)
   (let ([game (and (not (winner board)) (as-game board marker))])
-    (and game (move->cell (choose-move game)))))
+    (and game (%cube-choice game))))
 
-;; The marks on the cube, dealt into a game in which `marker` is to move, or #f if their numbers don't allow that.
+;; The marks on the cube, dealt into the cells of a game in which `marker` is to move, or #f if their numbers don't allow that.
 (define (as-game board marker)
-  (define (moves-of side) (for/list ([cell (in-range 1 65)] #:when (eq? (mark-at board cell) side)) (cell->move cell)))
+  (define (moves-of side) (for/list ([cell (in-range 1 65)] #:when (eq? (mark-at board cell) side)) cell))
   (define (in-turn latest earlier) (if (null? latest) '() (cons (car latest) (in-turn earlier (cdr latest)))))
   (let ([ours (moves-of marker)] [theirs (moves-of (opponent marker))])
     (and (<= 0 (- (length theirs) (length ours)) 1) (in-turn theirs ours))))

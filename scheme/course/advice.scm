@@ -7,14 +7,17 @@
   (if (hash-has-key? own-games (unbox latest-player)) (unbox latest-player) 'XXX))
 
 ;; A game variable that holds a list of moves is believed, as the student may have changed it with set!.
+;; A list of plain numbers is too likely to mean something else.
 (define (game-of who initials)
   (let ([stored (with-handlers ([exn:fail? (const #f)]) (eval (game-variable initials)))]
         [followed (hash-ref own-games initials #f)])
-    (cond [(and (%game? stored) (or (pair? stored) (not followed))) stored]
+    (cond [(and (%game? stored) (or (not followed) (and (pair? stored) (pair? (car stored))))) stored]
+          [(and (pair? followed) (not (ormap cube-move? followed)))
+           (error who (%worded "~s is no move here, where a move is {notation}; for another board, give --game") (car followed))]
           [followed (%legal-moves followed)]
-          [else (error who "~aStartGame has not been called" initials)])))
+          [else (error who "~a has not been called" (%worded "XXXStartGame" initials))])))
 
-;; Says why the engine's move is good, and returns it unmarked.
+;; Says why our best player's move is good, and returns it unmarked.
 (define (hint [initials (current-player)])
   (let ([advice (%hint (game-of 'hint initials))])
     (printf "~a ~a.~n" (car advice) (cdr advice))
@@ -31,7 +34,7 @@
 
 (define (analyze [initials (current-player)])
   (let* ([game (game-of 'analyze initials)] [analysis (%analysis game)])
-    (draw-cube (lambda (move) (format " ~a " (or (marker-at game move) (analysis-sign analysis (move->cell move))))))
+    (draw-planes (lambda (cell) (format " ~a " (or (%marker-on game cell) (analysis-sign analysis cell) "."))))
     (displayln (car analysis))))
 
 (define (analysis-sign analysis cell) (list-ref (cdr analysis) (- cell 1)))

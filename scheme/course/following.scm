@@ -22,7 +22,7 @@
   (set-box! latest-player initials)
   (hash-remove! own-games initials))
 
-(define (game-variable initials) (string->symbol (format "~aGame" initials)))
+(define (game-variable initials) (string->symbol (%worded "XXXGame" initials)))
 
 ;; The latest player's prefix, and then its moves.
 (define (followed-game)

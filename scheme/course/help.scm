@@ -4,15 +4,15 @@
 
 (define course-help
   '(("(XXXStartGame)" "start a new game; X moves first")
-    ("(XXXMarkMove '(1 2 3))" "mark row 1, column 2, plane 3 for the side to move")
-    ("(XXXMakeMove)" "let the engine choose a move and mark it")
-    ("(XXXShowGame)" "draw the cube")
-    ("(XXXLegalMoveP move)" "is the cell on the cube and empty?")
+    ("(XXXMarkMove {sample move})" "mark {sample place} for the side to move")
+    ("(XXXMakeMove)" "let the computer choose a move and mark it")
+    ("(XXXShowGame)" "draw the {board}")
+    ("(XXXLegalMoveP move)" "is the move on the {board}, and {free}?")
     ("(XXXWinP move)" "did this move, just made, win?")
     ("(XXXWillWinP move 'X)" "would this move win for X?")
     ("XXXGame" "the moves so far, the latest first")
     ("(hint) (analyze) (undo)" "a good move, and why; every move's value; take one back")
-    ("(define-player JEJ)" "copy the XXX functions as JEJStartGame and so on")
+    ("(define-player JEJ)" "copy the XXX functions with JEJ for XXX")
     ("(load \"file.scm\")" "read your own definitions")
     ("(reload)" "read the last file again, after you have changed it")
     ("(trace f) (untrace f)" "show each call of f and its result; stop showing them")
@@ -24,20 +24,22 @@
     ("(exit)" "leave, as does Ctrl-D; Ctrl-C stops a running call")))
 
 (define primitive-help
-  '(("(cube-move? value)" "is it (row column plane), each from 1 to 4?")
-    ("(move->cell move) (cell->move n)" "between moves and the numbers 1 to 64")
-    ("(cube-lines [move])" "the 76 lines as moves, or those through one")
+  '(("(cube-move? value)" "is it {notation}?")
+    ("(move->cell move) (cell->move n)" "between moves and the numbers 1 to {cells}")
+    ("(cube-lines [move])" "the {lines} lines as coordinates, or those through one")
     ("(board-lines size [cell])" "the same as cell numbers, for a size or 'cube")
     ("(side-to-move game)" "X or O; a game is a list like XXXGame")
     ("(marker-at game move)" "X, O or #f")
-    ("(free-moves game)" "the empty cells")
+    ("(free-move? game move)" "is there room for it?")
+    ("(free-moves game)" "the moves that there is room for")
+    ("(holds-line? game move)" "is the marker that it placed on a whole line?")
     ("(completes-line? game move marker)" "does it hold the rest of a line through the cell?")
-    ("(threats game marker)" "the empty cells that would win for it")
+    ("(threats game marker)" "the moves that would win for it")
     ("(winning-line game)" "the line that won, or #f")
-    ("(choose-move game)" "the engine's move")
+    ("(choose-move game)" "our best player's move")
     ("(forcing-sequence game)" "the shortest win by threats alone, or #f")
     ("(solve-game game)" "win, draw or loss, with a move; #f if undecided")
-    ("(rate-moves game)" "each empty cell with its value")))
+    ("(rate-moves game)" "each free move with its value")))
 
 (define console-help
   '(("(makeBoard size [marks])" "a board of 3 to 30 or 'cube, as (makeBoard 3 '(X O 3 4 X 6 7 8 9))")
@@ -90,15 +92,28 @@
     ("(<= number ...)" "is each at most the next?" "(<= 1 4 4)" "#t")
     ("(>= number ...)" "is each at least the next?" "(>= 3 4)" "#f")))
 
+;; Each page's name, with its entries in the words of this course.
+(define (help-pages)
+  (define (worded entries) (for/list ([entry entries]) (map %worded entry)))
+  `(("course" . ,(worded course-help)) ("scheme" . ,(allowed-help)) ("primitives" . ,(worded primitive-help)) ("console" . ,console-help)))
+
+(define (allowed-help)
+  (let ([allowed (%allowed-built-ins)])
+    (if allowed
+        (let ([entries (map built-in-entry allowed)])
+          (append (filter (lambda (entry) (memq entry entries)) scheme-help)
+                  (for/list ([name allowed] [entry entries] #:unless entry) (list name "allowed too"))))
+        scheme-help)))
+
 ;; The topic is a page, a name or a function.
 (define (help [topic 'course])
   (let* ([name (topic-name topic)]
-         [about? (lambda (entry) (string-contains? (car entry) name))]
-         [pages `(("course" . ,course-help) ("scheme" . ,scheme-help) ("primitives" . ,primitive-help) ("console" . ,console-help))])
+         [pages (help-pages)]
+         [calls (append-map cdr (remove (assoc "scheme" pages) pages))]
+         [about? (lambda (entry) (string-contains? (car entry) name))])
     (cond [(assoc name pages) => (lambda (page) (show-entries (cdr page)))]
           [(built-in-entry name) => (lambda (entry) (apply printf "~a  ~a~n  > ~a~n  ~a~n" entry))]
-          [(ormap about? (append course-help primitive-help console-help))
-           (show-entries (filter about? (append course-help primitive-help console-help)))]
+          [(ormap about? calls) (show-entries (filter about? calls))]
           [else (error 'help "there is nothing on ~a; try (help)" name)])))
 
 ;; A function prints as #<procedure:name>.
@@ -113,5 +128,5 @@
       (and (equal? (string-replace (string-replace name "a" "") "d" "") "cr") (<= 4 (string-length name) 6) (named "cadr"))))
 
 (define (show-entries entries)
-  (let ([width (apply max (map (compose string-length car) entries))])
+  (let ([width (apply max 0 (map (compose string-length car) entries))])
     (for ([entry entries]) (printf "~a  ~a~n" (~a (car entry) #:min-width width) (cadr entry)))))

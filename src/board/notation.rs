@@ -75,6 +75,11 @@ impl Notation {
         }
     }
 
+    /// The move that has one number in each of its parts.
+    pub(crate) fn write_each(self, number: i64) -> Move {
+        self.write(Coordinates { row: number, column: number, plane: number })
+    }
+
     /// Where a move points, with 1 for each part that it leaves out.
     fn read(self, written: &Move) -> Option<Coordinates> {
         let (row, column, plane) = match (self, written, written.numbers()) {

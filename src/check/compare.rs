@@ -96,7 +96,8 @@ pub fn compare(
     let names = Names::closest(&entrants[0]).unwrap_or_default();
     let outline = ParsedProgram::of(&entrants[0].sources).map(|parsed| Outline::of(&parsed)).unwrap_or_default();
     let driver = |session| Driver::new(session, suite.game, &names, &outline, CHECK_SECONDS);
-    let subject = Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite);
+    let lacks = Default::default();
+    let subject = Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite, &lacks);
     let convention = learn_convention(subject, markers)?;
     let drivers = sessions.map(driver);
     let mut both = Lockstep { suite, drivers, convention, calls: Calls::default(), count: 0, failed: 0 };

@@ -13,9 +13,12 @@ use crate::terminal::printable_lines;
 /// The part of the assignment that a finding is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Rule {
+    /// The program seems to be for another board.
+    Game,
     Language,
     Load,
     Behaviour,
+    Test,
     Prefix,
     Variables,
     Set,
@@ -66,6 +69,14 @@ pub struct Finding {
     pub details: Vec<Detail>,
     /// The share of its item's points that an error costs under partial credit.
     pub cost: f64,
+    /// The name of the instructor's test that it is about.
+    pub test: Option<String>,
+    /// Whether it follows from a fault in another function, which is charged for that.
+    #[serde(default)]
+    pub is_consequence: bool,
+    /// Whether its item is unchecked for our lack, and for no fault of the program's.
+    #[serde(default)]
+    pub awaits_instructor: bool,
 }
 
 /// A paragraph of evidence or advice. Its parts are as the program gave them, and it displays safely on a terminal.
@@ -103,7 +114,38 @@ impl fmt::Display for Detail {
 impl Finding {
     pub fn new(rule: Rule, severity: Severity, summary: &str) -> Finding {
         let (summary, details) = (summary.into(), Vec::new());
-        Finding { rule, severity, function: None, helper: None, line: None, summary, details, cost: 1.0 }
+        let (function, helper, line, test, is_consequence, awaits_instructor) = Default::default();
+        Finding {
+            rule,
+            severity,
+            function,
+            helper,
+            line,
+            summary,
+            details,
+            cost: 1.0,
+            test,
+            is_consequence,
+            awaits_instructor,
+        }
+    }
+
+    /// Makes it no error, since the program needs something that Racket has and we lack.
+    pub(super) fn excuse(&mut self, outcome: &str, lack: &str) {
+        self.summary =
+            format!("{outcome}, as qubic lacks something that Racket has: {}", lack.lines().next().unwrap_or_default());
+        self.severity = Severity::Unchecked;
+        self.awaits_instructor = true;
+        self.add_text(
+            "That is no fault of the program. Check it with --runtime racket, or write this part in another way.",
+        );
+    }
+
+    pub(super) fn add_lines(&mut self, later: Vec<usize>) {
+        if !later.is_empty() {
+            let lines = if later.len() == 1 { "line" } else { "lines" };
+            self.summary += &format!(" (also on {lines} {})", first_few(later, 10));
+        }
     }
 
     /// A finding about loading, with the diagnostic's excerpt of the source.
@@ -135,7 +177,7 @@ impl Finding {
     }
 
     pub fn is_about_loading(&self) -> bool {
-        matches!(self.rule, Rule::Language | Rule::Load)
+        matches!(self.rule, Rule::Game | Rule::Language | Rule::Load)
     }
 
     pub fn add_text(&mut self, text: impl Into<String>) {
@@ -170,14 +212,15 @@ pub fn first_few(items: impl IntoIterator<Item = impl ToString>, most: usize) ->
     listed(&items)
 }
 
-/// Makes one finding of those about a built-in, or about code that runs at load, that differ only in their line.
+/// Makes one finding of those about a name, or about code that runs at load, that differ only in their line.
 /// There can be dozens, which would bury the rest.
 pub(super) fn merge_repeats(findings: Vec<Finding>) -> Vec<Finding> {
     let mut groups: IndexMap<_, (Finding, Vec<usize>)> = IndexMap::new();
     for (index, finding) in findings.into_iter().enumerate() {
-        let stays_apart = (!matches!(finding.rule, Rule::Builtins | Rule::Load)).then_some(index);
+        let stays_apart = (!matches!(finding.rule, Rule::Builtins | Rule::Language | Rule::Load)).then_some(index);
         let line = finding.line;
-        let key = (stays_apart, finding.rule, finding.helper.clone(), finding.message());
+        let words = if finding.rule == Rule::Language { finding.summary.clone() } else { finding.message() };
+        let key = (stays_apart, finding.rule, finding.helper.clone(), words);
         let (first, later) = groups.entry(key).or_insert((finding, Vec::new()));
         if let Some(line) = line
             && first.line != Some(line)
@@ -187,10 +230,7 @@ pub(super) fn merge_repeats(findings: Vec<Finding>) -> Vec<Finding> {
         }
     }
     let merged = |(mut finding, later): (Finding, Vec<usize>)| {
-        if !later.is_empty() {
-            let lines = if later.len() == 1 { "line" } else { "lines" };
-            finding.summary += &format!(" (also on {lines} {})", first_few(later, 10));
-        }
+        finding.add_lines(later);
         finding
     };
     groups.into_values().map(merged).collect()

@@ -73,14 +73,15 @@ impl Graded {
         self.verdict.our_failure.is_none().then(|| self.verdict.score())
     }
 
-    /// The score with the instructor's adjustment.
+    /// The score with the instructor's adjustment. Where the score is in doubt, there is none without that.
     pub fn total(&self) -> Option<f64> {
-        Some(total([self.score()?, self.adjustment.unwrap_or(0.0)].into_iter()))
+        let adjustment = self.adjustment.or(self.verdict.doubt().is_none().then_some(0.0))?;
+        Some(total([self.score()?, adjustment].into_iter()))
     }
 
     /// Whether it can go back to the student.
     pub fn is_final(&self) -> bool {
-        self.score().is_some() && self.outdated().is_none()
+        self.total().is_some() && self.outdated().is_none()
     }
 
     /// Why it no longer holds, if it does not.
@@ -101,9 +102,10 @@ impl Graded {
         self.verdict.prefix.is_none().then(|| error.summary.clone())
     }
 
-    /// Whether there is a program, and some of its points are neither earned nor lost.
+    /// Whether there is a program, and some of its points are unchecked for a fault of its own.
     pub fn has_unchecked_points(&self) -> bool {
-        self.verdict.prefix.is_some() && self.verdict.grades.iter().any(|grade| grade.status == Status::Unchecked)
+        let unchecked = self.verdict.grades.iter().filter(|grade| grade.status == Status::Unchecked);
+        self.verdict.prefix.is_some() && total(unchecked.map(|grade| grade.possible)) > self.verdict.awaited_points()
     }
 }
 

@@ -1,11 +1,14 @@
 //! A digest that two programs share if they are the same but for names and layout.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 
 use super::ParsedProgram;
-use crate::submission::digest;
+use crate::course::Spelling;
+use crate::course::samples::SAMPLES;
+use crate::submission::{Submission, digest};
 use crate::syntax::{Datum, Kind, Program, Target, with_stack};
 
 const SKELETON: &str = include_str!("../../scheme/skeleton.scm");
@@ -17,20 +20,44 @@ pub fn likeness(parsed: &ParsedProgram, prefix: &str) -> Option<String> {
     if main.matches("; TODO").count() == SKELETON.matches("; TODO").count() && main.len() < 2 * SKELETON.len() {
         return None;
     }
-    let mut forms: Vec<Datum> = parsed.programs().flat_map(Program::forms_without_tests).collect();
-    forms.retain(|form| defined_name(form).is_some());
-    let uses_of = |target| parsed.survey.uses.iter().filter(move |used| used.target == target);
-    let mut normaliser = Normaliser {
-        built_ins: uses_of(Target::BuiltIn).map(|used| &*used.name).collect(),
-        locals: uses_of(Target::Local).map(|used| (used.within.as_deref(), &*used.name)).collect(),
-        globals: forms.iter().filter_map(|form| Some((defined_name(form)?, String::new()))).collect(),
-        prefix,
-    };
     // The first pass takes all globals as alike. The second tells them apart by their digests from the first.
-    normaliser.globals = forms.iter().filter_map(|form| Some((defined_name(form)?, normaliser.digest(form)))).collect();
+    let forms = definitions(parsed);
+    let normaliser = Normaliser { globals: shapes(parsed, &forms, prefix), ..Normaliser::new(parsed, &forms, prefix) };
     let mut digests: Vec<String> = forms.iter().map(|form| normaliser.digest(form)).collect();
     digests.sort();
     Some(digest(digests))
+}
+
+/// The path of the sample of which a player has four fifths, but for names and layout. `used` are the player's globals.
+pub fn sample_in(parsed: &ParsedProgram, prefix: &str, used: &BTreeSet<String>) -> Option<&'static str> {
+    static PLAYERS: LazyLock<Vec<(&str, Vec<String>)>> = LazyLock::new(|| {
+        let player = |(path, text): (&'static str, &str)| {
+            let prefix = text.split_once("StartGame)\n")?.0.rsplit_once("(define (")?.1;
+            let submission = Submission::of(path.as_ref(), text.as_bytes(), &Spelling::default(), |_| None);
+            let parsed = ParsedProgram::of(&submission.sources.ok()?).ok()?;
+            Some((path, shapes(&parsed, &definitions(&parsed), prefix).into_values().collect()))
+        };
+        SAMPLES.into_iter().filter(|(path, _)| path.contains("players")).filter_map(player).collect()
+    });
+    let forms = definitions(parsed);
+    let own: HashSet<String> = shapes(parsed, &forms, prefix)
+        .into_iter()
+        .filter(|(name, _)| used.contains(*name))
+        .map(|(_, shape)| shape)
+        .collect();
+    let is_copied =
+        |sample: &[String]| 5 * sample.iter().filter(|&shape| own.contains(shape)).count() >= 4 * sample.len();
+    PLAYERS.iter().find(|(_, sample)| is_copied(sample)).map(|(path, _)| *path)
+}
+
+fn definitions(parsed: &ParsedProgram) -> Vec<Datum> {
+    parsed.programs().flat_map(Program::forms_without_tests).filter(|form| defined_name(form).is_some()).collect()
+}
+
+/// Each definition's digest by its name, with all globals taken as alike.
+fn shapes<'a>(parsed: &'a ParsedProgram, forms: &'a [Datum], prefix: &'a str) -> HashMap<&'a str, String> {
+    let normaliser = Normaliser::new(parsed, forms, prefix);
+    forms.iter().filter_map(|form| Some((defined_name(form)?, normaliser.digest(form)))).collect()
 }
 
 fn defined_name(form: &Datum) -> Option<&str> {
@@ -48,7 +75,17 @@ struct Normaliser<'a> {
     prefix: &'a str,
 }
 
-impl Normaliser<'_> {
+impl<'a> Normaliser<'a> {
+    fn new(parsed: &'a ParsedProgram, forms: &'a [Datum], prefix: &'a str) -> Normaliser<'a> {
+        let uses_of = |target| parsed.survey.uses.iter().filter(move |used| used.target == target);
+        Normaliser {
+            built_ins: uses_of(Target::BuiltIn).map(|used| &*used.name).collect(),
+            locals: uses_of(Target::Local).map(|used| (used.within.as_deref(), &*used.name)).collect(),
+            globals: forms.iter().filter_map(|form| Some((defined_name(form)?, String::new()))).collect(),
+            prefix,
+        }
+    }
+
     /// A name that is neither global nor built in counts as its number, in order of appearance.
     fn digest(&self, definition: &Datum) -> String {
         let mut parts = Vec::new();

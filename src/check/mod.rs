@@ -3,6 +3,7 @@
 mod behaviour;
 pub mod compare;
 mod config;
+mod course_test;
 mod example;
 mod finding;
 mod graded;
@@ -19,17 +20,19 @@ use std::io;
 
 pub use behaviour::Markers;
 use behaviour::{Driver, Subject};
-pub use config::Config;
+pub use config::{Config, Credit};
 pub use example::{Example, Lookalikes};
 pub use finding::{Detail, Finding, Rule, Severity, first_few, listed};
 pub use graded::{Graded, Placing, same_programs};
 pub use item::GradedItem;
+use language::Lacks;
 use outline::Outline;
 use parsed::ParsedProgram;
 use restrictions::Restrictions;
 pub use suite::Suite;
 pub use verdict::{Grade, Status, Verdict};
 
+use crate::course::PLACEHOLDER;
 use crate::entrant::{Entrant, FailedForm, Function, Launcher, Names, Session};
 use crate::submission::Submission;
 use crate::syntax::{Diagnostic, Location};
@@ -56,46 +59,74 @@ impl Checker {
     pub fn check(&self, submission: &Submission, mut on_progress: impl FnMut(Verdict)) -> io::Result<Verdict> {
         let session = match Session::load(&self.launcher, submission)? {
             Ok(session) => session,
-            Err(refusal) => return Ok(self.rejection(submission, vec![Finding::of_loading(Severity::Error, &refusal)])),
+            Err(refusal) => {
+                let mut finding = Finding::of_loading(Severity::Error, &refusal);
+                if refusal.is_unsupported() {
+                    finding.excuse("the file was not checked", &refusal.message);
+                }
+                return Ok(self.rejection(submission, vec![finding]));
+            }
         };
         let entrant = session.entrant().clone();
         let parsed = ParsedProgram::of(&entrant.sources);
-        let mut findings = self.loading(&entrant, parsed.as_ref().map_or(&[], |parsed| &parsed.commands));
+        let lacks = Lacks::of(parsed.as_ref().ok(), &entrant);
+        let mut findings = self.loading(&entrant, parsed.as_ref().map_or(&[], |parsed| &parsed.commands), &lacks);
         findings.extend(parsed.iter().flat_map(|parsed| self.language(parsed, &entrant)));
         let outline = parsed.as_ref().map(Outline::of);
         let Some(names) = Names::closest(&entrant) else {
             let summary = "the file defines none of the assignment's functions, such as XXXStartGame";
-            findings.push(Finding::new(Rule::Load, Severity::Error, summary));
+            findings.push(Finding::new(
+                Rule::Load,
+                Severity::Error,
+                &self.config.spelling.respell(summary, PLACEHOLDER),
+            ));
             return Ok(self.rejection(submission, findings));
         };
-        let likeness = parsed.as_ref().ok().and_then(|parsed| likeness::likeness(parsed, &names.prefix));
-        let mut restrictions = Vec::from(Rule::RESTRICTIONS.map(GradedItem::Restriction));
+        let mut checked = Vec::from(Rule::RESTRICTIONS.map(GradedItem::Restriction));
         findings.extend(match &outline {
             Ok(outline) => {
-                Restrictions { outline, names: &names, globals: &entrant.globals, config: &self.config }.findings()
+                Restrictions { outline, names: &names, globals: &entrant.globals, config: &self.config, lacks: &lacks }
+                    .findings()
             }
             // Racket has loaded a text that our reader refuses.
-            Err(refusal) => restrictions.iter().map(|item| item.unchecked(&refusal.message)).collect(),
+            Err(refusal) => checked
+                .iter()
+                .map(|item| Finding { awaits_instructor: true, ..item.unchecked(&refusal.message) })
+                .collect(),
         });
-        findings.retain(|finding| restrictions.iter().all(|&item| self.config.grades(item) || !item.covers(finding)));
+        findings.retain(|finding| checked.iter().all(|item| self.config.grades(item) || !item.covers(finding)));
 
-        let verdict = |behaviour: &[Finding], checked: &[GradedItem]| {
-            let findings = [&findings, behaviour].concat();
-            let mut verdict = self.verdict(submission, Some(&names.prefix), findings);
-            verdict.grades.retain(|grade| checked.contains(&grade.item));
-            verdict
+        let verdict = |more: &[Finding]| self.verdict(submission, Some(&names.prefix), [&findings, more].concat());
+        let mut report = |more: &[Finding], function: Option<Function>| {
+            checked.extend(function.map(GradedItem::Function));
+            let mut so_far = verdict(more);
+            so_far.grades.retain(|grade| checked.contains(&grade.item));
+            on_progress(so_far);
         };
-        let checked = &mut restrictions;
-        on_progress(verdict(&[], checked));
+        report(&[], None);
         let outline = outline.unwrap_or_default();
         let driver = Driver::new(session, self.suite.game, &names, &outline, self.check_seconds);
-        let subject = Subject::new(driver, &outline, &self.suite);
+        let subject = Subject::new(driver, &outline, &self.suite, &lacks);
         let wanted = Vec::from_iter(self.functions());
-        let behaviour = behaviour::examine(subject, &wanted, self.markers.as_ref(), |function, so_far| {
-            checked.push(GradedItem::Function(function));
-            on_progress(verdict(so_far, checked));
+        let mut found = behaviour::examine(subject, &wanted, self.markers.as_ref(), |function, so_far| {
+            report(so_far, Some(function))
         })?;
-        Ok(Verdict { likeness, ..verdict(&behaviour, checked) })
+        let mut session = Session::new(entrant.clone());
+        for test in self.config.tests() {
+            found.extend(test.run(&mut session, &names, &lacks, self.suite.game)?);
+        }
+
+        let mut verdict = verdict(&found);
+        if self.config.credit() == Credit::Partial {
+            verdict.scale_restrictions(|function| outline.is_written(&names.of(function)));
+        }
+        if let Ok(parsed) = &parsed {
+            verdict.likeness = likeness::likeness(parsed, &names.prefix);
+            let used = outline.reachable(Function::ALL.map(|function| names.of(function)), None);
+            let is_handed_in = |sample: &&str| submission.student.is_some() || !submission.path.ends_with(sample);
+            verdict.sample = likeness::sample_in(parsed, &names.prefix, &used).filter(is_handed_in).map(String::from);
+        }
+        Ok(verdict)
     }
 
     /// The function whose check follows a verdict that was given to `on_progress`.
@@ -106,7 +137,7 @@ impl Checker {
 
     /// The functions that are graded, in the order of their checks.
     fn functions(&self) -> impl Iterator<Item = Function> {
-        behaviour::ORDER.into_iter().filter(|&function| self.config.grades(GradedItem::Function(function)))
+        behaviour::ORDER.into_iter().filter(|&function| self.config.grades(&GradedItem::Function(function)))
     }
 
     /// What DrRacket would refuse.
@@ -120,7 +151,7 @@ impl Checker {
     }
 
     /// Faulty definitions, repaired characters, and the `commands` that run when the file is loaded.
-    fn loading(&self, entrant: &Entrant, commands: &[Location]) -> Vec<Finding> {
+    fn loading(&self, entrant: &Entrant, commands: &[Location], lacks: &Lacks) -> Vec<Finding> {
         let repairs = entrant.warnings().iter().map(|warning| Finding::of_loading(Severity::Warning, warning));
         let (mut findings, mut commands) = (Vec::from_iter(repairs), Vec::from_iter(commands));
         // With the rule off, a form that stops DrRacket from loading the rest is still worth a warning.
@@ -134,8 +165,11 @@ impl Checker {
                 let details = vec![Detail::Error(*fault.diagnostic.clone())];
                 findings.push(Finding { details, ..Finding::new(Rule::Load, severity, summary).at(location.as_ref()) });
             } else {
-                let finding =
+                let mut finding =
                     Finding::of_loading(if *definition { Severity::Error } else { severity }, &fault.diagnostic);
+                if lacks.explain(fault) {
+                    finding.excuse("this form was left out", &fault.diagnostic.message);
+                }
                 findings.push(finding.at(location.as_ref().filter(|_| fault.diagnostic.location.is_none())));
             }
         }
@@ -148,7 +182,10 @@ impl Checker {
 
     /// The verdict on a file of which nothing can be checked.
     fn rejection(&self, submission: &Submission, mut findings: Vec<Finding>) -> Verdict {
-        findings.extend(self.config.items().map(|(item, _)| item.unchecked("there is no program to check")));
+        let awaits_instructor = findings.iter().any(|finding| finding.awaits_instructor);
+        for (item, _) in self.config.items() {
+            findings.push(Finding { awaits_instructor, ..item.unchecked("there is no program to check") });
+        }
         self.verdict(submission, None, findings)
     }
 
@@ -173,7 +210,7 @@ mod tests {
         let checker =
             Checker { launcher, suite, config: Config::default(), markers: None, check_seconds: CHECK_SECONDS };
         let mut stages = Vec::new();
-        let submission = Submission::of(Path::new("on-no-disk.scm"), text, |_| None);
+        let submission = Submission::of(Path::new("on-no-disk.scm"), text, &Default::default(), |_| None);
         let verdict = checker.check(&submission, |so_far| stages.push(so_far)).unwrap();
 
         assert_eq!(Vec::from_iter(stages.iter().map(|stage| stage.grades.len())), Vec::from_iter(5..=12));

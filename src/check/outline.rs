@@ -67,6 +67,14 @@ impl Outline {
         is_unknown || self.uses.iter().any(|used| is_of_kind(&used.name) && is_reached(used))
     }
 
+    /// Whether a function does more than a stub, which only prints, assigns and returns a constant.
+    pub fn is_written(&self, function: &str) -> bool {
+        let of_stub = ["define", "lambda", "begin", "set!", "display", "newline", "quote"];
+        let reached = self.reachable([function.into()], None);
+        let works = |used: &&Use| used.target == Target::BuiltIn && !of_stub.contains(&&*used.name);
+        self.uses.iter().filter(works).any(|used| used.within.as_deref().is_some_and(|owner| reached.contains(owner)))
+    }
+
     /// The roots, and the globals that they use directly or through others. `barrier` is not looked into.
     pub fn reachable(&self, roots: impl IntoIterator<Item = String>, barrier: Option<&str>) -> BTreeSet<String> {
         let mut used_by: BTreeMap<&str, Vec<String>> = BTreeMap::new();

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::{IndexMap, IndexSet};
+
+use super::language::Lacks;
 use super::outline::Outline;
 use super::parsed::defines_global;
-use super::{Config, Finding, Rule, Severity};
+use super::{Config, Detail, Finding, Rule, Severity};
 use crate::entrant::{Function, Global, Names};
 use crate::syntax::{Role, Target, Use};
 
@@ -31,6 +34,7 @@ pub struct Restrictions<'a> {
     /// What loading the program defined.
     pub globals: &'a [Global],
     pub config: &'a Config,
+    pub lacks: &'a Lacks,
 }
 
 impl<'a> Restrictions<'a> {
@@ -45,20 +49,37 @@ impl<'a> Restrictions<'a> {
         let mut findings = Vec::new();
         for (rule, violations) in rules {
             let Some(severity) = self.config.severity(rule) else { continue };
-            let mut seen = BTreeSet::new();
-            for (used, summary) in violations {
-                let Some(location) = used.span.location() else { continue };
-                if seen.insert((location.file.clone(), location.line, summary.clone())) {
-                    let function = self.names.function_named(used.within.as_ref().unwrap_or(&used.name));
-                    findings.push(Finding { function, ..Finding::new(rule, severity, &summary).at(Some(&location)) });
-                }
-            }
+            findings.extend(self.findings_of(rule, severity, violations));
             if let Some(gap) = self.outline.gaps.first() {
                 let summary = "not checked in full: this form is faulty, or loads a file that we could not read";
-                findings.push(Finding::new(rule, Severity::Unchecked, summary).at(Some(gap)));
+                let finding = Finding::new(rule, Severity::Unchecked, summary).at(Some(gap));
+                findings.push(Finding { awaits_instructor: self.lacks.spoil_a_form(), ..finding });
             }
         }
         findings
+    }
+
+    /// One for each function. Those about built-ins are merged by name instead.
+    fn findings_of(&self, rule: Rule, severity: Severity, violations: Vec<Violation>) -> Vec<Finding> {
+        let mut groups: IndexMap<_, (Finding, IndexSet<usize>, IndexSet<String>)> = IndexMap::new();
+        for (used, summary) in violations {
+            let Some(location) = used.span.location() else { continue };
+            let owner = used.within.as_ref().filter(|_| rule != Rule::Builtins && !defines_global(used));
+            let key = (location.file.clone(), owner.ok_or((location.line, summary.clone())));
+            let (_, lines, summaries) = groups.entry(key).or_insert_with(|| {
+                let function = self.names.function_named(used.within.as_ref().unwrap_or(&used.name));
+                let finding = Finding { function, ..Finding::new(rule, severity, &summary).at(Some(&location)) };
+                (finding, IndexSet::new(), IndexSet::new())
+            });
+            lines.insert(location.line);
+            summaries.insert(summary);
+        }
+        let merged = |(mut finding, lines, summaries): (Finding, IndexSet<usize>, IndexSet<String>)| {
+            finding.add_lines(lines.into_iter().skip(1).collect());
+            finding.details.extend(summaries.into_iter().skip(1).map(Detail::Text));
+            finding
+        };
+        groups.into_values().map(merged).collect()
     }
 
     /// Those that a form made up from a written name are left out, as `struct` makes `struct:point` from `point`.
@@ -88,7 +109,10 @@ impl<'a> Restrictions<'a> {
             let summary = "the names have no prefix; start each function and the global with your initials";
             return definitions.take(1).map(|first| (first, summary.into())).collect();
         }
-        let lacking = definitions.filter(|used| !used.name.starts_with(prefix));
+        // A wrong name for one of the assignment's functions, or for its variable, is charged there.
+        let game = (self.config.severity(Rule::Variables) == Some(Severity::Error)).then(|| self.game_variable());
+        let is_charged = |name: &str| self.names.function_named(name).is_some() || game.as_deref() == Some(name);
+        let lacking = definitions.filter(|used| !used.name.starts_with(prefix) && !is_charged(&used.name));
         lacking.map(|used| (used, format!("{} does not start with {prefix}", used.name))).collect()
     }
 
@@ -162,7 +186,10 @@ impl<'a> Restrictions<'a> {
             _ if self.config.allows(&used.name) || is_reported(&used.name) || &*used.name == "provide" => None,
             (Target::BuiltIn, _) => Some((used, format!("{} is not among the allowed built-ins", used.name))),
             (Target::Global, Role::Reference) if !is_defined(&used.name) && self.outline.gaps.is_empty() => {
-                Some((used, format!("{} is neither defined in the program nor an allowed built-in", used.name)))
+                // The rule `language` tells of a name that is undefined in DrRacket too.
+                let is_new = self.lacks.has_name(&used.name) || self.config.severity(Rule::Language).is_none();
+                is_new
+                    .then(|| (used, format!("{} is neither defined in the program nor an allowed built-in", used.name)))
             }
             _ => None,
         };

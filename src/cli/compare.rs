@@ -2,7 +2,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::entrant_flags::{GameFlag, LimitFlags};
+use super::course_flags::CourseFlags;
+use super::entrant_flags::LimitFlags;
 use super::failure::{Failure, usage};
 use super::submissions;
 use crate::check::compare::Comparison;
@@ -17,7 +18,7 @@ pub struct Arguments {
     file: PathBuf,
 
     #[command(flatten)]
-    board: GameFlag,
+    course: CourseFlags,
 
     /// Games that it plays against random moves
     #[arg(long, value_name = "N", default_value_t = 4)]
@@ -32,13 +33,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
-    let Arguments { file, board: GameFlag { game }, games, markers, limits } = arguments;
+    let Arguments { file, course, games, markers, limits } = arguments;
+    let config = course.config()?;
     if file.is_dir() {
         return Err(usage("compare takes one file, not a folder"));
     }
-    let (submission, _) = submissions::only(&file)?.read();
-    let [steel, racket] = [Runtime::Steel, Runtime::Racket].map(|runtime| limits.launcher(runtime).map_err(usage));
-    let (launchers, suite) = ([&steel?, &racket?], Suite::new(game, seed.unwrap_or(0)));
+    let (submission, _) = submissions::only(&file, &config)?.read();
+    let [steel, racket] =
+        [Runtime::Steel, Runtime::Racket].map(|runtime| limits.launcher(runtime, &config).map_err(usage));
+    let (launchers, suite) = ([&steel?, &racket?], Suite::new(config.game(), seed.unwrap_or(0)));
     let comparison = compare(&submission, launchers, &suite, games, markers.as_ref())?;
     writeln!(anstream::stdout(), "{comparison}")?;
     Ok(if matches!(comparison, Comparison::Same { .. }) { ExitCode::SUCCESS } else { ExitCode::FAILURE })

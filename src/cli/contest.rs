@@ -14,6 +14,7 @@ use super::parallel::{JobsFlag, map_in_parallel};
 use super::playing::{self, Playing};
 use super::submissions::{self, ClassFlags};
 use super::watching::WatchFlags;
+use crate::check::Config;
 use crate::report;
 use crate::submission::{Class, number_repeats};
 use crate::terminal::printable;
@@ -25,7 +26,7 @@ use crate::workflow::{Arrangements, Event, Identity, Plan, Registration, Roster,
 #[group(skip)]
 pub struct Arguments {
     #[command(flatten)]
-    options: EntrantFlags,
+    pub options: EntrantFlags,
 
     /// Make slips forfeit: a name in the wrong case, an unmarked move, a top-level form that fails
     #[arg(long)]
@@ -68,8 +69,8 @@ pub struct Arguments {
 
 impl Arguments {
     /// Whom a word of the command line stands for, unless it is a path.
-    pub fn entry(&self, word: &Path) -> Result<Option<Entry>, Failure> {
-        let (text, game) = (word.to_string_lossy(), self.options.board.game);
+    pub fn entry(&self, word: &Path, config: &Config) -> Result<Option<Entry>, Failure> {
+        let (text, game) = (word.to_string_lossy(), config.game());
         if let Some(name) = text.strip_prefix(BUILT_IN) {
             Ok(Some(Entry::built_in(BuiltIn::named(name, game).map_err(usage)?)))
         } else if text == "human" {
@@ -82,13 +83,13 @@ impl Arguments {
     }
 
     /// What `--out` remembers, as these flags change it.
-    pub fn arrangements(&self) -> Result<Arrangements, Failure> {
+    pub fn arrangements(&self, config: &Config) -> Result<Arrangements, Failure> {
         let mut arrangements = match &self.out {
             Some(path) => OutFolder::at(path).open()?.arrangements().clone(),
             None => Arrangements::default(),
         };
         arrangements.is_anonymous = self.anonymous || arrangements.is_anonymous && !self.named;
-        if let Some(title) = &self.title {
+        if let Some(title) = self.title.as_ref().or(config.title.as_ref().filter(|_| arrangements.title.is_empty())) {
             arrangements.title.clone_from(title);
         }
         if arrangements.is_anonymous && self.watching.screen(false, false).is_some() {
@@ -98,17 +99,18 @@ impl Arguments {
     }
 
     /// The programs at these paths.
-    pub fn roster(&self, paths: &[PathBuf], flags: &ClassFlags) -> Result<Roster, Failure> {
-        let (choices, trees) = (flags.config()?.students, submissions::trees(paths, self.out.as_deref())?);
+    pub fn roster(&self, paths: &[PathBuf], flags: &ClassFlags, config: &Config) -> Result<Roster, Failure> {
+        let trees = submissions::trees(paths, self.out.as_deref())?;
         // The entrants of a version 1 journal must be found and named as they were then.
         if self.out.as_deref().is_some_and(journal_file::began_as_version_1) {
             return Ok(Roster::file_by_file(&trees));
         }
-        Ok(Roster::read(&Class::of(trees, flags.grouping(), &choices).map_err(usage)?))
+        Ok(Roster::read(&Class::of(trees, flags.grouping(), &config.students, &config.spelling).map_err(usage)?))
     }
 }
 
 pub struct Contest {
+    pub config: Config,
     pub entries: Vec<Entry>,
     /// For each pair.
     pub games: usize,
@@ -192,7 +194,7 @@ impl Contest {
     fn admit(self, arguments: &Arguments, jobs: NonZeroUsize) -> Result<Event, Failure> {
         let is_reported = arguments.out.is_some() && !arguments.dry_run;
         let plan = Plan {
-            game: arguments.options.board.game,
+            game: self.config.game(),
             games: self.games,
             // A drawn seed is short enough to retype.
             seed: self.seed.unwrap_or_else(|| rand::random::<u32>().into()),
@@ -200,7 +202,7 @@ impl Contest {
             arrangements: self.arrangements,
             is_reported,
         };
-        let launcher = arguments.options.launcher().map_err(|error| Failure::Failed(error.to_string()))?;
+        let launcher = arguments.options.launcher(&self.config).map_err(|error| Failure::Failed(error.to_string()))?;
         let registration = Registration::open(plan, launcher, self.entries)?;
         let bar = playing::progress_bar("Loading", registration.entries.len());
         let admit = |entry: &Entry| registration.admit(entry, is_reported).inspect(|_| bar.inc(1));

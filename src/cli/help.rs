@@ -15,7 +15,7 @@ const AUDIENCES: [Audience; 4] = [
         heading: "For students",
         commands: &["new", "run", "check", "match", "review"],
         examples: &[
-            ("new JEJ > jej.scm", "start a program"),
+            ("new JEJ jej.scm", "start a program"),
             ("run -i jej.scm", "try it at the prompt"),
             ("check jej.scm", "see what to mend"),
             ("match jej.scm builtin:blocker --review", "play it, and learn why it lost"),
@@ -23,8 +23,9 @@ const AUDIENCES: [Audience; 4] = [
     },
     Audience {
         heading: "For instructors",
-        commands: &["check", "tournament", "autograder", "compare"],
+        commands: &["handout", "check", "tournament", "autograder", "compare"],
         examples: &[
+            ("handout --config course.toml", "print the assignment for your class"),
             ("check class.zip --out grades", "grade the course site's download"),
             ("tournament class.zip --out results", "play it, and write a report"),
         ],
@@ -77,7 +78,7 @@ mod tests {
     #[test]
     fn every_example_is_accepted() {
         for (example, _) in AUDIENCES.iter().flat_map(|audience| audience.examples) {
-            let words = ["qubic"].into_iter().chain(example.split(' ')).take_while(|&word| word != ">");
+            let words = ["qubic"].into_iter().chain(example.split(' '));
             assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
         }
     }

@@ -8,12 +8,13 @@ use std::slice;
 use super::contest::{self, Contest};
 use super::failure::Failure;
 use super::submissions::{self, ClassFlags};
+use crate::submission::Choices;
 use crate::tournament::Entry;
 
 /// Play one program against another, or against you
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Who starts the first game: a file, human, builtin:random, builtin:blocker, builtin:reference or builtin:perfect
+    /// Who starts the first game: a file, human, builtin:random, builtin:blocker, builtin:strong, builtin:reference or builtin:perfect
     #[arg(value_name = "A")]
     first: PathBuf,
 
@@ -35,15 +36,18 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
     let Arguments { first, second, games, review, contest: flags } = arguments;
-    let mut arrangements = flags.arrangements()?;
+    let mut config = flags.options.course.config()?;
+    // Those are about a whole class.
+    config.students = Choices::default();
+    let mut arrangements = flags.arrangements(&config)?;
     arrangements.playoff = 0;
     let (mut entries, mut paths) = (Vec::new(), Vec::new());
     for side in [first, second] {
-        if let Some(entry) = flags.entry(&side)? {
+        if let Some(entry) = flags.entry(&side, &config)? {
             entries.push(entry);
             continue;
         }
-        let roster = flags.roster(slice::from_ref(&side), &ClassFlags::default())?;
+        let roster = flags.roster(slice::from_ref(&side), &ClassFlags::default(), &config)?;
         submissions::warn(roster.warnings.clone())?;
         if !arrangements.is_anonymous {
             submissions::warn([roster.overlooked.clone(), roster.choices()].concat())?;
@@ -54,7 +58,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
         paths.push(side);
     }
     // Found together, two files with one stem get their folders' names, and neither can load the other.
-    if let Ok(both) = <[_; 2]>::try_from(flags.roster(&paths, &ClassFlags::default())?.programs) {
+    if let Ok(both) = <[_; 2]>::try_from(flags.roster(&paths, &ClassFlags::default(), &config)?.programs) {
         for (name, program) in both {
             let is_its = |entry: &&mut Entry| entry.submission().is_some_and(|own| own.path == program.path);
             if let Some(entry) = entries.iter_mut().find(is_its) {
@@ -63,5 +67,5 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
         }
     }
     let (exclude, include) = Default::default();
-    Contest { entries, games: games.get(), arrangements, exclude, include, review, seed }.run(&flags)
+    Contest { config, entries, games: games.get(), arrangements, exclude, include, review, seed }.run(&flags)
 }

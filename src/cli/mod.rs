@@ -7,10 +7,12 @@ mod compare;
 mod completions;
 mod console;
 mod contest;
+mod course_flags;
 mod entrant_flags;
 mod failure;
 mod files;
 mod games;
+mod handout;
 mod help;
 mod human;
 mod journal_file;
@@ -37,7 +39,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use failure::Failure;
+use course_flags::CourseFlags;
+use failure::{Failure, usage};
 
 use crate::entrant::confined;
 use crate::host::Compilation;
@@ -58,6 +61,9 @@ struct Arguments {
     #[arg(long, global = true, value_enum, value_name = "WHICH", default_value_t)]
     compile: Compilation,
 
+    #[command(flatten)]
+    course: CourseFlags,
+
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -68,6 +74,7 @@ enum Command {
     New(new::Arguments),
     Play(play::Arguments),
     Check(check::Arguments),
+    Handout(handout::Arguments),
     Compare(compare::Arguments),
     Autograder(autograder::Arguments),
     Match(match_::Arguments),
@@ -117,14 +124,20 @@ unsafe fn ignore_steel_settings() {
     }
 }
 
-fn dispatch(Arguments { seed, compile, command }: Arguments) -> Result<ExitCode, Failure> {
-    let flags = top_level::SchemeFlags { seed, compilation: compile };
+fn dispatch(Arguments { seed, compile, course, command }: Arguments) -> Result<ExitCode, Failure> {
+    if command.is_some() && !course.typed().is_empty() {
+        return Err(usage(format!("put{} after the command's name", course.typed())));
+    }
+    let flags = |course: &CourseFlags| -> Result<_, Failure> {
+        Ok(top_level::SchemeFlags { assignment: course.config()?.assignment(), seed, compilation: compile })
+    };
     match command {
-        None => repl::run(flags),
-        Some(Command::Run(arguments)) => run::run(arguments, flags),
+        None => repl::run(flags(&course)?),
+        Some(Command::Run(arguments)) => flags(&arguments.course).and_then(|flags| run::run(arguments, flags)),
         Some(Command::New(arguments)) => new::run(arguments),
-        Some(Command::Play(arguments)) => play::run(arguments, flags),
+        Some(Command::Play(arguments)) => play::run(arguments, flags(&course)?),
         Some(Command::Check(arguments)) => check::run(arguments, seed),
+        Some(Command::Handout(arguments)) => handout::run(arguments),
         Some(Command::Compare(arguments)) => compare::run(arguments, seed),
         Some(Command::Autograder(arguments)) => autograder::run(arguments, seed),
         Some(Command::Match(arguments)) => match_::run(arguments, seed),

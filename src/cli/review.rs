@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::entrant_flags::GameFlag;
+use super::course_flags::CourseFlags;
 use super::failure::Failure;
 use super::games::{Games, parse};
 use crate::report;
@@ -12,7 +12,7 @@ use crate::story::{Review, Story};
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    board: GameFlag,
+    course: CourseFlags,
 
     /// Print each story as a line of JSON
     #[arg(long)]
@@ -22,7 +22,8 @@ pub struct Arguments {
     games: Games,
 }
 
-pub fn run(Arguments { board: GameFlag { game }, json, games }: Arguments) -> Result<ExitCode, Failure> {
+pub fn run(Arguments { course, json, games }: Arguments) -> Result<ExitCode, Failure> {
+    let game = course.config()?.game();
     games.answer_each(|text| {
         let board = &parse(game, text)?;
         let story = Story::new(board, Review::of(board, Review::THOROUGH), ["X", "O"]);

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::course_flags::CourseFlags;
 use super::failure::{Failure, INTERRUPTED};
 use super::repl;
 use super::top_level::{self, SchemeFlags};
@@ -21,6 +22,9 @@ pub struct Arguments {
     /// Stay at the prompt afterwards, even after an error
     #[arg(short, long, group = "work")]
     interactive: bool,
+
+    #[command(flatten)]
+    pub course: CourseFlags,
 }
 
 pub fn run(arguments: Arguments, flags: SchemeFlags) -> Result<ExitCode, Failure> {

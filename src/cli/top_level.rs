@@ -13,7 +13,7 @@ use super::failure::{Failure, INTERRUPTED};
 use super::submissions::PromptFiles;
 use crate::host::{Compilation, Console, Error, ErrorKind};
 use crate::syntax::Files;
-use crate::workflow::Prompt;
+use crate::workflow::{Assignment, Prompt};
 
 pub struct TopLevel {
     /// The process ends with it, which frees its values sooner than dropping them would.
@@ -35,8 +35,8 @@ impl From<io::Error> for End {
 }
 
 /// What the flags say about an interpreter.
-#[derive(Clone, Copy)]
 pub struct SchemeFlags {
+    pub assignment: Assignment,
     pub seed: Option<u64>,
     pub compilation: Compilation,
 }
@@ -52,7 +52,7 @@ pub fn exit_code(work: impl FnOnce() -> Result<u8, End>) -> Result<ExitCode, Fai
 impl TopLevel {
     pub fn new(console: impl Console + 'static, flags: SchemeFlags) -> Result<TopLevel, End> {
         let files = Files::System(Rc::new(PromptFiles::default()));
-        let prompt = Prompt::new(Box::new(console), files, flags.seed.unwrap_or_else(rand::random));
+        let prompt = Prompt::new(Box::new(console), files, flags.assignment, flags.seed.unwrap_or_else(rand::random));
         let prompt = prompt.map_err(|error| End::Failure(Failure::Failed(error.to_string())))?;
         prompt.interpreter.set_compilation(flags.compilation);
         Ok(TopLevel { prompt: ManuallyDrop::new(prompt), failed: false })

@@ -13,7 +13,7 @@ use crate::workflow::Error;
 /// Play a round robin among students' programs
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, folders to search for .scm, .rkt and .ss, a course site's download, or builtin:random, builtin:blocker, builtin:reference, builtin:perfect
+    /// Files, folders to search for .scm, .rkt and .ss, a course site's download, or builtin:random, builtin:blocker, builtin:strong, builtin:reference, builtin:perfect
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -42,9 +42,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
     let Arguments { paths: words, games, playoff, exclude, include, class, contest: flags } = arguments;
+    let config = flags.options.course.config()?;
     let (mut paths, mut built_ins) = (Vec::new(), Vec::new());
     for word in words {
-        match flags.entry(&word)? {
+        match flags.entry(&word, &config)? {
             None => paths.push(word),
             Some(Entry { kind: EntryKind::Human(_), .. }) => {
                 return Err(usage("`human` can play only in `qubic match`"));
@@ -52,9 +53,9 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
             Some(built_in) => built_ins.push(built_in),
         }
     }
-    let mut arrangements = flags.arrangements()?;
+    let mut arrangements = flags.arrangements(&config)?;
     arrangements.playoff = playoff.unwrap_or(arrangements.playoff);
-    let roster = flags.roster(&paths, &class)?;
+    let roster = flags.roster(&paths, &class, &config)?;
     submissions::warn(roster.warnings.clone())?;
     // These name students, and a dry run lists them itself.
     if !arrangements.is_anonymous && !flags.dry_run || roster.programs.is_empty() {
@@ -66,7 +67,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     let remarks = (flags.dry_run && !arrangements.is_anonymous).then(|| submissions::remarks(&roster));
     let students = roster.programs.into_iter().map(|(name, program)| Entry::submitted(name, program));
     let entries = students.chain(built_ins).collect();
-    let status = Contest { entries, games, arrangements, exclude, include, review: false, seed }.run(&flags)?;
+    let status = Contest { config, entries, games, arrangements, exclude, include, review: false, seed }.run(&flags)?;
     let out: &mut dyn Write = if flags.json { &mut io::stderr() } else { &mut io::stdout() };
     write!(out, "{}", remarks.unwrap_or_default())?;
     Ok(status)

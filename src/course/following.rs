@@ -1,19 +1,24 @@
 //! The game that is being played at the prompt, be it the prelude's or that of a student's own program.
 
-use crate::board::{Board, Cell, Game, Move};
+use super::moves::as_move;
+use super::{Function, Spelling};
+use crate::board::{Board, Cell, Game};
 use crate::host::{Interpreter, Value};
 use crate::syntax::EntryHook;
 
 /// What a function of this name calls first, in `scheme/course/following.scm`.
-pub fn hook_for(name: &str, is_prelude: bool) -> Option<EntryHook> {
-    for (role, own) in [("StartGame", "own-game-started"), ("MarkMove", "own-move-marked")] {
-        if let Some((prefix, rest)) = name.split_at_checked(name.len().saturating_sub(role.len()))
-            && rest.eq_ignore_ascii_case(role)
-        {
-            return Some(EntryHook { built_in: if is_prelude { "prelude-used" } else { own }, label: prefix.into() });
-        }
+pub fn hook_for(name: &str, is_prelude: bool, spelling: &Spelling) -> Option<EntryHook> {
+    let (prefix, function) = spelling.split(name)?;
+    // A course's own name may be a short word, such as the Place in `ABReplace`.
+    if spelling.0.get(&function.to_string()).is_some_and(|own| !name.ends_with(own)) {
+        return None;
     }
-    None
+    let own = match function {
+        Function::StartGame => "own-game-started",
+        Function::MarkMove => "own-move-marked",
+        _ => return None,
+    };
+    Some(EntryHook { built_in: if is_prelude { "prelude-used" } else { own }, label: prefix.into() })
 }
 
 /// The prefix whose StartGame or MarkMove ran last, with the moves of its game.
@@ -27,8 +32,7 @@ pub fn followed(interpreter: &mut Interpreter, game: Game) -> Option<(String, Ve
 pub fn replay(game: Game, moves: &Value) -> Board {
     let mut board = Board::new(game);
     for value in moves.items().collect::<Vec<_>>().into_iter().rev() {
-        let list = || value.items().map(Value::as_integer).collect::<Option<_>>().map(Move::List);
-        if let Some(written) = value.as_integer().map(Move::Number).or_else(list)
+        if let Some(written) = as_move(value)
             && let Ok(cell) = board.cell_of(&written)
         {
             board.play(cell).ok();

@@ -1,17 +1,24 @@
 //! The course's functions: native primitives, and the Scheme that is written over them. Entrants never get these.
 
+mod assignment;
 mod following;
+mod function;
 mod moves;
 mod primitives;
 mod reload;
 pub mod samples;
 mod skeleton;
+mod spelling;
 
+use std::rc::Rc;
+
+pub use assignment::{Assignment, quoted};
 pub use following::followed;
-pub use primitives::PLACEHOLDER;
+pub use function::Function;
 #[cfg(feature = "cli")]
 pub use skeleton::Initials;
-pub use skeleton::{BadInitials, skeleton};
+pub use skeleton::{BadInitials, duty, skeleton};
+pub use spelling::{PLACEHOLDER, Spelling, fill_in_names, is_name_character};
 
 use crate::host::{Console, Error, Extension, Interpreter, Value};
 use crate::syntax::Files;
@@ -33,10 +40,17 @@ static COURSE: Extension = Extension {
 };
 
 /// An interpreter with the primitives and the prelude.
-pub fn interpreter(console: Box<dyn Console>, files: Files, seed: u64) -> Result<Interpreter, Error> {
+pub fn interpreter(
+    console: Box<dyn Console>,
+    files: Files,
+    assignment: Assignment,
+    seed: u64,
+) -> Result<Interpreter, Error> {
     let mut interpreter = Interpreter::new(console, files, Some(&COURSE));
     interpreter.reseed(seed);
-    interpreter.set_entry_hooks(following::hook_for);
+    let spelling = assignment.spelling.clone();
+    interpreter.set_entry_hooks(Box::new(move |name, is_prelude| following::hook_for(name, is_prelude, &spelling)));
+    interpreter.set_extension_state(Rc::new(assignment));
     interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
     Ok(interpreter)
 }

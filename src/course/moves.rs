@@ -1,32 +1,43 @@
 //! Games, moves and markers as Scheme has them.
 
-use crate::board::{Board, Cell, Game, Line, Move, Outcome, Side};
+use super::assignment::{Assignment, notation};
+use crate::board::{Board, Cell, Coordinates, Game, Line, Move, Outcome, Side};
 use crate::host::{Exception, Fallible, FromValue, List, Value};
 
-/// The prelude plays only this game.
-const GAME: Game = Game::QUBIC;
-
-/// A cell, written as the move that takes it.
-#[derive(Clone, Copy)]
-pub struct CubeMove(pub Cell);
-
-impl FromValue<'_> for CubeMove {
-    const EXPECTED: &'static str = "a move (row column plane), each from 1 to 4";
-
-    fn from_value(value: &Value) -> Option<CubeMove> {
-        let numbers = List::from_value(value)?.0.into_iter().map(Value::as_integer).collect::<Option<_>>()?;
-        GAME.target(&Move::List(numbers)).ok().map(CubeMove)
-    }
+pub fn game_played() -> Game {
+    Assignment::current().game
 }
 
-impl From<CubeMove> for Value {
-    fn from(CubeMove(cell): CubeMove) -> Value {
-        Value::list(Move::to(GAME, cell).numbers().iter().copied())
+pub fn as_move(value: &Value) -> Option<Move> {
+    let list = || List::from_value(value)?.0.into_iter().map(Value::as_integer).collect::<Option<_>>().map(Move::List);
+    value.as_integer().map(Move::Number).or_else(list)
+}
+
+/// The cell that a move takes on the empty board.
+pub fn target(value: &Value) -> Fallible<Cell> {
+    let game = game_played();
+    let cell = as_move(value).and_then(|written| game.target(&written).ok());
+    cell.ok_or_else(|| Exception::expected(&format!("a move, which is {}", notation(game)), value))
+}
+
+pub fn move_to(cell: Cell) -> Value {
+    match Move::to(game_played(), cell) {
+        Move::Number(column) => column.into(),
+        Move::List(numbers) => Value::list(numbers),
     }
 }
 
 pub fn moves(cells: impl IntoIterator<Item = Cell>) -> Value {
-    Value::list(cells.into_iter().map(CubeMove).collect::<Vec<_>>())
+    Value::list(cells.into_iter().map(move_to).collect::<Vec<_>>())
+}
+
+/// A line as the coordinates of its cells. Those are its moves, unless markers drop.
+pub fn places(line: &Line) -> Value {
+    let game = game_played();
+    Value::list(line.iter().map(|&cell| {
+        let Coordinates { row, column, plane } = game.coordinates(cell);
+        Value::list([row, column, plane][..game.sizes().len()].to_vec())
+    }))
 }
 
 impl FromValue<'_> for Side {
@@ -50,7 +61,7 @@ impl From<Side> for Value {
 
 /// A game as the prelude keeps it: a list of moves, the latest first. Unlike a [`Board`] it may go on after a win.
 pub struct MoveList {
-    board: Board,
+    pub board: Board,
     later_moves: Vec<Cell>,
 }
 
@@ -58,9 +69,10 @@ impl FromValue<'_> for MoveList {
     const EXPECTED: &'static str = "a game, which is a list of different moves";
 
     fn from_value(value: &Value) -> Option<MoveList> {
-        let mut game = MoveList { board: Board::new(GAME), later_moves: Vec::new() };
+        let rules = game_played();
+        let mut game = MoveList { board: Board::new(rules), later_moves: Vec::new() };
         for item in List::from_value(value)?.0.into_iter().rev() {
-            let CubeMove(cell) = CubeMove::from_value(item).filter(|at| game.marker(at.0).is_none())?;
+            let cell = game.landing(rules.target(&as_move(item)?).ok()?)?;
             if game.board.play(cell).is_err() {
                 game.later_moves.push(cell);
             }
@@ -74,6 +86,10 @@ impl MoveList {
         Side::of_move(self.board.moves().len() + self.later_moves.len())
     }
 
+    pub fn last(&self) -> Option<Cell> {
+        self.later_moves.last().or(self.board.moves().last()).copied()
+    }
+
     pub fn marker(&self, cell: Cell) -> Option<Side> {
         match self.later_moves.iter().position(|&later| later == cell) {
             Some(index) => Some(Side::of_move(self.board.moves().len() + index)),
@@ -81,27 +97,51 @@ impl MoveList {
         }
     }
 
+    /// The cell that the move to `target` would fill, if it has room.
+    pub fn landing(&self, target: Cell) -> Option<Cell> {
+        self.board.game().stack(target).find(|&cell| self.marker(cell).is_none())
+    }
+
+    /// The cell that the latest move to `target` filled, with its marker.
+    pub fn top(&self, target: Cell) -> Option<(Cell, Side)> {
+        self.board.game().stack(target).map_while(|cell| Some((cell, self.marker(cell)?))).last()
+    }
+
+    /// Those that a move would fill.
     pub fn free_cells(&self) -> impl Iterator<Item = Cell> {
-        GAME.cells().filter(|&cell| self.marker(cell).is_none())
+        let game = self.board.game();
+        game.cells().take(game.cells_per_level()).filter_map(|target| self.landing(target))
     }
 
     /// Whether `side` holds the other cells of a line through this one.
     pub fn completes_line(&self, cell: Cell, side: Side) -> bool {
         let is_held = |&other: &Cell| other == cell || self.marker(other) == Some(side);
-        GAME.lines().through(cell).any(|line| line.iter().all(is_held))
+        self.board.game().lines().through(cell).any(|line| line.iter().all(is_held))
     }
 
-    /// The line that was completed first.
-    pub fn winning_line(&self) -> Option<&'static Line> {
-        if let Outcome::Win { line, .. } = self.board.outcome()? { Some(line) } else { None }
+    /// The line that was completed first, and by whom.
+    pub fn win(&self) -> Option<(Side, &'static Line)> {
+        if let Outcome::Win { side, line } = self.board.outcome()? { Some((side, line)) } else { None }
     }
+}
 
-    /// The position for the engine, or why there is nothing left to play.
-    pub fn unfinished(&self) -> Fallible<&Board> {
-        match self.board.outcome().map(Outcome::winner) {
-            None => Ok(&self.board),
-            Some(Some(winner)) => Err(Exception::plain(format!("the game is over: {winner} has won"))),
-            Some(None) => Err(Exception::plain("the game is over: the cube is full")),
-        }
+/// The position for a search, or why there is nothing left to play.
+pub fn unfinished(board: &Board) -> Fallible<&Board> {
+    match board.outcome().map(Outcome::winner) {
+        None => Ok(board),
+        Some(Some(winner)) => Err(Exception::plain(format!("the game is over: {winner} has won"))),
+        Some(None) => Err(Exception::plain(Assignment::current().word("the game is over: the {board} is full", ""))),
+    }
+}
+
+/// The console's game on the cube, whatever the assignment's is: a list of cell numbers, the latest first.
+pub struct CubeGame(pub Board);
+
+impl FromValue<'_> for CubeGame {
+    const EXPECTED: &'static str = "the cells of a game on the cube";
+
+    fn from_value(value: &Value) -> Option<CubeGame> {
+        let numbers: Option<Vec<_>> = List::from_value(value)?.0.into_iter().rev().map(usize::from_value).collect();
+        Board::from_numbers(Game::QUBIC, &numbers?).map(CubeGame)
     }
 }

@@ -1,65 +1,94 @@
 //! The natives that the prelude and the console game are written over.
 
-use super::following;
-use super::moves::{CubeMove, MoveList, moves};
+use super::moves::{CubeGame, MoveList, game_played, move_to, moves, places, target, unfinished};
+use super::{Assignment, PLACEHOLDER, following};
 use crate::board::{Board, Cell, Game, Line, Move, Side, marked};
-use crate::engine::{Budget, Engine, GameValue, Unplayable};
+use crate::engine::{Budget, GameValue};
 use crate::host::{self, Exception, Fallible, FromValue, Native, Symbol, Value, natives};
-use crate::players::advice::{self, ANALYSIS_BUDGET};
+use crate::players::advice::{self, ANALYSIS_BUDGET, Hint};
 use crate::players::analysis::Analysis;
 use crate::players::person::{self, Response};
+use crate::players::tactics::TacticalSearch;
 
-/// What stands for a player's initials in the prelude.
-pub const PLACEHOLDER: &str = "XXX";
 const PRELUDE: &str = include_str!("../../scheme/prelude.scm");
 
 pub const NATIVES: &[Native] = natives! {
-    "cube-move?"(value: &Value) => value.is::<CubeMove>();
-    "move->cell"(at: CubeMove) => at.0.number();
-    "cell->move"(number: &Value) => CubeMove(cell(Game::QUBIC, number)?);
-    "cube-lines"(through: Option<CubeMove>) => lines(Game::QUBIC, through.map(|at| at.0), |line| moves(line.iter().copied()));
+    "cube-move?"(value: &Value) => target(value).is_ok();
+    "move->cell"(at: &Value) => target(at)?.number();
+    "cell->move"(number: &Value) => move_to(cell(game_played(), number)?);
+    "cube-lines"(through: Option<&Value>) => lines(game_played(), through.map(target).transpose()?, places);
     "board-lines"(game: Game, through: Option<&Value>) => {
         let through = through.map(|number| cell(game, number)).transpose()?;
         lines(game, through, |line| Value::list(line.iter().map(|cell| cell.number())))
     };
 
     "side-to-move"(game: MoveList) => game.turn();
-    "marker-at"(game: MoveList, at: CubeMove) => game.marker(at.0);
+    "marker-at"(game: MoveList, at: &Value) => game.top(target(at)?).map(|(_, side)| side);
+    "free-move?"(game: MoveList, at: &Value) => game.landing(target(at)?).is_some();
     "free-moves"(game: MoveList) => moves(game.free_cells());
-    "completes-line?"(game: MoveList, at: CubeMove, side: Side) => game.completes_line(at.0, side);
-    "threats"(game: MoveList, side: Side) => moves(game.free_cells().filter(|&cell| game.completes_line(cell, side)));
-    "winning-line"(game: MoveList) => game.winning_line().map(|line| moves(line.iter().copied()));
-
-    "choose-move"(game: MoveList) => {
-        let seed = host::random_below(u64::MAX);
-        CubeMove(search(&game, Budget::MOVE, |board, budget| Engine::new().choose(board, seed, budget))?.cell)
+    "holds-line?"(game: MoveList, at: &Value) => game.top(target(at)?).is_some_and(|(cell, side)| game.completes_line(cell, side));
+    "completes-line?"(game: MoveList, at: &Value, side: Side) => {
+        let cell = game.landing(target(at)?).or(game.top(target(at)?).map(|(cell, _)| cell));
+        cell.is_some_and(|cell| game.completes_line(cell, side))
     };
-    "forcing-sequence"(game: MoveList) => search(&game, ANALYSIS_BUDGET, |board, _| Engine::new().forcing_sequence(board))?.map(moves);
+    "threats"(game: MoveList, side: Side) => moves(game.free_cells().filter(|&cell| game.completes_line(cell, side)));
+    "winning-line"(game: MoveList) => game.win().map(|(_, line)| places(line));
+
+    "choose-move"(game: MoveList) => move_to(hint(&game.board)?.cell);
+    "forcing-sequence"(game: MoveList) => {
+        search(&game.board, ANALYSIS_BUDGET, |board, _| TacticalSearch::default().best_forcing_sequence(board))?.map(moves)
+    };
     "solve-game"(game: MoveList) => {
-        let solution = search(&game, ANALYSIS_BUDGET, |board, budget| Engine::new().solve(board, budget))?;
-        solution.map(|(value, cell)| Value::list([Value::symbol(GameValue::name(Some(value))), CubeMove(cell).into()]))
+        let solution = search(&game.board, ANALYSIS_BUDGET, advice::solution)?;
+        solution.map(|(value, cell)| Value::list([Value::symbol(GameValue::name(Some(value))), move_to(cell)]))
     };
     "rate-moves"(game: MoveList) => {
-        let rated = search(&game, ANALYSIS_BUDGET, |board, budget| Engine::new().analyze(board, budget))?;
-        Value::list(rated.into_iter().map(|rating| Value::list([CubeMove(rating.cell).into(), Value::symbol(GameValue::name(rating.value))])))
+        let rated = search(&game.board, ANALYSIS_BUDGET, advice::values)?;
+        Value::list(rated.into_iter().map(|(cell, value)| Value::list([move_to(cell), Value::symbol(GameValue::name(value))])))
     };
 
     "%hint"(game: MoveList) => {
-        let seed = host::random_below(u64::MAX);
-        let hint = search(&game, Budget::MOVE, |board, budget| advice::hint(board, seed, budget).ok_or(Unplayable::GameOver))?;
-        Value::cons(CubeMove(hint.cell).into(), Value::string(&hint.reason.text(!game.turn())))
+        let hint = hint(&game.board)?;
+        Value::cons(move_to(hint.cell), Value::string(&hint.reason.text(!game.turn())))
     };
     "%analysis"(game: MoveList) => {
-        let spell = |cell| Move::to(Game::QUBIC, cell).to_string();
-        analysis(&search(&game, ANALYSIS_BUDGET, |board, budget| Ok(Analysis::of(board, board.turn(), budget, spell)))?)
+        let spell = |cell| Move::to(game.board.game(), cell).to_string();
+        let found = search(&game.board, ANALYSIS_BUDGET, |board, budget| Analysis::of(board, board.turn(), budget, spell))?;
+        analysis(game.board.game(), &found)
     };
-    "%respond"(game: MoveList, line: String) => {
+    "%winner"(game: MoveList) => game.win().map(|(side, _)| side);
+    "%gravity?"() => game_played().has_gravity();
+    "%sizes"() => Value::list([game_played().rows(), game_played().columns(), game_played().planes()]);
+    "%marker-on"(game: MoveList, number: &Value) => game.marker(cell(game.board.game(), number)?);
+    "%picture"(game: MoveList, number: &Value) => {
+        let cell = cell(game.board.game(), number)?;
+        let symbol = game.marker(cell).map_or(".".into(), |side| side.to_string());
+        Value::string(&marked(&symbol, game.last() == Some(cell), game.win().is_some_and(|(_, line)| line.contains(&cell))))
+    };
+    "%legal-moves"(given: &Value) => moves(following::replay(game_played(), given).moves().iter().rev().copied());
+    "%game?"(value: &Value) => value.is::<MoveList>();
+    "%marker?"(value: &Value) => value.is::<Side>();
+
+    "%worded"(text: String, initials: Option<Symbol>) => {
+        Value::string(&Assignment::current().word(&text, initials.map_or(PLACEHOLDER, |initials| initials.0)))
+    };
+    "%allowed-built-ins"() => {
+        Assignment::current().builtins.as_ref().map(|names| Value::list(names.iter().map(|name| Value::string(name))))
+    };
+    "%prelude"(initials: Symbol) => {
+        let spelling = &Assignment::current().spelling;
+        host::instantiate(PRELUDE, &|name| name.starts_with(PLACEHOLDER).then(|| spelling.respell(name, initials.0)))?
+    };
+    "%file-to-reload"() => host::file_to_reload().map(|path| Value::string(&path));
+
+    "%cube-choice"(game: CubeGame) => hint(&game.0)?.cell.number();
+    "%respond"(game: CubeGame, line: String) => {
         let seed = || host::random_below(u64::MAX);
-        match search(&game, ANALYSIS_BUDGET, |board, budget| Ok(person::respond(board, Side::X, &line, budget, seed)))? {
+        match search(&game.0, ANALYSIS_BUDGET, |board, budget| person::respond(board, Side::X, &line, budget, seed))? {
             Response::Play(cell) => cell.number().into(),
             Response::Undo => Value::symbol("undo"),
             Response::Quit => Value::symbol("quit"),
-            Response::Show(shown) => analysis(&shown),
+            Response::Show(shown) => analysis(Game::QUBIC, &shown),
             Response::Say(text) => Value::string(&text),
         }
     };
@@ -67,11 +96,6 @@ pub const NATIVES: &[Native] = natives! {
     "%marked"(symbol: String, is_last: &Value, is_winning: &Value) => {
         Value::string(&marked(&symbol, is_last.is_true(), is_winning.is_true()))
     };
-    "%legal-moves"(given: &Value) => moves(following::replay(Game::QUBIC, given).moves().iter().rev().copied());
-    "%file-to-reload"() => host::file_to_reload().map(|path| Value::string(&path));
-    "%game?"(value: &Value) => value.is::<MoveList>();
-    "%marker?"(value: &Value) => value.is::<Side>();
-    "%prelude"(initials: Symbol) => host::instantiate(PRELUDE, PLACEHOLDER, initials.0)?;
     "%colour?"() => host::with_console(|console| console.shows_colour());
     "%typed-input?"() => host::with_console(|console| console.is_typed());
 };
@@ -103,21 +127,21 @@ fn lines(game: Game, through: Option<Cell>, convert: impl Fn(&Line) -> Value) ->
     })
 }
 
-/// A pair of the text and a list with each cell's sign, or `#f` for a cell that is taken.
-fn analysis(analysis: &Analysis) -> Value {
-    let signs = Game::QUBIC.cells().map(|cell| analysis.sign(cell).map(|sign| Value::string(&sign.to_string())));
+/// A pair of the text and a list with each cell's sign, or `#f` for a cell that cannot be played.
+fn analysis(game: Game, analysis: &Analysis) -> Value {
+    let signs = game.cells().map(|cell| analysis.sign(cell).map(|sign| Value::string(&sign.to_string())));
     Value::cons(Value::string(&analysis.text), Value::list(signs.collect::<Vec<_>>()))
 }
 
-/// Runs the engine outside the program's memory limit, until it is done or interrupted.
-fn search<T>(
-    game: &MoveList,
-    budget: Budget<'static>,
-    job: impl FnOnce(&Board, Budget) -> Result<T, Unplayable>,
-) -> Fallible<T> {
-    let board = game.unfinished()?;
-    let interrupter = host::interrupter();
+fn hint(board: &Board) -> Fallible<Hint> {
+    let seed = host::random_below(u64::MAX);
+    Ok(search(board, Budget::MOVE, |board, budget| advice::hint(board, seed, budget))?.expect("the game is not over"))
+}
+
+/// Searches outside the program's memory limit, until it is done or interrupted.
+fn search<T>(board: &Board, budget: Budget<'static>, job: impl FnOnce(&Board, Budget) -> T) -> Fallible<T> {
+    let (board, interrupter) = (unfinished(board)?, host::interrupter());
     let answer = host::unmetered(|| job(board, budget.or_until(interrupter.flag())));
     host::poll()?;
-    answer.map_err(|error| Exception::plain(error.to_string()))
+    Ok(answer)
 }

@@ -1,10 +1,11 @@
-//! What `qubic new` prints: `scheme/skeleton.scm` with its `{holes}` filled in for a game.
+//! What `qubic new` prints: `scheme/skeleton.scm` with its `{holes}` filled in for an assignment.
 
 use std::str::FromStr;
 
-use crate::board::{Cell, Game, Move, Notation};
+use super::{Assignment, Function, PLACEHOLDER};
 use crate::terminal::filled;
 
+const SKELETON: &str = include_str!("../../scheme/skeleton.scm");
 const COMMENT_WIDTH: usize = 92;
 
 /// The prefix of a student's functions.
@@ -25,54 +26,29 @@ impl FromStr for Initials {
     }
 }
 
-pub fn skeleton(Initials(initials): &Initials, game: Game) -> String {
-    let is_cube = game.sizes() == [game.rows(); 3];
-    let board = if is_cube { "cube" } else { "board" };
-    // The Connect Four sheet asks WillWinP only about the side to move.
-    let (marker, whom) =
-        if game.notation() == Notation::Column { ("", "the side to move") } else { (" marker", "this marker") };
-    let first_move = Move::to(game, Cell::from_index(0));
-    let holes: [(&str, &str); 10] = [
-        ("{heading}", &heading(game)),
-        ("{rules}", &filled(rules(game).split(' '), COMMENT_WIDTH).join("\n;;; ")),
-        ("{check}", &if game == Game::QUBIC { "   ".into() } else { format!(" --game {game}\n;;;{:22}", "") }),
-        ("{board}", board),
-        ("{axes}", if game.is_flat() { "rows and columns" } else { "rows, columns and planes" }),
-        ("{move}", &if let Move::List(_) = first_move { format!("'{first_move}") } else { first_move.to_string() }),
-        ("{free}", if game.has_gravity() { "is there room for its marker" } else { "its cell empty" }),
-        ("{marker}", marker),
-        ("{whom}", whom),
-        ("XXX", initials),
-    ];
-    let mut text = String::from(include_str!("../../scheme/skeleton.scm"));
-    for (hole, filling) in holes {
-        text = text.replace(hole, filling);
-    }
-    text
-}
-
-fn heading(game: Game) -> String {
-    let kind = format!("{} tic-tac-toe", game.dimensions());
-    if let Some(name) = game.proper_name() { format!("{name}: {kind}") } else { kind }
-}
-
-fn rules(game: Game) -> String {
-    let (parts, sizes) = (game.notation().parts(), game.sizes());
-    let ranges: Vec<_> = parts.iter().zip(&sizes).map(|(part, size)| format!("the {part} from 1 to {size}")).collect();
-    let notation = match game.notation() {
-        Notation::Column => format!("a column number from 1 to {}", game.columns()),
-        _ if sizes[..parts.len()].iter().all(|&size| size == sizes[0]) => {
-            format!("a list ({}), each from 1 to {}", parts.join(" "), sizes[0])
-        }
-        _ => format!("a list ({}), with {}", parts.join(" "), ranges.join(" and ")),
+/// `flags` are those with which the commands follow this assignment.
+pub fn skeleton(Initials(initials): &Initials, assignment: &Assignment, flags: &str) -> String {
+    let is_unwanted = |paragraph: &&str| {
+        let mut unwanted = Function::ALL.into_iter().filter(|function| !assignment.required.contains(function));
+        unwanted.any(|function| {
+            defines(paragraph, function) || function == Function::MakeMove && defines(paragraph, "ChooseMove")
+        })
     };
-    let (upwards, level) = if game.is_flat() { ("Rows", "row") } else { ("Rows and planes", "plane") };
-    let mut rules = format!("A move is {notation}. {upwards} count from the bottom, and columns from the left. ");
-    if game.has_gravity() {
-        rules += &format!("A marker drops to the lowest free {level}. ");
-    }
-    if sizes.iter().any(|&size| size != game.line_length()) {
-        rules += &format!("A straight line of {} or more wins. ", game.line_length());
-    }
-    rules + "Replace each part that is marked TODO."
+    let paragraphs: Vec<&str> = SKELETON.split_inclusive("\n\n").filter(|paragraph| !is_unwanted(paragraph)).collect();
+    let rules = assignment.word("{rules} Replace each part that is marked TODO.", initials);
+    let text = paragraphs.concat().replace("{rules}", &filled(rules.split(' '), COMMENT_WIDTH).join("\n;;; "));
+    let text = assignment.word(text.trim_end(), initials) + "\n";
+    text.replacen("{flags}", flags, 2).replacen("{heading}", &assignment.heading(), 1)
+}
+
+/// A call of a function with its parameters' names, and what the skeleton says that it must do.
+pub fn duty(function: Function, assignment: &Assignment) -> [String; 2] {
+    let paragraph = SKELETON.split("\n\n").find(|paragraph| defines(paragraph, function));
+    let parts = paragraph.and_then(|paragraph| paragraph.strip_prefix(";; ")?.split_once("\n(define "));
+    let (comment, definition) = parts.expect("the skeleton explains each function");
+    [definition.lines().next().unwrap_or_default(), comment].map(|text| assignment.word(text, PLACEHOLDER))
+}
+
+fn defines(paragraph: &str, name: impl ToString) -> bool {
+    paragraph.contains(&format!("(define ({PLACEHOLDER}{}", name.to_string()))
 }

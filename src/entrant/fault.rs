@@ -15,6 +15,8 @@ pub enum FaultKind {
     UndefinedName(String),
     /// It asked for this path, and was given no such file.
     MissingFile(String),
+    /// It needs something that Racket has and we lack.
+    Unsupported,
     Time,
     Memory,
     Exit,
@@ -63,6 +65,7 @@ impl From<host::Error> for Fault {
         let kind = match (error.kind, error.diagnostic.missing.as_deref()) {
             (ErrorKind::Raised, Some(Missing::Name(name))) => FaultKind::UndefinedName(name.clone()),
             (ErrorKind::Raised, Some(Missing::File(path))) => FaultKind::MissingFile(path.clone()),
+            (ErrorKind::Raised, Some(Missing::Feature)) => FaultKind::Unsupported,
             (ErrorKind::Raised | ErrorKind::Output(_), _) => FaultKind::Error,
             (ErrorKind::Interrupted | ErrorKind::Time, _) => FaultKind::Time,
             (ErrorKind::Memory, _) => FaultKind::Memory,

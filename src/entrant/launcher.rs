@@ -1,5 +1,6 @@
 //! Where workers run, and what they may use.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, io};
@@ -35,6 +36,11 @@ pub struct Limits {
     pub memory_mb: u32,
     /// Under Steel.
     pub compilation: Compilation,
+}
+
+impl Limits {
+    pub const SECONDS: RangeInclusive<f64> = 0.01..=86_400.0;
+    pub const MEGABYTES: RangeInclusive<u32> = 16..=65_536;
 }
 
 impl Default for Limits {

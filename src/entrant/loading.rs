@@ -39,6 +39,7 @@ impl Session {
         }));
         session.entrant_mut().forms = match session.start_worker()? {
             Ok(forms) => forms,
+            Err(fault) if fault.kind == FaultKind::Unsupported => return Ok(Err(fault.diagnostic.unsupported())),
             Err(fault) => return Ok(Err(*fault.diagnostic)),
         };
         session.try_each_form()?;

@@ -26,5 +26,5 @@ pub use protocol::{Call, Reply, State, keep_output};
 pub use session::{IdleSession, Session};
 pub use wire_value::{RefusedMove, WireValue, call_text};
 
+pub use crate::course::Function;
 pub use crate::host::Global;
-pub use crate::submission::Function;

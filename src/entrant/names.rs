@@ -4,30 +4,43 @@ use std::collections::BTreeMap;
 
 use super::{Entrant, Function, Global};
 use crate::board::Game;
+use crate::course::{Spelling, fill_in_names};
 use crate::submission::{LoadedPlayers, NoPlayer};
 
 /// What a program calls the things that the assignment asks for.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     pub prefix: String,
+    spelling: Spelling,
     functions: BTreeMap<Function, Global>,
 }
 
 impl Names {
     /// The names of a program that has all of [`Function::TO_PLAY`], or why it can't play. Only letter case may differ.
     pub fn of_player(entrant: &Entrant) -> Result<Names, NoPlayer> {
-        Ok(Names::under(&entrant.globals, players(entrant).entrant()?))
+        Ok(Names::under(
+            &entrant.globals,
+            players(entrant, &entrant.sources.spelling).entrant()?,
+            &entrant.sources.spelling,
+        ))
     }
 
     /// Like [`Names::of_player`], for a program that may lack functions or misspell them. It is `None` if it has none.
     pub fn closest(entrant: &Entrant) -> Option<Names> {
-        Some(Names::under(&entrant.globals, players(entrant).closest()?).with_near_names(&entrant.globals))
+        // A program with only the original names is still checked in a course that has changed them all.
+        let [own, original] =
+            [&entrant.sources.spelling, &Spelling::default()].map(|spelling| players(entrant, spelling));
+        let prefix = own.closest().or(original.closest())?;
+        Some(Names::under(&entrant.globals, prefix, &entrant.sources.spelling).with_near_names(&entrant.globals))
     }
 
     fn with_near_names(mut self, globals: &[Global]) -> Names {
         for function in Function::ALL {
             let unclaimed = globals.iter().filter(|global| self.function_named(&global.name).is_none());
-            let near = unclaimed.filter_map(|global| Some((typos(function, &self.prefix, global)?, global)));
+            let callable = unclaimed.filter(|global| global.arity.is_some_and(|arity| function.can_have(arity)));
+            let meant = [self.spelling.of(function), function.to_string()];
+            let fewest = |name: &str| meant.iter().filter_map(|meant| typos(meant, &self.prefix, name)).min();
+            let near = callable.filter_map(|global| Some((fewest(&global.name)?, global)));
             if let Some((_, global)) = near.min_by_key(|&(typos, _)| typos) {
                 self.functions.entry(function).or_insert_with(|| global.clone());
             }
@@ -35,9 +48,10 @@ impl Names {
         self
     }
 
-    fn under(globals: &[Global], prefix: &str) -> Names {
-        let found = |function| Some((function, find(globals, prefix, function)?.clone()));
-        Names { prefix: prefix.into(), functions: Function::ALL.into_iter().filter_map(found).collect() }
+    fn under(globals: &[Global], prefix: &str, spelling: &Spelling) -> Names {
+        let found = |function| Some((function, find(globals, &format!("{prefix}{}", spelling.of(function)))?.clone()));
+        let functions = Function::ALL.into_iter().filter_map(found).collect();
+        Names { prefix: prefix.into(), spelling: spelling.clone(), functions }
     }
 
     /// The program's definition of a function.
@@ -51,8 +65,8 @@ impl Names {
     }
 
     /// The name that the assignment gives to a function or to `Game`.
-    pub fn proper(&self, unprefixed: impl ToString) -> String {
-        format!("{}{}", self.prefix, unprefixed.to_string())
+    pub fn proper(&self, original: impl ToString) -> String {
+        format!("{}{}", self.prefix, self.spelling.of(original))
     }
 
     /// The name that the program uses, or else the proper one.
@@ -62,7 +76,22 @@ impl Names {
 
     /// Whether the program spells a function as the assignment for this game does.
     pub fn is_proper(&self, function: Function, game: Game) -> bool {
-        self.of(function).strip_prefix(&self.prefix).is_some_and(|rest| function.is_spelt(rest, game))
+        self.of(function).strip_prefix(&self.prefix).is_some_and(|rest| {
+            let proper = self.spelling.of(function);
+            rest == proper || proper == function.to_string() && function.is_misprinted(rest, game)
+        })
+    }
+
+    /// An instructor's text, with the program's names for those that start with XXX. Those may be the original ones.
+    pub fn fill_in(&self, text: &str) -> String {
+        fill_in_names(text, |name| {
+            let is_own = |function: &Function| self.spelling.of(function) == name;
+            let is_original = |function: &Function| function.to_string() == name;
+            match Function::ALL.into_iter().find(is_own).or(Function::ALL.into_iter().find(is_original)) {
+                Some(function) => self.of(function),
+                None => self.proper(name),
+            }
+        })
     }
 
     /// Which of the assignment's functions a global is.
@@ -71,26 +100,24 @@ impl Names {
     }
 }
 
-fn players(entrant: &Entrant) -> LoadedPlayers {
+fn players(entrant: &Entrant, spelling: &Spelling) -> LoadedPlayers {
     let functions = entrant.globals.iter().filter(|global| global.arity.is_some());
     let names: Vec<&str> = functions.map(|global| &*global.name).collect();
-    LoadedPlayers::new(&names, &entrant.path, entrant.sources.player.as_deref())
+    LoadedPlayers::new(&names, &entrant.path, entrant.sources.player.as_deref(), spelling)
 }
 
 /// The function under its proper name, or else under one that differs from that only in letter case.
-fn find<'a>(globals: &'a [Global], prefix: &str, function: Function) -> Option<&'a Global> {
-    let wanted = format!("{prefix}{function}");
+fn find<'a>(globals: &'a [Global], wanted: &str) -> Option<&'a Global> {
     let mut functions = globals.iter().filter(|global| global.arity.is_some());
     let exact = functions.clone().find(|global| global.name == wanted);
     exact.or_else(|| functions.find(|global| global.name.to_lowercase() == wanted.to_lowercase()))
 }
 
-/// How many typing mistakes turn the function's name into this global's, if it can have been meant as that function.
-fn typos(function: Function, prefix: &str, global: &Global) -> Option<usize> {
-    global.arity.filter(|&arity| function.can_have(arity))?;
-    let wanted = letters(&function.to_string());
+/// How many typing mistakes turn a function's name into this one, if they are few.
+fn typos(meant: &str, prefix: &str, name: &str) -> Option<usize> {
+    let wanted = letters(&meant.replace('?', "p"));
     let prefix = letters(prefix);
-    let name = letters(&global.name.replace('?', "p"));
+    let name = letters(&name.replace('?', "p"));
     if let Some(typos) = name.strip_prefix(&prefix).map(|rest| strsim::osa_distance(rest, &wanted))
         && typos <= 1 + wanted.len() / 10
     {
@@ -112,7 +139,7 @@ mod tests {
     use crate::syntax::Arity;
 
     fn players(names: &str, file: &str) -> LoadedPlayers {
-        LoadedPlayers::new(&names.split(' ').collect::<Vec<_>>(), Path::new(file), None)
+        LoadedPlayers::new(&names.split(' ').collect::<Vec<_>>(), Path::new(file), None, &Spelling::default())
     }
 
     fn prefix_among(names: &str, file: &str) -> Result<String, String> {
@@ -123,7 +150,7 @@ mod tests {
         let global =
             |name: &str| Global { name: name.into(), arity: Some(Arity::at_least(0)), assigned: false, line: None };
         let globals: Vec<_> = names.split(' ').map(global).collect();
-        Names::under(&globals, players(names, "").closest().unwrap()).with_near_names(&globals)
+        Names::under(&globals, players(names, "").closest().unwrap(), &Spelling::default()).with_near_names(&globals)
     }
 
     #[test]

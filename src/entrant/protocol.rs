@@ -56,6 +56,8 @@ pub enum Request {
     Load { seed: u64, steps: Vec<Step>, state: Vec<String> },
     /// Evaluates one more form.
     Evaluate(Step),
+    /// Evaluates the forms of a text that is no part of the program, and gives the last one's [`WireValue`].
+    Text { text: String, seconds: f64 },
     /// Gives each [`super::Global`].
     Globals,
     /// Gives the [`State`].

@@ -101,6 +101,11 @@ impl Session {
         Ok(replies)
     }
 
+    /// The value of the last form of a text, which may use the program's definitions.
+    pub fn evaluate(&mut self, text: &str, seconds: f64) -> io::Result<Result<WireValue, Fault>> {
+        Ok(self.ask(Request::Text { text: text.into(), seconds }, seconds)?.result)
+    }
+
     /// A snapshot of the globals that the program `set!`s.
     pub fn state(&mut self) -> io::Result<Result<State, Fault>> {
         Ok(self.ask(Request::State, HOUSEKEEPING_SECONDS)?.result)

@@ -36,7 +36,7 @@ impl Launcher {
 
 fn submission(text: &str) -> Submission {
     let helper = |name: &Path| (name == "helper.scm").then(|| b"(define (helped) 'yes)".into());
-    Submission::of(Path::new("nowhere/main.scm"), text.as_bytes(), helper)
+    Submission::of(Path::new("nowhere/main.scm"), text.as_bytes(), &Default::default(), helper)
 }
 
 fn load(text: &str) -> Session {

@@ -1,5 +1,6 @@
 //! The state of one interpreter.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::mem;
 use std::path::PathBuf;
@@ -58,6 +59,8 @@ pub struct Context {
     pub current_output: RefCell<Value>,
     pub current_input: RefCell<Value>,
     pub random_state: Cell<u64>,
+    /// What the natives of its extension know about this interpreter.
+    pub extension_state: RefCell<Option<Rc<dyn Any>>>,
 }
 
 thread_local! {
@@ -74,6 +77,11 @@ pub fn current() -> Rc<Context> {
 /// The running program's interrupter.
 pub fn interrupter() -> Interrupter {
     current().limits.interrupter.clone()
+}
+
+/// What [`super::Interpreter::set_extension_state`] gave the running interpreter.
+pub fn extension_state<T: Any>() -> Option<Rc<T>> {
+    current().extension_state.borrow().clone()?.downcast().ok()
 }
 
 /// Uses the running program's console, whose buffers are not the program's to pay for.

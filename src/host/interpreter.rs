@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -18,7 +19,7 @@ use super::profile::Profile;
 use super::register_machine::RegisterMachine;
 use super::value::{Primitive, PrimitiveFunction, Procedure, Style, THROWN, release_anchors, safepoint};
 use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, calls, unmetered};
-use crate::syntax::{self, Arity, Datum, Diagnostic, EntryHook, Files, Name, Program, Source, Span, with_stack};
+use crate::syntax::{self, Arity, Datum, Diagnostic, EntryHooks, Files, Name, Program, Source, Span, with_stack};
 
 /// Two interpreters often run side by side.
 const SPARE_MACHINES: usize = 2;
@@ -91,6 +92,7 @@ impl Interpreter {
             current_output: RefCell::new(Value::NULL),
             current_input: RefCell::new(Value::NULL),
             random_state: Cell::new(0),
+            extension_state: RefCell::default(),
         });
         context.limits.memory.set(limits::DEFAULT_MEMORY_LIMIT);
         context.restore_ports();
@@ -127,8 +129,12 @@ impl Interpreter {
     }
 
     /// Chooses what the functions that are defined from now on call first.
-    pub fn set_entry_hooks(&self, hooks: fn(&str, bool) -> Option<EntryHook>) {
+    pub fn set_entry_hooks(&self, hooks: EntryHooks) {
         self.context.namespace.borrow_mut().expander.entry_hooks = hooks;
+    }
+
+    pub fn set_extension_state(&self, state: Rc<dyn Any>) {
+        self.context.extension_state.replace(Some(state));
     }
 
     pub fn set_memory_limit(&self, bytes: usize) {

@@ -1,6 +1,7 @@
 //! Help for a person who is playing: a move with its reason, each move's value, and a forced win played out.
 
-use super::tactics::{TacticalSearch, forks, free_count, lines_lacking, open_lines};
+use super::lookahead;
+use super::tactics::{TacticalSearch, forks, lines_lacking, open_lines};
 use crate::board::{Board, Cell, Line, Side};
 use crate::engine::{Budget, Engine, GameValue};
 
@@ -70,6 +71,11 @@ pub fn values(board: &Board, budget: Budget) -> Vec<(Cell, Option<GameValue>)> {
     }
 }
 
+/// The value for the side to move and a move that achieves it, if that can be proven. The budget is the engine's.
+pub fn solution(board: &Board, budget: Budget) -> Option<(GameValue, Cell)> {
+    Engine::new().solve(board, budget).unwrap_or_else(|_| TacticalSearch::default().solution(board, true))
+}
+
 /// Both sides' moves up to a completed line, if the side to move is proven to win.
 /// Where the loser has a choice, the defence that [`hint`] would give stands for all.
 pub fn forced_win(board: &Board, budget: Budget) -> Option<Vec<Cell>> {
@@ -92,16 +98,18 @@ fn best_move(board: &Board, seed: u64, budget: Budget) -> Option<(Cell, Option<G
         return Some((sequence[0], Some(GameValue::Win)));
     }
     let mut rated = values(board, budget);
-    // Of equal moves the last is taken, so the seed chooses among them.
+    // The seed chooses among moves that seem equal.
     let shift = seed.checked_rem(rated.len() as u64)?;
     rated.rotate_left(shift as usize);
-    // Each open line through a cell, of either side, counts half as much for each marker that it lacks.
-    let potential = |cell| -> u64 {
-        let lines = open_lines(board, Side::X, cell).chain(open_lines(board, Side::O, cell));
-        lines.map(|line| 1 << (32 - free_count(board, line))).sum()
+    let worth = |value: Option<GameValue>| value.unwrap_or(GameValue::Draw);
+    let best = rated.iter().map(|&(_, value)| worth(value)).max()?;
+    rated.retain(|&(_, value)| worth(value) == best);
+    let block = rated.iter().find(|&&(cell, _)| board.line_completed_by(!board.turn(), cell).is_some());
+    let cell = match block {
+        Some(&(cell, _)) => cell,
+        None => lookahead::best_of(board, rated.iter().map(|&(cell, _)| cell).collect())?,
     };
-    let blocks = |cell| board.line_completed_by(!board.turn(), cell).is_some();
-    rated.into_iter().max_by_key(|&(cell, value)| (value.unwrap_or(GameValue::Draw), blocks(cell), potential(cell)))
+    rated.into_iter().find(|&(rated, _)| rated == cell)
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub(crate) mod analysis;
+mod lookahead;
 pub(crate) mod person;
 pub(crate) mod tactics;
 
@@ -18,6 +19,8 @@ pub enum Strategy {
     Random,
     /// Completes a line if it can, or else blocks one, or else plays at random.
     Blocker,
+    /// The move that a hint gives, on any board.
+    Strong,
     /// The engine's move.
     Perfect,
 }
@@ -31,6 +34,7 @@ impl Strategy {
                 let urgent = board.winning_moves(board.turn()).chain(board.winning_moves(!board.turn())).next();
                 urgent.or_else(|| Strategy::Random.choose(board, rng))
             }
+            Strategy::Strong => advice::hint(board, rng.next_u64(), Budget::MOVE).map(|hint| hint.cell),
             Strategy::Perfect => {
                 Engine::new().choose(board, rng.next_u64(), Budget::MOVE).ok().map(|chosen| chosen.cell)
             }

@@ -8,6 +8,7 @@ use super::grouping::unzipped_all;
 use super::skipped::FileError;
 use super::store::{FileType, InputFile, InputTree, with_slashes};
 use super::{Grouping, Student};
+use crate::course::Spelling;
 use crate::syntax::SOURCE_LIMIT;
 
 const BYTE_LIMIT: usize = 500 << 20;
@@ -24,7 +25,7 @@ impl Additions {
     /// A folder or a zip that has one of the `marks` at its top keeps its layout.
     pub fn of(trees: Vec<InputTree>, grouping: Grouping, marks: &[&str]) -> Result<Additions, ClassError> {
         let trees = unzipped_all(trees, grouping)?;
-        let class = Class::sort_out(&trees, grouping);
+        let class = Class::sort_out(&trees, grouping, &Spelling::default());
         let students = class.submissions.iter().filter_map(|unread| unread.student.clone()).collect();
         let (mut files, mut room) = (BTreeMap::new(), BYTE_LIMIT);
         for tree in &trees {

@@ -16,6 +16,7 @@ use super::sites::{Downloads, FileOwner};
 use super::skipped::{FileError, SkipReason, Skipped};
 use super::store::{FileType, InputFile, InputTree, is_backup, is_hidden, is_scheme};
 use super::{CourseSite, Student, Submission};
+use crate::course::Spelling;
 use crate::syntax::Diagnostic;
 
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +45,7 @@ pub struct UnreadSubmission {
     pub student: Option<Student>,
     files: UnreadFiles,
     choice: Choice,
+    spelling: Spelling,
     /// The canonical paths of the class's work, which its program may not load unless they are its own.
     forbidden: Arc<HashSet<PathBuf>>,
 }
@@ -60,8 +62,13 @@ struct StudentFiles {
 }
 
 impl Class {
-    pub fn of(trees: Vec<InputTree>, grouping: Grouping, choices: &Choices) -> Result<Class, ClassError> {
-        let mut class = Class::sort_out(&unzipped_all(trees, grouping)?, grouping);
+    pub fn of(
+        trees: Vec<InputTree>,
+        grouping: Grouping,
+        choices: &Choices,
+        spelling: &Spelling,
+    ) -> Result<Class, ClassError> {
+        let mut class = Class::sort_out(&unzipped_all(trees, grouping)?, grouping, spelling);
         for (who, choice) in &choices.0 {
             class.apply(who, choice).map_err(|why| ClassError::BadChoice(who.clone(), why))?;
         }
@@ -69,7 +76,7 @@ impl Class {
     }
 
     /// Gives each file to a student, enters it by itself, or skips it.
-    pub(super) fn sort_out(trees: &[InputTree], grouping: Grouping) -> Class {
+    pub(super) fn sort_out(trees: &[InputTree], grouping: Grouping, spelling: &Spelling) -> Class {
         // Below the paths that were named, `--by-folder` has only students' own folders.
         let is_named = |folder: &Path| trees.iter().any(|tree| tree.root.starts_with(folder));
         let may_be_canvas = |folder: &Path| grouping == Grouping::ByFile || is_named(folder);
@@ -122,8 +129,8 @@ impl Class {
         for owner in downloads.owners.values() {
             students.entry(key(owner, grouping)).or_insert_with(|| StudentFiles::of(owner));
         }
-        let programs = loose::programs(&unowned, &strays, &mut class.skipped);
-        class.submissions = submissions(students.into_values().collect(), &programs, grouping);
+        let programs = loose::programs(&unowned, &strays, spelling, &mut class.skipped);
+        class.submissions = submissions(students.into_values().collect(), &programs, grouping, spelling);
         class
     }
 
@@ -141,10 +148,15 @@ impl Class {
     }
 }
 
-fn submissions(mut students: Vec<StudentFiles>, programs: &[&InputFile], grouping: Grouping) -> Vec<UnreadSubmission> {
+fn submissions(
+    mut students: Vec<StudentFiles>,
+    programs: &[&InputFile],
+    grouping: Grouping,
+    spelling: &Spelling,
+) -> Vec<UnreadSubmission> {
     let handed_in = students.iter().flat_map(|own| &own.files).map(|(file, _)| file);
     // A loose file without a player may be a library that the instructor put there for everyone.
-    let players = programs.iter().copied().filter(|file| loose::has_own_player(file));
+    let players = programs.iter().copied().filter(|file| loose::has_own_player(file, spelling));
     let forbidden: Arc<HashSet<_>> = Arc::new(handed_in.chain(players).filter_map(InputFile::canonical).collect());
     let mut submissions = Vec::new();
     let mut add = |name, student, files| {
@@ -153,6 +165,7 @@ fn submissions(mut students: Vec<StudentFiles>, programs: &[&InputFile], groupin
             student,
             files,
             choice: Choice::default(),
+            spelling: spelling.clone(),
             forbidden: forbidden.clone(),
         });
     };
@@ -195,11 +208,11 @@ impl UnreadSubmission {
         let Selection { path, name, program, note, skipped } = match &self.files {
             UnreadFiles::Loose(_) if self.choice.file.is_some() => return Err(ChoiceError::NotAStudent),
             UnreadFiles::Loose(file) => {
-                let program = loose::gather(file, |path| !self.forbidden.contains(path));
+                let program = loose::gather(file, &self.spelling, |path| !self.forbidden.contains(path));
                 Selection { path: file.path.clone(), name: file.path.clone(), program, note: None, skipped: Vec::new() }
             }
             UnreadFiles::HandedIn(own) => {
-                Selector::open(&own.files, &self.forbidden).select(&self.choice, &own.folder)?
+                Selector::open(&own.files, &self.forbidden, &self.spelling).select(&self.choice, &own.folder)?
             }
         };
         let student =

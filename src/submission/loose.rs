@@ -12,17 +12,23 @@ use super::scheme_file::SchemeFile;
 use super::skipped::{FileError, SkipReason, Skipped};
 use super::sources::ProgramFiles;
 use super::store::{FileType, InputFile, InputTree, has_extension, is_backup, is_hidden, is_scheme};
+use crate::course::Spelling;
 use crate::syntax::{Diagnostic, SOURCE_LIMIT};
 
 /// A file with those that it loads. `is_allowed` is asked about each of those, by its canonical path.
-pub(super) fn gather(file: &InputFile, mut is_allowed: impl FnMut(&Path) -> bool) -> Result<ProgramFiles, Diagnostic> {
-    ProgramFiles::gather(&file.path, file.scheme(), |name| read_beside(file, name, &mut is_allowed))
+pub(super) fn gather(
+    file: &InputFile,
+    spelling: &Spelling,
+    mut is_allowed: impl FnMut(&Path) -> bool,
+) -> Result<ProgramFiles, Diagnostic> {
+    ProgramFiles::gather(&file.path, file.scheme(spelling), |name| read_beside(file, name, spelling, &mut is_allowed))
 }
 
 /// The helper at a path from a file's folder.
 pub(super) fn read_beside(
     file: &InputFile,
     name: &Path,
+    spelling: &Spelling,
     is_allowed: impl FnOnce(&Path) -> bool,
 ) -> Result<Rc<SchemeFile>, FileError> {
     let helper = InputFile { path: file.folder().join(name), ..file.clone() };
@@ -33,17 +39,18 @@ pub(super) fn read_beside(
     if !is_allowed(&canonical) {
         return Err(FileError::Forbidden);
     }
-    SchemeFile::decode(&helper.read(SOURCE_LIMIT).map_err(|_| FileError::NotHandedIn)?)
+    SchemeFile::decode(&helper.read(SOURCE_LIMIT).map_err(|_| FileError::NotHandedIn)?, spelling)
 }
 
-pub(super) fn has_own_player(file: &InputFile) -> bool {
-    file.scheme().is_ok_and(|scheme| has_player(&[scheme]))
+pub(super) fn has_own_player(file: &InputFile, spelling: &Spelling) -> bool {
+    file.scheme(spelling).is_ok_and(|scheme| has_player(&[scheme]))
 }
 
 /// The files that are programs. The others, and the `strays` that lay among them, go to `skipped`.
 pub(super) fn programs<'a>(
     files: &[&'a InputFile],
     strays: &[&InputFile],
+    spelling: &Spelling,
     skipped: &mut Vec<Skipped>,
 ) -> Vec<&'a InputFile> {
     let indices: HashMap<PathBuf, usize> =
@@ -51,7 +58,7 @@ pub(super) fn programs<'a>(
     let mut first_loaders = HashMap::new();
     let roles = roles(files.len(), |index| {
         let mut loaded = Vec::new();
-        let program = gather(files[index], |helper| {
+        let program = gather(files[index], spelling, |helper| {
             loaded.extend(indices.get(helper));
             first_loaders.entry(helper.to_owned()).or_insert(index);
             true
@@ -92,7 +99,7 @@ pub fn file_by_file(trees: &[InputTree]) -> Vec<(String, Submission)> {
         }
     }
     let read = |file: &InputFile| {
-        let sources = gather(file, |_| true).map(|program| program.sources());
+        let sources = gather(file, &Spelling::default(), |_| true).map(|program| program.sources());
         Submission { path: file.path.clone(), sources, student: None }
     };
     names(&files).into_iter().zip(files.into_iter().map(read)).collect()

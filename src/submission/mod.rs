@@ -7,7 +7,6 @@ mod additions;
 pub mod archive;
 mod choices;
 mod class;
-mod function;
 mod grouping;
 mod loose;
 mod players;
@@ -26,7 +25,6 @@ use std::path::{Path, PathBuf};
 pub use additions::Additions;
 pub use choices::Choices;
 pub use class::{Class, ClassError, name_namesakes};
-pub use function::Function;
 pub use grouping::{Grouping, student_at};
 pub use loose::{file_by_file, number_repeats};
 pub use players::{LoadedPlayers, NoPlayer};
@@ -44,6 +42,7 @@ pub use {
     store::{FileType, InputFile, Seekable, Store, is_hidden},
 };
 
+use crate::course::Spelling;
 use crate::syntax::Diagnostic;
 
 /// A program's file, with its texts or the reason why it has none.
@@ -58,9 +57,14 @@ pub struct Submission {
 
 impl Submission {
     /// `helper` gives the bytes of a file that the program loads, by its path from the program's folder.
-    pub fn of(path: &Path, bytes: &[u8], mut helper: impl FnMut(&Path) -> Option<Vec<u8>>) -> Submission {
-        let helper = |name: &Path| SchemeFile::decode(&helper(name).ok_or(FileError::NotHandedIn)?);
-        let program = ProgramFiles::gather(path, SchemeFile::decode(bytes), helper);
+    pub fn of(
+        path: &Path,
+        bytes: &[u8],
+        spelling: &Spelling,
+        mut helper: impl FnMut(&Path) -> Option<Vec<u8>>,
+    ) -> Submission {
+        let helper = |name: &Path| SchemeFile::decode(&helper(name).ok_or(FileError::NotHandedIn)?, spelling);
+        let program = ProgramFiles::gather(path, SchemeFile::decode(bytes, spelling), helper);
         Submission {
             path: path.into(),
             sources: program.map(|program| program.sources_with_player(path)),

@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::function::Function;
 use super::scheme_file::{Definition, SchemeFile};
 use crate::course::samples::SAMPLES;
+use crate::course::{Function, Spelling};
 use crate::syntax::Diagnostic;
 
 /// The assignment's functions under one prefix, in any letter case.
@@ -46,7 +46,7 @@ impl Player {
 /// The players of a program's files, likeliest first. `name` is the author's own for the first file.
 pub(super) fn ranked(files: &[Rc<SchemeFile>], name: &Path) -> Vec<Player> {
     let definitions: Vec<_> = files.iter().map(|file| &file.definitions[..]).collect();
-    rank(&definitions, &stem(name))
+    files.first().map(|main| rank(&definitions, &stem(name), &main.spelling)).unwrap_or_default()
 }
 
 pub(super) fn players(files: &[Rc<SchemeFile>]) -> Vec<Player> {
@@ -72,12 +72,12 @@ pub(super) fn choose(files: &[Rc<SchemeFile>], name: &Path) -> Option<(String, D
     Some((players[0].prefix.clone(), Diagnostic::new(note)))
 }
 
-fn rank(files: &[&[Definition]], stem: &str) -> Vec<Player> {
+fn rank(files: &[&[Definition]], stem: &str, spelling: &Spelling) -> Vec<Player> {
     let defined: HashMap<&str, &Definition> = files.iter().copied().flatten().map(|one| (&*one.name, one)).collect();
     let mut by_prefix: IndexMap<String, Player> = IndexMap::new();
     for (index, &file) in files.iter().enumerate() {
         for definition in file {
-            let Some((prefix, function)) = definition.function() else { continue };
+            let Some((prefix, function)) = definition.function(spelling) else { continue };
             let player = by_prefix.entry(prefix.to_lowercase()).or_insert_with(|| Player {
                 prefix: prefix.into(),
                 is_sample: SAMPLES.iter().any(|(_, sample)| is_copy_of(sample, prefix, &defined)),
@@ -122,6 +122,7 @@ pub struct LoadedPlayers {
     players: Vec<Player>,
     stem: String,
     chosen: Option<String>,
+    spelling: Spelling,
 }
 
 /// Why a program cannot play.
@@ -135,17 +136,17 @@ pub enum NoPlayer {
 
 impl LoadedPlayers {
     /// From the names of the program's functions. If a player was `chosen`, no other counts.
-    pub fn new(functions: &[&str], file: &Path, chosen: Option<&str>) -> LoadedPlayers {
+    pub fn new(functions: &[&str], file: &Path, chosen: Option<&str>, spelling: &Spelling) -> LoadedPlayers {
         let mut definitions: Vec<_> =
             functions.iter().map(|&name| Definition { name: name.into(), ..Definition::default() }).collect();
         // Of one prefix's spellings, the one that most names have must come first.
         definitions.sort_by_cached_key(|definition| {
-            let (prefix, _) = definition.function()?;
+            let (prefix, _) = definition.function(spelling)?;
             Some((Reverse(functions.iter().filter(|name| name.starts_with(prefix)).count()), prefix.to_owned()))
         });
-        let mut players = rank(&[&definitions], &stem(file));
+        let mut players = rank(&[&definitions], &stem(file), spelling);
         players.retain(|player| chosen.is_none_or(|chosen| player.has_prefix(chosen)));
-        LoadedPlayers { players, stem: stem(file), chosen: chosen.map(String::from) }
+        LoadedPlayers { players, stem: stem(file), chosen: chosen.map(String::from), spelling: spelling.clone() }
     }
 
     /// The prefix of the only one that can play, or else of the one that starts the file's name.
@@ -169,7 +170,7 @@ impl LoadedPlayers {
     fn missing(&self) -> Vec<String> {
         let lacking = |player: &Player| -> Vec<String> {
             let absent = Function::TO_PLAY.iter().filter(|function| !player.functions.contains(function));
-            absent.map(|function| format!("{}{function}", player.prefix)).collect()
+            absent.map(|function| player.prefix.clone() + &self.spelling.of(function)).collect()
         };
         // A helper such as `RowWinP` has no prefix that is worth naming.
         let none = Player { prefix: self.chosen.clone().unwrap_or_default(), ..Player::default() };

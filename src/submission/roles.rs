@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::function::Function;
 use super::players::{Player, has_player, players};
 use super::sources::ProgramFiles;
+use crate::course::Function;
 use crate::host;
 use crate::syntax::{Files, Target};
 

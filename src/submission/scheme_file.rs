@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::function::Function;
 use super::skipped::FileError;
+use crate::course::{Function, Spelling};
 use crate::syntax::{Lexeme, Program, Reader, Source, Span, decode, lexemes};
 
 /// The forms that bring in another file.
@@ -18,6 +18,8 @@ pub(super) struct SchemeFile {
     pub definitions: Vec<Definition>,
     /// The name of each file that it asks for, and where.
     pub loads: Vec<(String, Span)>,
+    /// That of the course for which it is read.
+    pub spelling: Spelling,
     program: OnceCell<Option<Program>>,
 }
 
@@ -31,9 +33,9 @@ pub(super) struct Definition {
 }
 
 impl SchemeFile {
-    pub fn decode(bytes: &[u8]) -> Result<Rc<SchemeFile>, FileError> {
+    pub fn decode(bytes: &[u8], spelling: &Spelling) -> Result<Rc<SchemeFile>, FileError> {
         let text = decode(bytes).map_err(|why| FileError::Unreadable(why.to_string()))?;
-        Ok(Rc::new(SchemeFile::new(text)))
+        Ok(Rc::new(SchemeFile { spelling: spelling.clone(), ..SchemeFile::new(text) }))
     }
 
     pub fn new(text: String) -> SchemeFile {
@@ -41,7 +43,8 @@ impl SchemeFile {
         // A string that is never closed spoils only its own line.
         let line_by_line = || source.text().lines().filter_map(lexemes).flatten().collect();
         let all = lexemes(source.text()).unwrap_or_else(line_by_line);
-        SchemeFile { definitions: definitions(&all), loads: loads(&source, &all), source, program: OnceCell::new() }
+        let (spelling, program) = Default::default();
+        SchemeFile { definitions: definitions(&all), loads: loads(&source, &all), source, spelling, program }
     }
 
     pub fn text(&self) -> &str {
@@ -56,8 +59,8 @@ impl SchemeFile {
 
 impl Definition {
     /// Its prefix, and which of the assignment's functions it is. `(TestWinP)` is none, as it takes no move.
-    pub fn function(&self) -> Option<(&str, Function)> {
-        let (prefix, function) = Function::split_name(&self.name)?;
+    pub fn function(&self, spelling: &Spelling) -> Option<(&str, Function)> {
+        let (prefix, function) = spelling.split(&self.name)?;
         let takes_move = function.arities() != [0];
         self.has_parameters.is_none_or(|has_parameters| has_parameters == takes_move).then_some((prefix, function))
     }

@@ -16,6 +16,7 @@ use super::sites::FileOwner;
 use super::skipped::{FileError, SkipReason, Skipped};
 use super::sources::ProgramFiles;
 use super::store::{FileType, InputFile, has_extension, is_backup, is_litter, is_scheme, with_slashes};
+use crate::course::Spelling;
 use crate::syntax::Diagnostic;
 
 /// For all of a student's own zips together.
@@ -43,6 +44,7 @@ pub(super) struct Selector<'a> {
     skipped: Vec<Skipped>,
     /// The canonical paths of the class's work.
     forbidden: &'a HashSet<PathBuf>,
+    spelling: &'a Spelling,
     budget: ZipBudget,
 }
 
@@ -56,18 +58,23 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn read(&self) -> Result<Rc<SchemeFile>, FileError> {
-        if let Ok(Some(scheme)) = &self.scheme { Ok(scheme.clone()) } else { self.file.scheme() }
+    fn read(&self, spelling: &Spelling) -> Result<Rc<SchemeFile>, FileError> {
+        if let Ok(Some(scheme)) = &self.scheme { Ok(scheme.clone()) } else { self.file.scheme(spelling) }
     }
 }
 
 impl<'a> Selector<'a> {
-    pub fn open(files: &[(InputFile, FileOwner)], forbidden: &'a HashSet<PathBuf>) -> Selector<'a> {
+    pub fn open(
+        files: &[(InputFile, FileOwner)],
+        forbidden: &'a HashSet<PathBuf>,
+        spelling: &'a Spelling,
+    ) -> Selector<'a> {
         let mut selector = Selector {
             candidates: Vec::new(),
             loaded_names: HashSet::new(),
             skipped: Vec::new(),
             forbidden,
+            spelling,
             budget: ZIP_BUDGET,
         };
         let latest = files.iter().map(|(_, owner)| &owner.attempt).max();
@@ -123,7 +130,7 @@ impl<'a> Selector<'a> {
         if has_extension(&file.path, &["html", "htm"]) {
             return Err(FileError::WebPage);
         }
-        let scheme = match file.scheme() {
+        let scheme = match file.scheme(self.spelling) {
             Err(_) if is_scheme(&file.path) && file.file_type == FileType::File => return Ok(None),
             result => result?,
         };
@@ -216,11 +223,11 @@ impl<'a> Selector<'a> {
         let helper = |name: &Path| match self.find(&main.name.with_file_name(name)) {
             Some(found) if found != index => {
                 loaded.push(found);
-                self.candidates[found].read()
+                self.candidates[found].read(self.spelling)
             }
-            _ => read_beside(&main.file, name, |path| !self.forbidden.contains(path)),
+            _ => read_beside(&main.file, name, self.spelling, |path| !self.forbidden.contains(path)),
         };
-        Ok((ProgramFiles::gather(&main.file.path, main.read(), helper)?, loaded))
+        Ok((ProgramFiles::gather(&main.file.path, main.read(self.spelling), helper)?, loaded))
     }
 
     /// The file that a path meant on the student's own computer. Sites drop folders, and Canvas renames a second

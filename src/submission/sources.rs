@@ -11,6 +11,7 @@ use super::players;
 use super::scheme_file::SchemeFile;
 use super::skipped::FileError;
 use super::store::with_slashes;
+use crate::course::Spelling;
 use crate::syntax::{Diagnostic, cannot_load};
 
 const FILE_LIMIT: usize = 32;
@@ -39,6 +40,8 @@ pub struct Sources {
     pub player: Option<String>,
     /// Which file or player was taken, where several could be meant.
     pub choices: Vec<Diagnostic>,
+    /// What its course calls the functions.
+    pub spelling: Spelling,
 }
 
 impl Sources {
@@ -119,7 +122,8 @@ impl ProgramFiles {
     }
 
     pub fn sources(&self) -> Sources {
-        let mut sources = Sources { absent: self.absent.clone(), ..Sources::default() };
+        let mut sources =
+            Sources { absent: self.absent.clone(), spelling: self.files[0].spelling.clone(), ..Sources::default() };
         for (index, file) in self.files.iter().enumerate() {
             let name = with_slashes(&self.names[index]);
             let mut source =

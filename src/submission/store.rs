@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::scheme_file::SchemeFile;
 use super::skipped::FileError;
+use crate::course::Spelling;
 use crate::syntax::SOURCE_LIMIT;
 
 pub trait Seekable: Read + Seek + Send {}
@@ -60,8 +61,8 @@ impl InputFile {
         Ok(bytes)
     }
 
-    pub(super) fn scheme(&self) -> Result<Rc<SchemeFile>, FileError> {
-        SchemeFile::decode(&self.read(SOURCE_LIMIT)?)
+    pub(super) fn scheme(&self, spelling: &Spelling) -> Result<Rc<SchemeFile>, FileError> {
+        SchemeFile::decode(&self.read(SOURCE_LIMIT)?, spelling)
     }
 
     pub(super) fn canonical(&self) -> Option<PathBuf> {

@@ -70,6 +70,8 @@ pub enum Missing {
     Name(String),
     /// The path of a file that an entrant was not given.
     File(String),
+    /// Something that Racket has and the dialect leaves out.
+    Feature,
 }
 
 impl Diagnostic {
@@ -79,6 +81,15 @@ impl Diagnostic {
 
     pub fn undefined(name: &str) -> Diagnostic {
         Diagnostic::new(format!("{name} is not defined")).about(Missing::Name(name.into()))
+    }
+
+    /// Says that the program is refused for our lack, and for no fault of its own.
+    pub fn unsupported(self) -> Diagnostic {
+        self.about(Missing::Feature)
+    }
+
+    pub fn is_unsupported(&self) -> bool {
+        self.missing.as_deref() == Some(&Missing::Feature)
     }
 
     pub(super) fn about(self, missing: Missing) -> Diagnostic {

@@ -24,7 +24,7 @@ pub use datum::{Datum, Identifier, Kind, Name};
 pub use decode::{SOURCE_LIMIT, decode, decode_text};
 pub use diagnostic::{Diagnostic, Location, Missing};
 pub use expand::{
-    Call, EntryHook, Expander, Replaceability, Role, Survey, Target, Use, library_name, unsupported_note,
+    Call, EntryHook, EntryHooks, Expander, Replaceability, Role, Survey, Target, Use, library_name, unsupported_note,
 };
 #[cfg(feature = "cli")]
 pub use files::FileSystem;

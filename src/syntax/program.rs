@@ -116,7 +116,7 @@ impl Program {
 
 fn language_of(header: &Option<(String, Span)>) -> Result<Language> {
     let Some((name, span)) = header else { return Ok(Language::default()) };
-    let refusal = || span.diagnostic(format!("the language `{name}` is not supported"));
+    let refusal = || span.diagnostic(format!("the language `{name}` is not supported")).unsupported();
     Language::named(name).ok_or_else(|| refusal().with_note("use `#lang racket`, or no header"))
 }
 

@@ -12,21 +12,23 @@ pub enum BuiltIn {
     Random,
     Blocker,
     Reference,
+    Strong,
     Perfect,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoSuchBuiltIn {
     #[error(
-        "{BUILT_IN}{0} is unknown; there are builtin:random, builtin:blocker, builtin:reference and builtin:perfect"
+        "{BUILT_IN}{0} is unknown; there are builtin:random, builtin:blocker, builtin:reference, builtin:strong and builtin:perfect"
     )]
     Unknown(String),
-    #[error("{BUILT_IN}{0} plays only qubic")]
+    #[error("{BUILT_IN}{0} plays only qubic; the best for other boards is builtin:strong")]
     OtherGame(BuiltIn),
 }
 
 impl BuiltIn {
-    const ALL: [BuiltIn; 4] = [BuiltIn::Random, BuiltIn::Blocker, BuiltIn::Reference, BuiltIn::Perfect];
+    const ALL: [BuiltIn; 5] =
+        [BuiltIn::Random, BuiltIn::Blocker, BuiltIn::Reference, BuiltIn::Strong, BuiltIn::Perfect];
 
     /// The name is given without [`BUILT_IN`].
     pub fn named(name: &str, game: Game) -> Result<BuiltIn, NoSuchBuiltIn> {
@@ -37,13 +39,15 @@ impl BuiltIn {
         }
     }
 
-    /// Those that play a game, the weakest first.
+    /// Those that play a game, the weakest first. On the cube, the strong one is the perfect one.
     pub fn of(game: Game) -> impl Iterator<Item = BuiltIn> {
-        BuiltIn::ALL.into_iter().filter(move |built_in| built_in.plays(game))
+        BuiltIn::ALL
+            .into_iter()
+            .filter(move |&built_in| built_in.plays(game) && (built_in, game) != (BuiltIn::Strong, Game::QUBIC))
     }
 
     fn plays(self, game: Game) -> bool {
-        game == Game::QUBIC || matches!(self, BuiltIn::Random | BuiltIn::Blocker)
+        game == Game::QUBIC || matches!(self, BuiltIn::Random | BuiltIn::Blocker | BuiltIn::Strong)
     }
 }
 

@@ -7,7 +7,7 @@ use super::admitted_program::AdmittedProgram;
 use super::competitor::Player;
 use super::{BUILT_IN, BuiltIn, Competitor, Seat};
 use crate::board::Game;
-use crate::course::samples;
+use crate::course::{Spelling, samples};
 use crate::entrant::{Launcher, WorkerFailure};
 use crate::players::Strategy;
 use crate::submission::{Student, Submission};
@@ -98,9 +98,12 @@ impl Entry {
             EntryKind::Submission(submission) => load(submission)?,
             EntryKind::BuiltIn(BuiltIn::Random) => Ok(Player::Strategy(Strategy::Random)),
             EntryKind::BuiltIn(BuiltIn::Blocker) => Ok(Player::Strategy(Strategy::Blocker)),
+            EntryKind::BuiltIn(BuiltIn::Strong) => Ok(Player::Strategy(Strategy::Strong)),
             EntryKind::BuiltIn(BuiltIn::Perfect) => Ok(Player::Strategy(Strategy::Perfect)),
             EntryKind::BuiltIn(BuiltIn::Reference) => {
-                load(&Submission::of(self.name.as_ref(), samples::REFERENCE.as_bytes(), |_| None))?
+                load(&Submission::of(self.name.as_ref(), samples::REFERENCE.as_bytes(), &Spelling::default(), |_| {
+                    None
+                }))?
             }
             EntryKind::Human(seat) => Ok(Player::Human(*seat)),
         };

@@ -3,23 +3,16 @@
 use serde::Serialize;
 
 use super::prompt::silent_interpreter;
-use super::{Error, play};
+use super::{Error, Rules, play};
 use crate::board::{Cell, Game};
 use crate::check::Config;
 use crate::course;
 use crate::host::Value;
 use crate::report::replay::Layout;
-use crate::syntax::{Datum, SOURCE_LIMIT};
+use crate::syntax::SOURCE_LIMIT;
 use crate::tournament::BuiltIn;
 
-/// Each topic of `(help)`, with the table of scheme/course/help.scm that holds it.
-const HELP: [(&str, &str); 4] = [
-    ("course", "course-help"),
-    ("scheme", "scheme-help"),
-    ("primitives", "primitive-help"),
-    ("console", "console-help"),
-];
-
+const GREETING: &str = "Press Run to load your file. Or try (XXXStartGame), (XXXMakeMove) or (help) here.";
 /// What the lines of the skeleton's heading start with that name commands.
 const COMMAND: &str = ";;;   ";
 const BUTTONS: &str = ";;; Run tries your functions at the prompt. Check compares them with the assignment.\n";
@@ -34,23 +27,28 @@ pub struct About {
     default_config: &'static str,
     names: Vec<String>,
     /// Each topic with its rows: a call and its meaning, and perhaps an example and its result.
-    help: Vec<(&'static str, Vec<Vec<String>>)>,
+    help: Vec<(String, Vec<Vec<String>>)>,
+    greeting: String,
 }
 
 impl About {
-    pub fn gather() -> Result<About, Error> {
-        let mut interpreter = silent_interpreter(0)?;
+    pub fn gather(rules: &Rules) -> Result<About, Error> {
+        let assignment = rules.config()?.assignment();
+        let greeting = assignment.word(GREETING, course::PLACEHOLDER);
+        let mut interpreter = silent_interpreter(assignment, 0)?;
         let row = |row: &Value| row.items().filter_map(Value::as_string).collect();
-        let mut help = Vec::new();
-        for (topic, table) in HELP {
-            help.push((topic, interpreter.evaluate(&Datum::built_in(table))?.items().map(row).collect()));
-        }
+        let page = |page: &Value| {
+            let (topic, rows) = page.as_pair()?;
+            Some((topic.as_string()?, rows.items().map(row).collect()))
+        };
+        let help = interpreter.call_built_in("help-pages", &[])?.items().filter_map(page).collect();
         Ok(About {
             version: env!("CARGO_PKG_VERSION"),
             source_limit: SOURCE_LIMIT,
             default_config: Config::DEFAULT_TEXT,
             names: interpreter.names().iter().map(ToString::to_string).collect(),
             help,
+            greeting,
         })
     }
 }
@@ -82,8 +80,8 @@ impl GameFacts {
 }
 
 /// What `qubic new` prints, with the page's buttons in place of the commands.
-pub fn skeleton(game: Game, initials: &str) -> Result<String, Error> {
-    let text = course::skeleton(&initials.parse()?, game);
+pub fn skeleton(rules: &Rules, initials: &str) -> Result<String, Error> {
+    let text = course::skeleton(&initials.parse()?, &rules.config()?.assignment(), "");
     let mut lines: Vec<_> = text.split_inclusive('\n').collect();
     let commands = lines.iter().position(|line| line.starts_with(COMMAND)).unwrap_or_default();
     lines.retain(|line| !line.starts_with(COMMAND));

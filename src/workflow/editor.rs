@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::Error;
+use crate::course::Spelling;
 use crate::submission::Submission;
 use crate::syntax;
 
@@ -22,10 +23,12 @@ pub struct EditorProgram {
 }
 
 impl EditorProgram {
-    pub fn submission(&self) -> Submission {
+    pub fn submission(&self, spelling: &Spelling) -> Submission {
         let bytes = |path: &Path| self.files.get(path).map(|text| text.clone().into_bytes());
         let folder = self.main.parent().unwrap_or(Path::new(""));
-        Submission::of(&self.main, &bytes(&self.main).unwrap_or_default(), |helper| bytes(&folder.join(helper)))
+        Submission::of(&self.main, &bytes(&self.main).unwrap_or_default(), spelling, |helper| {
+            bytes(&folder.join(helper))
+        })
     }
 }
 

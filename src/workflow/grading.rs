@@ -3,9 +3,8 @@
 use serde_json::json;
 
 use super::{EditorProgram, Error, Rules, Scorecard, with_retries};
-use crate::board::Game;
 use crate::check::{CHECK_SECONDS, Checker, Config, Graded, Suite, Verdict};
-use crate::entrant::{Launcher, Limits};
+use crate::entrant::Launcher;
 use crate::submission::{Submission, digest};
 
 /// Checks programs by one set of rules.
@@ -16,7 +15,7 @@ use crate::submission::{Submission, digest};
 /// let text = "(define ABGame 0) (define (ABStartGame) (set! ABGame 0) #t)";
 /// let program = EditorProgram { files: [("ab.scm".into(), text.into())].into(), main: "ab.scm".into() };
 /// let rules = Rules { game: "3x3".parse()?, ..Rules::default() };
-/// let graded = Grader::in_process(&rules, None)?.grade("ab", &program.submission(), drop);
+/// let graded = Grader::in_process(&rules, None)?.grade("ab", &program.submission(&rules.config()?.spelling), drop);
 /// assert!(feedback(&graded).contains("ABStartGame displays no greeting"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -27,14 +26,14 @@ pub struct Grader {
 
 impl Grader {
     /// Without a seed, a program still gets the same grade every time.
-    pub fn new(launcher: Launcher, game: Game, config: Config, seed: Option<u64>) -> Grader {
+    pub fn new(launcher: Launcher, config: Config, seed: Option<u64>) -> Grader {
         let seed = seed.unwrap_or(0);
-        let suite = Suite::new(game, seed);
+        let suite = Suite::new(config.game(), seed);
         Grader { checker: Checker { launcher, suite, config, markers: None, check_seconds: CHECK_SECONDS }, seed }
     }
 
     pub fn in_process(rules: &Rules, seed: Option<u64>) -> Result<Grader, Error> {
-        Ok(Grader::new(Launcher::in_process(Limits::default()), rules.game, rules.config()?, seed))
+        Ok(Grader::new(rules.launcher()?, rules.config()?, seed))
     }
 
     /// `on_progress` is given the verdict so far. If our own side fails, the result says so and has no score.
@@ -48,7 +47,10 @@ impl Grader {
     /// Checks the file in an editor, and reports each part as it ends.
     pub fn check(&self, program: &EditorProgram, report: impl Fn(Scorecard)) -> Result<Scorecard, Error> {
         let scorecard = |verdict: Verdict| Scorecard::of(&verdict, &self.checker.config);
-        Ok(scorecard(self.checker.check(&program.submission(), |so_far| report(scorecard(so_far)))?))
+        Ok(scorecard(
+            self.checker
+                .check(&program.submission(&self.checker.config.spelling), |so_far| report(scorecard(so_far)))?,
+        ))
     }
 
     /// The result of a program that could not be checked, through no fault of its own.

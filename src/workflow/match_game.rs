@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::play::{Opponent, cannot_play};
-use super::{Error, Plan, Problem, Registration};
+use super::{Error, Plan, Problem, Registration, Rules};
 use crate::report::replay::Replay;
 use crate::tournament::Pool;
 
@@ -23,9 +23,15 @@ pub struct MatchGame {
 
 impl MatchGame {
     /// Plays a whole match in this process, and reports each game as it ends.
-    pub fn play_all(plan: Plan, players: &[Opponent; 2], report: impl Fn(MatchGame)) -> Result<(), Error> {
-        let entries = vec![players[0].entry(plan.game)?, players[1].entry(plan.game)?];
-        let event = Registration::in_process(plan, entries)?;
+    pub fn play_all(
+        plan: Plan,
+        rules: &Rules,
+        players: &[Opponent; 2],
+        report: impl Fn(MatchGame),
+    ) -> Result<(), Error> {
+        let config = rules.config()?;
+        let entries = vec![players[0].entry(&config)?, players[1].entry(&config)?];
+        let event = Registration::at_once(plan, entries, rules.launcher()?, false)?;
         if let Some(exclusion) = event.tournament.field.excluded.first() {
             return Err(cannot_play(exclusion.clone()));
         }

@@ -3,6 +3,7 @@
 //! | To | Start with |
 //! |---|---|
 //! | Use the prompt | [`Prompt`] |
+//! | Hand the assignment out | [`Handout`] |
 //! | Read a class | [`Roster`] |
 //! | Check a file, or grade a class | [`Grader`], then [`ClassFolder`] and [`Gradebook`] |
 //! | Play a match, or hold a tournament | [`Registration`], then [`Event`] |
@@ -23,6 +24,7 @@ mod folder;
 mod gradebook;
 mod grading;
 mod hand_back;
+mod handout;
 mod identity;
 mod match_game;
 mod overview;
@@ -47,6 +49,7 @@ pub use folder::{
 pub use gradebook::{FilledGradebook, Gradebook};
 pub use grading::Grader;
 pub use hand_back::{FEEDBACK, feedback};
+pub use handout::Handout;
 pub use identity::Identity;
 pub use match_game::MatchGame;
 pub use overview::{Overview, copies};
@@ -55,10 +58,11 @@ pub use position::Position;
 pub use prompt::{FollowedGame, Prompt};
 pub use registration::{Enrolled, Registration, Tryout};
 pub use roster::{NamedProgram, Roster};
-pub use rules::Rules;
+pub use rules::{Headline, Rules};
 
 pub use crate::check::Graded;
 pub use crate::check::compare::compare;
+pub use crate::course::Assignment;
 pub use crate::report::check::scorecard::Scorecard;
 pub use crate::report::colours::{Painter, Run};
 pub use crate::report::problem::Problem;

@@ -36,6 +36,9 @@ pub fn notes(class: &[Graded]) -> Vec<String> {
         notes
             .extend(graded.outdated().map(|why| format!("{why}; check again, with the same config and flags for all")));
         notes.extend(graded.obstacle());
+        if let Some(doubt) = graded.verdict.doubt().filter(|_| graded.adjustment.is_none()) {
+            notes.push(format!("{doubt}; there is no total until you type an adjustment, which may be 0"));
+        }
         if graded.has_unchecked_points() {
             notes.push("some points could not be checked, and count as 0".into());
         }
@@ -82,6 +85,7 @@ fn in_general(finding: &Finding) -> String {
         (Rule::Behaviour, Some(function), Some((_, complaint))) => {
             format!("{function} {}", complaint.split(": ").next().unwrap_or_default())
         }
+        (Rule::Test | Rule::Game, ..) => finding.summary.clone(),
         (rule, ..) => format!("the program breaks the rule `{rule}`"),
     }
 }

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::prompt::silent_interpreter;
-use super::{EditorProgram, Error, Position};
+use super::{EditorProgram, Error, Position, Rules};
 use crate::board::{Board, Cell, Game};
+use crate::check::Config;
 use crate::engine::{Budget, GameValue};
-use crate::entrant::{Launcher, Limits};
 use crate::host::Value;
 use crate::players::advice;
 use crate::tournament::{BuiltIn, Entry, Exclusion, Pool, SeatError, Settings};
@@ -61,24 +61,25 @@ pub enum Opponent {
 
 impl Opponent {
     /// Names decide the games' seeds, so they are those that the command would give. A level is no entry.
-    pub fn entry(&self, game: Game) -> Result<Entry, Error> {
+    pub fn entry(&self, config: &Config) -> Result<Entry, Error> {
         match self {
             Opponent::Level(_) => Err(Error::NoSuchLevel),
-            Opponent::Builtin(name) => Ok(Entry::built_in(BuiltIn::named(name, game)?)),
+            Opponent::Builtin(name) => Ok(Entry::built_in(BuiltIn::named(name, config.game())?)),
             Opponent::Program(program) => {
                 let name = program.main.file_stem().unwrap_or_default().display().to_string();
-                Ok(Entry::submitted(name, program.submission()))
+                Ok(Entry::submitted(name, program.submission(&config.spelling)))
             }
         }
     }
 
     /// The number of the cell that it plays. It is told the whole game each time, so that moves can be taken back.
-    pub fn reply(&self, board: &Board, seed: u64) -> Result<usize, Error> {
+    pub fn reply(&self, board: &Board, rules: &Rules, seed: u64) -> Result<usize, Error> {
         if let Opponent::Level(level) = self {
             return level_move(level, board, seed);
         }
-        let launcher = Launcher::in_process(Limits::default());
-        let competitor = self.entry(board.game())?.admit(&launcher, board.game(), false)?.map_err(cannot_play)?;
+        let launcher = rules.launcher()?;
+        let config = Rules { game: board.game(), config: rules.config.clone() }.config()?;
+        let competitor = self.entry(&config)?.admit(&launcher, board.game(), false)?.map_err(cannot_play)?;
         let settings = Settings::new(board.game(), &launcher, 1, seed);
         let pool = Pool::new(1);
         let mut seat = competitor.seat(&settings, seed, &pool);
@@ -127,7 +128,7 @@ fn level_move(level: &str, board: &Board, seed: u64) -> Result<usize, Error> {
         None => Value::symbol("-"),
     };
     let marks = Value::list(board.game().cells().map(mark).collect::<Vec<_>>());
-    let mut interpreter = silent_interpreter(seed)?;
+    let mut interpreter = silent_interpreter(Default::default(), seed)?;
     let position = interpreter.call("makeBoard", &[size, marks])?;
     let number = interpreter.call(function, &[position])?.as_integer().ok_or(Error::GameOver)?;
     Ok(number as usize)

@@ -9,14 +9,14 @@ use serde::Serialize;
 
 use super::{Position, Texts};
 use crate::board::{Board, Game};
-use crate::course;
+use crate::course::{self, Assignment};
 use crate::host::{Console, Error, ErrorKind, Evaluation, Interpreter, Paused};
 use crate::syntax::{Datum, Files, Reader, Source};
 
 /// An interpreter with the prelude, and the work that waits for it.
 ///
 /// ```
-/// use qubic::workflow::{Prompt, Texts};
+/// use qubic::workflow::{Assignment, Prompt, Texts};
 ///
 /// struct Screen;
 ///
@@ -26,7 +26,7 @@ use crate::syntax::{Datum, Files, Reader, Source};
 ///     }
 /// }
 ///
-/// let mut prompt = Prompt::over_texts(Box::new(Screen), Texts::new(), 1)?;
+/// let mut prompt = Prompt::over_texts(Box::new(Screen), Texts::new(), Assignment::default(), 1)?;
 /// prompt.enter("(car 0) (XXXStartGame)".into())?;
 /// assert!(prompt.step().is_err());
 /// // An entry goes on after an error.
@@ -57,15 +57,20 @@ pub struct FollowedGame {
 }
 
 impl Prompt {
-    pub fn new(console: Box<dyn Console>, files: Files, seed: u64) -> Result<Prompt, Error> {
+    pub fn new(console: Box<dyn Console>, files: Files, assignment: Assignment, seed: u64) -> Result<Prompt, Error> {
         let can_pause = console.can_pause();
-        let interpreter = course::interpreter(console, files, seed)?;
+        let interpreter = course::interpreter(console, files, assignment, seed)?;
         Ok(Prompt { interpreter, steps: VecDeque::new(), is_run: false, can_pause, paused: None })
     }
 
     /// A prompt whose `load` finds these texts and no others.
-    pub fn over_texts(console: Box<dyn Console>, texts: Texts, seed: u64) -> Result<Prompt, Error> {
-        Prompt::new(console, Files::Open(texts), seed)
+    pub fn over_texts(
+        console: Box<dyn Console>,
+        texts: Texts,
+        assignment: Assignment,
+        seed: u64,
+    ) -> Result<Prompt, Error> {
+        Prompt::new(console, Files::Open(texts), assignment, seed)
     }
 
     pub fn set_texts(&self, texts: Texts) {
@@ -168,7 +173,7 @@ impl Prompt {
 }
 
 /// An interpreter with the prelude, for our own calls.
-pub(super) fn silent_interpreter(seed: u64) -> Result<Interpreter, Error> {
+pub(super) fn silent_interpreter(assignment: Assignment, seed: u64) -> Result<Interpreter, Error> {
     struct Silence;
 
     impl Console for Silence {
@@ -177,5 +182,5 @@ pub(super) fn silent_interpreter(seed: u64) -> Result<Interpreter, Error> {
         }
     }
 
-    course::interpreter(Box::new(Silence), Files::Open(Texts::new()), seed)
+    course::interpreter(Box::new(Silence), Files::Open(Texts::new()), assignment, seed)
 }

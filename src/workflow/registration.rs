@@ -4,8 +4,7 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Event, NamedProgram, Plan, with_retries};
-use crate::board::Game;
+use super::{Error, Event, NamedProgram, Plan, Rules, with_retries};
 use crate::entrant::{Launcher, Limits};
 use crate::submission::number_repeats;
 use crate::syntax::Diagnostic;
@@ -94,9 +93,9 @@ pub enum Tryout {
 }
 
 impl Tryout {
-    pub fn of((name, submission): NamedProgram, game: Game) -> Result<Tryout, Error> {
+    pub fn of((name, submission): NamedProgram, rules: &Rules) -> Result<Tryout, Error> {
         let entry = Entry::submitted(name, submission);
-        Ok(match entry.admit(&Launcher::in_process(Limits::default()), game, true)? {
+        Ok(match entry.admit(&rules.launcher()?, rules.game, true)? {
             Ok(competitor) => Tryout::Plays {
                 slips: competitor.slips(false).into_iter().map(|slip| slip.diagnostic.message).collect(),
                 warning: competitor.warning().cloned(),

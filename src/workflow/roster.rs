@@ -42,7 +42,8 @@ impl Roster {
     /// For files that are in memory, each with its path.
     pub fn of_files(files: Vec<(PathBuf, Vec<u8>)>, by_folder: bool, rules: &Rules) -> Result<Roster, Error> {
         let grouping = if by_folder { Grouping::ByFolder } else { Grouping::ByFile };
-        let class = Class::of(InputTree::in_memory(files), grouping, &rules.config()?.students)?;
+        let config = rules.config()?;
+        let class = Class::of(InputTree::in_memory(files), grouping, &config.students, &config.spelling)?;
         Ok(Roster::read(&class))
     }
 

@@ -5,15 +5,26 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use crate::board::Game;
 use crate::check::Config;
+use crate::entrant::Launcher;
 use crate::syntax::Source;
 
 /// What a class is graded and played by.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Rules {
+    /// It overrides the config's, as a flag does.
     pub game: Game,
     /// The text of course.toml.
     pub config: String,
+}
+
+/// What a config says, if anything, for the page's fields to start from.
+#[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Headline {
+    pub title: Option<String>,
+    pub game: Option<Game>,
+    pub move_seconds: Option<f64>,
 }
 
 impl Default for Rules {
@@ -25,13 +36,26 @@ impl Default for Rules {
 impl Rules {
     pub(super) const FILE: &str = "course.toml";
 
+    /// Its game is these rules'.
     pub fn config(&self) -> Result<Config, Error> {
-        Config::read(&self.source()).map_err(Error::Text)
+        let mut config = Config::read(&self.source()).map_err(Error::Text)?;
+        config.game = Some(self.game);
+        Ok(config)
+    }
+
+    pub fn headline(&self) -> Result<Headline, Error> {
+        let Config { title, game, move_seconds, .. } = Config::read(&self.source()).map_err(Error::Text)?;
+        Ok(Headline { title, game, move_seconds })
     }
 
     /// The config as a class's copy of the page holds it.
-    pub fn public_config(&self) -> Result<String, Error> {
-        Config::without_students(&self.source()).map_err(Error::Text)
+    pub fn public_config(&self, title: &str) -> Result<String, Error> {
+        let config = Config::for_class(&self.source(), self.game, title).map_err(Error::Text)?;
+        Rules { config: config.clone(), game: self.game }.config().and(Ok(config))
+    }
+
+    pub(super) fn launcher(&self) -> Result<Launcher, Error> {
+        Ok(Launcher::in_process(self.config()?.limits()))
     }
 
     fn source(&self) -> Rc<Source> {

@@ -7,43 +7,65 @@ import type { About } from "./protocol.ts";
 import { messageOf, quick } from "./runner.ts";
 import { textOf } from "./write/files.ts";
 
-export function setUpCopy({ defaultConfig }: About): void {
-  const [title, game] = ["copy-title", "copy-game"].map((id) => byId(id, HTMLInputElement));
-  const config = byId("copy-config", HTMLTextAreaElement);
-  [title.value, game.value, config.value] = [course.title, course.game, course.config || defaultConfig];
+export class Copy {
+  #title = byId("copy-title", HTMLInputElement);
+  #game = byId("copy-game", HTMLInputElement);
+  #config = byId("copy-config", HTMLTextAreaElement);
+  /** The text whose title and game the fields were last given. */
+  #followed = "";
 
-  const reporting = async (work: () => Promise<string>) => {
+  constructor(about: Promise<About>) {
+    [this.#title.value, this.#game.value] = [course.title, course.game];
+    about.then(({ defaultConfig }) => {
+      this.#followed = this.#config.value ||= course.config || defaultConfig;
+    }, console.error);
+    onClick(
+      "open-config",
+      filePicker("config-picker", (files) => this.open(files)),
+    );
+    this.#config.addEventListener("change", () => this.#reporting(() => this.#follow(this.#config.value)));
+    onSubmit("copy-form", () => this.#reporting(() => this.#save()));
+  }
+
+  /** A file that is no config changes nothing. */
+  open([[name, file]]: [string, Blob][]): Promise<void> {
+    return this.#reporting(async () => {
+      const text = await textOf(file);
+      await this.#follow(text);
+      this.#config.value = text;
+      this.#followed = this.#config.value;
+      return `Read ${name}.`;
+    });
+  }
+
+  async #follow(config: string): Promise<undefined> {
+    if (config === this.#followed) return;
+    const [before, now] = await Promise.all([
+      quick.ask("headline", { config: this.#followed }),
+      quick.ask("headline", { config }),
+    ]);
+    // A field overrides the config until the config says something new.
+    if (now.title && now.title !== before.title) this.#title.value = now.title;
+    if (now.game && now.game !== before.game) this.#game.value = now.game;
+    this.#followed = config;
+  }
+
+  async #save(): Promise<string> {
+    await this.#follow(this.#config.value);
+    const [title, board] = [this.#title.value.trim(), await quick.ask("game", { game: this.#game.value.trim() })];
+    const config = await quick.ask("public_config", { rules: { game: board.name, config: this.#config.value }, title });
+    const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["qubic"];
+    const name = `${words.join("-")}.html`;
+    download(name, pageFor({ title, game: board.name, config }));
+    return `Saved ${name}, for ${board.title}. Post that one file for the class.`;
+  }
+
+  async #reporting(work: () => Promise<string | undefined>): Promise<void> {
     for (const id of ["copy-status", "copy-problem"]) byId(id).textContent = "";
     try {
-      byId("copy-status").textContent = await work();
+      byId("copy-status").append((await work()) ?? "");
     } catch (error) {
       byId("copy-problem").textContent = messageOf(error);
     }
-  };
-
-  const readConfig = async (name: string, file: Blob) => {
-    config.value = await textOf(file);
-    await quick.ask("public_config", { config: config.value });
-    return `Read ${name}.`;
-  };
-  onClick(
-    "open-config",
-    filePicker("config-picker", ([chosen]) => reporting(() => readConfig(...chosen))),
-  );
-
-  onSubmit("copy-form", () =>
-    reporting(async () => {
-      const board = await quick.ask("game", { game: game.value.trim() });
-      const shared = await quick.ask("public_config", { config: config.value });
-      const other = { title: title.value.trim(), game: board.name, config: shared };
-      const name = `${
-        other.title
-          .toLowerCase()
-          .match(/[\p{L}\p{N}]+/gu)
-          ?.join("-") ?? "qubic"
-      }.html`;
-      download(name, pageFor(other));
-      return `Saved ${name}, for ${board.title}. Post that one file for the class.`;
-    }),
-  );
+  }
 }

@@ -2,7 +2,7 @@
 
 import { type Icon, icon } from "#shared/dom.js";
 import { Desk } from "./class/view.ts";
-import { setUpCopy } from "./copy.ts";
+import { Copy } from "./copy.ts";
 import { acceptDrops } from "./drops.ts";
 import { byId, notify, onClick } from "./elements.ts";
 import { course } from "./embedded.ts";
@@ -36,7 +36,7 @@ function setUpTheme(): void {
   });
 }
 
-const about = quick.ask("about", {});
+const about = quick.ask("about", { rules: course });
 const game = quick.ask("game", { game: course.game });
 const workspace = new Workspace();
 
@@ -48,12 +48,13 @@ setUpTheme();
 addEventListener("hashchange", followAddress);
 followAddress();
 setUpWrite(workspace, about, game);
-const desk = new Desk();
+const [desk, copy] = [new Desk(), new Copy(about)];
 acceptDrops(async (files) => {
   const paths = files.map(([path]) => path);
   const isDownload =
     paths.some((path) => /^[^/]*\.zip$/i.test(path)) ||
     (paths.length > 1 && (await quick.ask("has_students", { paths })));
+  if (location.hash === "#copy" && !isDownload) return copy.open(files);
   if (isDownload) location.hash = "#class";
   await (location.hash === "#class" ? desk.take(files) : openFiles(workspace, files));
 });
@@ -62,7 +63,6 @@ Promise.all([about, game]).then(
   ([facts, board]) => {
     byId("welcome-game").textContent = `${board.title}: ${board.lines[0].length} in a line, in any direction`;
     setUpHelp(facts);
-    setUpCopy(facts);
     new Play(workspace, board);
   },
   (error) =>

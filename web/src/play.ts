@@ -122,7 +122,7 @@ export class Play {
     const opponent = opponentFor(this.#opponent.value, this.#workspace);
     try {
       const [cell] = await Promise.all([
-        this.#thinker.ask("reply", { board: [game.name, cells], opponent, seed: randomSeed() }),
+        this.#thinker.ask("reply", { board: [game.name, cells], opponent, rules: course, seed: randomSeed() }),
         new Promise((resolve) => setTimeout(resolve, LEAST_REPLY_MS)),
       ]);
       if (change === this.#changes) await this.#goTo(game, [...cells, cell]);

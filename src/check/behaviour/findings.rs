@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::check::language::Lacks;
 use crate::check::{Detail, Example, Finding, Outline, Rule, Severity};
 use crate::entrant::{Fault, FaultKind, Function, Names, Runtime};
 use crate::syntax::Location;
@@ -13,6 +14,7 @@ pub struct Findings<'a> {
     names: &'a Names,
     outline: &'a Outline,
     runtime: Runtime,
+    pub lacks: &'a Lacks,
     pub all: Vec<Finding>,
     /// Where each function has been seen to raise an error.
     failures: Vec<(Function, Location)>,
@@ -21,8 +23,8 @@ pub struct Findings<'a> {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(names: &'a Names, outline: &'a Outline, runtime: Runtime) -> Findings<'a> {
-        Findings { names, outline, runtime, all: Vec::new(), failures: Vec::new(), has_setup_fault: false }
+    pub fn new(names: &'a Names, outline: &'a Outline, runtime: Runtime, lacks: &'a Lacks) -> Findings<'a> {
+        Findings { names, outline, runtime, lacks, all: Vec::new(), failures: Vec::new(), has_setup_fault: false }
     }
 
     /// Whether some calls show that the function is faulty.
@@ -57,9 +59,13 @@ impl<'a> Findings<'a> {
             FaultKind::Exit => ("calls exit", None),
             _ => ("raises an error", self.record_failure(function, fault)),
         };
+        let (is_our_lack, name) = (self.lacks.explain(fault), self.names.of(function));
         let finding = self.add_error(function, format!("{what} {when}").trim_end(), example);
         finding.move_to(location);
-        if let Some(advice) = advice {
+        if is_our_lack {
+            finding.excuse(&format!("{name} was not checked"), &fault.diagnostic.message);
+        } else if let Some(advice) = advice {
+            finding.is_consequence = !fault.exceeded_limit();
             finding.add_text(advice);
         }
         finding
@@ -77,7 +83,14 @@ impl<'a> Findings<'a> {
     /// Says that the latest finding comes from a fault in `helper`.
     pub fn blame(&mut self, helper: Function, evidence: &str) {
         let advice = self.advice_to_mend(helper, evidence);
-        self.all.last_mut().expect("blame follows a finding").add_text(advice);
+        let finding = self.all.last_mut().expect("blame follows a finding");
+        finding.add_text(advice);
+        finding.is_consequence = true;
+    }
+
+    /// Whether a function is unchecked for our lack.
+    pub fn awaits(&self, function: Function) -> bool {
+        self.all.iter().any(|found| found.function == Some(function) && found.awaits_instructor)
     }
 
     fn advice_to_mend(&self, helper: Function, evidence: &str) -> String {

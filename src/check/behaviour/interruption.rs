@@ -18,8 +18,10 @@ pub enum Interruption {
     Runaway,
     #[error("was not checked further, since it fails before it starts a game")]
     NoGameStarted,
-    #[error("was not checked in full: its {0} s ran out (see --check-seconds and --runtime)")]
+    #[error("is slow, and was judged on the positions that its {0} s allowed (see --check-seconds and --runtime)")]
     OutOfTime(f64),
+    #[error("was not checked: its {0} s allowed too few calls (see --check-seconds and --runtime)")]
+    TooSlow(f64),
     #[error("was not checked: finding its markers took all its time (see --markers and --check-seconds)")]
     OutOfTimeForMarkers,
     #[error("was not checked: its markers are unknown; give them with --markers")]
@@ -28,6 +30,19 @@ pub enum Interruption {
     BoardIsHidden,
     #[error("was checked on a sample only: the full check needs a {0} that resets the game")]
     NeedsReloads(String),
+}
+
+impl Interruption {
+    /// Whether enough has been seen to judge the function.
+    pub fn leaves_a_sample(&self) -> bool {
+        matches!(self, Interruption::OutOfTime(_) | Interruption::NeedsReloads(_))
+    }
+
+    /// Whether a correct program can meet it.
+    pub fn is_our_limit(&self) -> bool {
+        use Interruption::*;
+        matches!(self, TooSlow(_) | OutOfTimeForMarkers | UnknownMarkers | BoardIsHidden)
+    }
 }
 
 /// A call of StartGame or MarkMove that failed on the way to a position.

@@ -15,6 +15,7 @@ mod legal_move;
 mod make_move;
 mod mark_move;
 mod markers;
+mod other_board;
 mod predicate;
 mod question;
 mod show_game;
@@ -71,7 +72,11 @@ pub fn examine(
             on_checked(function, &shown(&subject));
         }
     }
-    Ok(shown(&subject))
+    let mut findings = shown(&subject);
+    if findings.iter().any(|finding| finding.severity == Severity::Error) {
+        findings.extend(other_board::finding(&mut subject.driver)?);
+    }
+    Ok(findings)
 }
 
 /// How to call WillWinP in a comparison. Any markers will do there, but the right ones reach more of the program.
@@ -89,7 +94,11 @@ fn check_signature(Subject { driver, findings, .. }: &mut Subject, function: Fun
     let Some(global) = driver.names.global(function) else {
         let is_variable = driver.entrant().globals.iter().any(|global| global.name == proper);
         let complaint = if is_variable { "is a variable, not a function" } else { "is not defined" };
-        findings.add(function, Severity::Error, complaint);
+        let is_our_lack = !is_variable && findings.lacks.explain_absence(&proper);
+        let finding = findings.add(function, Severity::Error, complaint);
+        if is_our_lack {
+            finding.excuse(&format!("{proper} was not checked"), "its definition could not be made");
+        }
         return;
     };
     if !driver.names.is_proper(function, driver.game) {
@@ -123,6 +132,8 @@ fn check_calls(subject: &mut Subject, function: Function, markers: Option<&Marke
 /// Says why the check of a function ended early.
 fn explain(subject: &mut Subject, function: Function, interruption: Interruption) -> io::Result<()> {
     let complaint = interruption.to_string();
+    let (is_sampled, is_our_limit) = (interruption.leaves_a_sample(), interruption.is_our_limit());
+    let needs_setup = matches!(interruption, Interruption::Blocked(_) | Interruption::SetupFailed(_));
     match interruption {
         Interruption::Io(error) => return Err(error),
         Interruption::OutOfTime(_) if let Some(slow) = subject.driver.budget.slow_setup() => {
@@ -142,6 +153,8 @@ fn explain(subject: &mut Subject, function: Function, interruption: Interruption
         }
         _ => {}
     }
-    subject.findings.add(function, Severity::Unchecked, complaint);
+    let awaits = is_our_limit || needs_setup && SETUP.iter().any(|&setup| subject.findings.awaits(setup));
+    let severity = if is_sampled { Severity::Warning } else { Severity::Unchecked };
+    subject.findings.add(function, severity, complaint).awaits_instructor = awaits;
     Ok(())
 }

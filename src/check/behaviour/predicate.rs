@@ -56,6 +56,12 @@ pub fn run_trials<'c, T>(
     trials.extend(extra);
     let outcome = match collect_replies(subject, &trials, &mut replies) {
         Err(Interruption::OutOfTime(_)) if replies.len() >= required => Ok(()),
+        // A constant answer would pass such a sample.
+        Err(Interruption::OutOfTime(seconds))
+            if trials[..replies.len()].iter().all(|trial| trial.expected == trials[0].expected) =>
+        {
+            Err(Interruption::TooSlow(seconds))
+        }
         outcome => outcome,
     };
     (trials.into_iter().zip(replies).map(|(trial, reply)| Answered { trial, reply }).collect(), outcome)
@@ -85,6 +91,10 @@ fn is_pure<T>(subject: &mut Subject, trials: &[Trial<T>]) -> Attempt<bool> {
     let count = subject.driver.budget.games_for(WATCHED);
     let watched = |answer| trials.iter().filter(move |trial| trial.expected == answer).take(count);
     for Trial { position, question, .. } in watched(true).chain(watched(false)) {
+        // Most of a slow function's time must be left for its answers.
+        if subject.driver.budget.left < subject.driver.budget.granted * 0.75 {
+            break;
+        }
         let (function, arguments) = (question.function(), question.arguments(&subject.driver, position));
         if !subject.driver.runaways.contains(&function) && !subject.check_is_pure(position, function, &arguments)? {
             return Ok(false);

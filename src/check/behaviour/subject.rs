@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Driver, Findings};
+use crate::check::language::Lacks;
 use crate::check::{Outline, Suite};
 use crate::entrant::Function;
 
@@ -20,8 +21,8 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(driver: Driver<'a>, outline: &'a Outline, suite: &'a Suite) -> Subject<'a> {
-        let findings = Findings::new(driver.names, outline, driver.entrant().launcher().runtime());
+    pub fn new(driver: Driver<'a>, outline: &'a Outline, suite: &'a Suite, lacks: &'a Lacks) -> Subject<'a> {
+        let findings = Findings::new(driver.names, outline, driver.entrant().launcher().runtime(), lacks);
         let (board_globals, unreliable) = Default::default();
         Subject { suite, outline, driver, findings, broken_setup: None, board_globals, unreliable }
     }

@@ -25,13 +25,14 @@ fn time_by_output(json: String) -> String {
 fn findings_if_slow(header: &str, milliseconds: usize) -> Vec<String> {
     let slow = format!("{header} (display {:?})", "~".repeat(milliseconds / 10));
     let text = include_str!("../../../tests/check/programs/connect4.scm").replace(header, &slow);
-    let submission = Submission::of(Path::new("entry.scm"), text.as_bytes(), |_| None);
+    let submission = Submission::of(Path::new("entry.scm"), text.as_bytes(), &Default::default(), |_| None);
     let session = Session::load(&Launcher::editing_replies(time_by_output), &submission).unwrap().unwrap();
     let names = Names::closest(session.entrant()).unwrap();
     // Without its outline the program might sleep, and the wall clock would count against it.
     let outline = Outline::of(&ParsedProgram::of(&session.entrant().sources).unwrap());
     let suite = Suite::new(Game::CONNECT_FOUR, 0);
-    let subject = Subject::new(Driver::new(session, suite.game, &names, &outline, 2), &outline, &suite);
+    let lacks = Default::default();
+    let subject = Subject::new(Driver::new(session, suite.game, &names, &outline, 2), &outline, &suite, &lacks);
     let findings = examine(subject, &ORDER, None, |_, _| {}).unwrap();
     let mut described: Vec<_> =
         findings.iter().map(|finding| format!("{} {}", finding.function.unwrap(), finding.severity)).collect();

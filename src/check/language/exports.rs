@@ -35,6 +35,10 @@ pub fn find(module: &str, name: &str) -> Option<&'static Export> {
     EXPORTS.get(name)?.iter().find(|export| export.modules.split(' ').any(|provider| provider == module))
 }
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    EXPORTS.keys().copied()
+}
+
 pub fn is_known(module: &str) -> bool {
     EXPORTS.values().flatten().any(|export| export.modules.split(' ').any(|provider| provider == module))
 }

@@ -4,15 +4,18 @@
 
 mod exports;
 mod forms;
+mod lacks;
 mod names;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+pub use lacks::Lacks;
 use names::Namespace;
 
 use super::parsed::{ParsedProgram, defines_global};
 use crate::entrant::Global;
-use crate::syntax::{Datum, Diagnostic, Program, Role, Span, Survey, Target};
+use crate::host;
+use crate::syntax::{Datum, Diagnostic, Files, Program, Role, Span, Survey, Target};
 
 /// The complaints about a program and its helpers. `globals` are those that it has once it is loaded.
 pub fn complaints(parsed: &ParsedProgram, globals: &[Global]) -> Vec<Diagnostic> {
@@ -43,6 +46,12 @@ pub fn complaints(parsed: &ParsedProgram, globals: &[Global]) -> Vec<Diagnostic>
     found.sort_by_cached_key(key);
     found.dedup_by_key(|complaint| key(complaint));
     found
+}
+
+/// Ours and Racket's.
+pub fn built_in_names() -> BTreeSet<String> {
+    let ours = host::built_in_names(Files::Only(BTreeMap::new())).names();
+    ours.iter().map(ToString::to_string).chain(exports::names().map(String::from)).collect()
 }
 
 fn lies_in<'a>(files: impl IntoIterator<Item = &'a Program>, span: &Span) -> bool {

@@ -43,10 +43,14 @@ impl<'a> Namespace<'a> {
         self.modules.iter().filter(|module| !means_otherwise(module)).find_map(|module| exports::find(module, name))
     }
 
+    pub fn is_own(&self, name: &str) -> bool {
+        self.own.contains_key(name)
+    }
+
     /// The complaint about a use of a name that DrRacket would not know.
     pub fn unknown(&self, used: &Use) -> Option<Diagnostic> {
         let name = &*used.name;
-        let is_own = self.own.contains_key(name) || used.role == Role::Form && used.target == Target::Global;
+        let is_own = self.is_own(name) || used.role == Role::Form && used.target == Target::Global;
         if used.target == Target::Local || is_own || self.has_unknown_library || self.export(name).is_some() {
             return None;
         }

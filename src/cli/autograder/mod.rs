@@ -6,13 +6,17 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, fs};
 
-use super::entrant_flags::GameFlag;
+use super::course_flags::CourseFlags;
 use super::failure::{Failure, usage};
 use super::files::{read_source, replace};
 use crate::check::{Config, Markers};
 use crate::report::check::gradescope;
 use crate::submission::archive::zip;
 use crate::terminal::printable;
+
+/// Where the config sets no limits, these fit what Gradescope gives a run by default.
+const MEMORY_MB: u32 = 384;
+const MOVE_SECONDS: f64 = 20.0;
 
 /// Build the zip that makes `check` a Gradescope autograder
 #[derive(clap::Args)]
@@ -21,35 +25,30 @@ pub struct Arguments {
     #[arg(value_name = "OUT.zip")]
     out: PathBuf,
 
-    /// A TOML file with the rules and points, as for `check`
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    course: CourseFlags,
 
     /// The build of qubic to run there, for x86-64 Linux [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
-
-    #[command(flatten)]
-    board: GameFlag,
 
     /// The markers that WillWinP takes, the first player's first [default: worked out for each program]
     #[arg(long, value_name = "X,O", allow_hyphen_values = true, value_parser = markers)]
     markers: Option<String>,
 }
 
-pub fn run(
-    Arguments { out, config, binary, board, markers }: Arguments,
-    seed: Option<u64>,
-) -> Result<ExitCode, Failure> {
+pub fn run(Arguments { out, course, binary, markers }: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
     if out.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip")) {
         return Err(usage(format!("{} is the file to write, and must end in .zip", shown(&out))));
     }
-    let config = config.map(|path| read_source(&path)).transpose().map_err(usage)?;
-    let rules = if let Some(source) = &config { Config::read(source).map_err(usage)? } else { Config::default() };
+    let rules = course.config()?;
+    let config = course.config.map(|path| read_source(&path)).transpose().map_err(usage)?;
     let config = config.as_ref().map_or(Config::DEFAULT_TEXT, |source| source.text());
     let binary = linux_binary(&if let Some(path) = binary { path } else { env::current_exe()? })?;
 
-    let mut flags = format!("--game {} --seed {}", quoted(&board.game.to_string()), seed.unwrap_or(0));
+    let mut flags = format!("--game {} --seed {}", quoted(&rules.game().to_string()), seed.unwrap_or(0));
+    let (memory_mb, move_seconds) = (rules.memory_mb.unwrap_or(MEMORY_MB), rules.move_seconds.unwrap_or(MOVE_SECONDS));
+    flags += &format!(" --memory-mb {memory_mb} --move-seconds {move_seconds}");
     if let Some(markers) = markers {
         flags += &format!(" --markers {}", quoted(&markers));
     }
@@ -62,7 +61,7 @@ pub fn run(
         ("qubic", binary),
     ];
     replace(&out, &zip(&files.map(|(name, bytes)| (name.into(), bytes)))?)?;
-    let possible = (rules.items().map(|(_, points)| points).sum::<f64>() * 1e6).round() / 1e6;
+    let possible = rules.possible();
     writeln!(io::stdout(), "Upload {} to Gradescope, for an assignment of {possible} autograder points.", shown(&out))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -5,7 +5,6 @@ mod output;
 mod verdicts;
 
 use std::io::{self, Write};
-use std::mem;
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
 use std::time::Instant;
@@ -45,7 +44,7 @@ pub struct Arguments {
     class: ClassFlags,
 
     /// Print the default for --config
-    #[arg(long, conflicts_with_all = ["paths", "config"])]
+    #[arg(long, conflicts_with_all = ["paths", "config", "game"])]
     print_config: bool,
 
     /// Only show whose program is which, and why each other file is skipped
@@ -137,11 +136,11 @@ fn students(class: &Class) -> Vec<&Student> {
 }
 
 impl Arguments {
-    fn class(&self, choices: &Choices) -> Result<Class, Failure> {
+    fn class(&self, config: &Config) -> Result<Class, Failure> {
         let trees = submissions::trees(&self.paths, self.out.as_deref())?;
         let class = match self.format {
-            Format::Gradescope => Class::of(trees, Grouping::AsOne, &Choices::default()),
-            _ => Class::of(trees, self.class.grouping(), choices),
+            Format::Gradescope => Class::of(trees, Grouping::AsOne, &Choices::default(), &config.spelling),
+            _ => Class::of(trees, self.class.grouping(), &config.students, &config.spelling),
         };
         let class = class.map_err(usage)?;
         submissions::warn(class.warnings.clone())?;
@@ -149,21 +148,21 @@ impl Arguments {
     }
 
     fn dry_run(&self) -> Result<(), Failure> {
-        let class = self.class(&self.class.config()?.students)?;
+        let class = self.class(&self.options.course.config()?)?;
         self.export(&students(&class))?;
         let roster = Roster::read(&class);
         Ok(write!(io::stdout(), "{}\n{}", summary::programs(&roster.programs), submissions::remarks(&roster))?)
     }
 
     fn prepare(&self, seed: Option<u64>) -> Result<Grading, Failure> {
-        let mut config = self.class.config()?.only(&self.only);
-        let class = self.class(&mem::take(&mut config.students))?;
+        let config = self.options.course.config()?.only(&self.only);
+        let class = self.class(&config)?;
         submissions::warn(Roster::overlooked_in(&class))?;
         if class.submissions.is_empty() {
             return Err(workflow::Error::NoPrograms.into());
         }
         let mut export = self.export(&students(&class))?;
-        let mut grader = Grader::new(self.options.launcher().map_err(usage)?, self.options.board.game, config, seed);
+        let mut grader = Grader::new(self.options.launcher(&config).map_err(usage)?, config, seed);
         grader.checker.markers = self.markers.clone();
         grader.checker.check_seconds = self.check_seconds;
         let mut folder = None;

@@ -10,14 +10,19 @@ use std::process::ExitCode;
 use super::console::StandardConsole;
 use super::failure::{Failure, INTERRUPTED};
 use super::top_level::{self, End, SchemeFlags, TopLevel};
+use crate::board::Game;
+use crate::course::{Assignment, PLACEHOLDER};
 use crate::host::ErrorKind;
+use crate::terminal::printable;
 use terminal::Terminal;
 
-const BANNER: &str = concat!(
-    "qubic ",
-    env!("CARGO_PKG_VERSION"),
-    ": 4×4×4 tic-tac-toe in Scheme. Try (XXXStartGame) or (help); Ctrl-D leaves."
-);
+fn banner(assignment: &Assignment) -> String {
+    let kind = format!("{} tic-tac-toe", assignment.game.dimensions().replace('x', "×"));
+    let is_named = assignment.title.is_some() || assignment.game == Game::CONNECT_FOUR;
+    let subject = if is_named { printable(&assignment.heading()) } else { kind };
+    let advice = assignment.word("Try (XXXStartGame) or (help); Ctrl-D leaves.", PLACEHOLDER);
+    format!("qubic {}: {subject} in Scheme. {advice}", env!("CARGO_PKG_VERSION"))
+}
 
 pub fn run(flags: SchemeFlags) -> Result<ExitCode, Failure> {
     top_level::exit_code(|| {
@@ -31,7 +36,7 @@ pub fn start(flags: SchemeFlags, wants_prompt: bool) -> Result<(TopLevel, Option
     let terminal = (wants_prompt && io::stdin().is_terminal()).then(Terminal::open).transpose()?;
     let top_level = match &terminal {
         Some(terminal) => {
-            writeln!(io::stdout(), "{BANNER}")?;
+            writeln!(io::stdout(), "{}", banner(&flags.assignment))?;
             TopLevel::new(terminal.clone(), flags)?
         }
         None => TopLevel::new(StandardConsole::default(), flags)?,

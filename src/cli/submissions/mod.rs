@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use super::failure::{Failure, usage};
 use super::files;
 use crate::check::Config;
+use crate::course::Spelling;
 use crate::submission::{Choices, Class, Grouping, InputTree, UnreadSubmission, tidy};
 use crate::syntax::FileSystem;
 use crate::terminal::printable;
@@ -21,18 +22,9 @@ pub struct ClassFlags {
     /// Take each folder in PATH as one student's
     #[arg(long)]
     by_folder: bool,
-
-    /// A TOML file with the rules and points of `check`, and any choice among a student's programs
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
 }
 
 impl ClassFlags {
-    pub(super) fn config(&self) -> Result<Config, Failure> {
-        let Some(path) = &self.config else { return Ok(Config::default()) };
-        Config::read(&files::read_source(path).map_err(usage)?).map_err(usage)
-    }
-
     pub fn grouping(&self) -> Grouping {
         if self.by_folder { Grouping::ByFolder } else { Grouping::ByFile }
     }
@@ -65,8 +57,9 @@ pub(super) fn remarks(roster: &Roster) -> String {
 }
 
 /// The one program at a path.
-pub(super) fn only(path: &Path) -> Result<UnreadSubmission, Failure> {
-    let class = Class::of(trees(&[path.into()], None)?, Grouping::ByFile, &Choices::default()).map_err(usage)?;
+pub(super) fn only(path: &Path, config: &Config) -> Result<UnreadSubmission, Failure> {
+    let class = Class::of(trees(&[path.into()], None)?, Grouping::ByFile, &Choices::default(), &config.spelling)
+        .map_err(usage)?;
     warn([class.warnings.clone(), Roster::overlooked_in(&class)].concat())?;
     let [unread] = <[UnreadSubmission; 1]>::try_from(class.submissions).map_err(|all| not_one(path, all.len()))?;
     Ok(unread)
@@ -107,7 +100,9 @@ impl FileSystem for PromptFiles {
 fn texts_in_download(path: &Path) -> Option<BTreeMap<PathBuf, String>> {
     let find_in = |root: &Path| {
         let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
-        let class = |grouping| Class::of(vec![disk::tree(root, &[]).ok()?], grouping, &Choices::default()).ok();
+        let class = |grouping| {
+            Class::of(vec![disk::tree(root, &[]).ok()?], grouping, &Choices::default(), &Spelling::default()).ok()
+        };
         let submissions =
             [Grouping::ByFile, Grouping::ByFolder].into_iter().filter_map(class).flat_map(|class| class.submissions);
         let handed_in =

@@ -14,10 +14,10 @@ use values::{export, import};
 use web_time::Instant;
 
 use super::protocol::{Form, LoadReport, Request, Response, Step, Transport};
-use super::{Call, Fault, Reply, State, keep_output};
+use super::{Call, Fault, Reply, State, WireValue, keep_output};
 use crate::host::{Compilation, Console, Interpreter, cpu_time};
 use crate::submission::SourceFile;
-use crate::syntax::{Datum, Files};
+use crate::syntax::{Datum, Files, Source};
 
 #[derive(Clone, Default)]
 struct Output(Rc<RefCell<String>>);
@@ -65,6 +65,7 @@ impl Worker {
                 self.reply_json(|worker| worker.load(seed, &steps))
             }
             Request::Evaluate(step) => self.reply_json(|worker| worker.evaluate(step)),
+            Request::Text { text, seconds } => self.reply_json(|worker| worker.evaluate_text(text, seconds)),
             Request::Globals => self.reply_json(|worker| Ok(worker.interpreter().globals())),
             Request::State => self.reply_json(|worker| Ok(worker.state())),
             Request::Reseed(seed) => {
@@ -128,6 +129,13 @@ impl Worker {
         self.interpreter().set_time_limit(Duration::try_from_secs_f64(step.seconds).ok());
         self.interpreter().evaluate(&form)?;
         Ok(())
+    }
+
+    fn evaluate_text(&mut self, text: String, seconds: f64) -> Result<WireValue, Fault> {
+        let interpreter = self.interpreter();
+        let forms = interpreter.prepare(&Source::typed("<test>", 1, text))?.forms;
+        interpreter.set_time_limit(Duration::try_from_secs_f64(seconds).ok());
+        Ok(export(&interpreter.evaluate_all(&forms)?))
     }
 
     fn call_each(&mut self, calls: Vec<Call>, slice: f64) -> Vec<Reply> {

@@ -59,9 +59,9 @@ pub const NATIVES: &[Native] = natives! {
 };
 
 /// A form for `eval`, from [`crate::syntax::Expander::instantiate`].
-pub fn instantiate(text: &'static str, placeholder: &str, prefix: &str) -> Fallible {
+pub fn instantiate(text: &'static str, own_name: &dyn Fn(&str) -> Option<String>) -> Fallible {
     let context = current();
-    let forms = context.namespace.borrow_mut().expander.instantiate(text, placeholder, prefix)?;
+    let forms = context.namespace.borrow_mut().expander.instantiate(text, own_name)?;
     context.announce(&forms, Vec::new())?;
     let all: Vec<_> = [Datum::built_in("begin")].into_iter().chain(forms).collect();
     Ok(Object::Form(Datum::list(all, &Span::nowhere())).into())

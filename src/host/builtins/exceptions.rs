@@ -31,7 +31,7 @@ pub const NATIVES: &[Native] = natives! {
         let status = status.and_then(Value::as_integer).and_then(|code| u8::try_from(code).ok()).unwrap_or(0);
         fail(ErrorKind::Exit(status).into())?
     };
-    "%refuse"(message: String) => fail(Exception::plain(message))?;
+    "%refuse"(message: String) => fail(Diagnostic::new(message).unsupported().into())?;
     "%raised-value"(exception: &Value) => match &exception.get::<&Exception>()?.0.kind {
         Thrown(value) => value.clone(),
         _ => exception.clone(),

@@ -13,7 +13,8 @@ pub fn results(verdict: &Verdict, elapsed: Duration) -> Value {
     }
     let loading = explained(verdict, Finding::is_about_loading);
     let tests = verdict.grades.iter().enumerate().map(|(index, grade)| test(verdict, index, grade));
-    document(verdict.score(), format!("Checked {}.\n\n{loading}", verdict.file).trim_end(), tests.collect(), elapsed)
+    let heading = [vec![format!("Checked {}.", verdict.file)], verdict.remarks()].concat().join("\n");
+    document(verdict.score(), format!("{heading}\n\n{loading}").trim_end(), tests.collect(), elapsed)
 }
 
 /// Gradescope takes no results without a score, so these have 0, and say that it is no grade.
@@ -37,8 +38,13 @@ fn document(score: f64, output: &str, tests: Vec<Value>, elapsed: Duration) -> V
 }
 
 fn test(verdict: &Verdict, index: usize, grade: &Grade) -> Value {
+    let remark = match grade.status {
+        _ if verdict.awaits(&grade.item) => " (these points await the instructor)",
+        Status::Unchecked => " (not checked)",
+        _ => "",
+    };
     json!({
-        "name": format!("{}{}", grade.item, if grade.status == Status::Unchecked { " (not checked)" } else { "" }),
+        "name": verdict.name_of(&grade.item) + remark,
         "number": (index + 1).to_string(),
         "score": grade.earned,
         "max_score": grade.possible,

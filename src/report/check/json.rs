@@ -16,6 +16,9 @@ pub fn entry(graded: &Graded) -> String {
     if let Some(why) = &verdict.our_failure {
         entry["failure"] = json!(why);
     }
+    if let Some(doubt) = verdict.doubt() {
+        entry["doubt"] = json!(doubt);
+    }
     for_terminal(&format!("{entry:#}"))
 }
 
@@ -29,6 +32,9 @@ fn finding(finding: &Finding) -> Value {
     });
     if let Some(helper) = &finding.helper {
         entry["helper"] = json!(helper);
+    }
+    if let Some(test) = &finding.test {
+        entry["test"] = json!(test);
     }
     entry
 }

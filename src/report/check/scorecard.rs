@@ -12,6 +12,7 @@ use crate::terminal::printable;
 pub struct Scorecard {
     score: f64,
     possible: f64,
+    remarks: Vec<String>,
     sections: Vec<Section>,
 }
 
@@ -57,15 +58,15 @@ impl Scorecard {
             });
         }
         for (item, possible) in config.items() {
-            let grade = verdict.grades.iter().find(|grade| grade.item == item);
+            let grade = verdict.grades.iter().find(|grade| grade.item == *item);
             sections.push(Section {
-                name: item.to_string(),
+                name: verdict.name_of(item),
                 status: grade.map(|grade| grade.status),
                 points: Some([grade.map_or(0.0, |grade| grade.earned), possible]),
                 findings: verdict.findings.iter().filter(|finding| item.covers(finding)).map(FindingCard::of).collect(),
             });
         }
-        Scorecard { score: verdict.score(), possible: config.items().map(|(_, possible)| possible).sum(), sections }
+        Scorecard { score: verdict.score(), possible: config.possible(), remarks: verdict.remarks(), sections }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
+
 use crate::check::{Graded, GradedItem, Placing, Severity, Status};
 use crate::report::spreadsheet::{csv, student_cells};
 
@@ -31,10 +33,11 @@ pub fn for_instructor(class: &[Graded], notes: &[String]) -> String {
 
 /// Those of the items stand between the `first` and the `last`.
 fn headings(first: &str, class: &[Graded], last: &[&str]) -> Vec<String> {
-    let items: BTreeSet<GradedItem> =
-        class.iter().flat_map(|graded| &graded.verdict.grades).map(|grade| grade.item).collect();
+    let items: BTreeSet<&GradedItem> =
+        class.iter().flat_map(|graded| &graded.verdict.grades).map(|grade| &grade.item).collect();
     let mut headings: Vec<String> = first.split_whitespace().map(String::from).collect();
-    headings.extend(items.into_iter().map(GradedItem::heading));
+    // A test has another place in rows that were graded under other settings.
+    headings.extend(items.into_iter().map(GradedItem::heading).collect::<IndexSet<_>>());
     headings.extend(last.iter().copied().map(String::from));
     headings
 }

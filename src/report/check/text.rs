@@ -47,6 +47,7 @@ fn findings_and_points(verdict: &Verdict) -> Vec<String> {
             lines.push(format!("{heading}: {items}"));
         }
     }
+    lines.extend(verdict.remarks());
     let points = format!("{BOLD}{} of {} points{BOLD:#}", verdict.score(), verdict.possible());
     let errors = counted(verdict.count(Severity::Error), "error");
     lines.push(format!("{points}, {errors}, {}", counted(verdict.count(Severity::Warning), "warning")));
@@ -55,7 +56,7 @@ fn findings_and_points(verdict: &Verdict) -> Vec<String> {
 
 pub fn items(verdict: &Verdict, status: Status) -> String {
     let grades = verdict.grades.iter().filter(|grade| grade.status == status);
-    grades.map(|grade| grade.item.to_string()).collect::<Vec<_>>().join(" ")
+    printable(&grades.map(|grade| verdict.name_of(&grade.item)).collect::<Vec<_>>().join(" "))
 }
 
 /// A paragraph for each finding. One with details stands between empty lines.

@@ -9,6 +9,9 @@ pub struct EntryHook {
     pub label: String,
 }
 
+/// Gives the hook for a function by its name, and by whether the library defines it.
+pub type EntryHooks = Box<dyn Fn(&str, bool) -> Option<EntryHook>>;
+
 impl Expander {
     /// Adds any hook to the value that is being defined as `name`.
     pub(super) fn add_entry_hook(&self, name: &Datum, value: &mut Expr) {

@@ -64,7 +64,7 @@ impl Expander {
             has_required_racket_base: false,
             survey: None,
             latest_sources: HashMap::new(),
-            entry_hooks: |_, _| None,
+            entry_hooks: Box::new(|_, _| None),
             within: None,
         }
     }
@@ -130,13 +130,13 @@ impl Expander {
         self.expression(value, &self.library.clone())
     }
 
-    /// The forms of a library text for the program's top level. Names that start with `placeholder` get `prefix` for it
-    /// and are the program's; every other name means the built-in.
-    pub fn instantiate(&mut self, text: &'static str, placeholder: &str, prefix: &str) -> Result<Vec<Datum>> {
+    /// The forms of a library text for the program's top level. A name for which there is an `own_name` becomes that,
+    /// and is the program's; every other name means the built-in.
+    pub fn instantiate(&mut self, text: &'static str, own_name: &dyn Fn(&str) -> Option<String>) -> Result<Vec<Datum>> {
         let mark = self.private_mark();
         self.keep_marks();
-        let rename = |identifier: &Identifier| match identifier.name.strip_prefix(placeholder) {
-            Some(rest) => Identifier::new(&format!("{prefix}{rest}")),
+        let rename = |identifier: &Identifier| match own_name(&identifier.name) {
+            Some(name) => Identifier::new(&name),
             None => Identifier { name: identifier.name.clone(), mark },
         };
         Ok(forms_of(text)?.iter().map(|form| form.map_identifiers(&rename)).collect())

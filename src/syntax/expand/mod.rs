@@ -25,7 +25,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub use entry_hook::EntryHook;
+pub use entry_hook::{EntryHook, EntryHooks};
 pub use library::Replaceability;
 pub use library_names::library_name;
 pub use unsupported::unsupported_note;
@@ -72,7 +72,7 @@ pub struct Expander {
     /// The latest reading of each file whose definitions have been declared.
     latest_sources: HashMap<PathBuf, Rc<Source>>,
     /// Given a function's name and whether it is the library's, what it is to call first.
-    pub entry_hooks: fn(&str, bool) -> Option<EntryHook>,
+    pub entry_hooks: EntryHooks,
     /// The top-level definition being expanded.
     within: Option<Name>,
 }
@@ -141,7 +141,9 @@ impl Expander {
                 Ok(Expr::Constant(datum.clone()))
             }
             Kind::Dotted(_) => Err(datum.span.diagnostic("a call cannot have a dot")),
-            Kind::Keyword(_) => Err(datum.span.diagnostic(format!("the keyword {datum} is not supported here"))),
+            Kind::Keyword(_) => {
+                Err(datum.span.diagnostic(format!("the keyword {datum} is not supported here")).unsupported())
+            }
             _ => Ok(Expr::Constant(datum.clone())),
         }
     }

@@ -101,7 +101,8 @@ impl Expander {
             _ => {
                 let name = library_name(specification);
                 self.has_required_racket_match |= WITH_RACKET_MATCH.contains(&name.as_str());
-                self.library_exports(&name).ok_or_else(|| span.diagnostic(format!("require: {name} is not supported")))
+                self.library_exports(&name)
+                    .ok_or_else(|| span.diagnostic(format!("require: {name} is not supported")).unsupported())
             }
         })
     }
@@ -175,7 +176,9 @@ impl Expander {
                 let descriptor = export(&derived(name, "struct:{}"))?.1;
                 Ok(definitions(top).into_iter().filter(|(_, binding)| place(binding) == place(&descriptor)).collect())
             }
-            Some((other, _)) => Err(specification.span.diagnostic(format!("provide: {other} is not supported"))),
+            Some((other, _)) => {
+                Err(specification.span.diagnostic(format!("provide: {other} is not supported")).unsupported())
+            }
         }
     }
 }

@@ -70,7 +70,7 @@ impl Expander {
 
 fn rules(transformer: &Datum, scope: &Scope, form: &Form) -> Result<Binding> {
     let Some(("syntax-rules", [literals, clauses @ ..])) = transformer.as_form() else {
-        return Err(transformer.span.diagnostic("macros other than syntax-rules are not supported"));
+        return Err(transformer.span.diagnostic("macros other than syntax-rules are not supported").unsupported());
     };
     let clause = |clause: &Datum| match clause.as_list() {
         Some([pattern, template]) if !pattern.split_tail().0.is_empty() => Ok((pattern.clone(), template.clone())),
@@ -85,7 +85,7 @@ fn rules(transformer: &Datum, scope: &Scope, form: &Form) -> Result<Binding> {
 fn mismatch(rules: &SyntaxRules, datum: &Datum) -> Diagnostic {
     let head = &datum.children()[0];
     if head.as_name().is_some_and(|name| name.starts_with('%')) {
-        return datum.span.diagnostic("bad syntax, or a clause that is not supported");
+        return datum.span.diagnostic("bad syntax, or a clause that is not supported").unsupported();
     }
     let error = datum.span.diagnostic(format!("{head}: bad syntax"));
     let Some((pattern, _)) = rules.clauses.last() else { return error };

@@ -92,5 +92,5 @@ impl StructOptions {
 }
 
 fn unsupported(option: &Datum) -> Diagnostic {
-    option.span.diagnostic(format!("the struct option {option} is not supported"))
+    option.span.diagnostic(format!("the struct option {option} is not supported")).unsupported()
 }

@@ -40,7 +40,7 @@ impl Contest {
         guard: fn() -> Option<String>,
     ) -> Result<Contest, Error> {
         let mut journal = class.get(journal::FILE).cloned().unwrap_or_default();
-        let mut limits = Limits { move_seconds: Some(terms.move_seconds), ..Limits::default() };
+        let mut limits = Limits { move_seconds: Some(terms.move_seconds), ..rules(class)?.config()?.limits() };
         let mut plan = Plan { games: terms.games, is_reported: true, ..Plan::new(rules(class)?.game, terms.seed) };
         plan.arrangements = ClassFolder::open(class)?.memory.arrangements;
         // The command has flags that the page lacks.

@@ -125,13 +125,17 @@ fn add_setting(class: &mut Files, path: &Path, bytes: Vec<u8>) -> Result<Option<
     let has_grades = class.contains_key(GRADES);
     let mut consequence = None;
     if has_extension(path, &["toml"]) {
-        let rules = Rules { config: decode_text(&bytes), ..rules(class)? };
+        let mut rules = Rules { config: decode_text(&bytes), ..rules(class)? };
+        rules.game = rules.headline()?.game.unwrap_or(rules.game);
         let grader = Grader::in_process(&rules, None)?;
         if class.insert(Rules::FILE.into(), bytes.clone()).is_some_and(|earlier| earlier != bytes && has_grades) {
             consequence = Some("Replaces the class's course.toml.".into());
         }
         let mut folder = ClassFolder::open(class)?;
         folder.adopt_settings(&grader)?;
+        if folder.arrangements().title.is_empty() {
+            folder.arrangements().title = grader.checker.config.title.unwrap_or_default();
+        }
         folder.save()?;
     } else if sheet::is_ours(&bytes) {
         if !has_grades {
@@ -173,7 +177,7 @@ fn contents(class: &mut Files) -> Result<BTreeMap<String, String>, Error> {
 fn submissions(class: &mut Files, choices: &Choices) -> Result<Class, Error> {
     let files = class.iter().filter(|(path, _)| path.starts_with(SUBMISSIONS));
     let trees = InputTree::in_memory(files.map(|(path, bytes)| (path.into(), bytes.clone())).collect());
-    Ok(Class::of(trees, grouping(class)?, choices)?)
+    Ok(Class::of(trees, grouping(class)?, choices, &rules(class)?.config()?.spelling)?)
 }
 
 fn grouping(class: &mut Files) -> Result<Grouping, Error> {

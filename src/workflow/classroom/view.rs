@@ -4,12 +4,15 @@ use serde::Serialize;
 
 use super::Terms;
 use crate::workflow::hand_back::feedback_paths;
-use crate::workflow::{Arrangements, ClassFolder, Error, Gradebook, Grader, Identity, Overview, Roster, Rules, Saved};
+use crate::workflow::{
+    Arrangements, ClassFolder, Error, Gradebook, Grader, Headline, Identity, Overview, Roster, Rules, Saved,
+};
 
 #[derive(Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct ClassView {
     rules: Rules,
+    headline: Headline,
     by_folder: bool,
     /// Those who handed something in, then those who have only a grade.
     students: Vec<StudentView>,
@@ -114,6 +117,7 @@ impl ClassView {
             column,
         });
         Ok(ClassView {
+            headline: rules.headline()?,
             rules,
             by_folder: memory.by_folder,
             students,

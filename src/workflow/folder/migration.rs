@@ -67,7 +67,7 @@ fn from_sheet(sheet: &CsvFile, row: &csv_file::Row, verdicts: &[Verdict]) -> Opt
             Some(earned) if earned < grade.possible => Status::Failed,
             Some(_) => Status::Passed,
         };
-        Grade { status, earned: earned.unwrap_or(0.0), ..*grade }
+        Grade { status, earned: earned.unwrap_or(0.0), ..grade.clone() }
     };
     let own =
         verdicts.iter().filter(|verdict| verdict.file == file).min_by_key(|verdict| Some(verdict.score()) != score);
@@ -87,6 +87,9 @@ fn from_sheet(sheet: &CsvFile, row: &csv_file::Row, verdicts: &[Verdict]) -> Opt
             grades: verdicts.first()?.grades.iter().map(regraded).collect(),
             our_failure: score.is_none().then(|| cell("note").into()),
             likeness: None,
+            sample: None,
+            written: None,
+            spelling: Default::default(),
         },
     };
     let student =

@@ -174,7 +174,7 @@ impl<'a> ClassFolder<'a> {
 
     /// Whether someone has points for something that this config does not grade.
     pub fn grades_more_than(&self, config: &Config) -> bool {
-        self.memory.rows.iter().flat_map(|row| &row.graded.verdict.grades).any(|grade| !config.grades(grade.item))
+        self.memory.rows.iter().flat_map(|row| &row.graded.verdict.grades).any(|grade| !config.grades(&grade.item))
     }
 
     /// Makes these the settings that count. Rows that were graded under others stay, and say so.

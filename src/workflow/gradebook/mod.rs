@@ -106,7 +106,9 @@ impl Gradebook {
                 continue;
             }
             let Some(total) = graded.total() else {
-                remarks.add("Left as they were, since the checker failed", who);
+                let why =
+                    if graded.score().is_some() { "until you type an adjustment" } else { "since the checker failed" };
+                remarks.add(&format!("Left as they were, {why}"), who);
                 continue;
             };
             let (possible, maximum) = (graded.verdict.possible(), self.maximum(row, column));

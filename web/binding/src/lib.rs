@@ -66,20 +66,22 @@ macro_rules! requests {
 }
 
 requests! { |bytes, files, progress|
-    about {} -> About = About::gather()?;
+    about { rules: Rules } -> About = About::gather(&rules)?;
+    handout { rules: Rules } -> Handout = Handout::of(&rules.config()?)?;
     game { game: Game } -> GameFacts = GameFacts::of(game);
     decode {} -> String = decode(bytes)?;
-    skeleton { game: Game, initials: String } -> String = skeleton(game, &initials)?;
-    public_config { config: String } -> String = Rules { config, ..Rules::default() }.public_config()?;
+    skeleton { rules: Rules, initials: String } -> String = skeleton(&rules, &initials)?;
+    headline { config: String } -> Headline = Rules { config, ..Rules::default() }.headline()?;
+    public_config { rules: Rules, title: String } -> String = rules.public_config(&title)?;
 
     prompt { action: PromptAction } -> PromptState, reports Vec<Run> = action.perform(progress)?;
     check { rules: Rules, program: EditorProgram, seed: u64 } -> Scorecard, reports Scorecard =
         Grader::in_process(&rules, Some(seed))?.check(&program, progress)?;
-    play_match { game: Game, players: [Opponent; 2], games: usize, seed: u64 } -> (), reports MatchGame =
-        MatchGame::play_all(Plan { games, ..Plan::new(game, seed) }, &players, progress)?;
+    play_match { rules: Rules, players: [Opponent; 2], games: usize, seed: u64 } -> (), reports MatchGame =
+        MatchGame::play_all(Plan { games, ..Plan::new(rules.game, seed) }, &rules, &players, progress)?;
 
     position { board: Board } -> Position = Position::of(&board);
-    reply { board: Board, opponent: Opponent, seed: u64 } -> usize = opponent.reply(&board, seed)?;
+    reply { board: Board, opponent: Opponent, rules: Rules, seed: u64 } -> usize = opponent.reply(&board, &rules, seed)?;
     hint { board: Board, seed: u64 } -> Hint = play::hint(&board, seed)?;
     values { board: Board } -> (), reports Vec<(usize, Option<GameValue>)> = play::values(&board, progress);
     forced_win { board: Board } -> Option<Position> = play::forced_win(&board);
@@ -88,7 +90,7 @@ requests! { |bytes, files, progress|
     change_class { change: Change } -> Changed = change.make(files)?;
     act_on_class { action: Action, programs: Vec<NamedProgram> } -> ClassView = action.perform(files, programs)?;
     zip { name: String } -> () = *files = [(name, zip(&Vec::from_iter(mem::take(files)))?)].into();
-    try_out { game: Game, program: NamedProgram } -> Tryout = Tryout::of(program, game)?;
+    try_out { rules: Rules, program: NamedProgram } -> Tryout = Tryout::of(program, &rules)?;
     grade { rules: Rules, program: NamedProgram, crash: Option<String> } -> Graded = {
         let (grader, (name, submission)) = (Grader::in_process(&rules, None)?, program);
         match crash {

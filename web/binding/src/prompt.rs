@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use qubic::board::Game;
 use qubic::embed::{self, Console, ErrorKind};
-use qubic::workflow::{Error, FollowedGame, Painter, Problem, Prompt, Run};
+use qubic::workflow::{Error, FollowedGame, Painter, Problem, Prompt, Rules, Run};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -24,7 +24,7 @@ thread_local! {
 pub enum PromptAction {
     /// Starts afresh, with files to run in order.
     Open {
-        game: Game,
+        rules: Rules,
         files: BTreeMap<PathBuf, String>,
         run: Vec<PathBuf>,
         seed: u64,
@@ -60,12 +60,17 @@ struct OpenPrompt {
 impl PromptAction {
     pub fn perform(self, show: impl Fn(Vec<Run>) + 'static) -> Result<PromptState, Error> {
         OPEN.with_borrow_mut(|open| {
-            if let PromptAction::Open { game, files, run, seed } = self {
+            if let PromptAction::Open { rules, files, run, seed } = self {
                 let screen = Screen { show: Box::new(show), painter: Painter::default(), printed: 0, input: None };
                 let screen = Rc::new(RefCell::new(screen));
-                let mut prompt = Prompt::over_texts(Box::new(SharedScreen(screen.clone())), files, seed)?;
+                let mut prompt = Prompt::over_texts(
+                    Box::new(SharedScreen(screen.clone())),
+                    files,
+                    rules.config()?.assignment(),
+                    seed,
+                )?;
                 prompt.run(run, Vec::new());
-                return Ok(open.insert(OpenPrompt { game, prompt, screen }).state(None));
+                return Ok(open.insert(OpenPrompt { game: rules.game, prompt, screen }).state(None));
             }
             let open = open.as_mut().expect("the page opens the prompt first");
             let error = open.act(self).err();

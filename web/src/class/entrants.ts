@@ -2,7 +2,7 @@
 
 import { html } from "#shared/dom.js";
 import { byId, counted } from "../elements.ts";
-import type { Diagnostic, Enrolled, NamedProgram, StudentView, Tryout } from "../protocol.ts";
+import type { Diagnostic, Enrolled, NamedProgram, Rules, StudentView, Tryout } from "../protocol.ts";
 import { messageOf, type Runner, Stopped } from "../runner.ts";
 import { WorkerPool } from "./pool.ts";
 import type { Desk } from "./view.ts";
@@ -20,7 +20,7 @@ function remarksOn(tryout?: Tryout): HTMLElement[] {
 
 export class Entrants {
   #desk: Desk;
-  /** By the game and the program that was tried. */
+  /** By the rules and the program that was tried. */
   #tryouts = new Map<string, Tryout>();
 
   constructor(desk: Desk) {
@@ -30,19 +30,20 @@ export class Entrants {
   /** Tries each program that has not been tried yet. */
   async enrol(): Promise<Enrolled[]> {
     const { view, submissions } = this.#desk.room;
-    const [game, pool] = [view?.rules.game ?? "", new WorkerPool()];
+    if (!view) return [];
+    const [rules, pool] = [view.rules, new WorkerPool()];
     const tryOut = async (program: NamedProgram, runner: Runner) => {
-      const tryout = await runner.ask("try_out", { game, program }).catch((error) => {
+      const tryout = await runner.ask("try_out", { rules, program }).catch((error) => {
         if (error instanceof Stopped) throw error;
         return { cannot_play: { message: messageOf(error) } };
       });
-      this.#tryouts.set(JSON.stringify([game, program]), tryout);
+      this.#tryouts.set(JSON.stringify([rules, program]), tryout);
     };
-    const untried = submissions.programs.filter((program) => !this.#tryoutOf(program, game));
+    const untried = submissions.programs.filter((program) => !this.#tryoutOf(program, rules));
     await pool.share(untried, tryOut).finally(() => pool.stop());
     if (untried.length > 0) this.draw();
     return submissions.programs.map((program) => {
-      const tryout = this.#tryoutOf(program, game);
+      const tryout = this.#tryoutOf(program, rules);
       return { program, cannot_play: tryout && "cannot_play" in tryout ? tryout.cannot_play : null };
     });
   }
@@ -50,7 +51,7 @@ export class Entrants {
   draw(): void {
     const { view, submissions } = this.#desk.room;
     if (!view) return;
-    const tryouts = submissions.programs.map((program) => this.#tryoutOf(program, view.rules.game));
+    const tryouts = submissions.programs.map((program) => this.#tryoutOf(program, view.rules));
     const focused = document.activeElement?.id;
     byId("entrants").replaceChildren(
       ...tryouts.map((tryout, index) => this.#item(view.students[index], index, tryout)),
@@ -75,7 +76,7 @@ export class Entrants {
     return html("li", {}, html("label", { class: "inline" }, box, public_name), ...remarksOn(tryout));
   }
 
-  #tryoutOf(program: NamedProgram, game: string): Tryout | undefined {
-    return this.#tryouts.get(JSON.stringify([game, program]));
+  #tryoutOf(program: NamedProgram, rules: Rules): Tryout | undefined {
+    return this.#tryouts.get(JSON.stringify([rules, program]));
   }
 }

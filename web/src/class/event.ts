@@ -62,13 +62,15 @@ export class EventPanel {
   draw(): void {
     const { view, number, submissions } = this.#desk.room;
     if (!view) return;
-    if (this.#form.dataset.class !== `${number}`) {
-      const { games, seed, move_seconds } = view.terms ?? { games: 2, seed: randomSeed(), move_seconds: 60 };
+    const shown = JSON.stringify([number, view.headline]);
+    if (this.#form.dataset.class !== shown) {
+      const usual = { games: 2, seed: randomSeed(), move_seconds: view.headline.move_seconds ?? 60 };
+      const { games, seed, move_seconds } = view.terms ?? usual;
       const { title, playoff, is_anonymous } = view.arrangements;
       const values = { title, games, playoff: playoff || "", seed, seconds: move_seconds };
       for (const [name, value] of Object.entries(values)) field(name).value = `${value}`;
       field("anonymous").checked = is_anonymous;
-      this.#form.dataset.class = `${number}`;
+      this.#form.dataset.class = shown;
     }
     this.#entrants.draw();
     this.#drawResults();

@@ -42,7 +42,7 @@ export class Check {
       show(grades);
       const severities = grades.sections.flatMap(({ findings }) => findings.map(({ severity }) => severity));
       const tally = (noun: string) => counted(severities.filter((severity) => severity === noun).length, noun);
-      return `${main}: ${tally("error")}, ${tally("warning")}.`;
+      return `${main}: ${tally("error")}, ${tally("warning")}. ${grades.remarks.join(" ")}`.trimEnd();
     });
     this.#list.ariaBusy = `${this.job.isBusy}`;
   }

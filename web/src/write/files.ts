@@ -19,7 +19,7 @@ export async function textOf(file: Blob): Promise<string> {
 }
 
 export async function addSkeleton(workspace: Workspace, initials: string): Promise<void> {
-  const text = await quick.ask("skeleton", { game: course.game, initials });
+  const text = await quick.ask("skeleton", { rules: course, initials });
   workspace.add(`${initials.toLowerCase()}.scm`, text);
 }
 

@@ -4,7 +4,7 @@ import type { Extension } from "@codemirror/state";
 import { button } from "#shared/dom.js";
 import { byId, onClick } from "../elements.ts";
 import { course } from "../embedded.ts";
-import type { Problem, PromptState } from "../protocol.ts";
+import type { About, Problem, PromptState } from "../protocol.ts";
 import { messageOf, randomSeed, Stopped } from "../runner.ts";
 import { isUnfinished } from "../scheme/syntax.ts";
 import type { Snapshot } from "./editor.ts";
@@ -26,10 +26,10 @@ export class Prompt {
   /** The files that the session can load, and those of them that it has run. */
   #loaded?: { snapshot: Snapshot; names: string[] };
 
-  constructor(desk: Desk, completion: Extension) {
+  constructor(desk: Desk, completion: Extension, about: Promise<About>) {
     this.#desk = desk;
     this.#entry = new Entry(completion, (text) => this.#submit(text));
-    this.#transcript.say("remark", "Press Run to load your file. Or try (XXXStartGame), (XXXMakeMove) or (help) here.");
+    about.then(({ greeting }) => this.#transcript.say("remark", greeting), console.error);
     onClick("end-input", () => {
       this.#entry.focus();
       this.#drive(() => this.#session.ask({ action: "input", line: null }));
@@ -91,7 +91,7 @@ export class Prompt {
     this.#loaded = { snapshot, names };
     return this.#session.ask({
       action: "open",
-      game: course.game,
+      rules: course,
       files: snapshot.texts,
       run: names,
       seed: randomSeed(),

@@ -103,7 +103,7 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
       stop.disabled = !jobs.some((job) => job.isBusy);
     },
   };
-  const [prompt, check] = [new Prompt(desk, completion), new Check(desk)];
+  const [prompt, check] = [new Prompt(desk, completion, about), new Check(desk)];
   const jobs = [prompt, check.job, new Match(desk).job];
 
   const run = async (others: string[] = []) => {

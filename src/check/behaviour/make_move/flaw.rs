@@ -15,6 +15,8 @@ const MISMARKED: &str = "changes the game otherwise than by marking the move tha
 pub enum MoveFlaw {
     Fault(Fault),
     Illegal(WireValue, RefusedMove),
+    /// It marks a legal move, and returns something that is no move at all.
+    NotReturned(WireValue, RefusedMove),
     Unmarked(Box<Example>),
     Mismarked(Box<Example>),
     /// The cell that it took, and a better one.
@@ -31,7 +33,7 @@ impl MoveFlaw {
     pub fn cost(&self) -> f64 {
         match self {
             MoveFlaw::Fault(_) | MoveFlaw::Illegal(..) => cost::ALL,
-            MoveFlaw::Unmarked(_) | MoveFlaw::Mismarked(_) => cost::SIDE_EFFECT,
+            MoveFlaw::NotReturned(..) | MoveFlaw::Unmarked(_) | MoveFlaw::Mismarked(_) => cost::SIDE_EFFECT,
             MoveFlaw::MissedWin(..) | MoveFlaw::MissedBlock(..) => 0.0,
         }
     }
@@ -48,7 +50,7 @@ impl MoveFlaw {
                 );
                 subject.blame_legality(position, &fault)?;
             }
-            MoveFlaw::Illegal(value, refused) => {
+            MoveFlaw::Illegal(value, refused) | MoveFlaw::NotReturned(value, refused) => {
                 let complaint = format!("returns no legal move {}", situation(position));
                 let example = Example::new(calls, "a legal move", &value, position);
                 findings.add_error(MakeMove, format!("{}: {refused}", complaint.trim_end()), example);
@@ -113,6 +115,12 @@ pub fn make_move(subject: &mut Subject, position: &Board, seed: u32) -> Attempt<
     subject.driver.replay(position)?;
     let cell = match cell_taken(position, subject.driver.call_seeded(MakeMove, seed)?.result) {
         Ok(cell) => cell,
+        Err(MoveFlaw::Illegal(value, refused))
+            if value.as_move().is_none()
+                && let Some(cell) = cell_marked(subject, position)? =>
+        {
+            return Ok((Some(cell), Some(MoveFlaw::NotReturned(value, refused))));
+        }
         Err(flaw) => return Ok((None, Some(flaw))),
     };
     // A move that has been made is judged even if it used up the time.
@@ -121,6 +129,20 @@ pub fn make_move(subject: &mut Subject, position: &Board, seed: u32) -> Attempt<
     let marking = marking_flaw(subject, position, cell, seed);
     subject.driver.budget.left -= spent;
     Ok((Some(cell), marking?.or(missed_tactic(position, cell))))
+}
+
+/// The legal move that would have left the game as it now is, if there is one.
+fn cell_marked(subject: &mut Subject, position: &Board) -> Attempt<Option<Cell>> {
+    let (seen, legality) = (subject.quick_snapshot()?, subject.legality()?);
+    let is_taken = |cell: &Cell| legality.as_ref().is_none_or(|legal| legal.get(cell.index()) != Some(&Some(true)));
+    let has_gravity = position.game().has_gravity();
+    for cell in position.legal_moves().filter(|cell| has_gravity || is_taken(cell)) {
+        subject.driver.budget.ensure_reserve();
+        if seen != Snapshot::default() && subject.snapshot_of(&position.after(cell), None)? == seen {
+            return Ok(Some(cell));
+        }
+    }
+    Ok(None)
 }
 
 /// Compares the game just after MakeMove, and one move on, with what MarkMove would have made of it.

@@ -37,7 +37,9 @@ pub fn check(subject: &mut Subject) -> Attempt {
     // One flaw forfeits a game, so it costs more than its share of the moves. A constant answer earns nothing.
     let distinct: BTreeSet<_> = made.iter().map(|cell| cell.index() % subject.suite.game.cells_per_level()).collect();
     let mut cost = if distinct.len() < 2 { cost::ALL } else { (lost / f64::from(asked)).max(cost::SLIP) };
-    for error in subject.findings.all[known..].iter_mut().filter(|finding| finding.severity == Severity::Error) {
+    let errors = subject.findings.all[known..].iter_mut().filter(|finding| finding.severity == Severity::Error);
+    let (consequences, own): (Vec<_>, Vec<_>) = errors.partition(|error| error.is_consequence);
+    for error in own.into_iter().chain(consequences) {
         error.cost = std::mem::take(&mut cost);
     }
     outcome

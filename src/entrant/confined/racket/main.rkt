@@ -36,6 +36,12 @@
   (define (evaluate step)
     (confined (hash-ref step 'seconds) (lambda () (evaluate! (hash-ref step 'form)) 'null)))
 
+  (define (evaluate-text request)
+    (define (run)
+      (mark-site! 0 0)
+      (export (for/last ([form (in-port read (open-input-string (hash-ref request 'text)))]) (eval form))))
+    (confined (hash-ref request 'seconds) run))
+
   (define (reply-to-call call)
     (define watched (if (hash-ref call 'watch #f) state-names '()))
     (define changed? #f)
@@ -65,6 +71,7 @@
       [(open) (open content)]
       [(load) (load-afresh content)]
       [(evaluate) (evaluate content)]
+      [(text) (evaluate-text content)]
       [(globals) (housekeeping globals)]
       [(state) (housekeeping (lambda () (state state-names)))]
       [(reseed) (housekeeping (lambda () (reseed! content) 'null))]

@@ -3,10 +3,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Spelling;
 use crate::board::{Game, Notation};
 use crate::syntax::Arity;
 
-/// A function that the assignment asks for. It displays as its name without the prefix.
+/// A function that the assignment asks for. It displays as its original name without the prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Function {
     StartGame,
@@ -41,16 +42,6 @@ impl Function {
         self.arities().iter().any(|&count| arity.accepts(count))
     }
 
-    /// The prefix and the function of a name that ends in a function's, in any letter case.
-    pub fn split_name(name: &str) -> Option<(&str, Function)> {
-        // From the end, so that WillWinP is tried before the WinP within it.
-        Function::ALL.into_iter().rev().find_map(|function| {
-            let ending = function.to_string();
-            let (prefix, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-            rest.eq_ignore_ascii_case(&ending).then_some((prefix, function))
-        })
-    }
-
     /// Its arguments in words.
     pub fn parameters(self) -> &'static str {
         match self.arities() {
@@ -60,10 +51,10 @@ impl Function {
         }
     }
 
-    /// Whether this is its name. The assignment sheet for games of columns has two other spellings.
-    pub fn is_spelt(self, name: &str, game: Game) -> bool {
-        let misprint = matches!((self, name), (Function::LegalMoveP, "LegalmoveP") | (Function::WillWinP, "WillWInP"));
-        name == self.to_string() || misprint && game.notation() == Notation::Column
+    /// The assignment sheet for games of columns has two other spellings.
+    pub fn is_misprinted(self, name: &str, game: Game) -> bool {
+        game.notation() == Notation::Column
+            && matches!((self, name), (Function::LegalMoveP, "LegalmoveP") | (Function::WillWinP, "WillWInP"))
     }
 }
 
@@ -81,6 +72,6 @@ impl FromStr for Function {
     type Err = UnknownFunction;
 
     fn from_str(name: &str) -> Result<Function, UnknownFunction> {
-        Function::split_name(name).map(|(_, function)| function).ok_or(UnknownFunction)
+        Spelling::default().split(name).map(|(_, function)| function).ok_or(UnknownFunction)
     }
 }

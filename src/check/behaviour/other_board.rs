@@ -1,0 +1,106 @@
+//! Tells a program that was plainly written for another board, by the moves that it takes and when it sees a win.
+
+use std::io;
+
+use super::Driver;
+use super::snapshot::means_yes;
+use crate::board::{Game, Move, Notation};
+use crate::check::{Finding, Rule, Severity};
+use crate::entrant::Function::{self, LegalMoveP, MarkMove, StartGame, WinP};
+use crate::entrant::WireValue;
+
+/// A move of the wrong form may send a correct program into a loop.
+const SECONDS: f64 = 1.0;
+/// A program that takes a number so high has no limit there.
+const ENDLESS: i64 = 31;
+
+pub fn finding(driver: &mut Driver) -> io::Result<Option<Finding>> {
+    let game = driver.game;
+    if !driver.can_call(StartGame) || !driver.names.accepts(LegalMoveP, 1) {
+        return Ok(None);
+    }
+    for notation in [Notation::Column, Notation::RowColumn, Notation::RowColumnPlane] {
+        let Some((other, has_won)) = (Probe { driver, notation }).game()? else { continue };
+        // A slip in LegalMoveP changes the sizes, and one in WinP the line. It takes both to be sure.
+        let differs = has_won && other.sizes() != game.sizes() && other.line_length() != game.line_length();
+        if notation != game.notation() || differs {
+            let summary = format!("This looks like a program for {other}, and it was checked for {game}");
+            let mut finding = Finding::new(Rule::Game, Severity::Warning, &summary);
+            finding.add_text(format!("If that is your assignment, add --game {other}, or your course's --config."));
+            return Ok(Some(finding));
+        }
+    }
+    Ok(None)
+}
+
+struct Probe<'d, 'a> {
+    driver: &'d mut Driver<'a>,
+    notation: Notation,
+}
+
+impl Probe<'_, '_> {
+    /// The game that its moves in this notation suggest, and whether WinP bore that out.
+    fn game(&mut self) -> io::Result<Option<(Game, bool)>> {
+        let mut sizes = Vec::new();
+        self.restart()?;
+        for axis in 0..self.notation.parts().len() {
+            let size = self.count(|probe, number| probe.ask(LegalMoveP, &[(axis, number)]))?;
+            if !(2..ENDLESS).contains(&size) {
+                return Ok(None);
+            }
+            sizes.push(size as usize);
+        }
+        let height = self.count(|probe, _| Ok(probe.ask(LegalMoveP, &[])? && probe.mark(&[])?))? as usize;
+        let has_gravity = self.notation == Notation::Column || (2..ENDLESS as usize).contains(&height);
+        let column = usize::from(self.notation != Notation::Column);
+        let columns = sizes[column] as i64;
+        match self.notation {
+            // Where MarkMove is too faulty to show the height, it is most likely Connect Four's.
+            Notation::Column => sizes.insert(0, if (2..ENDLESS as usize).contains(&height) { height } else { 6 }),
+            _ if has_gravity => sizes.push(height),
+            _ => {}
+        }
+        // X fills row 1 from the left, and O follows above it.
+        self.restart()?;
+        let misses = self.count(|probe, number| {
+            let (own, above) = ([(column, number)], [(0, if has_gravity { 1 } else { 2 }), (column, number)]);
+            Ok(number <= columns && probe.mark(&own)? && !probe.ask(WinP, &own)? && probe.mark(&above)?)
+        })?;
+        let by_win = Game::new(&sizes, misses as usize + 1, has_gravity).ok().filter(|_| misses < columns);
+        let least = sizes.iter().copied().min().unwrap_or_default();
+        let usual = Game::new(&sizes, if has_gravity { least.min(4) } else { least }, has_gravity).ok();
+        Ok(by_win.or(usual).map(|game| (game, by_win.is_some())))
+    }
+
+    /// How many of the numbers from 1 pass a test, up to the first that fails.
+    fn count(&mut self, mut test: impl FnMut(&mut Self, i64) -> io::Result<bool>) -> io::Result<i64> {
+        let mut count = 0;
+        while count < ENDLESS && test(self, count + 1)? {
+            count += 1;
+        }
+        Ok(count)
+    }
+
+    fn restart(&mut self) -> io::Result<()> {
+        self.driver.reload()?;
+        self.driver.call_within(SECONDS, StartGame, &[]).map(drop)
+    }
+
+    fn ask(&mut self, predicate: Function, parts: &[(usize, i64)]) -> io::Result<bool> {
+        Ok(self.call(predicate, parts)?.is_some_and(|answer| means_yes(&answer)))
+    }
+
+    fn mark(&mut self, parts: &[(usize, i64)]) -> io::Result<bool> {
+        Ok(self.call(MarkMove, parts)?.is_some())
+    }
+
+    /// The move has these numbers at these indices, and 1 elsewhere.
+    fn call(&mut self, function: Function, parts: &[(usize, i64)]) -> io::Result<Option<WireValue>> {
+        let mut numbers = vec![1; self.notation.parts().len()];
+        for &(index, number) in parts {
+            numbers[index] = number;
+        }
+        let written = if let [column] = numbers[..] { Move::Number(column) } else { Move::List(numbers) };
+        Ok(self.driver.call_within(SECONDS, function, &[written.into()])?.result.ok())
+    }
+}
