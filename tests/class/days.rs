@@ -116,11 +116,11 @@ fn the_sheet_is_read_however_a_spreadsheet_saves_it() {
         (b"name,id\nashann,1101\nbirchbo,1102\n".into(), ",|4,王"),
         (b"name,id,adjustment,comment\nbirchbo,1102\n".into(), ",|,"),
     ] {
+        assert!(course.has_kept_nothing());
         course.write("out/grades.csv", sheet);
         assert_eq!(run(&course.0, "check --out out").status, Some(0));
         assert_eq!(course.sheet("adjustment,comment"), expected);
     }
-    assert!(course.has_kept_nothing());
 }
 
 #[test]
@@ -196,9 +196,9 @@ fn what_an_older_copy_of_the_sheet_clears_is_kept() {
     let course = Course::graded();
     let monday = course.read("out/grades.csv");
     course.edit("out/grades.csv", "1101,100,,100,100,", "1101,100,3,100,100,nice");
-    course.check("");
+    run(&course.0, "check --out out");
     course.write("out/grades.csv", monday);
-    assert_has(course.check("").errors, &["cleared the adjustment or the comment of ashann", "grades (1).csv"]);
+    assert_has(run(&course.0, "check --out out").errors, &["cleared the adjustment or the comment of ashann", "grades (1).csv"]);
     assert_has(course.read("out/kept/grades (1).csv"), &["100,3,103,100,nice"]);
 }
 
