@@ -2,8 +2,8 @@
 ;;;
 ;;; {rules}
 ;;;
-;;;   qubic run -i FILE{flags}   tries your functions at the prompt
-;;;   qubic check FILE{flags}    compares them with the assignment
+;;;   qubic run -i FILE{flags}    tries your functions at the prompt
+;;;   qubic check FILE{flags}     compares them with the assignment
 
 ;; The only variable: the board, and whose turn it is.
 (define XXXGame '())

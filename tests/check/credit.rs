@@ -1,11 +1,9 @@
-//! What a faulty function earns under `credit = "partial"`.
+//! What a faulty function earns.
 
 use super::*;
 
 fn score(text: &str, game: &str) -> f64 {
-    let files = folder(&[("entry.scm", text), ("course.toml", "credit = 'partial'")]);
-    let run = qubic_in(files, &["check", "entry.scm", "--format", "json", "--game", game, "--config", "course.toml"]);
-    serde_json::from_str::<[Verdict; 1]>(&run.output).unwrap()[0].score
+    verdict_on(text, &["--game", game]).score
 }
 
 #[test]
@@ -26,8 +24,8 @@ fn a_constant_answer_earns_nothing() {
             (define (ABLegalMoveP move) {answer}) (define (ABWinP move) {answer})
             (define (ABWillWinP move who) {answer})"
         );
-        // StartGame, MarkMove and the restrictions.
-        assert_eq!(score(&text, "connect4"), 40.0, "{answer}");
+        // StartGame, MarkMove, and the restrictions for the three functions that do anything.
+        assert_eq!(score(&text, "connect4"), 31.4, "{answer}");
     }
 }
 

@@ -23,7 +23,7 @@ fn a_class_gets_a_report_for_each_file_and_a_table() {
     assert!(run.output.contains("error [behaviour] line 40: CFWinP misses all 69 lines\n    (CFStartGame)"));
     let output = run.output.replace('\\', "/");
     let rows = Vec::from_iter(output.lines().rev().take(3).map(|row| Vec::from_iter(row.split_whitespace()).join(" ")));
-    assert_eq!(rows, ["./c.scm 0 1 0 11 load", "./b/faulty.scm CF 82 1 0 0 WinP", "./=good.scm CF 82.5 0 0 0"]);
+    assert_eq!(rows, ["./c.scm 0 1 0 11 load", "./b/faulty.scm CF 80.28 1 0 0 WinP", "./=good.scm CF 82.5 0 0 0"]);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn gradescope_gets_results_whatever_is_handed_in() {
     for (files, score, words) in [
         (&[("a.scm", "(define (helper) 1)"), ("b.scm", &*good)][..], 100.0, "b.scm."),
         (&[("a.scm", "(define (ABStartGame")], 0.0, "never closed"),
-        (&[("a.scm", endless)], 15.0, "does not return in time"),
+        (&[("a.scm", endless)], 0.0, "does not return in time"),
         (&[("a.scm", "")], 0.0, "defines none of the assignment's functions"),
         (&[("essay.pdf", "")], 0.0, "no program was found"),
     ] {
@@ -74,7 +74,7 @@ fn gradescope_gets_results_whatever_is_handed_in() {
 #[test]
 fn the_skeleton_has_no_breach_and_earns_nothing_for_its_stubs() {
     let verdict = verdict_on(&qubic_in(".", &["new", "JEJ"]).clean_output(), &[]);
-    assert_eq!((verdict.behaviour().len(), verdict.score), (verdict.findings.len(), 25.0), "{verdict:#?}");
+    assert_eq!((verdict.behaviour().len(), verdict.score), (verdict.findings.len(), 12.1), "{verdict:#?}");
 }
 
 #[test]

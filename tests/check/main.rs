@@ -7,8 +7,10 @@ mod common;
 mod boards;
 mod compare;
 mod correct;
+mod course;
 mod credit;
 mod examples;
+mod fairness;
 mod formats;
 mod language;
 mod mutants;
@@ -32,6 +34,7 @@ struct Verdict {
     student: Option<serde_json::Value>,
     prefix: Option<String>,
     score: f64,
+    doubt: Option<String>,
     findings: Vec<Finding>,
 }
 
@@ -42,6 +45,7 @@ struct Finding {
     severity: String,
     function: Option<String>,
     helper: Option<String>,
+    test: Option<String>,
     line: Option<usize>,
     message: String,
 }

@@ -54,7 +54,7 @@ fn each_breach_has_its_rule_and_line() {
         ("(define (ABF) (begin 1 2))", "begin error 7"),
         ("(define (ABF x) (reverse x))", "builtins warning 7"),
         ("(define (ABF x) (when x 1))", "builtins warning 7"),
-        ("(define (ABF x) (ABUndefined x))", "language warning 7, builtins warning 7"),
+        ("(define (ABF x) (ABUndefined x))", "language warning 7"),
         ("(ABStartGame)", "load warning 7"),
         ("(car 1)", "load warning 7"),
         ("(define (ABForever) (ABForever))\n(ABForever)", "load warning 8"),

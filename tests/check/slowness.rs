@@ -13,9 +13,9 @@ fn findings_with(code: &str, flags: &[&str]) -> (Vec<String>, f64) {
 }
 
 #[test]
-fn a_drawing_that_sleeps_runs_out_of_time_too() {
+fn a_drawing_that_sleeps_is_judged_on_a_sample() {
     let found = findings_with("(sleep 0.3)", &["--only", "ShowGame", "--check-seconds", "1"]);
-    assert_eq!(found, (vec!["ShowGame unchecked".into()], 0.0));
+    assert_eq!(found, (vec!["ShowGame warning".into()], 10.0));
 }
 
 #[test]

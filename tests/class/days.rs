@@ -77,7 +77,7 @@ impl Course {
 }
 
 fn legal(prefix: &str) -> String {
-    include_str!("../../scheme/players/reference.scm").replace("REF", prefix)
+    include_str!("../check/programs/flat.scm").replace("fl", prefix)
 }
 
 #[test]
@@ -198,8 +198,24 @@ fn what_an_older_copy_of_the_sheet_clears_is_kept() {
     course.edit("out/grades.csv", "1101,100,,100,100,", "1101,100,3,100,100,nice");
     run(&course.0, "check --out out");
     course.write("out/grades.csv", monday);
-    assert_has(run(&course.0, "check --out out").errors, &["cleared the adjustment or the comment of ashann", "grades (1).csv"]);
+    assert_has(
+        run(&course.0, "check --out out").errors,
+        &["cleared the adjustment or the comment of ashann", "grades (1).csv"],
+    );
     assert_has(course.read("out/kept/grades (1).csv"), &["100,3,103,100,nice"]);
+}
+
+#[test]
+fn a_sample_and_points_that_we_cannot_check_stay_out_of_the_gradebook_until_there_is_an_adjustment() {
+    let course = Course::graded();
+    course
+        .write("in/ashann_1101_5001_game.scm", include_str!("../../scheme/players/reference.scm").replace("REF", "A"));
+    course.write("in/birchbo_LATE_1102_5002_game.scm", player("B") + "(define (BLegalMoveP move) (regexp move))");
+    assert_has(course.check("in").output, &["ashann: this is qubic's own sample", "birchbo: 40 points await"]);
+    assert_eq!((course.sheet("score,total"), course.gradebook()), ("100,|60,".into(), "||".into()));
+    course.edit("out/grades.csv", "1102,60,,", "1102,60,0,");
+    course.check("in");
+    assert_eq!(course.gradebook(), "|30|");
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn the_skeleton_fits_its_game_and_last_years_program_does_not() {
     let class = Class::of(&[("old.scm", BOARDS[0].program(true))]);
     for rules in &BOARDS[1..] {
         class.write("new.scm", class.text(&format!("new AB --game {}", rules.name)));
-        assert_has(&class.read("new.scm"), &format!("qubic check FILE --game {}\n", rules.name));
+        assert_has(&class.read("new.scm"), &format!("qubic check FILE --game {} ", rules.name));
         let results = class.json(&format!("match new.scm builtin:random --games 1 --game {}", rules.name));
         let first_move = &results["games"][0]["moves"][0];
         assert_eq!(*first_move, if rules.numbers == 1 { json!(1) } else { json!(vec![1; rules.numbers]) });

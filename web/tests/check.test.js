@@ -129,7 +129,7 @@ test("a copy for a class has its title, game and points, and none of the instruc
     tab.page.locator("#config-picker").setInputFiles(join(folderOf(t, { "course.toml": text }), "course.toml"));
   await choose("[points]\nwinp = 1");
   await tab.shows("#copy-problem", /course.toml:2.*did you mean `WinP`/s);
-  await choose("\ufeff# </script>\r\n[points]\r\nWinP = 115\r\n");
+  await choose("\ufeff# </script>\r\n[points]\r\nWinP = 115\r\n[names]\r\nShowGame = 'Draw'\r\n");
   await tab.shows("#copy-status", "Read course.toml");
   const config = tab.page.locator("#copy-config");
   await config.fill(`${await config.inputValue()} # Ottoline\n[students.Ottoline]\nfile = "a.scm"\n`);
@@ -147,8 +147,14 @@ test("a copy for a class has its title, game and points, and none of the instruc
   await check(student);
   await student.shows("#score", "of 200 points");
   await student.run();
+  await student.answer("(XXXStartGame)");
+  await student.shows("#transcript", "40 cells, 61 lines");
   await student.answer("(ABStartGame) (ABMarkMove '(5 8))");
   await student.has(1, '#followed .last[data-cell="40"]');
   await student.page.getByRole("link", { name: "Play" }).click();
   await student.has(40, "#play-area .tile");
+  await student.page.getByRole("link", { name: "Help" }).click();
+  await student.shows("#handout", /the row from 1 to 5.*> \(XXXDraw\).*XXXWinP115/s);
+  assert.doesNotMatch(await student.text("#handout"), /cube|ShowGame/);
+  await student.shows("#help-tables", /\(XXXDraw\)draw the board/);
 });

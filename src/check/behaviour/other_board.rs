@@ -4,33 +4,67 @@ use std::io;
 
 use super::Driver;
 use super::snapshot::means_yes;
-use crate::board::{Game, Move, Notation};
+use crate::board::{BadMove, Game, Move, Notation};
 use crate::check::{Finding, Rule, Severity};
-use crate::entrant::Function::{self, LegalMoveP, MarkMove, StartGame, WinP};
+use crate::entrant::Function::{self, LegalMoveP, MakeMove, MarkMove, StartGame, WinP};
 use crate::entrant::WireValue;
 
 /// A move of the wrong form may send a correct program into a loop.
 const SECONDS: f64 = 1.0;
 /// A program that takes a number so high has no limit there.
 const ENDLESS: i64 = 31;
+/// How many of its own moves a program is asked for, at most.
+const MOVES: usize = 100;
 
 pub fn finding(driver: &mut Driver) -> io::Result<Option<Finding>> {
+    let other = match by_legal_moves(driver)? {
+        Some(other) => other,
+        None if let Some(other) = by_own_moves(driver)? => other,
+        None => return Ok(None),
+    };
+    let summary = format!("This looks like a program for {other}, and it was checked for {}", driver.game);
+    let mut finding = Finding::new(Rule::Game, Severity::Warning, &summary);
+    finding.add_text(format!("If that is your assignment, add --game {other}, or your course's --config."));
+    Ok(Some(finding))
+}
+
+fn by_legal_moves(driver: &mut Driver) -> io::Result<Option<Game>> {
     let game = driver.game;
-    if !driver.can_call(StartGame) || !driver.names.accepts(LegalMoveP, 1) {
-        return Ok(None);
-    }
     for notation in [Notation::Column, Notation::RowColumn, Notation::RowColumnPlane] {
         let Some((other, has_won)) = (Probe { driver, notation }).game()? else { continue };
         // A slip in LegalMoveP changes the sizes, and one in WinP the line. It takes both to be sure.
         let differs = has_won && other.sizes() != game.sizes() && other.line_length() != game.line_length();
         if notation != game.notation() || differs {
-            let summary = format!("This looks like a program for {other}, and it was checked for {game}");
-            let mut finding = Finding::new(Rule::Game, Severity::Warning, &summary);
-            finding.add_text(format!("If that is your assignment, add --game {other}, or your course's --config."));
-            return Ok(Some(finding));
+            return Ok(Some(other));
         }
     }
     Ok(None)
+}
+
+/// The smallest board that holds a game of MakeMove against itself, if its moves are in another notation.
+fn by_own_moves(driver: &mut Driver) -> io::Result<Option<Game>> {
+    restart(driver)?;
+    let (mut moves, mut seconds_left): (Vec<Move>, _) = (Vec::new(), 3.0 * SECONDS);
+    while moves.len() < MOVES && seconds_left > 0.0 {
+        let reply = driver.call_within(SECONDS, MakeMove, &[])?;
+        let is_foreign = |written: &Move| matches!(driver.game.target(written), Err(BadMove::Malformed(_)));
+        let Some(written) = reply.result.ok().and_then(|value| value.as_move()).filter(is_foreign) else { break };
+        seconds_left -= reply.seconds;
+        moves.push(written);
+    }
+    let largest = |part: usize| moves.iter().filter_map(|written| written.numbers().get(part).copied()).max();
+    let sizes: Vec<usize> = (0..3).map_while(largest).map(|size| size.max(0) as usize).collect();
+    let repeats = moves.iter().enumerate().any(|(index, written)| moves[..index].contains(written));
+    Ok(match sizes[..] {
+        // Numbers that never repeat are those of cells.
+        [2..=7] if repeats => Some(Game::CONNECT_FOUR),
+        _ => Game::new(&sizes, sizes.iter().copied().min().unwrap_or_default(), false).ok(),
+    })
+}
+
+fn restart(driver: &mut Driver) -> io::Result<()> {
+    driver.reload()?;
+    driver.call_within(SECONDS, StartGame, &[]).map(drop)
 }
 
 struct Probe<'d, 'a> {
@@ -42,7 +76,7 @@ impl Probe<'_, '_> {
     /// The game that its moves in this notation suggest, and whether WinP bore that out.
     fn game(&mut self) -> io::Result<Option<(Game, bool)>> {
         let mut sizes = Vec::new();
-        self.restart()?;
+        restart(self.driver)?;
         for axis in 0..self.notation.parts().len() {
             let size = self.count(|probe, number| probe.ask(LegalMoveP, &[(axis, number)]))?;
             if !(2..ENDLESS).contains(&size) {
@@ -61,7 +95,7 @@ impl Probe<'_, '_> {
             _ => {}
         }
         // X fills row 1 from the left, and O follows above it.
-        self.restart()?;
+        restart(self.driver)?;
         let misses = self.count(|probe, number| {
             let (own, above) = ([(column, number)], [(0, if has_gravity { 1 } else { 2 }), (column, number)]);
             Ok(number <= columns && probe.mark(&own)? && !probe.ask(WinP, &own)? && probe.mark(&above)?)
@@ -79,11 +113,6 @@ impl Probe<'_, '_> {
             count += 1;
         }
         Ok(count)
-    }
-
-    fn restart(&mut self) -> io::Result<()> {
-        self.driver.reload()?;
-        self.driver.call_within(SECONDS, StartGame, &[]).map(drop)
     }
 
     fn ask(&mut self, predicate: Function, parts: &[(usize, i64)]) -> io::Result<bool> {

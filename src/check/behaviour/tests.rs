@@ -41,8 +41,8 @@ fn findings_if_slow(header: &str, milliseconds: usize) -> Vec<String> {
 }
 
 #[test]
-fn a_slow_drawing_costs_only_its_own_points() {
-    assert_eq!(findings_if_slow("(define (CFShowGame)", 100), ["ShowGame unchecked"]);
+fn a_slow_drawing_is_judged_on_a_sample() {
+    assert_eq!(findings_if_slow("(define (CFShowGame)", 100), ["ShowGame warning"]);
 }
 
 #[test]
@@ -51,6 +51,7 @@ fn a_slow_start_leaves_the_others_checked_on_a_sample() {
 }
 
 #[test]
-fn a_function_that_outlasts_the_budget_is_neither_passed_nor_accused() {
-    assert_eq!(findings_if_slow("(define (CFWinP column)", 10), ["WinP unchecked"]);
+fn a_slow_predicate_is_judged_on_a_sample_if_that_has_both_answers() {
+    assert_eq!(findings_if_slow("(define (CFWinP column)", 10), ["WinP warning"]);
+    assert_eq!(findings_if_slow("(define (CFWinP column)", 1500), ["WinP unchecked"]);
 }

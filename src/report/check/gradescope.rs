@@ -43,13 +43,17 @@ fn test(verdict: &Verdict, index: usize, grade: &Grade) -> Value {
         Status::Unchecked => " (not checked)",
         _ => "",
     };
+    let mut output = explained(verdict, |finding| grade.item.covers(finding));
+    if grade.status == Status::Passed && grade.earned < grade.possible {
+        output += &format!("\n{}", verdict.remarks().join("\n"));
+    }
     json!({
         "name": verdict.name_of(&grade.item) + remark,
         "number": (index + 1).to_string(),
         "score": grade.earned,
         "max_score": grade.possible,
-        "status": if grade.status == Status::Passed { "passed" } else { "failed" },
-        "output": explained(verdict, |finding| grade.item.covers(finding)),
+        "status": if grade.status == Status::Passed && grade.earned == grade.possible { "passed" } else { "failed" },
+        "output": output.trim(),
         "output_format": "text",
         "visibility": "visible",
     })
