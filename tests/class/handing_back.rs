@@ -29,7 +29,7 @@ fn the_folder_has_a_sheet_for_excel_and_feedback_for_each_student() {
     assert_has(&sheet, &["it is a PDF", "\nBo,8,10,,10,10,,,false,", "\nZoë,9,7.5,,7.5,10,,,false,"]);
     let feedback = read(&class, "out/feedback/Zoë_9.txt");
     assert!(feedback.starts_with("Zoë (9)\n") && !feedback.contains('\x1b'), "{feedback}");
-    assert_has(feedback, &["error [behaviour]", "0 of 10 points"]);
+    assert_has(feedback, &["error [behaviour]", "7.5 of 10 points"]);
     assert_has(read(&class, "out/feedback/=Al_7.txt"), &["it is a PDF"]);
 }
 

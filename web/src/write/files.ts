@@ -13,7 +13,7 @@ const FILE_LIMIT = 200;
 
 /** The text of a file in any encoding that the command line takes. Other formats are refused by name. */
 export async function textOf(file: Blob): Promise<string> {
-  const { sourceLimit } = await quick.ask("about", {});
+  const { sourceLimit } = await quick.ask("about", { rules: course });
   const bytes = new Uint8Array(await file.slice(0, sourceLimit + 1).arrayBuffer());
   return quick.ask("decode", { bytes });
 }
