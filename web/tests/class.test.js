@@ -153,7 +153,7 @@ test("a class goes on another day with late work, and nothing of it is lost with
   await tab.shows("#students", /Al.*graded under other settings/s);
   await tab.press("Grade");
   await tab.shows("#grading-status", "Graded 3 of 3 students.");
-  assert.match((await tab.download("Save grades.csv")).text, /\nAl,700,\d+,5,\d+,86,Fine board,/);
+  assert.match((await tab.download("Save grades.csv")).text, /\nAl,700,48.55,5,53.55,86,Fine board,/);
   await tab.press("Tournament");
   await tab.shows("#event-status", "Unfinished: 0 of 2 games");
   assert.equal(await tab.field("Cy plays").isChecked(), false);

@@ -29,7 +29,7 @@ export class Prompt {
   constructor(desk: Desk, completion: Extension, about: Promise<About>) {
     this.#desk = desk;
     this.#entry = new Entry(completion, (text) => this.#submit(text));
-    about.then(({ greeting }) => this.#transcript.say("remark", greeting), console.error);
+    about.then(({ greeting }) => this.#transcript.greet(greeting), console.error);
     onClick("end-input", () => {
       this.#entry.focus();
       this.#drive(() => this.#session.ask({ action: "input", line: null }));

@@ -30,6 +30,11 @@ export class Transcript {
     }
   }
 
+  /** It is too late for that once the prompt has been used. */
+  greet(text: string): void {
+    if (this.#characters === 0) this.say("remark", text);
+  }
+
   /** Adds lines that are not the program's: an entry, an error or a remark. */
   say(kind: "entry" | "problem" | "remark", ...content: (Node | string)[]): void {
     if (!this.#isAtLineStart) this.print([{ classes: "", style: "", text: "\n" }]);
