@@ -52,7 +52,7 @@ impl CourseTest {
             let files = &session.entrant().sources.files;
             let place = fault.diagnostic.location.as_deref();
             finding.move_to(place.filter(|place| files.iter().any(|file| file.path == place.file)));
-            if lacks.explain(fault) {
+            if lacks.explain(fault) || lacks.explain_in_test(fault, &self.calls.concat()) {
                 finding.excuse(&format!("the test \"{}\" was not checked", self.name), &fault.diagnostic.message);
             }
         }

@@ -44,8 +44,9 @@ impl ParsedProgram {
 
         let top_level = forms.iter().cloned().chain(imported.iter().flat_map(Program::forms_without_tests));
         let is_command = |form: &Datum| {
-            let is_load = form.as_form().is_some_and(|(head, _)| LOADS.contains(&head));
-            !is_load && !form.children().is_empty() && !expander.is_definition(form)
+            // The expander knows no `define/contract`, for one.
+            let defines = form.as_form().is_some_and(|(head, _)| LOADS.contains(&head) || head.starts_with("define"));
+            !defines && !form.children().is_empty() && !expander.is_definition(form)
         };
         let commands = top_level.filter(is_command).filter_map(|form| form.span.location()).collect();
 

@@ -51,7 +51,10 @@ impl<'a> Restrictions<'a> {
             let Some(severity) = self.config.severity(rule) else { continue };
             findings.extend(self.findings_of(rule, severity, violations));
             if let Some(gap) = self.outline.gaps.first() {
-                let summary = "not checked in full: this form is faulty, or loads a file that we could not read";
+                let summary = match self.lacks.spoil_a_form() {
+                    true => "not checked in full: qubic can't look into this form",
+                    false => "not checked in full: this form is faulty, or loads a file that we could not read",
+                };
                 let finding = Finding::new(rule, Severity::Unchecked, summary).at(Some(gap));
                 findings.push(Finding { awaits_instructor: self.lacks.spoil_a_form(), ..finding });
             }

@@ -98,7 +98,9 @@ impl Verdict {
     /// Keeping the restrictions is no feat where nothing is written. A function that earns points `is_written` too.
     pub(super) fn scale_restrictions(&mut self, is_written: impl Fn(Function) -> bool) {
         let written = |grade: &Grade| match grade.item {
-            GradedItem::Function(function) => Some(grade.earned > 0.0 || is_written(function)),
+            GradedItem::Function(function) => {
+                Some(grade.earned > 0.0 || self.awaits(&grade.item) || is_written(function))
+            }
             _ => None,
         };
         let functions: Vec<bool> = self.grades.iter().filter_map(written).collect();

@@ -83,13 +83,13 @@ impl Arguments {
     }
 
     /// What `--out` remembers, as these flags change it.
-    pub fn arrangements(&self, config: &Config) -> Result<Arrangements, Failure> {
+    pub fn arrangements(&self) -> Result<Arrangements, Failure> {
         let mut arrangements = match &self.out {
             Some(path) => OutFolder::at(path).open()?.arrangements().clone(),
             None => Arrangements::default(),
         };
         arrangements.is_anonymous = self.anonymous || arrangements.is_anonymous && !self.named;
-        if let Some(title) = self.title.as_ref().or(config.title.as_ref().filter(|_| arrangements.title.is_empty())) {
+        if let Some(title) = &self.title {
             arrangements.title.clone_from(title);
         }
         if arrangements.is_anonymous && self.watching.screen(false, false).is_some() {
@@ -206,7 +206,7 @@ impl Contest {
         let registration = Registration::open(plan, launcher, self.entries)?;
         let bar = playing::progress_bar("Loading", registration.entries.len());
         let admit = |entry: &Entry| registration.admit(entry, is_reported).inspect(|_| bar.inc(1));
-        Ok(registration.close(map_in_parallel(&registration.entries, jobs, admit)?))
+        Ok(registration.close(map_in_parallel(&registration.entries, jobs, admit)?).titled_by(&self.config))
     }
 }
 

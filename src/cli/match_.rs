@@ -39,7 +39,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     let mut config = flags.options.course.config()?;
     // Those are about a whole class.
     config.students = Choices::default();
-    let mut arrangements = flags.arrangements(&config)?;
+    let mut arrangements = flags.arrangements()?;
     arrangements.playoff = 0;
     let (mut entries, mut paths) = (Vec::new(), Vec::new());
     for side in [first, second] {

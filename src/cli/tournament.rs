@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
             Some(built_in) => built_ins.push(built_in),
         }
     }
-    let mut arrangements = flags.arrangements(&config)?;
+    let mut arrangements = flags.arrangements()?;
     arrangements.playoff = playoff.unwrap_or(arrangements.playoff);
     let roster = flags.roster(&paths, &class, &config)?;
     submissions::warn(roster.warnings.clone())?;

@@ -38,6 +38,7 @@ impl Assignment {
     pub fn heading(&self) -> String {
         let kind = format!("{} tic-tac-toe", self.game.dimensions());
         match self.title.as_deref().or(self.game.proper_name()) {
+            Some(title) if self.title.is_some() && self.game == Game::CONNECT_FOUR => format!("{title}: Connect Four"),
             Some(name) => format!("{name}: {kind}"),
             None => kind,
         }

@@ -18,7 +18,7 @@ pub use function::Function;
 #[cfg(feature = "cli")]
 pub use skeleton::Initials;
 pub use skeleton::{BadInitials, duty, skeleton};
-pub use spelling::{PLACEHOLDER, Spelling, fill_in_names, is_name_character};
+pub use spelling::{PLACEHOLDER, Spelling, is_name_character};
 
 use crate::host::{Console, Error, Extension, Interpreter, Value};
 use crate::syntax::Files;

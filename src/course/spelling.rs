@@ -37,24 +37,19 @@ impl Spelling {
 
     /// A text that was written with XXX and the original names, as it is for one student of this course.
     pub fn respell(&self, text: &str, prefix: &str) -> String {
-        fill_in_names(text, |original| format!("{prefix}{}", self.of(original)))
+        let mut respelt = String::new();
+        for piece in text.split_inclusive(|character| !is_name_character(character)) {
+            let word = piece.trim_end_matches(|character| !is_name_character(character));
+            match word.strip_prefix(PLACEHOLDER) {
+                Some(original) => respelt += &format!("{prefix}{}{}", self.of(original), &piece[word.len()..]),
+                None => respelt += piece,
+            }
+        }
+        respelt
     }
 }
 
 /// Whether it can stand in a name, and ends no sentence.
 pub fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || "-_?!*+/<>=$%&^~".contains(character)
-}
-
-/// Replaces each name that starts with XXX. `name_for` is given what follows that.
-pub fn fill_in_names(text: &str, name_for: impl Fn(&str) -> String) -> String {
-    let mut filled = String::new();
-    for piece in text.split_inclusive(|character| !is_name_character(character)) {
-        let word = piece.trim_end_matches(|character| !is_name_character(character));
-        match word.strip_prefix(PLACEHOLDER) {
-            Some(rest) => filled += &(name_for(rest) + &piece[word.len()..]),
-            None => filled += piece,
-        }
-    }
-    filled
 }

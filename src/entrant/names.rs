@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Entrant, Function, Global};
 use crate::board::Game;
-use crate::course::{Spelling, fill_in_names};
+use crate::course::{PLACEHOLDER, Spelling};
 use crate::submission::{LoadedPlayers, NoPlayer};
+use crate::syntax::lexemes;
 
 /// What a program calls the things that the assignment asks for.
 #[derive(Clone, Debug, Default)]
@@ -82,16 +83,20 @@ impl Names {
         })
     }
 
-    /// An instructor's text, with the program's names for those that start with XXX. Those may be the original ones.
+    /// An instructor's Scheme, with the program's names for those that start with XXX. Those may be the original ones.
     pub fn fill_in(&self, text: &str) -> String {
-        fill_in_names(text, |name| {
+        let (mut filled, mut done) = (String::new(), 0);
+        for lexeme in lexemes(text).unwrap_or_default() {
+            let Some(name) = lexeme.text.strip_prefix(PLACEHOLDER).filter(|name| !name.is_empty()) else { continue };
             let is_own = |function: &Function| self.spelling.of(function) == name;
             let is_original = |function: &Function| function.to_string() == name;
-            match Function::ALL.into_iter().find(is_own).or(Function::ALL.into_iter().find(is_original)) {
-                Some(function) => self.of(function),
-                None => self.proper(name),
-            }
-        })
+            let function = Function::ALL.into_iter().find(is_own).or(Function::ALL.into_iter().find(is_original));
+            let start = lexeme.text.as_ptr().addr() - text.as_ptr().addr();
+            filled += &text[done..start];
+            filled += &if let Some(function) = function { self.of(function) } else { self.proper(name) };
+            done = start + lexeme.text.len();
+        }
+        filled + &text[done..]
     }
 
     /// Which of the assignment's functions a global is.

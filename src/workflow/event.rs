@@ -7,7 +7,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Identity, Plan, with_retries};
-use crate::check::Placing;
+use crate::check::{Config, Placing};
 use crate::report::{html, spreadsheet};
 use crate::terminal::printable;
 use crate::tournament::journal::{self, JournalError, ResumeOptions, Resumption};
@@ -73,6 +73,14 @@ impl Event {
     /// Who is who in anonymous results.
     pub const ALIASES: &str = "aliases.csv";
     pub const FILES: [&str; 3] = [Event::STANDINGS, Event::REPORT, Event::ALIASES];
+
+    /// With the course's title, unless the organiser has given another.
+    pub fn titled_by(mut self, config: &Config) -> Event {
+        if let Some(title) = config.title.as_ref().filter(|_| self.plan.arrangements.title.is_empty()) {
+            self.tournament.title.clone_from(title);
+        }
+        self
+    }
 
     /// Takes up the games of a journal, which may be empty, and says how to bring that up to date.
     pub fn resume(&mut self, journal: impl io::BufRead, options: ResumeOptions) -> Result<Resumption, JournalError> {

@@ -17,8 +17,8 @@ WillWinP = 0
 
 [[tests]]
 name = "height"
-calls = "(XXXStartGame) (XXXPlace 3) (XXXMarkMove 3) (list (XXXHeight 3) 'a 1/2)"
-expect = "'(2 a 1/2)"
+calls = "(XXXStartGame) (XXXPlace 3) (XXXMarkMove 3) (list (XXXHeight 3) 'a 1/2 (make-string 3 #\\X))"
+expect = "'(2 a 1/2 \"XXX\")"
 points = 6
 
 [[tests]]
@@ -110,9 +110,13 @@ fn the_skeleton_is_the_course_s_and_never_replaces_a_file() {
 #[test]
 fn the_handout_is_the_course_s_and_its_examples_have_run() {
     let handout = run_with("", &["handout"]).clean_output();
-    for part in
-        [r"# Drop \| \*four\*", "> (XXXWon? 1)\n#t\n", "(2 a 1/2)", "`XXXState` is the only", "| In all | 100 |"]
-    {
+    for part in [
+        r"# Drop \| \*four\*",
+        "> (XXXWon? 1)\n#t\n",
+        r#"(2 a 1/2 "XXX")"#,
+        "`XXXState` is the only",
+        "| In all | 100 |",
+    ] {
         assert!(handout.contains(part), "no {part} in {handout}");
     }
     assert!(!handout.contains("MarkMove") && !handout.contains("WillWinP") && !handout.contains("cube"));

@@ -73,7 +73,9 @@ pub fn is_reproduced(program: &str, finding: &Finding) -> bool {
         Some(example) => example.is_reproduced(program, summary),
         None => {
             finding.severity == "unchecked"
-                || ["is not defined", "must be named", "it must take"].iter().any(|words| summary.contains(words))
+                || ["is not defined", "on a sample only", "must be named", "it must take"]
+                    .iter()
+                    .any(|words| summary.contains(words))
         }
     }
 }

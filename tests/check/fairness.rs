@@ -33,6 +33,17 @@ fn what_only_racket_has_awaits_the_instructor() {
 }
 
 #[test]
+#[ignore = "needs Racket"]
+fn under_racket_a_contract_is_checked_and_the_use_of_a_file_awaits_the_instructor() {
+    let flags = ["--only", "StartGame", "--runtime", "racket"];
+    let text = "#lang racket\n(define ABGame '()) (define (ABMarkMove move) (set! ABGame (cons move ABGame)) move)
+        (define/contract (ABStartGame) (-> boolean?) (set! ABGame '()) (display 1) #t)";
+    assert_eq!(verdict_on(text, &flags).score, 10.0);
+    let reads = text.replace("(display 1)", "(display (file->string \"/etc/greeting\"))");
+    assert!(verdict_on(&reads, &flags).doubt.is_some());
+}
+
+#[test]
 fn a_sample_awaits_the_instructor_under_any_prefix_but_not_as_an_opponent() {
     let sample = program("reference.scm").replace("REF", "QZ").replace("ChooseMove", "Think");
     assert!(verdict_on(&sample, &["--only", "StartGame"]).doubt.unwrap().contains("reference.scm"));

@@ -49,6 +49,7 @@ fn is_met(case: &Case, findings: &[&Finding]) -> bool {
             finding.function.as_deref() == Some(function) && severity != "unchecked"
         };
         finding.severity == "unchecked"
+            || finding.message.contains("on a sample only")
             || case.expected.iter().any(is_named)
             || case.spoilt.contains(&finding.function.as_deref().unwrap())
     };

@@ -216,6 +216,10 @@ fn a_sample_and_points_that_we_cannot_check_stay_out_of_the_gradebook_until_ther
     course.edit("out/grades.csv", "1102,60,,", "1102,60,0,");
     course.check("in");
     assert_eq!(course.gradebook(), "|30|");
+    course.edit("out/grades.csv", "1102,60,0,", "1102,60,40,");
+    course.write("in/birchbo_LATE_1102_5002_game.scm", legal("B"));
+    assert_has(course.check("in").errors, &["the adjustment of 40 is cleared"]);
+    assert_eq!(course.sheet("total"), "|100");
 }
 
 #[test]

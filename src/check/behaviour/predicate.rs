@@ -140,6 +140,9 @@ pub fn report_bad_replies<T: Ord>(
     });
     let mut cost = cost_of(answers, |answer| answer.reply.is_err());
     for (answer, fault) in faults.into_iter().take(FAULT_LIMIT) {
+        if subject.findings.awaits(answer.trial.question.function()) {
+            break;
+        }
         let Trial { position, question, tag, .. } = &answer.trial;
         let line = fault.diagnostic.line();
         let fails_alike = |reply: &CallResult| reply.as_ref().is_err_and(|again| again.diagnostic.line() == line);

@@ -146,6 +146,11 @@ impl Reader<'_> {
         let calls = self.forms(&entry.calls)?.iter().map(written).collect();
         let expect = match &self.forms(&entry.expect)?[..] {
             [datum] if let Some(("quote", [quoted])) = datum.as_form() => written(quoted),
+            [datum] if matches!(datum.as_form(), Some(("list" | "cons" | "vector", _))) => {
+                return Err(
+                    self.refusal(&entry.expect, "this is not evaluated; write the value as it prints, such as (1 2)")
+                );
+            }
             [datum] => written(datum),
             _ => return Err(self.refusal(&entry.expect, r##"expected one datum, such as "#t" or "(1 2 3)""##)),
         };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::exports;
 use super::names::Namespace;
 use crate::check::parsed::{ParsedProgram, defines_global};
 use crate::entrant::{Entrant, Fault, FaultKind, Runtime};
@@ -9,7 +10,7 @@ use crate::syntax::{Diagnostic, Role, Target};
 
 #[derive(Default)]
 pub struct Lacks {
-    /// If so, nothing fails for our lack.
+    /// If so, it has those names.
     is_racket: bool,
     has_hidden_form: bool,
     /// Those that DrRacket would know.
@@ -47,7 +48,13 @@ impl Lacks {
     }
 
     pub fn explain_absence(&self, name: &str) -> bool {
-        !self.is_racket && (self.has_name(name) || self.spoilt_texts.iter().any(|text| text.contains(name)))
+        !self.is_racket && self.has_name(name) || self.spoilt_texts.iter().any(|text| text.contains(name))
+    }
+
+    /// Whether the instructor's own calls failed for a name of Racket's.
+    pub fn explain_in_test(&self, fault: &Fault, calls: &str) -> bool {
+        matches!(&fault.kind, FaultKind::UndefinedName(name)
+            if !self.is_racket && calls.contains(name) && exports::find("racket", name).is_some())
     }
 
     pub fn has_name(&self, name: &str) -> bool {

@@ -19,7 +19,7 @@ use super::out_folder::OutFolder;
 use super::parallel::{JobsFlag, map_in_parallel};
 use super::submissions::{self, ClassFlags};
 use crate::check::{CHECK_SECONDS, Config, Graded, Markers, Severity, Verdict};
-use crate::entrant::Function;
+use crate::entrant::{Function, Runtime};
 use crate::report::check::{gradescope, summary};
 use crate::submission::{Choices, Class, Grouping, Student, UnreadSubmission};
 use crate::terminal::printable;
@@ -194,6 +194,9 @@ impl Arguments {
         let class = out.open()?.class();
         if class.is_empty() {
             return Err(usage(format!("{} has no grades yet; give the PATH of the class's work", out.path.display())));
+        }
+        if self.options.runtime != Runtime::Steel || !self.options.course.typed().is_empty() {
+            submissions::warn(vec!["without a PATH nothing is checked again, whatever the settings".into()])?;
         }
         let export = self.export(&class.iter().filter_map(|graded| graded.student.as_ref()).collect::<Vec<_>>())?;
         out.lock()?;

@@ -40,8 +40,9 @@ impl Contest {
         guard: fn() -> Option<String>,
     ) -> Result<Contest, Error> {
         let mut journal = class.get(journal::FILE).cloned().unwrap_or_default();
-        let mut limits = Limits { move_seconds: Some(terms.move_seconds), ..rules(class)?.config()?.limits() };
-        let mut plan = Plan { games: terms.games, is_reported: true, ..Plan::new(rules(class)?.game, terms.seed) };
+        let config = rules(class)?.config()?;
+        let mut limits = Limits { move_seconds: Some(terms.move_seconds), ..config.limits() };
+        let mut plan = Plan { games: terms.games, is_reported: true, ..Plan::new(config.game(), terms.seed) };
         plan.arrangements = ClassFolder::open(class)?.memory.arrangements;
         // The command has flags that the page lacks.
         if let Some(settings) = journal::settings(&journal) {
@@ -49,7 +50,8 @@ impl Contest {
             limits.memory_mb = settings.memory_mb;
         }
         let entries = entries.into_iter().map(Into::into).collect();
-        let mut event = Registration::at_once(plan, entries, Launcher::in_process(limits).guarded(guard), keeps_score)?;
+        let mut event = Registration::at_once(plan, entries, Launcher::in_process(limits).guarded(guard), keeps_score)?
+            .titled_by(&config);
         event.is_playable()?;
         if keeps_score {
             let resumption = event.resume(&journal[..], ResumeOptions { update: true, ..ResumeOptions::default() })?;

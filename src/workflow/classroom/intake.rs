@@ -133,9 +133,6 @@ fn add_setting(class: &mut Files, path: &Path, bytes: Vec<u8>) -> Result<Option<
         }
         let mut folder = ClassFolder::open(class)?;
         folder.adopt_settings(&grader)?;
-        if folder.arrangements().title.is_empty() {
-            folder.arrangements().title = grader.checker.config.title.unwrap_or_default();
-        }
         folder.save()?;
     } else if sheet::is_ours(&bytes) {
         if !has_grades {

@@ -188,6 +188,9 @@ impl<'a> ClassFolder<'a> {
             }
         }
         let settings = Some(grader.settings());
+        if !self.memory.rows.is_empty() && self.memory.settings.is_some() && self.memory.settings != settings {
+            self.ledger.notices.push("The config, the game or another setting is not that of the last check".into());
+        }
         for Row { settings: own, graded, .. } in &mut self.memory.rows {
             if own.is_none() && graded.verdict.could_come_from(&grader.checker) {
                 own.clone_from(&settings);
@@ -234,9 +237,23 @@ impl<'a> ClassFolder<'a> {
                 self.ledger.notices.push(notice);
             }
         }
+        graded.adjustment = before.adjustment;
+        if let Some(points) = before.adjustment.filter(|_| graded.verdict.score() != before.verdict.score()) {
+            // It was given in place of points that are in the score now.
+            if graded.verdict.awaited_points() < before.verdict.awaited_points() {
+                self.note_loss(format!(
+                    "{}'s points have now been checked, so the adjustment of {points} is cleared",
+                    before.name
+                ));
+                graded.adjustment = None;
+            } else {
+                self.ledger
+                    .notices
+                    .push(format!("{} has a new score, and keeps the adjustment of {points}", before.name));
+            }
+        }
         let row = &mut self.memory.rows[index];
         row.replaced.extend(is_other_program.then_some((before.verdict.file, before.program)));
-        graded.adjustment = before.adjustment;
         graded.comment = before.comment;
         row.identity = row.identity.updated(identity, is_alone);
         row.settings = settings;

@@ -7,12 +7,15 @@
   (define module? #f)
   (define forms (vector))
   (define assigned '())
+  ;; The names that `define/contract` binds, which is to syntax and not to variables.
+  (define contracted '())
 
   ;; Returns the JSON of `protocol::Form` for each form.
   (define (read-program!)
     (define files (map read-source (all-sources)))
     (set! forms (list->vector (unwrap! (car files))))
     (set! assigned (assigned-names (map (lambda (file) (map syntax->datum file)) files)))
+    (set! contracted (for/list ([form forms] #:when (eq? (head-of form) 'define/contract)) (defined-name form)))
     ;; The first use of a language is slow, which no form should be charged for.
     (start!)
     (unless module? (eval '(lambda (x) (cond [x (list x)] [else x]))))
@@ -71,7 +74,7 @@
   ;; copies of its strings, where programs rely on `(eq? "X" "X")`.
   (define compiled (make-hasheq))
   (define (reusable? form)
-    (and (defined-name form) (not (has-helpers?)) (survives-copying? (syntax->datum form))))
+    (and (eq? (head-of form) 'define) (not (has-helpers?)) (survives-copying? (syntax->datum form))))
 
   (define (survives-copying? datum)
     (if (pair? datum)
@@ -95,7 +98,10 @@
 
   (define (value-of name)
     (define variable (namespace-variable-value name #f (lambda () absent)))
-    (if (and (eq? variable absent) (own? name)) (namespace-variable-value name #t (lambda () absent)) variable))
+    (cond [(not (eq? variable absent)) variable]
+          [(memq name contracted) (with-handlers ([exn:fail? (lambda (_) absent)]) (eval name))]
+          [(own? name) (namespace-variable-value name #t (lambda () absent))]
+          [else absent]))
 
   (define (look-up name)
     (define value (value-of name))

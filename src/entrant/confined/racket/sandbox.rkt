@@ -139,6 +139,8 @@
            (hasheq 'undefined_name (symbol->string (exn:fail:contract:variable-id raised)))]
           [(missing-file? raised) (hasheq 'missing_file (path->string (missing-file-path raised)))]
           [(and unreadable (exn:fail:syntax? raised)) (hasheq 'missing_file (path->string unreadable))]
+          ;; Outside our confinement it could have used that file, as 2htdp/image does when it loads.
+          [unreadable "unsupported"]
           [else "error"]))
 
   (define (callers raised)

@@ -30,7 +30,7 @@
   (define (defined-name form)
     (syntax-case form ()
       [(_ target . _)
-       (eq? (head-of form) 'define)
+       (memq (head-of form) '(define define/contract))
        (let loop ([target (syntax->datum #'target)])
          (if (pair? target) (loop (car target)) (and (symbol? target) target)))]
       [_ #f]))
