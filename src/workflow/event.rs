@@ -21,10 +21,11 @@ const REVIEW_WORK: u64 = 1_000_000;
 ///
 /// ```
 /// use qubic::workflow::play::Opponent;
-/// use qubic::workflow::{Event, Plan, Pool, Registration};
+/// use qubic::workflow::{Event, Plan, Pool, Registration, Rules};
 ///
-/// let plan = Plan::new("3x3".parse()?, 1);
-/// let entry = |name: &str| Opponent::Builtin(name.into()).entry(plan.game);
+/// let config = Rules { game: "3x3".parse()?, ..Rules::default() }.config()?;
+/// let plan = Plan::new(config.game(), 1);
+/// let entry = |name: &str| Opponent::Builtin(name.into()).entry(&config);
 /// let entries = vec![entry("random")?, entry("blocker")?];
 /// let mut event = Registration::in_process(plan, entries)?;
 /// let pool = Pool::new(1);
