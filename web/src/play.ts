@@ -42,6 +42,8 @@ export class Play {
   #side = byId("play-side", HTMLSelectElement);
   #values = onClick("values", () => this.#toggleValues());
   #state?: State;
+  /** It is known before its first position is, and a file may be opened between the two. */
+  #chosenGame?: GameFacts;
   /** Counts the changes of position, so that an answer about an earlier one is dropped. */
   #changes = 0;
   #isChanging = false;
@@ -57,7 +59,7 @@ export class Play {
     onClick("undo", () => this.#undo());
     onClick("hint", () => this.#advise((state) => this.#hint(state)));
     onClick("forced-win", () => this.#advise((state) => this.#showForcedWin(state)));
-    workspace.watchNames(() => this.#state && this.#offerOpponents(this.#state.game));
+    workspace.watchNames(() => this.#chosenGame && this.#offerOpponents(this.#chosenGame));
     this.#newGame();
   }
 
@@ -98,6 +100,7 @@ export class Play {
     if (isSquare && !this.#size.reportValidity()) return;
     const size = this.#size.valueAsNumber;
     const game = await quick.ask("game", { game: isSquare ? `${size}x${size}` : this.#kind.value });
+    this.#chosenGame = game;
     this.#offerOpponents(game);
     await this.#goTo(game, []);
   }
