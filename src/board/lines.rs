@@ -50,7 +50,12 @@ impl LineTable {
     /// # Panics
     /// If the cell belongs to a larger board.
     pub fn through(&self, cell: Cell) -> impl ExactSizeIterator<Item = &Line> + Clone {
-        self.through[cell.index()].iter().map(|&index| self.lines[index].as_ref())
+        self.indices_through(cell).iter().map(|&index| self.lines[index].as_ref())
+    }
+
+    /// Where those stand in [`LineTable::all`].
+    pub(crate) fn indices_through(&self, cell: Cell) -> &[usize] {
+        &self.through[cell.index()]
     }
 }
 

@@ -29,10 +29,9 @@ impl Names {
     /// Like [`Names::of_player`], for a program that may lack functions or misspell them. It is `None` if it has none.
     pub fn closest(entrant: &Entrant) -> Option<Names> {
         // A program with only the original names is still checked in a course that has changed them all.
-        let [own, original] =
-            [&entrant.sources.spelling, &Spelling::default()].map(|spelling| players(entrant, spelling));
-        let prefix = own.closest().or(original.closest())?;
-        Some(Names::under(&entrant.globals, prefix, &entrant.sources.spelling).with_near_names(&entrant.globals))
+        let prefix_by = |spelling: &Spelling| players(entrant, spelling).closest().map(String::from);
+        let prefix = prefix_by(&entrant.sources.spelling).or_else(|| prefix_by(&Spelling::default()))?;
+        Some(Names::under(&entrant.globals, &prefix, &entrant.sources.spelling).with_near_names(&entrant.globals))
     }
 
     fn with_near_names(mut self, globals: &[Global]) -> Names {

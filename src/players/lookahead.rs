@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::board::{Board, Cell, Game, Side};
+use crate::board::{Board, Cell, Game, LineTable, Side};
 
 /// How many lines a search may look at. It is not time, so that its moves repeat.
 const WORK: usize = 12_000_000;
@@ -31,9 +31,8 @@ pub fn best_of(board: &Board, mut cells: Vec<Cell>) -> Option<Cell> {
 
 struct Lookahead {
     game: Game,
+    lines: &'static LineTable,
     is_taken: Vec<bool>,
-    /// For each cell, the indices of the lines through it.
-    through: Vec<Vec<usize>>,
     /// For each line, how many of its cells each side holds.
     held: Vec<[u32; 2]>,
     /// What X's open lines are worth, less O's.
@@ -44,14 +43,9 @@ struct Lookahead {
 impl Lookahead {
     fn of(board: &Board) -> Lookahead {
         let game = board.game();
-        let mut through = vec![Vec::new(); game.cell_count()];
-        for (index, line) in game.lines().all().enumerate() {
-            for cell in line {
-                through[cell.index()].push(index);
-            }
-        }
-        let (is_taken, held) = (vec![false; game.cell_count()], vec![[0; 2]; game.lines().all().len()]);
-        let mut search = Lookahead { game, is_taken, through, held, balance: 0, work_left: WORK };
+        let lines = game.lines();
+        let (is_taken, held) = (vec![false; game.cell_count()], vec![[0; 2]; lines.all().len()]);
+        let mut search = Lookahead { game, lines, is_taken, held, balance: 0, work_left: WORK };
         for (index, &cell) in board.moves().iter().enumerate() {
             search.toggle(cell, Side::of_move(index));
         }
@@ -62,7 +56,7 @@ impl Lookahead {
     fn toggle(&mut self, cell: Cell, side: Side) {
         self.is_taken[cell.index()] ^= true;
         let step = if self.is_taken[cell.index()] { 1 } else { -1 };
-        for &line in &self.through[cell.index()] {
+        for &line in self.lines.indices_through(cell) {
             let held = &mut self.held[line];
             self.balance -= worth(*held);
             held[side.index()] = held[side.index()].wrapping_add_signed(step);
@@ -72,12 +66,13 @@ impl Lookahead {
 
     /// What the open lines through a cell are worth to either side.
     fn promise(&self, cell: Cell) -> i64 {
-        let lines = self.through[cell.index()].iter().map(|&line| self.held[line]);
+        let lines = self.lines.indices_through(cell).iter().map(|&line| self.held[line]);
         lines.map(|held| if held == [0, 0] { 2 } else { worth(held).abs() }).sum()
     }
 
     fn wins(&self, cell: Cell, side: Side) -> bool {
-        self.through[cell.index()]
+        self.lines
+            .indices_through(cell)
             .iter()
             .any(|&line| self.held[line][side.index()] as usize + 1 == self.game.line_length())
     }
@@ -86,7 +81,7 @@ impl Lookahead {
     fn value(&mut self, side: Side, depth: usize, alpha: i64, beta: i64) -> Option<i64> {
         let landing = |target| self.game.stack(target).find(|cell| !self.is_taken[cell.index()]);
         let mut cells: Vec<Cell> = self.game.cells().take(self.game.cells_per_level()).filter_map(landing).collect();
-        let work: usize = cells.iter().map(|cell| self.through[cell.index()].len()).sum();
+        let work: usize = cells.iter().map(|&cell| self.lines.indices_through(cell).len()).sum();
         self.work_left = self.work_left.checked_sub(work + self.game.cell_count())?;
         if cells.is_empty() {
             return Some(0);

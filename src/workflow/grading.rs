@@ -33,7 +33,8 @@ impl Grader {
     }
 
     pub fn in_process(rules: &Rules, seed: Option<u64>) -> Result<Grader, Error> {
-        Ok(Grader::new(rules.launcher()?, rules.config()?, seed))
+        let config = rules.config()?;
+        Ok(Grader::new(Launcher::in_process(config.limits()), config, seed))
     }
 
     /// `on_progress` is given the verdict so far. If our own side fails, the result says so and has no score.

@@ -2,6 +2,7 @@ use serde::Serialize;
 
 use super::play::{Opponent, cannot_play};
 use super::{Error, Plan, Problem, Registration, Rules};
+use crate::entrant::Launcher;
 use crate::report::replay::Replay;
 use crate::tournament::Pool;
 
@@ -31,7 +32,7 @@ impl MatchGame {
     ) -> Result<(), Error> {
         let config = rules.config()?;
         let entries = vec![players[0].entry(&config)?, players[1].entry(&config)?];
-        let event = Registration::at_once(plan, entries, rules.launcher()?, false)?;
+        let event = Registration::at_once(plan, entries, Launcher::in_process(config.limits()), false)?;
         if let Some(exclusion) = event.tournament.field.excluded.first() {
             return Err(cannot_play(exclusion.clone()));
         }

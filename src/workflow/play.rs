@@ -7,6 +7,7 @@ use super::{EditorProgram, Error, Position, Rules};
 use crate::board::{Board, Cell, Game};
 use crate::check::Config;
 use crate::engine::{Budget, GameValue};
+use crate::entrant::Launcher;
 use crate::host::Value;
 use crate::players::advice;
 use crate::tournament::{BuiltIn, Entry, Exclusion, Pool, SeatError, Settings};
@@ -77,8 +78,8 @@ impl Opponent {
         if let Opponent::Level(level) = self {
             return level_move(level, board, seed);
         }
-        let launcher = rules.launcher()?;
         let config = Rules { game: board.game(), config: rules.config.clone() }.config()?;
+        let launcher = Launcher::in_process(config.limits());
         let competitor = self.entry(&config)?.admit(&launcher, board.game(), false)?.map_err(cannot_play)?;
         let settings = Settings::new(board.game(), &launcher, 1, seed);
         let pool = Pool::new(1);

@@ -95,7 +95,7 @@ pub enum Tryout {
 impl Tryout {
     pub fn of((name, submission): NamedProgram, rules: &Rules) -> Result<Tryout, Error> {
         let entry = Entry::submitted(name, submission);
-        Ok(match entry.admit(&rules.launcher()?, rules.game, true)? {
+        Ok(match entry.admit(&Launcher::in_process(rules.config()?.limits()), rules.game, true)? {
             Ok(competitor) => Tryout::Plays {
                 slips: competitor.slips(false).into_iter().map(|slip| slip.diagnostic.message).collect(),
                 warning: competitor.warning().cloned(),

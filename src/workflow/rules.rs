@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use crate::board::Game;
 use crate::check::Config;
-use crate::entrant::Launcher;
 use crate::syntax::Source;
 
 /// What a class is graded and played by.
@@ -52,10 +51,6 @@ impl Rules {
     pub fn public_config(&self, title: &str) -> Result<String, Error> {
         let config = Config::for_class(&self.source(), self.game, title).map_err(Error::Text)?;
         Rules { config: config.clone(), game: self.game }.config().and(Ok(config))
-    }
-
-    pub(super) fn launcher(&self) -> Result<Launcher, Error> {
-        Ok(Launcher::in_process(self.config()?.limits()))
     }
 
     fn source(&self) -> Rc<Source> {

@@ -8,7 +8,7 @@ import { byId, notify, onClick } from "./elements.ts";
 import { course } from "./embedded.ts";
 import { setUpHelp } from "./help.ts";
 import { Play } from "./play.ts";
-import { messageOf, quick } from "./runner.ts";
+import { about, messageOf, quick } from "./runner.ts";
 import { keepSetting, setting } from "./storage.ts";
 import { Workspace } from "./workspace.ts";
 import { openFiles } from "./write/files.ts";
@@ -36,7 +36,6 @@ function setUpTheme(): void {
   });
 }
 
-const about = quick.ask("about", { rules: course });
 const game = quick.ask("game", { game: course.game });
 const workspace = new Workspace();
 

@@ -1,6 +1,6 @@
 // The page's end of a worker. Nothing can interrupt a worker that is computing, so stopping one means ending it.
 
-import { library, workerAddress } from "./embedded.ts";
+import { course, library, workerAddress } from "./embedded.ts";
 import type { Answer, Files, FromWorker, Given, Kind, Problem, Progress } from "./protocol.ts";
 
 /** The request was given up, by the user or for a newer one. */
@@ -72,3 +72,6 @@ export const quick = new Runner();
 export const randomSeed = (): number => Math.floor(Math.random() * 1e6);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** It takes an interpreter to find out, so the page asks once. */
+export const about = quick.ask("about", { rules: course });

@@ -11,7 +11,7 @@ use super::{Config, Credit};
 use crate::board::Game;
 use crate::check::course_test::CourseTest;
 use crate::check::{GradedItem, Rule, Severity, language, listed};
-use crate::course::{Spelling, is_name_character};
+use crate::course::{PLACEHOLDER, Spelling, is_name_character};
 use crate::entrant::Limits;
 use crate::submission::Choices;
 use crate::syntax::{Datum, Diagnostic, Program, Source, Span, nearest};
@@ -119,7 +119,8 @@ impl Reader<'_> {
         let mut spelling = Spelling::default();
         for (key, name) in &names {
             let (original, own) = (self.choice(key, Spelling::originals())?, name.get_ref().trim());
-            if !own.contains(char::is_alphabetic) || !own.chars().all(is_name_character) || own.starts_with("XXX") {
+            if !own.contains(char::is_alphabetic) || !own.chars().all(is_name_character) || own.starts_with(PLACEHOLDER)
+            {
                 return Err(self.refusal(name, "expected a name without the prefix, such as \"Place\""));
             } else if own != original {
                 spelling.0.insert(original, own.into());

@@ -1,7 +1,7 @@
 // Check: the checker's findings as they come, and the ways from each to the text, the board and the prompt.
 
 import { button, html, icon } from "#shared/dom.js";
-import { byId, counted, onSubmit } from "../elements.ts";
+import { byId, counted, onSubmit, showChildren } from "../elements.ts";
 import { course } from "../embedded.ts";
 import type { FindingCard, Scorecard, Section } from "../protocol.ts";
 import type { Snapshot } from "./editor.ts";
@@ -62,10 +62,7 @@ export class Check {
       drawn.set(key, element);
       return element;
     });
-    for (const old of [...this.#list.children]) if (!elements.includes(old as HTMLElement)) old.remove();
-    for (const [index, element] of elements.entries()) {
-      if (!element.isConnected) this.#list.insertBefore(element, this.#list.children[index]);
-    }
+    showChildren(this.#list, elements);
     snapshot.mark(
       sections
         .flatMap(({ findings }) => findings)

@@ -5,7 +5,7 @@ import { ask } from "../dialogs.ts";
 import { filePicker, type NamedFile } from "../drops.ts";
 import { byId, download, notify, onClick } from "../elements.ts";
 import { course } from "../embedded.ts";
-import { messageOf, quick } from "../runner.ts";
+import { about, messageOf, quick } from "../runner.ts";
 import type { SourceFile, Workspace } from "../workspace.ts";
 
 /** The most files that one drop may bring. */
@@ -13,7 +13,7 @@ const FILE_LIMIT = 200;
 
 /** The text of a file in any encoding that the command line takes. Other formats are refused by name. */
 export async function textOf(file: Blob): Promise<string> {
-  const { sourceLimit } = await quick.ask("about", { rules: course });
+  const { sourceLimit } = await about;
   const bytes = new Uint8Array(await file.slice(0, sourceLimit + 1).arrayBuffer());
   return quick.ask("decode", { bytes });
 }
