@@ -49,18 +49,28 @@
 (define (hash-update table key update [default missing]) (hash-set table key (update (hash-ref table key default))))
 (define (hash-update! table key update [default missing]) (hash-set! table key (update (hash-ref table key default))))
 (define (hash-map table function [sorted? #f]) (map function (hash-keys table sorted?) (hash-values table sorted?)))
-(define (hash-for-each table function [sorted? #f]) (for-each function (hash-keys table sorted?) (hash-values table sorted?)))
+
+;; In order, Racket's gives what the last call gave.
+(define (hash-for-each table function [sorted? #f])
+  (if (and sorted? (not (hash-empty? table)))
+      (last (hash-map table function #t))
+      (for-each function (hash-keys table) (hash-values table))))
 
 ;; The items of a vector or a string, as `in-range` would number them.
-(define (slice ref items size [start 0] [end #f] [step 1])
-  (when (if (< step 0) (< start (or end size)) (> start (or end size)))
-    (%contract-error 'for "a step of ~a does not lead from ~a to ~a" step start (or end size)))
-  (for/list ([index (in-range start (or end size) step)]) (ref items index)))
+(define (slice items size [start 0] [given-end #f] [step 1])
+  (define end (or given-end size))
+  (when (or (= step 0) (if (< step 0) (< start end) (> start end)))
+    (%contract-error 'for "a step of ~a does not lead from ~a to ~a" step start end))
+  (unless (and (<= -1 end size) (if (= start end) (<= 0 start) (< -1 start size)))
+    (%contract-error 'for "~a to ~a is out of range for a length of ~a" start end size))
+  (%slice items start end step))
 
 (define (in-vector vector . bounds)
-  (if (and (null? bounds) (vector? vector)) vector (apply slice vector-ref vector (vector-length vector) bounds)))
+  (if (and (null? bounds) (vector? vector)) vector (apply slice vector (vector-length vector) bounds)))
 
-(define (in-string text . bounds) (if (null? bounds) (string->list text) (apply slice string-ref text (string-length text) bounds)))
+(define (in-string text . bounds)
+  (if (and (null? bounds) (string? text)) text (apply slice text (string-length text) bounds)))
+
 (define (in-inclusive-range start end [step 1]) (inclusive-range start end step))
 (define (in-value value) (list value))
 (define (in-hash table) (hash-map table values))

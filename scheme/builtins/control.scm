@@ -5,7 +5,7 @@
          dynamic-wind make-parameter force promise?
          identity const negate conjoin disjoin curry curryr compose compose1 xor
          eval load load-relative interaction-environment scheme-report-environment make-base-namespace
-         current-namespace namespace-anchor->namespace
+         current-namespace namespace? namespace-anchor->namespace
          quotient/remainder exact-round exact-floor exact-ceiling exact-truncate positive-integer? nonnegative-integer?
          gensym)
 
@@ -29,7 +29,7 @@
 
 (define (negate test)
   (check-functions 'negate test)
-  (lambda arguments (not (apply test arguments))))
+  (%with-arity (procedure-arity-mask test) (lambda arguments (not (apply test arguments)))))
 
 (define (conjoin . tests)
   (apply check-functions 'conjoin tests)
@@ -46,32 +46,48 @@
   (cond [(null? functions) values]
         [(null? (cdr functions)) (car functions)]
         [else (let ([inner (apply compose (cdr functions))])
-                (lambda arguments (call-with-values (lambda () (apply inner arguments)) (car functions))))]))
+                (%with-arity (procedure-arity-mask inner)
+                             (lambda arguments (call-with-values (lambda () (apply inner arguments)) (car functions)))))]))
 (define compose1 compose)
 
 (define (enough? function arguments)
-  (>= (length arguments) (or (%most-arguments function) +inf.0)))
+  (<= 0 (arithmetic-shift (procedure-arity-mask function) (- (length arguments))) 1))
+
+;; The arity mask of what takes as many more arguments as `function` could, or fewer.
+(define (arity-left function gathered)
+  (let widen ([mask (arithmetic-shift (procedure-arity-mask function) (- (length gathered)))])
+    (cond [(< mask 0) -1]
+          [(= mask 0) 0]
+          [else (+ 1 (* 2 (widen (quotient mask 2))))])))
 
 ;; Gathers arguments with `combine` until `function` takes that many.
 (define (curried function combine gathered)
-  (lambda arguments
-    (let ([all (combine gathered arguments)])
-      (if (or (procedure-arity-includes? function (length all)) (enough? function all))
-          (apply function all)
-          (curried function combine all)))))
+  (%with-arity (arity-left function gathered)
+               (lambda arguments
+                 (let ([all (combine gathered arguments)])
+                   (if (or (procedure-arity-includes? function (length all)) (enough? function all))
+                       (apply function all)
+                       (curried function combine all))))))
 
 ;; The first arguments lead to a call only if `function` could take no more.
 (define (start-currying name function combine arguments)
   (define (start . first) (if (enough? function first) (apply function first) (curried function combine first)))
   (check-functions name function)
-  (if (null? arguments) start (apply start arguments)))
+  (if (null? arguments) (%with-arity (arity-left function '()) (lambda first (apply start first))) (apply start arguments)))
 
 (define (curry function . arguments) (start-currying 'curry function append arguments))
 (define (curryr function . arguments) (start-currying 'curryr function (lambda (old new) (append new old)) arguments))
 
-(define (first-that-takes count functions)
-  (or (findf (lambda (function) (procedure-arity-includes? function count)) functions)
-      (%contract-error 'case-lambda "no clause takes ~a arguments" count)))
+(define (choosing-by-count clauses)
+  (define (first-that-takes count)
+    (or (findf (lambda (clause) (procedure-arity-includes? clause count)) clauses)
+        (%contract-error 'case-lambda "no clause takes ~a arguments" count)))
+  (%with-arity (apply bitwise-ior (map procedure-arity-mask clauses))
+               (lambda arguments (apply (first-that-takes (length arguments)) arguments))))
+
+;; Stands in for a function that may give several values, where a built-in wants one.
+(define (one-valued function)
+  (if (procedure? function) (lambda arguments (%single (apply function arguments))) function))
 
 (define (quotient/remainder a b) (values (quotient a b) (remainder a b)))
 (define (exact-round number) (inexact->exact (round number)))
@@ -145,15 +161,29 @@
                 (unless (promise-done? value) (set-promise-content! value result) (set-promise-done?! value #t))
                 (promise-content value))]))
 
-;;; Code as data. There is one top level, whatever environment is named.
+;;; Code as data
 
-(define (eval code [environment #f]) ((%lower code)))
-(define (load path) (for-each eval (%read-file path)))
+;; `top-level` is the expander's number for it.
+(struct namespace (top-level))
+(define program-namespace (namespace 0))
+(define current-namespace (make-parameter program-namespace))
+
+(define (eval code [where (current-namespace)]) ((%lower code (namespace-top-level where))))
+(define (load path) (evaluate-in-turn (%read-file path (namespace-top-level (current-namespace))) (current-namespace)))
+
+;; Each form runs once, as in Racket: a continuation that returns to an earlier one goes on with those that are left.
+(define (evaluate-in-turn forms where)
+  (let loop ([results (void)])
+    (if (null? forms)
+        results
+        (let ([form (car forms)])
+          (set! forms (cdr forms))
+          (loop (eval form where))))))
+
 (define load-relative load)
-(define (interaction-environment) 'top-level)
-(define (scheme-report-environment version) 'top-level)
-(define (make-base-namespace) 'top-level)
-(define (current-namespace [new #f]) (if new (void) 'top-level))
+(define (interaction-environment) (current-namespace))
+(define (make-base-namespace) (namespace (%new-top-level)))
+(define (scheme-report-environment version) (make-base-namespace))
 (define (namespace-anchor->namespace anchor) anchor)
 
 ;;; What match expands to

@@ -8,10 +8,10 @@
 ;; A table compares its keys with eq? unless one of its flags is 'equal.
 (define (make-hash-table . flags)
   (for ([flag flags]) (unless (memq flag '(equal eqv weak)) (raise-argument-error 'make-hash-table "'equal or 'weak" flag)))
-  (if (memq 'equal flags) (make-hash) (make-hasheq)))
+  (cond [(memq 'equal flags) (make-hash)] [(memq 'eqv flags) (make-hasheqv)] [else (make-hasheq)]))
 
 (define (make-immutable-hash-table entries [flag #f])
-  (if (eq? flag 'equal) (make-immutable-hash entries) (make-immutable-hasheq entries)))
+  ((case flag [(equal) make-immutable-hash] [(eqv) make-immutable-hasheqv] [else make-immutable-hasheq]) entries))
 
 (define (hash-table? value . flags) (and (hash? value) (or (not (memq 'equal flags)) (hash-equal? value))))
 (define hash-table-get hash-ref)

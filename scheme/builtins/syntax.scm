@@ -17,7 +17,7 @@
 (define-syntax-rule (nand test ...) (not (and test ...)))
 (define-syntax-rule (nor test ...) (not (or test ...)))
 (define-syntax-rule (implies premise conclusion) (if premise conclusion #t))
-(define-syntax-rule (define-namespace-anchor name) (define name (interaction-environment)))
+(define-syntax-rule (define-namespace-anchor name) (define name (namespace (%top-level))))
 (define-syntax-rule (thunk body ...) (lambda () body ...))
 (define-syntax-rule (delay body ...) (promise #f (lambda () body ...)))
 (define-syntax-rule (time body ...) (timed (lambda () body ...)))
@@ -82,7 +82,7 @@
 ;;; Functions that choose by their arguments
 
 (define-syntax-rule (case-lambda [parameters body ...] ...)
-  (lambda arguments (apply (first-that-takes (length arguments) (list (lambda parameters body ...) ...)) arguments)))
+  (choosing-by-count (list (lambda parameters body ...) ...)))
 
 (define-syntax-rule (match-lambda [pattern body ...] ...) (lambda (value) (match value [pattern body ...] ...)))
 (define-syntax-rule (match* (value ...) [(pattern ...) body ...] ...) (match (list value ...) [(list pattern ...) body ...] ...))

@@ -53,8 +53,8 @@
 (define (htdp:make-hasheq [entries '()]) (make-hasheq (as-pairs entries)))
 (define (htdp:make-immutable-hash [entries '()]) (make-immutable-hash (as-pairs entries)))
 (define (htdp:make-immutable-hasheq [entries '()]) (make-immutable-hasheq (as-pairs entries)))
-(define htdp:make-hasheqv htdp:make-hasheq)
-(define htdp:make-immutable-hasheqv htdp:make-immutable-hasheq)
+(define (htdp:make-hasheqv [entries '()]) (make-hasheqv (as-pairs entries)))
+(define (htdp:make-immutable-hasheqv [entries '()]) (make-immutable-hasheqv (as-pairs entries)))
 
 ;;; Numbers
 

@@ -4,16 +4,16 @@
 
 ;; The file is read first, so that one with a syntax error changes nothing.
 (define (reload)
-  (let ([forms (%read-file (or (%file-to-reload) (error 'reload "no file has been loaded yet")))])
+  (let ([forms (%read-file (or (%file-to-reload) (error 'reload "no file has been loaded yet")) 0)])
     (%forget-deleted)
-    (for-each eval forms)
+    (evaluate-in-turn forms program-namespace)
     ;; The files that it loads have been read only now.
     (%forget-deleted)
     (for-each trace-again (hash-keys traced-names))))
 
 (define (trace-again name)
   (with-handlers ([exn:fail? void])
-    (eval `(trace ,name))))
+    (eval `(trace ,name) program-namespace)))
 
 ;; Loads a file as the referee does: with no other definitions, no tests and no input, and on past a form that fails.
 ;; Each of `left-out` is the (line column) of a form to skip.
@@ -22,4 +22,4 @@
     (eprintf "skipped a form that fails: ~a~n" (if (exn? failure) (exn-message failure) failure)))
   (parameterize ([current-input-port (open-input-string "")])
     (for ([placed (%read-entrant path)] #:unless (member (car placed) left-out))
-      (with-handlers ([(const #t) report]) (eval (cdr placed))))))
+      (with-handlers ([(const #t) report]) (eval (cdr placed) program-namespace)))))

@@ -17,7 +17,7 @@ use super::on_steel::{SteelCall, SteelMachine};
 use super::ports::OutputPort;
 use super::profile::Profile;
 use super::register_machine::RegisterMachine;
-use super::value::{Primitive, PrimitiveFunction, Procedure, Style, THROWN, release_anchors, safepoint};
+use super::value::{Primitive, PrimitiveFunction, Procedure, Spelling, Style, THROWN, release_anchors, safepoint};
 use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, calls, unmetered};
 use crate::syntax::{self, Arity, Datum, Diagnostic, EntryHooks, Files, Name, Program, Source, Span, with_stack};
 
@@ -244,12 +244,17 @@ impl Interpreter {
         self.context.namespace.borrow().expander.names()
     }
 
-    /// Writes a result on a line of its own, unless it is void.
+    /// Writes the last form's result as its language does, and ends the line, unless the result is void.
     pub fn print_result(&mut self, result: &Value) -> Result<(), Error> {
         let print = |Interpreter { context, .. }: &Interpreter| {
+            let is_teaching = context.form.borrow().source().language().is_teaching();
             for value in result.results().iter().filter(|value| !value.is_void()) {
-                let line_break = if context.at_line_start.get() { "" } else { "\n" };
-                context.write(&OutputPort::Standard, &format!("{line_break}{}\n", value.show(Style::Write)?))?;
+                let text = if is_teaching {
+                    value.show_in(Spelling::Teaching, Style::Print)?
+                } else {
+                    value.show(Style::Write)?
+                };
+                context.write(&OutputPort::Standard, &(text + "\n"))?;
             }
             Ok(Value::NULL)
         };

@@ -9,9 +9,9 @@ fn piped(input: &str) -> Run {
 }
 
 #[test]
-fn a_pipe_gets_values_alone_each_on_a_line() {
+fn a_pipe_gets_values_alone_each_ending_a_line() {
     let run = piped("(define x\n  \"a\")\nx (display 1) 'b (void) (values 1 2)");
-    assert_eq!(run.clean_output(), "\"a\"\n1\nb\n1\n2\n");
+    assert_eq!(run.clean_output(), "\"a\"\n1b\n1\n2\n");
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn required_files_keep_their_private_names_and_run_once() {
         ),
     ]);
     let run = qubic_in(folder, &["run", "main.rkt", "-e", "(list (Early) (t:Two) (helper) (p-x (p 4)))"]);
-    assert_eq!(run.clean_output(), "1\n(1 2 3 4)\n");
+    assert_eq!(run.clean_output(), "1(1 2 3 4)\n");
 }
 
 #[test]

@@ -6,25 +6,35 @@ use steel::SteelVal;
 use steel::gc::Gc;
 
 use crate::host::context::{current, read_source};
-use crate::host::value::{List, Procedure, Symbol};
+use crate::host::value::{Closure, List, Procedure, Symbol};
 use crate::host::{Exception, Fallible, Native, Object, Value, natives};
 use crate::syntax::{Arity, Datum, Span};
 
 pub const REDEFINING: &[Native] = natives! {
-    "%lower"(code: &Value) => current().lower(&code.to_datum(&current().blamed_span())?)?;
+    "%lower"(code: &Value, top_level: usize) => {
+        let form = code.to_datum(&current().blamed_span())?;
+        in_top_level(top_level, || current().lower(&form))?
+    };
     "%start-profile"() => current().start_profile()?;
     "%stop-profile"() => current().stop_profile().map_or(String::new(), |measurement| measurement.to_string());
-    "%read-file"(name: &Value) => {
+    "%read-file"(name: &Value, top_level: usize) => {
         let source = read_source(&name.get::<String>().map_err(|exception| exception.by("load"))?)?;
         if current().blamed_span().source().path().is_none() {
             current().last_file.replace(source.path().map(Into::into));
         }
-        Value::list(current().prepare(&source)?.forms_with_tests_last().into_iter().map(Object::Form))
+        let program = in_top_level(top_level, || current().prepare(&source))?;
+        let mut forms = program.forms_with_tests_last();
+        // A module has no value.
+        if program.is_module {
+            forms.push(Datum::list([Datum::built_in("void")], &Span::nowhere()));
+        }
+        Value::list(forms.into_iter().map(Object::Form))
     };
 };
 
 pub const NATIVES: &[Native] = natives! {
-    "eq?" | "eqv?"(a: &Value, b: &Value) => a.is_eqv(b);
+    "eq?"(a: &Value, b: &Value) => a.is_eq(b);
+    "eqv?"(a: &Value, b: &Value) => a.is_eqv(b);
     "equal?"(a: &Value, b: &Value) => a.is_eqv(b) || a.is_equal(b)?;
     "not" | "false?"(value: &Value) => !value.is_true();
     "boolean?"(value: &Value) => value.is::<bool>();
@@ -32,10 +42,15 @@ pub const NATIVES: &[Native] = natives! {
     "void"(_ignored: &[Value]) => ();
     "void?"(value: &Value) => value.is_void();
     "procedure?"(value: &Value) => value.is::<&Procedure>();
-    "procedure-arity-includes?"(function: &Procedure, count: usize) => function.arity().accepts(count);
+    "procedure-arity-includes?"(function: &Procedure, count: usize) => function.arity_mask() >> count.min(63) & 1 == 1;
+    "procedure-arity-mask"(function: &Procedure) => function.arity_mask();
     "values"(values: &[Value]) => if let [only] = values { only.clone() } else { Object::Values(values.to_vec()).into() };
 
-    "%most-arguments"(function: &Procedure) => function.arity().most;
+    "%with-arity"(mask: i64, function: &Value) => {
+        function.get::<&Closure>()?.set_arity_mask(mask);
+        function
+    };
+    "%new-top-level"() => current().namespace.borrow_mut().expander.new_top_level();
     "%single"(values: &Value) => match values.as_object() {
         Some(Object::Values(given)) => return Err(wrong_count(1, given.len())),
         _ => values,
@@ -65,6 +80,14 @@ pub fn instantiate(text: &'static str, own_name: &dyn Fn(&str) -> Option<String>
     context.announce(&forms, Vec::new())?;
     let all: Vec<_> = [Datum::built_in("begin")].into_iter().chain(forms).collect();
     Ok(Object::Form(Datum::list(all, &Span::nowhere())).into())
+}
+
+/// Has `work` expand forms in one of the expander's top levels, which may be another than the program's.
+fn in_top_level<T>(index: usize, work: impl FnOnce() -> T) -> T {
+    current().namespace.borrow_mut().expander.choose_top_level(index);
+    let result = work();
+    current().namespace.borrow_mut().expander.choose_top_level(0);
+    result
 }
 
 fn content_of(variable: &Value) -> &RefCell<SteelVal> {

@@ -46,11 +46,13 @@ pub const NATIVES: &[Native] = natives! {
     };
     "flatten"(tree: &Value) => flatten(tree)?;
     "shuffle"(list: List) => shuffle(list.0);
-    "memq" | "memv"(item: &Value, list: &Value) => find_tail(list, |other| Ok(item.is_eqv(other)))?;
+    "memq"(item: &Value, list: &Value) => find_tail(list, |other| Ok(item.is_eq(other)))?;
+    "memv"(item: &Value, list: &Value) => find_tail(list, |other| Ok(item.is_eqv(other)))?;
     "%member"(item: &Value, list: &Value) => {
         find_tail(list, |other| item.is_equal(other)).map_err(|exception| exception.by("member"))?
     };
-    "assq" | "assv"(key: &Value, list: &Value) => find_entry(list, |other| Ok(key.is_eqv(other)))?;
+    "assq"(key: &Value, list: &Value) => find_entry(list, |other| Ok(key.is_eq(other)))?;
+    "assv"(key: &Value, list: &Value) => find_entry(list, |other| Ok(key.is_eqv(other)))?;
     "%assoc"(key: &Value, list: &Value) => {
         find_entry(list, |other| key.is_equal(other)).map_err(|exception| exception.by("assoc"))?
     };

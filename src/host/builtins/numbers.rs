@@ -9,10 +9,10 @@ use crate::host::{Exception, Fallible, FromValue, Native, Rest, Value, context, 
 use crate::syntax::Number::{self, Big, Float, Small};
 
 pub const NATIVES: &[Native] = natives! {
-    "+"(terms: &[Value]) => on_two_words(terms, i64::checked_add).map_or_else(|| fold(Small(0), terms, add), Ok)?;
-    "*"(factors: &[Value]) => on_two_words(factors, i64::checked_mul).map_or_else(|| fold(Small(1), factors, multiply), Ok)?;
-    "-"(terms: &[Value]) => on_two_words(terms, i64::checked_sub).map_or_else(|| invert(Small(0), terms, subtract), Ok)?;
-    "/"(terms: &[Value]) => invert(Small(1), terms, divide)?;
+    "+"(terms: &[Value]) => on_two_words(terms, i64::checked_add).map_or_else(|| combine(0, terms, add), Ok)?;
+    "*"(factors: &[Value]) => on_two_words(factors, i64::checked_mul).map_or_else(|| combine(1, factors, multiply), Ok)?;
+    "-"(terms: &[Value]) => on_two_words(terms, i64::checked_sub).map_or_else(|| invert(0, terms, subtract), Ok)?;
+    "/"(terms: &[Value]) => invert(1, terms, divide)?;
     "="(numbers: &[Value]) => ordered(numbers, Ordering::is_eq)?;
     "<"(numbers: &[Value]) => ordered(numbers, Ordering::is_lt)?;
     ">"(numbers: &[Value]) => ordered(numbers, Ordering::is_gt)?;
@@ -25,8 +25,8 @@ pub const NATIVES: &[Native] = natives! {
     "modulo"(a: Number, b: Number) => divide_integers("modulo", [a, b], Integer::mod_floor, Integer::mod_floor)?;
     "gcd"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_integers(a, b, Integer::gcd))?;
     "lcm"(integers: &[Value]) => fold(Small(1), integers, |a, b| multiply(a, b).and(on_integers(a, b, Integer::lcm)))?;
-    "max"(first: Number, others: &[Value]) => fold(first, others, |a, b| Ok(extreme(a, b, Greater)))?;
-    "min"(first: Number, others: &[Value]) => fold(first, others, |a, b| Ok(extreme(a, b, Less)))?;
+    "max"(first: Value, others: &[Value]) => most(first, others, Greater)?;
+    "min"(first: Value, others: &[Value]) => most(first, others, Less)?;
     "abs" | "magnitude"(number: Number) => absolute(&number)?;
     "sgn"(number: Number) => sign(&number).map_or(number.clone(), |sign| with_exactness_of(Small(sign as i64), &[&number]));
     "sqr"(number: Number) => multiply(&number, &number)?;
@@ -54,8 +54,14 @@ pub const NATIVES: &[Native] = natives! {
     "round"(number: Number) => rounded(number, round_to_even, f64::round_ties_even);
     "numerator"(number: Number) => with_exactness_of(exact(&number)?.into_raw().0.into(), &[&number]);
     "denominator"(number: Number) => with_exactness_of(exact(&number)?.into_raw().1.into(), &[&number]);
-    "exact->inexact"(number: f64) => number;
-    "inexact->exact"(number: Number) => Number::from(exact(&number)?);
+    "exact->inexact"(number: Value) => match number.get()? {
+        Float(_) => number,
+        exact => exact.to_float().into(),
+    };
+    "inexact->exact"(number: Value) => match number.get()? {
+        float @ Float(_) => Number::from(exact(&float)?).into(),
+        _ => number,
+    };
     "bitwise-and"(integers: &[Value]) => fold(Small(-1), integers, |a, b| on_bits(a, b, |a, b| a & b))?;
     "bitwise-ior"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_bits(a, b, |a, b| a | b))?;
     "bitwise-xor"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_bits(a, b, |a, b| a ^ b))?;
@@ -99,12 +105,37 @@ fn fold(start: Number, operands: &[Value], operation: fn(&Number, &Number) -> Fa
     operands.iter().try_fold(start, |result, operand| operation(&result, &operand.get()?)).map(Value::from)
 }
 
+/// `+` and `*`. Here and below, an operand that the others leave as it is stays `eq?` to the result, as in Racket.
+#[inline(never)]
+fn combine(identity: i64, operands: &[Value], operation: fn(&Number, &Number) -> Fallible<Number>) -> Fallible {
+    let mut others = operands.iter().filter(|operand| operand.as_integer() != Some(identity));
+    match (others.next(), others.next()) {
+        (Some(only), None) if only.is::<Number>() => Ok(only.clone()),
+        _ => fold(Small(identity), operands, operation),
+    }
+}
+
+/// `max` and `min`. Of equal operands, they give the last.
+fn most(mut best: Value, others: &[Value], wanted: Ordering) -> Fallible {
+    best.get::<Number>()?;
+    for other in others {
+        let result = Value::from(extreme(&best.get()?, &other.get()?, wanted));
+        if result.is_eqv(other) {
+            best = other.clone();
+        } else if !result.is_eqv(&best) {
+            best = result;
+        }
+    }
+    Ok(best)
+}
+
 /// `-` and `/`, which apply a single operand to the identity.
 #[inline(never)]
-fn invert(identity: Number, operands: &[Value], operation: fn(&Number, &Number) -> Fallible<Number>) -> Fallible {
+fn invert(identity: i64, operands: &[Value], operation: fn(&Number, &Number) -> Fallible<Number>) -> Fallible {
     match operands {
         [] => Err(no_operands()),
-        [_] => fold(identity, operands, operation),
+        [_] => fold(Small(identity), operands, operation),
+        [first, second] if second.as_integer() == Some(identity) && first.is::<Number>() => Ok(first.clone()),
         [first, others @ ..] => fold(first.get()?, others, operation),
     }
 }

@@ -74,13 +74,15 @@ fn without_case(relation: fn(&String, &String) -> bool) -> impl Fn(&String, &Str
 /// Takes blanks, or one `edge`, off each end.
 fn trim<'a>(text: &'a str, edge: Option<&str>) -> &'a str {
     let Some(edge) = edge else { return text.trim() };
-    let text = text.strip_prefix(edge).unwrap_or(text);
-    text.strip_suffix(edge).unwrap_or(text)
+    let start = if text.starts_with(edge) { edge.len() } else { 0 };
+    let end = if text.ends_with(edge) { text.len() - edge.len() } else { text.len() };
+    // Edges that overlap leave nothing.
+    text.get(start..end).unwrap_or_default()
 }
 
 fn split(text: &str, separator: Option<&str>) -> Vec<String> {
     match (trim(text, separator), separator) {
-        ("", _) => Vec::new(),
+        ("", _) if separator != Some("") => Vec::new(),
         (text, None) => text.split_whitespace().map(str::to_owned).collect(),
         (text, Some(separator)) => text.split(separator).map(str::to_owned).collect(),
     }

@@ -20,6 +20,7 @@ pub const NATIVES: &[Native] = natives! {
         }
         Object::Struct(Struct { kind, fields: RefCell::new(fields.to_vec()) })
     };
+    "%field-count"(kind: Rc<StructType>) => kind.fields.len();
     "%struct?"(kind: Rc<StructType>, value: &Value) => instance(&kind, value).is_some();
     "%struct-field"(kind: Rc<StructType>, value: &Struct, index: usize, count: usize) => {
         let (name, has) = (&kind.name, kind.fields.len());

@@ -8,12 +8,15 @@ use crate::host::{Exception, Fallible, Native, Object, Value, natives};
 pub const NATIVES: &[Native] = natives! {
     "hash?"(value: &Value) => value.is::<&Table>();
     "make-hash"(entries: Option<List>) => from_pairs(entries, Equivalence::Equal, true)?;
-    "make-hasheq" | "make-hasheqv"(entries: Option<List>) => from_pairs(entries, Equivalence::Eqv, true)?;
+    "make-hasheq"(entries: Option<List>) => from_pairs(entries, Equivalence::Eq, true)?;
+    "make-hasheqv"(entries: Option<List>) => from_pairs(entries, Equivalence::Eqv, true)?;
     "make-immutable-hash"(entries: Option<List>) => from_pairs(entries, Equivalence::Equal, false)?;
-    "make-immutable-hasheq" | "make-immutable-hasheqv"(entries: Option<List>) => from_pairs(entries, Equivalence::Eqv, false)?;
+    "make-immutable-hasheq"(entries: Option<List>) => from_pairs(entries, Equivalence::Eq, false)?;
+    "make-immutable-hasheqv"(entries: Option<List>) => from_pairs(entries, Equivalence::Eqv, false)?;
     "hash-equal?"(table: &Table) => table.equivalence == Equivalence::Equal;
     "hash"(items: &[Value]) => from_alternating(items, Equivalence::Equal)?;
-    "hasheq" | "hasheqv"(items: &[Value]) => from_alternating(items, Equivalence::Eqv)?;
+    "hasheq"(items: &[Value]) => from_alternating(items, Equivalence::Eq)?;
+    "hasheqv"(items: &[Value]) => from_alternating(items, Equivalence::Eqv)?;
     "hash-copy"(table: &Table) => Object::Table(Box::new(Table { mutable: true, ..table.clone() }));
     "hash-count"(table: &Table) => table.entries.borrow().len();
     "hash-empty?"(table: &Table) => table.entries.borrow().is_empty();

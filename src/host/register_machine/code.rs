@@ -100,6 +100,7 @@ pub enum Op {
     EqualsInteger { left: Register, right: isize },
     LessThanInteger { left: Register, right: isize },
     GreaterThanInteger { left: Register, right: isize },
+    Eq { left: Register, right: Register },
     Eqv { left: Register, right: Register },
     Equal { left: Register, right: Register },
     /// Whether the list has this item, the first having the index `origin`. If so, it goes to `dest`.
@@ -145,7 +146,8 @@ impl Op {
         use Op::*;
         matches!(self, IsTrue { .. } | IsNull { .. } | IsPair { .. } | IsInteger { .. } | IsList { .. } | IsAtom { .. }
             | CheckList { .. } | CheckFunction { .. } | IsInstance { .. } | HasMore { .. } | Equals { .. } | Less { .. }
-            | EqualsInteger { .. } | LessThanInteger { .. } | GreaterThanInteger { .. } | Eqv { .. } | Equal { .. }
+            | EqualsInteger { .. } | LessThanInteger { .. } | GreaterThanInteger { .. } | Eq { .. } | Eqv { .. }
+            | Equal { .. }
             | Nth { .. } | HasMoreThenCurrent { .. } | IsNullThenCar { .. })
     }
 

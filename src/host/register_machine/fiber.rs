@@ -220,5 +220,5 @@ fn release(value: Value) {
 
 #[inline(always)]
 fn is_immediate(value: &Value) -> bool {
-    matches!(value.0, SteelVal::IntV(_) | SteelVal::BoolV(_) | SteelVal::Void | SteelVal::CharV(_) | SteelVal::NumV(_))
+    matches!(value.0, SteelVal::IntV(_) | SteelVal::BoolV(_) | SteelVal::Void | SteelVal::CharV(_))
 }

@@ -4,7 +4,7 @@ use std::hint::unreachable_unchecked;
 use std::rc::Rc;
 use std::sync::atomic::{Ordering, compiler_fence};
 
-use steel::SteelVal::{self, Boxed, IntV};
+use steel::SteelVal::{Boxed, IntV};
 
 use super::RegisterMachine;
 use super::code::{Cursor, DirectCallee, EntryPoint, Op};
@@ -13,6 +13,7 @@ use super::slow_paths::{Callee, Yield, call_native, fail};
 use super::unchecked::{Register, Slot, Window};
 use crate::host::value::{Closure, Procedure, Sequence};
 use crate::host::{Fallible, Object, Value, limits};
+use crate::syntax::Number;
 
 impl RegisterMachine {
     /// Runs until the outermost frame returns, or a call needs Steel. An error suspends the fiber where it arose.
@@ -277,6 +278,7 @@ impl RegisterMachine {
                     position if let Some(item) = car(position) => give!(Slot::of(item)),
                     position @ &Value(IntV(index)) => match window.get(sequence).as_object() {
                         Some(Object::Vector(vector)) => give!(fiber.root_copy(&vector.items.borrow()[index as usize])),
+                        Some(Object::Text(_) | Object::Slice(_)) => {}
                         _ => give!(Slot::of(position)),
                     },
                     _ => {}
@@ -297,7 +299,7 @@ impl RegisterMachine {
                 Op::IsNull { value } | Op::IsNullThenCar { value } => branch!(window.get(value).is_null()),
                 Op::IsPair { value } => branch!(window.get(value).as_pair().is_some()),
                 Op::IsList { value } => branch!(window.get(value).is_list()),
-                Op::IsAtom { value, ref atom } => branch!(window.get(value).is_eqv(atom)),
+                Op::IsAtom { value, ref atom } => branch!(window.get(value).is_eq(atom)),
                 Op::IsInteger { value } if let IntV(_) = window.get(value).0 => branch!(true),
                 Op::CheckList { list } if window.get(list).is_list() => branch!(true),
                 Op::CheckFunction { function, count }
@@ -330,6 +332,7 @@ impl RegisterMachine {
                 Op::LessThanInteger { left, right } => compare!(left => left < right),
                 Op::GreaterThanInteger { left, right } => compare!(left => left > right),
                 Op::Eqv { left, right } => branch!(window.get(left).is_eqv(window.get(right))),
+                Op::Eq { left, right } => branch!(window.get(left).is_eq(window.get(right))),
                 Op::Equal { left, right } => {
                     if let Ok(is_equal) = window.get(left).is_equal(window.get(right)) {
                         branch!(is_equal)
@@ -469,9 +472,13 @@ fn counter(sequence: &Value) -> Option<(isize, isize)> {
     match (&sequence.0, sequence.as_object()) {
         (IntV(end), _) => Some((*end, 1)),
         (_, Some(Object::Vector(vector))) => Some((vector.items.borrow().len() as isize, 1)),
+        (_, Some(Object::Text(text))) => Some((text.characters.borrow().len() as isize, 1)),
         (_, Some(Object::Sequence(Sequence { end, step, .. }))) => {
-            let is_endless = matches!(end.0, SteelVal::NumV(f64::INFINITY));
-            Some((if is_endless { isize::MAX } else { end.as_word()? }, step.as_word()?))
+            let end = match end.as_object() {
+                Some(Object::Number(Number::Float(f64::INFINITY))) => isize::MAX,
+                _ => end.as_word()?,
+            };
+            Some((end, step.as_word()?))
         }
         _ => None,
     }

@@ -49,7 +49,6 @@ from_value! {
     f64, "a number", |value| Number::from_value(value).map(|number| number.to_float());
     Number, "a number", |value| match value.view() {
         View::Integer(integer) => Some(Number::Small(integer)),
-        View::Float(float) => Some(Number::Float(float)),
         _ => part!(value, Number).cloned(),
     };
     String, "a string", |value| Some(part!(value, Text)?.characters.borrow().iter().collect());
@@ -95,7 +94,7 @@ into_value! {
     usize, |count| (count as i64).into();
     i32, |integer| i64::from(integer).into();
     &str, |text| Value::string(text);
-    f64, |float| Value(SteelVal::NumV(float));
+    f64, |float| Object::Number(Number::Float(float)).into();
     char, |character| Value(SteelVal::CharV(character));
     Vec<char>, |characters| Object::Text(Text { characters: RefCell::new(characters), mutable: true }).into();
     String, |text| text.chars().collect::<Vec<_>>().into();
@@ -103,8 +102,7 @@ into_value! {
     Closure, |closure| Procedure::Closure(closure).into();
     Number, |number| match number {
         Number::Small(integer) => integer.into(),
-        Number::Float(float) => float.into(),
-        large => Object::Number(large).into(),
+        other => Object::Number(other).into(),
     };
 }
 

@@ -9,7 +9,7 @@ impl From<&Datum> for Value {
     fn from(datum: &Datum) -> Value {
         match &datum.kind {
             Kind::Boolean(truth) => (*truth).into(),
-            Kind::Number(number) => number.clone().into(),
+            Kind::Number(number) => Value::numeral(number),
             Kind::Character(character) => (*character).into(),
             Kind::String(text) => Value::string(text),
             Kind::Symbol(identifier) => Value::symbol(&identifier.name),

@@ -14,9 +14,20 @@ use crate::syntax::with_stack;
 const HASHED_PARTS: usize = 512;
 
 impl Value {
-    /// `eqv?`, which serves as `eq?` too: Racket leaves open what `eq?` says of large numbers and floats.
+    /// `eq?`. As in Racket, a float, a fraction or a large integer is not the same as one that was computed apart.
+    #[inline(always)]
+    pub(crate) fn is_eq(&self, other: &Value) -> bool {
+        self.is_same(other, Equivalence::Eq)
+    }
+
+    /// `eqv?`.
     #[inline(always)]
     pub(crate) fn is_eqv(&self, other: &Value) -> bool {
+        self.is_same(other, Equivalence::Eqv)
+    }
+
+    #[inline(always)]
+    fn is_same(&self, other: &Value, equivalence: Equivalence) -> bool {
         match (&self.0, &other.0) {
             (SteelVal::IntV(a), SteelVal::IntV(b)) => a == b,
             (SteelVal::SymbolV(a), SteelVal::SymbolV(b)) => std::ptr::eq::<String>(&***a, &***b),
@@ -24,20 +35,24 @@ impl Value {
             (SteelVal::BoolV(a), SteelVal::BoolV(b)) => a == b,
             (SteelVal::Pair(a), SteelVal::Pair(b)) => a.as_ptr() == b.as_ptr(),
             (SteelVal::Custom(a), SteelVal::Custom(b)) if std::ptr::addr_eq(a.as_ptr(), b.as_ptr()) => true,
-            (a, b) => mem::discriminant(a) == mem::discriminant(b) && self.eqv_slow_path(other),
+            (a, b) => mem::discriminant(a) == mem::discriminant(b) && self.is_same_slow_path(other, equivalence),
         }
     }
 
-    fn eqv_slow_path(&self, other: &Value) -> bool {
+    fn is_same_slow_path(&self, other: &Value, equivalence: Equivalence) -> bool {
         match (self.view(), other.view()) {
             (View::Integer(a), View::Integer(b)) => a == b,
             (View::Procedure, _) if let (Some(a), Some(b)) = (self.as_closure(), other.as_closure()) => {
                 a.identity() == b.identity()
             }
             (View::Character(a), View::Character(b)) => a == b,
+            (View::Object(Object::Keyword(a)), View::Object(Object::Keyword(b))) => a == b,
+            (View::Object(a), View::Object(b)) if is_empty_and_mutable(a) && is_empty_and_mutable(b) => {
+                mem::discriminant(a) == mem::discriminant(b)
+            }
+            _ if equivalence == Equivalence::Eq => false,
             (View::Float(a), View::Float(b)) => a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()),
             (View::Object(Object::Number(a)), View::Object(Object::Number(b))) => a == b,
-            (View::Object(Object::Keyword(a)), View::Object(Object::Keyword(b))) => a == b,
             _ => false,
         }
     }
@@ -74,6 +89,15 @@ impl Value {
             safepoint::tick()?;
         }
         Ok(same)
+    }
+}
+
+/// Racket has only one such string, and one such vector.
+fn is_empty_and_mutable(object: &Object) -> bool {
+    match object {
+        Object::Text(text) => text.mutable && text.characters.borrow().is_empty(),
+        Object::Vector(vector) => vector.mutable && vector.items.borrow().is_empty(),
+        _ => false,
     }
 }
 
@@ -122,6 +146,7 @@ fn compare_leaves(a: &Value, b: &Value, waiting: &mut Vec<(Value, Value)>) -> bo
 /// How a hash table compares its keys.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Equivalence {
+    Eq,
     Eqv,
     Equal,
 }
@@ -158,16 +183,21 @@ fn hash_parts(value: &Value, equivalence: Equivalence, budget: &mut usize, hashe
         (View::Character(character), _) => character.hash(hasher),
         (View::Procedure, _) if let Some(closure) = value.as_closure() => closure.identity().hash(hasher),
         (View::Boolean(truth), _) => truth.hash(hasher),
-        (View::Float(float), _) if !float.is_nan() => float.to_bits().hash(hasher),
+        (View::Float(float), Equivalence::Eqv | Equivalence::Equal) => {
+            if !float.is_nan() {
+                float.to_bits().hash(hasher);
+            }
+        }
         (View::Pair(car, cdr), Equivalence::Equal) => each(&mut [car, cdr].into_iter(), hasher),
         (View::Object(object), _) => match (object, equivalence) {
-            (Object::Number(number), _) => number.to_float().to_bits().hash(hasher),
+            (Object::Number(number), Equivalence::Eqv | Equivalence::Equal) => number.to_float().to_bits().hash(hasher),
             (Object::Text(text), Equivalence::Equal) => text.characters.borrow().hash(hasher),
             (Object::Vector(vector), Equivalence::Equal) => each(&mut vector.items.borrow().iter(), hasher),
             (Object::Struct(instance), Equivalence::Equal) if instance.kind.transparent => {
                 each(&mut instance.fields.borrow().iter(), hasher)
             }
             (Object::Keyword(_), _) | (Object::Box(_) | Object::Table(_), Equivalence::Equal) => {}
+            _ if is_empty_and_mutable(object) => {}
             _ => value.address().hash(hasher),
         },
         _ => value.address().hash(hasher),
@@ -184,6 +214,7 @@ impl PartialEq for Key {
     #[inline]
     fn eq(&self, other: &Key) -> bool {
         match self.equivalence {
+            Equivalence::Eq => self.value.is_eq(&other.value),
             Equivalence::Eqv => self.value.is_eqv(&other.value),
             Equivalence::Equal if !self.value.has_parts() => self.value.is_eqv(&other.value),
             // A comparison that is cut short no longer matters: the program stops at its next step.

@@ -31,7 +31,7 @@ pub use exception::{Exception, ExceptionKind, Fallible, MaybeSite, SourceSite};
 pub use free::{Anchors, release_anchors};
 pub(crate) use native::natives;
 pub use native::{FromValue, Native, Parameter, Rest, THROWN};
-pub use object::{Object, Sequence, Struct, StructType, Table, Text, Vector};
+pub use object::{Object, Sequence, Slice, Struct, StructType, Table, Text, Vector};
 pub use print::{Spelling, Style};
 pub use procedure::{Closure, Code, Primitive, PrimitiveFunction, Procedure};
 
@@ -84,6 +84,7 @@ thread_local! {
     static END_OF_FILE: Value = Object::EndOfFile.into();
     static SYMBOLS: RefCell<InternTable> = RefCell::default();
     static LITERALS: RefCell<InternTable> = RefCell::default();
+    static NUMERALS: RefCell<InternTable> = RefCell::default();
 }
 
 #[derive(Default)]
@@ -134,6 +135,14 @@ impl Value {
         LITERALS.with_borrow_mut(|literals| literals.get(text, make))
     }
 
+    /// A number that is `eq?` to every literal of the same value, as in Racket.
+    fn numeral(number: &Number) -> Value {
+        if let Number::Small(integer) = number {
+            return (*integer).into();
+        }
+        NUMERALS.with_borrow_mut(|numerals| numerals.get(&number.to_string(), || number.clone().into()))
+    }
+
     /// A pair.
     #[inline(always)]
     #[allow(clippy::missing_transmute_annotations, reason = "Steel's pair has no public name")]
@@ -165,12 +174,12 @@ impl Value {
             SteelVal::Void => View::Null,
             SteelVal::BoolV(truth) => View::Boolean(*truth),
             SteelVal::IntV(integer) => View::Integer(*integer as i64),
-            SteelVal::NumV(float) => View::Float(*float),
             SteelVal::CharV(character) => View::Character(*character),
             SteelVal::SymbolV(name) => View::Symbol(name),
             SteelVal::Pair(pair) => View::Pair(Value::wrap_ref(pair.car_ref()), Value::wrap_ref(pair.cdr_ref())),
             _ => match self.as_object() {
                 Some(Object::Number(Number::Small(integer))) => View::Integer(*integer),
+                Some(Object::Number(Number::Float(float))) => View::Float(*float),
                 Some(Object::Procedure(_)) | None => View::Procedure,
                 Some(object) => View::Object(object),
             },

@@ -14,7 +14,7 @@ pub enum Object {
     EndOfFile,
     /// What a local variable holds before its definition has run.
     Undefined,
-    /// A fraction, or an integer too large for a word.
+    /// A float, a fraction, or an integer too large for a word. `eq?` goes by its address.
     Number(Number),
     Procedure(Procedure),
     Text(Text),
@@ -27,6 +27,7 @@ pub enum Object {
     /// The result of `values` with other than one argument.
     Values(Vec<Value>),
     Sequence(Sequence),
+    Slice(Slice),
     Exception(Exception),
     Input(Box<InputPort>),
     Output(OutputPort),
@@ -104,4 +105,12 @@ pub struct Sequence {
     pub start: Value,
     pub end: Value,
     pub step: Value,
+}
+
+/// The part of a vector or a string that `in-vector` or `in-string` goes through.
+pub struct Slice {
+    pub items: Value,
+    pub start: i64,
+    pub end: i64,
+    pub step: i64,
 }

@@ -203,7 +203,11 @@ impl<W: Write> Printer<'_, W> {
     }
 
     fn table(&mut self, value: &Value, table: &Table, style: Style) -> fmt::Result {
-        let name = if table.equivalence == Equivalence::Equal { "hash" } else { "hasheq" };
+        let name = match table.equivalence {
+            Equivalence::Eq => "hasheq",
+            Equivalence::Eqv => "hasheqv",
+            Equivalence::Equal => "hash",
+        };
         // Racket sorts a table for printing only if all its keys are symbols.
         let sorts = table.entries.borrow().keys().all(|key| key.value.as_symbol().is_some());
         let entries = if sorts { table.sorted_entries() } else { table.entries_in_insertion_order() };
@@ -268,6 +272,7 @@ impl<W: Write> Printer<'_, W> {
             Object::Undefined => "undefined",
             Object::StructType(_) => "struct-type",
             Object::Sequence(_) => "stream",
+            Object::Slice(_) => "sequence",
             Object::Exception(_) => "exn:fail",
             Object::Input(_) => "input-port",
             Object::Output(_) => "output-port",

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
+use std::num::NonZeroI64;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -49,6 +50,8 @@ pub struct Environment {
     pub captured: SmallVec<[Value; 3]>,
     /// The first global that was defined as one of the functions, with that function's index.
     name: OnceCell<(usize, Name)>,
+    /// What a wrapper, whose code takes any arguments, says that it takes. See [`Procedure::arity_mask`].
+    arity_mask: OnceCell<NonZeroI64>,
 }
 
 impl Closure {
@@ -58,7 +61,8 @@ impl Closure {
         for value in values {
             captured.push(value.clone());
         }
-        Closure { environment: Rc::new(Environment { code, captured, name: OnceCell::new() }), index: 0 }
+        let environment = Environment { code, captured, name: OnceCell::new(), arity_mask: OnceCell::new() };
+        Closure { environment: Rc::new(environment), index: 0 }
     }
 
     pub fn sibling(&self, index: usize) -> Closure {
@@ -73,6 +77,13 @@ impl Closure {
     /// Gives the name by which it prints, unless it has one.
     pub fn offer_name(&self, name: &Name) {
         self.environment.name.get_or_init(|| (self.index, name.clone()));
+    }
+
+    /// For a `lambda` that stands alone, and passes its arguments on.
+    pub fn set_arity_mask(&self, mask: i64) {
+        if let Some(mask) = NonZeroI64::new(mask) {
+            self.environment.arity_mask.get_or_init(|| mask);
+        }
     }
 }
 
@@ -96,6 +107,20 @@ impl Procedure {
             Procedure::Native(native) => native.arity,
             Procedure::Primitive(primitive) => primitive.arity,
             Procedure::Steel(_) | Procedure::Continuation(..) => Arity::at_least(0),
+        }
+    }
+
+    /// Racket's `procedure-arity-mask`, whose bit `n` says whether it takes `n` arguments. Counts stop at 61.
+    pub fn arity_mask(&self) -> i64 {
+        if let Procedure::Closure(closure) = self
+            && let Some(mask) = closure.environment.arity_mask.get()
+        {
+            return mask.get();
+        }
+        let from = |count: usize| -1 << count.min(62);
+        match self.arity() {
+            Arity { least, most: Some(most) } => from(least) & !from(most + 1),
+            Arity { least, most: None } => from(least),
         }
     }
 }

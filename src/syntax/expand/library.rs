@@ -46,10 +46,12 @@ impl Expander {
             }
         }
         let origin = |is_built_in| MarkOrigin { covers: Mark::NONE, scope: library.clone(), is_built_in };
+        let top = Scope::top_level(Some(&public));
         Expander {
             marks: vec![origin(false), origin(true)],
             kept_marks: 2,
-            top: Scope::top_level(Some(&public)),
+            top_levels: vec![top.clone()],
+            top,
             library,
             public,
             deferred,

@@ -49,7 +49,10 @@ pub struct Expander {
     library: Scope,
     /// The built-ins that programs see.
     public: Scope,
+    /// The one of `top_levels` in which forms are expanded.
     top: Scope,
+    /// The program's top level, and then the others that it has named for `eval`.
+    top_levels: Vec<Scope>,
     /// The texts of the libraries that have not been read yet, by name.
     deferred: HashMap<&'static str, &'static str>,
     replaceable: HashSet<Identifier>,
@@ -178,6 +181,8 @@ impl Drop for Expander {
     /// Macros hold the scopes that hold them.
     fn drop(&mut self) {
         self.library.clear();
-        self.top.clear();
+        for top in &self.top_levels {
+            top.clear();
+        }
     }
 }

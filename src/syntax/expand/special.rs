@@ -30,12 +30,13 @@ const fn special(name: &'static str, shape: &'static str, kind: SpecialKind) -> 
 const BINDINGS: &str = "((name value) ...) body ...";
 const MACROS: &str = "((name (syntax-rules ...)) ...) body ...";
 
-pub static SPECIAL_FORMS: [SpecialForm; 30] = {
+pub static SPECIAL_FORMS: [SpecialForm; 31] = {
     use SpecialKind::*;
     [
         special("#%provide", "name ...", Provide),
         special("#%require", "library-or-file ...", Require),
         special("%place", "", Derived(Expander::place)),
+        special("%top-level", "", Derived(Expander::own_top_level)),
         special("and", "test ...", Expression(Expander::and)),
         special("begin", "expression ...", Begin),
         special("cond", "(test result ...) ... (else result ...)", Expression(Expander::cond)),

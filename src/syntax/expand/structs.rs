@@ -42,15 +42,16 @@ impl Expander {
         }
         let parameters: Vec<_> = names.iter().map(|_| self.temporary(at)).collect();
         for constructor in constructors {
-            // How many fields a parent has is known only when this runs.
             let make = form!(at, ("%make-struct" ("quote" constructor) descriptor));
-            let (header, body) = match parent {
-                Some(_) => {
-                    (Datum::dotted(vec![constructor], value.clone(), at), form!(at, ("apply" [make.children()] value)))
-                }
-                None => (form!(at, (constructor[parameters])), form!(at, ([make.children()][parameters]))),
-            };
-            functions.push(form!(at, ("define" header body)));
+            if parent.is_some() {
+                // How many fields a parent has is known only when this runs.
+                let mask =
+                    form!(at, ("arithmetic-shift" {count(1, at)} ("min" ("%field-count" descriptor) {count(62, at)})));
+                let function = form!(at, ("lambda" value ("apply" [make.children()] value)));
+                functions.push(form!(at, ("define" constructor ("%with-arity" mask function))));
+            } else {
+                functions.push(form!(at, ("define"(constructor[parameters])([make.children()][parameters]))));
+            }
         }
         let parent = parent.map_or_else(|| boolean(false, at), |parent| derived(parent, "struct:{}"));
         Ok(form!(at, ("begin"

@@ -6,6 +6,7 @@ use super::body::{definition_parts, definition_role};
 use super::reload::{Replacement, replacement_warnings};
 use super::scope::{Binding, identifier};
 use super::special::SpecialKind;
+use super::template::count;
 use super::values::calls_values;
 use super::{Expander, FUEL, Form, Scope};
 use crate::syntax::{Datum, Diagnostic, Expr, Global, Identifier, Origin, Result, Span};
@@ -28,6 +29,23 @@ impl Expander {
         self.fuel = FUEL;
         self.marks.truncate(self.kept_marks);
         self.top_level(datum, &self.top.clone())
+    }
+
+    /// Makes a top level that has only the built-ins, and gives its number.
+    pub fn new_top_level(&mut self) -> usize {
+        self.top_levels.push(Scope::top_level(Some(&self.public)));
+        self.top_levels.len() - 1
+    }
+
+    /// Has forms declared and expanded in the top level of this number. The program's is 0.
+    pub fn choose_top_level(&mut self, number: usize) {
+        self.top = self.top_levels[number].clone();
+    }
+
+    /// A number for the top level in which the form stands.
+    pub(super) fn own_top_level(&mut self, form: &Form) -> Result<Datum> {
+        self.top_levels.push(form.scope.top().clone());
+        Ok(count(self.top_levels.len() - 1, form.span))
     }
 
     /// Whether a top-level form only gives meaning to names.

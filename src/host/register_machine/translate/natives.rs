@@ -112,10 +112,11 @@ fn select(native: &'static Native, operands: &[Operand], mut load: impl FnMut(&O
         ("<" | ">=", [left, right]) if let Some(right) = word(right) => LessThanInteger { left: load(left), right },
         (">" | "<=", [left, right]) if let Some(right) = word(right) => GreaterThanInteger { left: load(left), right },
         ("<" | ">=", [left, right]) | (">" | "<=", [right, left]) => Less { left: load(left), right: load(right) },
-        ("eq?" | "equal?", [value, other] | [other, value]) if let Some(atom) = atom(other) => {
+        ("eq?" | "eqv?" | "equal?", [value, other] | [other, value]) if let Some(atom) = atom(other) => {
             IsAtom { value: load(value), atom }
         }
-        ("eq?", [left, right]) => Eqv { left: load(left), right: load(right) },
+        ("eq?", [left, right]) => Eq { left: load(left), right: load(right) },
+        ("eqv?", [left, right]) => Eqv { left: load(left), right: load(right) },
         ("equal?", [left, right]) => Equal { left: load(left), right: load(right) },
         _ => return None,
     })

@@ -47,7 +47,7 @@ fn shape(function: &KnownFunction, index_position: usize, list_position: usize) 
     let (Some(Clause { test, result: Some(result) }), None) = (clauses.next(), clauses.next()) else { return None };
     let (origin, found, again) = match operation(test, index)? {
         ("zero?", None) => (0, result, &**otherwise),
-        ("=" | "<=" | "eq?" | "equal?", Some(origin)) => (origin, result, &**otherwise),
+        ("=" | "<=" | "eq?" | "eqv?" | "equal?", Some(origin)) => (origin, result, &**otherwise),
         (">", Some(origin)) => (origin, &**otherwise, result),
         _ => return None,
     };
