@@ -13,8 +13,8 @@ use crate::entrant::{Call, RefusedMove, Reply, Runtime, Session, WireValue, call
 use crate::syntax::Diagnostic;
 use crate::terminal::clipped;
 
-const STEEL_IS_SLOWER: &str =
-    "a search takes a few times as long under Steel as under Racket; `--runtime racket` gives Racket's verdict";
+const RACKET_MAY_BE_FASTER: &str =
+    "a search can take longer in qubic than in Racket; `--runtime racket` gives Racket's verdict";
 
 pub struct ProgramSeat<'a> {
     program: &'a AdmittedProgram,
@@ -82,7 +82,7 @@ impl<'a> ProgramSeat<'a> {
         }
         let (entrant, load_failures) = (&self.program.entrant, self.session.load_failures());
         if reason == Reason::Time && self.settings.runtime == Runtime::Steel {
-            diagnostic.notes.push(STEEL_IS_SLOWER.into());
+            diagnostic.notes.push(RACKET_MAY_BE_FASTER.into());
         }
         if diagnostic.location.is_none()
             && let Some(&(function, _)) = self.calls.last()

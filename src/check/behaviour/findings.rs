@@ -7,8 +7,8 @@ use crate::check::{Detail, Example, Finding, Outline, Rule, Severity};
 use crate::entrant::{Fault, FaultKind, Function, Names, Runtime};
 use crate::syntax::Location;
 
-const STEEL_IS_SLOWER: &str =
-    "If it is only slow, try --move-seconds, or --runtime racket, which is a few times faster.";
+const RACKET_MAY_BE_FASTER: &str =
+    "If it is only slow, try --move-seconds, or --runtime racket, where a search may be faster.";
 
 pub struct Findings<'a> {
     names: &'a Names,
@@ -53,7 +53,7 @@ impl<'a> Findings<'a> {
         let location = fault.diagnostic.location.as_deref();
         let (what, advice) = match fault.kind {
             FaultKind::Time => {
-                ("does not return in time", (self.runtime == Runtime::Steel).then(|| STEEL_IS_SLOWER.into()))
+                ("does not return in time", (self.runtime == Runtime::Steel).then(|| RACKET_MAY_BE_FASTER.into()))
             }
             FaultKind::Memory => ("runs out of memory", None),
             FaultKind::Exit => ("calls exit", None),
