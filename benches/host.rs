@@ -1,4 +1,5 @@
-//! The Scheme host against its yardsticks: Pretty Big for starting, and itself for loading. See also searches.rs.
+//! The Scheme host against its yardsticks: Pretty Big for starting, the reference player for the course's calls, and
+//! itself for loading. See also searches.rs.
 
 mod timing;
 
@@ -28,6 +29,18 @@ fn main() {
     let sets = save("(define n 0) (for ([i 5000000]) (set! n i))");
     let time = median(5, || succeed(qubic().arg("run").arg(&sets)));
     println!("a turn of a loop that sets a global: {:.0?}", time / 5_000_000);
+
+    let course_calls = ["run", "scheme/players/reference.scm", "benches/course_calls.scm"];
+    assert!(qubic().args(course_calls).status().unwrap().success());
+
+    // A student's game is followed by the name of its function, and only where `hint` is mentioned.
+    for (name, mention) in [("Mark", "#f"), ("ABMarkMove", "#f"), ("ABMarkMove", "hint")] {
+        let marks = save(&format!(
+            "(define game 0) (define ({name} move) (set! game move)) (for ([i 20000000]) ({name} i)) (void {mention})"
+        ));
+        let time = median(5, || succeed(qubic().arg("run").arg(&marks)));
+        println!("a call of {name}, in a file that ends in (void {mention}): {:.0?}", time / 20_000_000);
+    }
 
     let once = save(&(1..=2_000).fold(definitions(2_000), |text, n| text + &format!("(void (f{n} '() 0))\n")));
     println!("2000 functions, each called once: {:.2?}", median(5, || succeed(qubic().arg("run").arg(&once))));

@@ -26,6 +26,7 @@ mod system;
 mod terminal;
 mod tournament;
 
+pub use course::primitives;
 pub use host::CountingAllocator;
 
 /// The `qubic` binary's entry point. It is not part of the library's API.

@@ -2,6 +2,8 @@
 
 (provide computerMove smartComputerMove strongComputerMove)
 
+(define (opponent marker) (if (eq? marker 'X) 'O 'X))
+
 (define (playable who board)
   (if (full? (checked-board who board)) (error who "the board is full") board))
 

@@ -83,7 +83,7 @@
 (define (read-cube-choice answer board)
   (let ([response (%respond (as-game board 'X) answer)])
     (cond [(string? response) (say response)]
-          [(pair? response) (draw-board board (lambda (cell) (analysis-sign response cell))) (say (car response))]
+          [(pair? response) (draw-board board (lambda (cell) (list-ref (cdr response) (- cell 1)))) (say (car response))]
           [else response])))
 
 (define (read-flat-choice answer board earlier)

@@ -4,13 +4,20 @@
 
 ;; A student's own program if that was the last to start a game or mark a move, and otherwise the prelude.
 (define (current-player)
-  (if (hash-has-key? own-games (unbox latest-player)) (unbox latest-player) 'XXX))
+  (if (%own-game (%latest-player)) (%latest-player) 'XXX))
+
+(define (game-variable initials) (string->symbol (%worded "XXXGame" initials)))
+
+;; The latest player's prefix, and then its moves, for the page to draw.
+(define (followed-game)
+  (let ([initials (%latest-player)])
+    (cons initials (or (%own-game initials) (eval (game-variable initials))))))
 
 ;; A game variable that holds a list of moves is believed, as the student may have changed it with set!.
 ;; A list of plain numbers is too likely to mean something else.
 (define (game-of who initials)
   (let ([stored (with-handlers ([exn:fail? (const #f)]) (eval (game-variable initials)))]
-        [followed (hash-ref own-games initials #f)])
+        [followed (%own-game initials)])
     (cond [(and (%game? stored) (or (not followed) (and (pair? stored) (pair? (car stored))))) stored]
           [(and (pair? followed) (not (ormap cube-move? followed)))
            (error who (%worded "~s is no move here, where a move is {notation}; for another board, give --game") (car followed))]
@@ -29,12 +36,8 @@
     (unless (%game? game) (error 'undo "~a is not a list of moves; this works for XXX and its copies" (game-variable initials)))
     (when (null? game) (error 'undo "no move has been made in ~a" (game-variable initials)))
     (eval `(set! ,(game-variable initials) ',(cdr game)))
-    (when (hash-has-key? own-games initials) (hash-set! own-games initials (cdr game)))
+    (%replace-own-game initials (cdr game))
     (car game)))
 
 (define (analyze [initials (current-player)])
-  (let* ([game (game-of 'analyze initials)] [analysis (%analysis game)])
-    (draw-planes (lambda (cell) (format " ~a " (or (%marker-on game cell) (analysis-sign analysis cell) "."))))
-    (displayln (car analysis))))
-
-(define (analysis-sign analysis cell) (list-ref (cdr analysis) (- cell 1)))
+  (displayln (%analysis (game-of 'analyze initials))))

@@ -1,3 +1,4 @@
+use std::iter;
 use std::ops::RangeInclusive;
 
 use super::{Cell, Coordinates};
@@ -152,7 +153,10 @@ impl Game {
     /// The cells that the move to this one can fill, from the bottom up. Without gravity it is the only one.
     pub(crate) fn stack(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
         let step = self.cells_per_level();
-        (cell.index() % step..self.cell_count()).step_by(step).map(Cell::from_index)
+        // The primitives come here at each call, and a division would take much of their time.
+        let bottom = if cell.index() < step { cell.index() } else { cell.index() % step };
+        let above = move |index: &usize| Some(index + step).filter(|&above| above < self.cell_count());
+        iter::successors(Some(bottom), above).map(Cell::from_index)
     }
 
     /// How many cells lie at the same height, which is also how many different moves there are.

@@ -82,13 +82,18 @@ impl Notation {
 
     /// Where a move points, with 1 for each part that it leaves out.
     fn read(self, written: &Move) -> Option<Coordinates> {
-        let (row, column, plane) = match (self, written, written.numbers()) {
-            (Notation::Column, &Move::Number(column), _) => (1, column, 1),
-            (Notation::RowColumn, _, &[row, column]) => (row, column, 1),
-            (Notation::RowColumnPlane, _, &[row, column, plane]) => (row, column, plane),
-            _ => return None,
-        };
-        Some(Coordinates { row, column, plane })
+        match (self, written) {
+            (Notation::Column, &Move::Number(column)) => Some(Coordinates { row: 1, column, plane: 1 }),
+            _ => self.read_list(written.numbers()),
+        }
+    }
+
+    fn read_list(self, numbers: &[i64]) -> Option<Coordinates> {
+        match (self, numbers) {
+            (Notation::RowColumn, &[row, column]) => Some(Coordinates { row, column, plane: 1 }),
+            (Notation::RowColumnPlane, &[row, column, plane]) => Some(Coordinates { row, column, plane }),
+            _ => None,
+        }
     }
 }
 
@@ -146,6 +151,12 @@ impl Game {
     pub fn target(self, written: &Move) -> Result<Cell, BadMove> {
         let at = self.notation().read(written).ok_or(BadMove::Malformed(self.notation()))?;
         self.cell_at(at).ok_or(BadMove::OffBoard)
+    }
+
+    /// The same for a list of these numbers.
+    #[inline]
+    pub(crate) fn target_of_list(self, numbers: &[i64]) -> Option<Cell> {
+        self.cell_at(self.notation().read_list(numbers)?)
     }
 }
 

@@ -16,6 +16,7 @@ mod handout;
 mod help;
 mod human;
 mod journal_file;
+mod lookahead;
 mod match_;
 mod new;
 mod openings;

@@ -1,10 +1,13 @@
+use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::course_flags::CourseFlags;
 use super::failure::{Failure, INTERRUPTED};
+use super::lookahead::may_ask_for_advice;
 use super::repl;
 use super::top_level::{self, SchemeFlags};
+use crate::course;
 use crate::host::ErrorKind;
 
 /// Run Scheme files, then expressions, printing each top-level value
@@ -29,7 +32,13 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, flags: SchemeFlags) -> Result<ExitCode, Failure> {
     top_level::exit_code(|| {
+        let spelling = flags.assignment.spelling.clone();
         let (mut top_level, terminal) = repl::start(flags, arguments.interactive)?;
+        if !arguments.interactive {
+            let (files, expressions) = (arguments.files.clone(), arguments.expressions.clone());
+            let may_ask = LazyCell::new(move || may_ask_for_advice(&files, &expressions));
+            course::follow(&top_level.prompt.interpreter, spelling, move || *may_ask);
+        }
         top_level.prompt.run(arguments.files, arguments.expressions);
         match top_level.work()? {
             _ if arguments.interactive => repl::converse(top_level, terminal),

@@ -1,10 +1,7 @@
 //! What a course asks of its students, and the words for that.
 
-use std::rc::Rc;
-
 use super::{Function, Spelling};
 use crate::board::{Coordinates, Game, Move, Notation};
-use crate::host;
 
 /// The default is the original one.
 #[derive(Clone, Debug)]
@@ -29,11 +26,6 @@ impl Default for Assignment {
 }
 
 impl Assignment {
-    /// That of the interpreter which is running.
-    pub(super) fn current() -> Rc<Assignment> {
-        host::extension_state().expect("an interpreter with the course's natives has an assignment")
-    }
-
     /// Its title or its game's name, and the board.
     pub fn heading(&self) -> String {
         let kind = format!("{} tic-tac-toe", self.game.dimensions());
@@ -63,7 +55,7 @@ impl Assignment {
         let takes_marker = game.notation() != Notation::Column;
         let sample = game.notation().write(Coordinates { row: 1, column: 2, plane: game.planes().min(3) as i64 });
         match hole {
-            "board" => either(game.sizes() == [game.rows(); 3], "cube", "board"),
+            "board" => board_noun(game).into(),
             "axes" => either(game.is_flat(), "rows and columns", "rows, columns and planes"),
             "free" => either(game.has_gravity(), "is there room for its marker", "its cell empty"),
             "marker" => either(takes_marker, " marker", ""),
@@ -88,6 +80,10 @@ impl Assignment {
 /// A move as it is typed in a call.
 pub fn quoted(written: &Move) -> String {
     if let Move::List(_) = written { format!("'{written}") } else { written.to_string() }
+}
+
+pub(super) fn board_noun(game: Game) -> &'static str {
+    if game.sizes() == [game.rows(); 3] { "cube" } else { "board" }
 }
 
 pub(super) fn notation(game: Game) -> String {

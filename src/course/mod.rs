@@ -1,19 +1,23 @@
 //! The course's functions: native primitives, and the Scheme that is written over them. Entrants never get these.
 
 mod assignment;
+mod drawing;
 mod following;
 mod function;
 mod moves;
-mod primitives;
+mod natives;
+pub mod primitives;
+mod recent_games;
 mod reload;
 pub mod samples;
 mod skeleton;
 mod spelling;
+mod state;
 
 use std::rc::Rc;
 
 pub use assignment::{Assignment, quoted};
-pub use following::followed;
+pub use following::{follow, followed};
 pub use function::Function;
 #[cfg(feature = "cli")]
 pub use skeleton::Initials;
@@ -24,12 +28,10 @@ use crate::host::{Console, Error, Extension, Interpreter, Value};
 use crate::syntax::Files;
 
 static COURSE: Extension = Extension {
-    natives: &[primitives::NATIVES],
+    natives: &[natives::NATIVES, following::NATIVES],
     redefining: reload::NATIVES,
     library: &[
-        include_str!("../../scheme/course/support.scm"),
-        include_str!("../../scheme/course/drawing.scm"),
-        include_str!("../../scheme/course/following.scm"),
+        include_str!("../../scheme/course/copies.scm"),
         include_str!("../../scheme/course/reload.scm"),
         include_str!("../../scheme/course/advice.scm"),
         include_str!("../../scheme/course/help.scm"),
@@ -48,9 +50,8 @@ pub fn interpreter(
 ) -> Result<Interpreter, Error> {
     let mut interpreter = Interpreter::new(console, files, Some(&COURSE));
     interpreter.reseed(seed);
-    let spelling = assignment.spelling.clone();
-    interpreter.set_entry_hooks(Box::new(move |name, is_prelude| following::hook_for(name, is_prelude, &spelling)));
-    interpreter.set_extension_state(Rc::new(assignment));
+    follow(&interpreter, assignment.spelling.clone(), || true);
+    interpreter.set_extension_state(Rc::new(state::State::new(assignment)));
     interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
     Ok(interpreter)
 }

@@ -1,147 +1,211 @@
-//! The natives that the prelude and the console game are written over.
+//! What the course's native primitives do, apart from any Scheme's values.
+//!
+//! Our host and `examples/steel.rs` both register these, and load [`PRELUDE`] over them.
+//!
+//! ```
+//! use qubic::board::{Game, Move, Side};
+//! use qubic::primitives::MoveList;
+//!
+//! let column = Game::CONNECT_FOUR.target(&Move::Number(4))?;
+//! let mut moves = MoveList::new(Game::CONNECT_FOUR);
+//! moves.play(column)?;
+//! assert_eq!((moves.marker_at(column), moves.turn()), (Some(Side::X), Side::O));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-use super::moves::{CubeGame, MoveList, game_played, move_to, moves, places, target, unfinished};
-use super::{Assignment, PLACEHOLDER, following};
-use crate::board::{Board, Cell, Game, Line, Move, Side, marked};
-use crate::engine::{Budget, GameValue};
-use crate::host::{self, Exception, Fallible, FromValue, Native, Symbol, Value, natives};
-use crate::players::advice::{self, ANALYSIS_BUDGET, Hint};
-use crate::players::analysis::Analysis;
-use crate::players::person::{self, Response};
-use crate::players::tactics::TacticalSearch;
+use super::assignment::{Assignment, board_noun, notation};
+use super::drawing;
+use crate::board::{Board, Cell, Game, Line, LineTable, Move, Outcome, Side};
+use crate::engine::Budget;
+use crate::players::advice;
 
-const PRELUDE: &str = include_str!("../../scheme/prelude.scm");
+/// The text of `scheme/prelude.scm`, which defines the XXX functions.
+pub const PRELUDE: &str = include_str!("../../scheme/prelude.scm");
 
-pub const NATIVES: &[Native] = natives! {
-    "cube-move?"(value: &Value) => target(value).is_ok();
-    "move->cell"(at: &Value) => target(at)?.number();
-    "cell->move"(number: &Value) => move_to(cell(game_played(), number)?);
-    "cube-lines"(through: Option<&Value>) => lines(game_played(), through.map(target).transpose()?, places);
-    "board-lines"(game: Game, through: Option<&Value>) => {
-        let through = through.map(|number| cell(game, number)).transpose()?;
-        lines(game, through, |line| Value::list(line.iter().map(|cell| cell.number())))
-    };
+/// Why a primitive gives no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The value that is written so is no move in this game.
+    #[error("{} is not on the {}; a move is {}", .0, board_noun(*.1), notation(*.1))]
+    NoMove(String, Game),
+    /// The value that is written so is no marker.
+    #[error("{0} is not a marker; use 'X or 'O")]
+    NoMarker(String),
+    /// The move's cell holds this side's marker.
+    #[error("{0} is taken by {1}")]
+    Taken(Move, Side),
+    /// Markers drop, and the move has no room left.
+    #[error("{0} is full")]
+    Full(Move),
+    /// This side has won already.
+    #[error("the game is over: {0} has won")]
+    Won(Side),
+    /// The board of this game is full.
+    #[error("the game is over: the {} is full", board_noun(*.0))]
+    Drawn(Game),
+}
 
-    "side-to-move"(game: MoveList) => game.turn();
-    "marker-at"(game: MoveList, at: &Value) => game.top(target(at)?).map(|(_, side)| side);
-    "free-move?"(game: MoveList, at: &Value) => game.landing(target(at)?).is_some();
-    "free-moves"(game: MoveList) => moves(game.free_cells());
-    "holds-line?"(game: MoveList, at: &Value) => game.top(target(at)?).is_some_and(|(cell, side)| game.completes_line(cell, side));
-    "completes-line?"(game: MoveList, at: &Value, side: Side) => {
-        let cell = game.landing(target(at)?).or(game.top(target(at)?).map(|(cell, _)| cell));
-        cell.is_some_and(|cell| game.completes_line(cell, side))
-    };
-    "threats"(game: MoveList, side: Side) => moves(game.free_cells().filter(|&cell| game.completes_line(cell, side)));
-    "winning-line"(game: MoveList) => game.win().map(|(_, line)| places(line));
+/// The line that starts a game.
+pub fn greeting(game: Game) -> String {
+    Assignment { game, ..Assignment::default() }
+        .word("{counts}, one winner. X starts: let the {board} be contested!\n", "")
+}
 
-    "choose-move"(game: MoveList) => move_to(hint(&game.board)?.cell);
-    "forcing-sequence"(game: MoveList) => {
-        search(&game.board, ANALYSIS_BUDGET, |board, _| TacticalSearch::default().best_forcing_sequence(board))?.map(moves)
-    };
-    "solve-game"(game: MoveList) => {
-        let solution = search(&game.board, ANALYSIS_BUDGET, advice::solution)?;
-        solution.map(|(value, cell)| Value::list([Value::symbol(GameValue::name(Some(value))), move_to(cell)]))
-    };
-    "rate-moves"(game: MoveList) => {
-        let rated = search(&game.board, ANALYSIS_BUDGET, advice::values)?;
-        Value::list(rated.into_iter().map(|(cell, value)| Value::list([move_to(cell), Value::symbol(GameValue::name(value))])))
-    };
-
-    "%hint"(game: MoveList) => {
-        let hint = hint(&game.board)?;
-        Value::cons(move_to(hint.cell), Value::string(&hint.reason.text(!game.turn())))
-    };
-    "%analysis"(game: MoveList) => {
-        let spell = |cell| Move::to(game.board.game(), cell).to_string();
-        let found = search(&game.board, ANALYSIS_BUDGET, |board, budget| Analysis::of(board, board.turn(), budget, spell))?;
-        analysis(game.board.game(), &found)
-    };
-    "%winner"(game: MoveList) => game.win().map(|(side, _)| side);
-    "%gravity?"() => game_played().has_gravity();
-    "%sizes"() => Value::list([game_played().rows(), game_played().columns(), game_played().planes()]);
-    "%marker-on"(game: MoveList, number: &Value) => game.marker(cell(game.board.game(), number)?);
-    "%picture"(game: MoveList, number: &Value) => {
-        let cell = cell(game.board.game(), number)?;
-        let symbol = game.marker(cell).map_or(".".into(), |side| side.to_string());
-        Value::string(&marked(&symbol, game.last() == Some(cell), game.win().is_some_and(|(_, line)| line.contains(&cell))))
-    };
-    "%legal-moves"(given: &Value) => moves(following::replay(game_played(), given).moves().iter().rev().copied());
-    "%game?"(value: &Value) => value.is::<MoveList>();
-    "%marker?"(value: &Value) => value.is::<Side>();
-
-    "%worded"(text: String, initials: Option<Symbol>) => {
-        Value::string(&Assignment::current().word(&text, initials.map_or(PLACEHOLDER, |initials| initials.0)))
-    };
-    "%allowed-built-ins"() => {
-        Assignment::current().builtins.as_ref().map(|names| Value::list(names.iter().map(|name| Value::string(name))))
-    };
-    "%prelude"(initials: Symbol) => {
-        let spelling = &Assignment::current().spelling;
-        host::instantiate(PRELUDE, &|name| name.starts_with(PLACEHOLDER).then(|| spelling.respell(name, initials.0)))?
-    };
-    "%file-to-reload"() => host::file_to_reload().map(|path| Value::string(&path));
-
-    "%cube-choice"(game: CubeGame) => hint(&game.0)?.cell.number();
-    "%respond"(game: CubeGame, line: String) => {
-        let seed = || host::random_below(u64::MAX);
-        match search(&game.0, ANALYSIS_BUDGET, |board, budget| person::respond(board, Side::X, &line, budget, seed))? {
-            Response::Play(cell) => cell.number().into(),
-            Response::Undo => Value::symbol("undo"),
-            Response::Quit => Value::symbol("quit"),
-            Response::Show(shown) => analysis(Game::QUBIC, &shown),
-            Response::Say(text) => Value::string(&text),
-        }
-    };
-    "%instructions"() => Value::string(&person::instructions(Game::QUBIC));
-    "%marked"(symbol: String, is_last: &Value, is_winning: &Value) => {
-        Value::string(&marked(&symbol, is_last.is_true(), is_winning.is_true()))
-    };
-    "%colour?"() => host::with_console(|console| console.shows_colour());
-    "%typed-input?"() => host::with_console(|console| console.is_typed());
-};
-
-impl FromValue<'_> for Game {
-    const EXPECTED: &'static str = "a size from 3 to 30, or 'cube";
-
-    fn from_value(value: &Value) -> Option<Game> {
-        match Symbol::from_value(value) {
-            Some(Symbol("cube")) => Some(Game::QUBIC),
-            _ => {
-                let size = usize::from_value(value)?;
-                Game::new(&[size, size], size, false).ok()
-            }
-        }
+/// The side that a symbol, a string or a number stands for, by its text.
+pub fn marker(text: &str) -> Option<Side> {
+    match text {
+        "X" | "x" | "1" => Some(Side::X),
+        "O" | "o" | "2" => Some(Side::O),
+        _ => None,
     }
 }
 
-fn cell(game: Game, number: &Value) -> Fallible<Cell> {
-    let cell = number.as_integer().and_then(|number| game.cell(number));
-    cell.ok_or_else(|| Exception::expected(&format!("a cell from 1 to {}", game.cell_count()), number))
+/// The game that a list like `XXXGame` stands for. Unlike a [`Board`] it may go on after a win.
+///
+/// A move is given by its [`Game::target`]. One from a larger board may cause a panic.
+#[derive(Clone, Debug)]
+pub struct MoveList {
+    game: Game,
+    lines: &'static LineTable,
+    /// The cells that were filled, first to last.
+    cells: Vec<Cell>,
+    /// For each cell, where it stands in `cells`.
+    indices: Vec<Option<usize>>,
+    /// The first move that completed a line, by its index, with that line.
+    win: Option<(usize, &'static Line)>,
 }
 
-/// All of a game's lines, or those through one cell.
-fn lines(game: Game, through: Option<Cell>, convert: impl Fn(&Line) -> Value) -> Value {
-    Value::list(match through {
-        Some(cell) => game.lines().through(cell).map(convert).collect::<Vec<_>>(),
-        None => game.lines().all().map(convert).collect(),
-    })
+impl MoveList {
+    /// No moves yet.
+    pub fn new(game: Game) -> MoveList {
+        MoveList { game, lines: game.lines(), cells: Vec::new(), indices: vec![None; game.cell_count()], win: None }
+    }
+
+    /// The rules that it is played by.
+    pub fn game(&self) -> Game {
+        self.game
+    }
+
+    /// Marks a move for the side to move. A refused move changes nothing.
+    pub fn play(&mut self, target: Cell) -> Result<(), Refusal> {
+        let (cell, index) = (self.check(target)?, self.cells.len());
+        if self.win.is_none()
+            && let Some(line) = self.line_through(cell, self.turn())
+        {
+            self.win = Some((index, line));
+        }
+        self.cells.push(cell);
+        self.indices[cell.index()] = Some(index);
+        Ok(())
+    }
+
+    /// Takes back all but the first `count` moves.
+    pub(super) fn truncate(&mut self, count: usize) {
+        for cell in self.cells.drain(count..) {
+            self.indices[cell.index()] = None;
+        }
+        self.win.take_if(|(index, _)| *index >= count);
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Side {
+        Side::of_move(self.cells.len())
+    }
+
+    /// Whether there is room for a move.
+    pub fn is_free(&self, target: Cell) -> bool {
+        self.landing(target).is_some()
+    }
+
+    /// The cell that a move would fill, or why it has no room.
+    pub fn check(&self, target: Cell) -> Result<Cell, Refusal> {
+        self.landing(target).ok_or_else(|| match self.marker(target) {
+            Some(side) if !self.game.has_gravity() => Refusal::Taken(Move::to(self.game, target), side),
+            _ => Refusal::Full(Move::to(self.game, target)),
+        })
+    }
+
+    /// The moves that there is room for.
+    pub fn free_moves(&self) -> impl DoubleEndedIterator<Item = Cell> {
+        (0..self.game.cells_per_level()).map(Cell::from_index).filter(|&target| self.is_free(target))
+    }
+
+    /// The marker that a move placed last.
+    pub fn marker_at(&self, target: Cell) -> Option<Side> {
+        self.indices_of(target).last().map(Side::of_move)
+    }
+
+    /// Whether the marker that a move placed last is on a whole line.
+    pub fn holds_line(&self, target: Cell) -> bool {
+        let Some(index) = self.indices_of(target).last() else { return false };
+        self.line_through(self.cells[index], Side::of_move(index)).is_some()
+    }
+
+    /// Whether there is room for a move, and it would complete a line for `side`.
+    pub fn would_win(&self, target: Cell, side: Side) -> bool {
+        self.landing(target).is_some_and(|cell| self.line_through(cell, side).is_some())
+    }
+
+    /// Whether `side` holds the rest of a line through the cell that a move would fill, or else that it filled last.
+    pub fn completes_line(&self, target: Cell, side: Side) -> bool {
+        let cell = self.landing(target).or_else(|| self.game.stack(target).last());
+        cell.is_some_and(|cell| self.line_through(cell, side).is_some())
+    }
+
+    /// The line that was completed first, and by whom.
+    pub fn win(&self) -> Option<(Side, &'static Line)> {
+        self.win.map(|(index, line)| (Side::of_move(index), line))
+    }
+
+    /// Our best player's move.
+    pub fn choose_move(&self, seed: u64, budget: Budget) -> Result<Cell, Refusal> {
+        Ok(advice::hint(unfinished(&self.board())?, seed, budget).expect("the game is not over").cell)
+    }
+
+    /// The board in lines of text, and under it how the game stands.
+    pub fn picture(&self) -> String {
+        drawing::picture(self)
+    }
+
+    /// The position, without the moves after a win.
+    pub(super) fn board(&self) -> Board {
+        let count = match self.win {
+            Some((index, _)) => index + 1,
+            None => self.cells.len(),
+        };
+        Board::from_moves(self.game, self.cells[..count].iter().copied()).expect("each move was checked")
+    }
+
+    pub(super) fn last_cell(&self) -> Option<Cell> {
+        self.cells.last().copied()
+    }
+
+    pub(super) fn marker(&self, cell: Cell) -> Option<Side> {
+        self.indices[cell.index()].map(Side::of_move)
+    }
+
+    /// Where a move stands in the game, counted from 0. If markers drop, it may have been made several times.
+    pub(super) fn indices_of(&self, target: Cell) -> impl Iterator<Item = usize> {
+        self.game.stack(target).map_while(|cell| self.indices[cell.index()])
+    }
+
+    fn landing(&self, target: Cell) -> Option<Cell> {
+        self.game.stack(target).find(|cell| self.indices[cell.index()].is_none())
+    }
+
+    /// A line through `cell` whose other cells `side` holds.
+    fn line_through(&self, cell: Cell, side: Side) -> Option<&'static Line> {
+        let is_held = |&other: &Cell| other == cell || self.marker(other) == Some(side);
+        self.lines.through(cell).find(|line| line.iter().all(is_held))
+    }
 }
 
-/// A pair of the text and a list with each cell's sign, or `#f` for a cell that cannot be played.
-fn analysis(game: Game, analysis: &Analysis) -> Value {
-    let signs = game.cells().map(|cell| analysis.sign(cell).map(|sign| Value::string(&sign.to_string())));
-    Value::cons(Value::string(&analysis.text), Value::list(signs.collect::<Vec<_>>()))
-}
-
-fn hint(board: &Board) -> Fallible<Hint> {
-    let seed = host::random_below(u64::MAX);
-    Ok(search(board, Budget::MOVE, |board, budget| advice::hint(board, seed, budget))?.expect("the game is not over"))
-}
-
-/// Searches outside the program's memory limit, until it is done or interrupted.
-fn search<T>(board: &Board, budget: Budget<'static>, job: impl FnOnce(&Board, Budget) -> T) -> Fallible<T> {
-    let (board, interrupter) = (unfinished(board)?, host::interrupter());
-    let answer = host::unmetered(|| job(board, budget.or_until(interrupter.flag())));
-    host::poll()?;
-    Ok(answer)
+/// The position for a search, or why there is nothing left to play.
+pub(super) fn unfinished(board: &Board) -> Result<&Board, Refusal> {
+    match board.outcome() {
+        None => Ok(board),
+        Some(Outcome::Win { side, .. }) => Err(Refusal::Won(side)),
+        Some(Outcome::Draw) => Err(Refusal::Drawn(board.game())),
+    }
 }

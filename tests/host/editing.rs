@@ -73,6 +73,32 @@ fn hint_and_analyze_follow_a_students_own_game() {
 }
 
 #[test]
+fn a_run_follows_the_game_however_indirectly_it_asks_for_a_hint() {
+    let moves = "(void (JEJStartGame)) (for-each JEJMarkMove '((1 1 1) (2 1 1) (1 2 1) (2 2 1) (1 3 1)))";
+    let folder = folder(&[
+        ("mine.scm", include_str!("data/beginner.scm")),
+        ("lib/outer.scm", "(load \"inner.scm\")"),
+        ("lib/inner.scm", "(hint)"),
+        ("asking.rkt", "#lang racket (provide ask) (define (ask) (hint))"),
+    ]);
+    let run = ["run", "mine.scm", "-e", moves];
+    let mut ways: Vec<(&[&str], &str)> = vec![
+        (&["-e", "(load \"lib/outer.scm\")"], ""),
+        (&["-e", "(for-each load '(\"lib/inner.scm\"))"], ""),
+        (&["-e", "(require (only-in \"asking.rkt\" ask)) (ask)"], ""),
+        (&["-e", "(eval (read))"], "(hint)"),
+        (&["-i"], "(hint)"),
+    ];
+    if cfg!(unix) {
+        ways.push((&["-e", "(load \"/dev/stdin\")"], "(hint)"));
+    }
+    for (way, input) in ways {
+        let output = Run::of(qubic().current_dir(&folder).args(run).args(way).write_stdin(input)).clean_output();
+        assert!(output.contains("(1 4 1) blocks a line"), "{way:?}: {output}");
+    }
+}
+
+#[test]
 fn every_allowed_built_in_has_help_with_a_true_example() {
     let config: toml::Table = Run::of(qubic().args(["check", "--print-config"])).clean_output().parse().unwrap();
     let names = config["builtins"].as_array().unwrap().iter().map(|name| name.as_str().unwrap());

@@ -18,6 +18,7 @@ mod manual;
 mod mistakes;
 mod players;
 mod prelude;
+mod stock_steel;
 mod student_tests;
 #[cfg(unix)]
 mod terminal;

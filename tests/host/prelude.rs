@@ -87,11 +87,12 @@ fn a_students_own_game_is_neither_misread_nor_silently_replaced() {
 
 #[test]
 fn a_students_names_cannot_break_the_prelude() {
-    let names = "car length first last help choose-move marker-at show-game with-move let begin if map";
+    let names =
+        "car length first last help choose-move marker-at legal-move? would-win? checked-move display let begin if map";
     let definitions: String = names.split(' ').map(|name| format!("(define ({name}) 0)")).collect();
     assert_gives(
-        &format!("{definitions} (define-player JEJ) (JEJLegalMoveP 1 1 1) (hint) (XXXMakeMove)"),
-        "#t\n(1 4 1) wins: it completes a line.\n(1 4 1)\n(1 4 1)",
+        &format!("{definitions} (define-player JEJ) (JEJLegalMoveP 1 1 1) (XXXWillWinP 1 4 1) (hint) (XXXMakeMove)"),
+        "#t\n#t\n(1 4 1) wins: it completes a line.\n(1 4 1)\n(1 4 1)",
     );
 }
 
@@ -111,4 +112,51 @@ fn analyze_rates_each_cell_and_spells_out_the_win() {
     assert!(analysis.contains("row 1  |  X  X  X  +  |") && analysis.contains("row 4  |  -  -  -  -  |"), "{analysis}");
     assert!(analysis.ends_with("X wins by force:\n  X (1 4 1) completes a line.\n"), "{analysis}");
     evaluate("(undo)").failed_saying(&["no move has been made"]);
+}
+
+#[test]
+fn the_prelude_runs_as_a_file_of_the_users() {
+    let arguments = ["run", "../prelude.scm", "-e", THREE_EACH, "-e", "(XXXWinP (XXXMakeMove))"];
+    let run = qubic_in(PLAYERS, &arguments);
+    assert_eq!((run.status, run.output.as_str()), (Some(0), "#t\n"));
+}
+
+#[test]
+fn separate_numbers_and_a_marker_are_told_apart_on_every_board() {
+    for (game, moves, calls) in [
+        ("connect4", "(4 5 4 5 4 5)", "(4) (4 1) (4 O) (5 2) (5)"),
+        ("3x3", "((1 1) (2 1) (1 2) (2 2))", "(1 3) (1 3 1) ((1 3) O) (2 3 2) (2 3)"),
+    ] {
+        let code = format!("(for-each XXXMarkMove '{moves}) (for/list ([call '({calls})]) (apply XXXWillWinP call))");
+        assert_eq!(Run::of(qubic().args(["run", "--game", game, "-e", &code])).clean_output(), "(#t #t #f #t #f)\n");
+    }
+}
+
+/// A list that shares nothing with an earlier one is read from its start, so a copy is the naive twin.
+#[test]
+fn lists_that_share_tails_give_what_their_copies_do() {
+    let code = "
+        (define (answers game move)
+          (with-handlers ([exn:fail? (const 'refused)])
+            (list (side-to-move game) (free-moves game) (marker-at game move) (holds-line? game move)
+                  (threats game 'X) (winning-line game))))
+        (define (pick items) (list-ref items (random (length items))))
+        (define moves (free-moves '()))
+        (define games (make-vector 6 '()))
+        (define seen
+          (for/list ([step 1500])
+            (let* ([index (random 6)]
+                   [game (vector-ref games (if (= (random 20) 0) (random 6) index))]
+                   [move (pick moves)]
+                   [next (if (= (random 12) 0) (list-tail game (random (+ 1 (length game)))) (cons move game))]
+                   [given (answers next move)])
+              (unless (eq? given 'refused) (vector-set! games index next))
+              (list next move given))))
+        (for/and ([entry seen]) (equal? (answers (map values (first entry)) (second entry)) (third entry)))
+        (for/or ([entry seen]) (eq? (third entry) 'refused))
+        (for/or ([entry seen]) (and (pair? (third entry)) (pair? (last (third entry)))))";
+    for game in ["3x3x3", "connect4", "3x3x3,gravity"] {
+        let run = Run::of(qubic().args(["run", "--seed", "1", "--game", game, "-e", code]));
+        assert_eq!(run.clean_output(), "#t\n#t\n#t\n", "{game}");
+    }
 }
