@@ -85,10 +85,6 @@
   (%with-arity (apply bitwise-ior (map procedure-arity-mask clauses))
                (lambda arguments (apply (first-that-takes (length arguments)) arguments))))
 
-;; Stands in for a function that may give several values, where a built-in wants one.
-(define (one-valued function)
-  (if (procedure? function) (lambda arguments (%single (apply function arguments))) function))
-
 (define (quotient/remainder a b) (values (quotient a b) (remainder a b)))
 (define (exact-round number) (inexact->exact (round number)))
 (define (exact-floor number) (inexact->exact (floor number)))

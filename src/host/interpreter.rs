@@ -17,7 +17,7 @@ use super::on_steel::{SteelCall, SteelMachine};
 use super::ports::OutputPort;
 use super::profile::Profile;
 use super::register_machine::RegisterMachine;
-use super::value::{Primitive, PrimitiveFunction, Procedure, Spelling, Style, THROWN, release_anchors, safepoint};
+use super::value::{Primitive, PrimitiveFunction, Procedure, THROWN, release_anchors, safepoint};
 use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, calls, unmetered};
 use crate::syntax::{self, Arity, Datum, Diagnostic, EntryHooks, Files, Name, Program, Source, Span, with_stack};
 
@@ -247,14 +247,9 @@ impl Interpreter {
     /// Writes the last form's result as its language does, and ends the line, unless the result is void.
     pub fn print_result(&mut self, result: &Value) -> Result<(), Error> {
         let print = |Interpreter { context, .. }: &Interpreter| {
-            let is_teaching = context.form.borrow().source().language().is_teaching();
+            let language = context.form.borrow().source().language();
             for value in result.results().iter().filter(|value| !value.is_void()) {
-                let text = if is_teaching {
-                    value.show_in(Spelling::Teaching, Style::Print)?
-                } else {
-                    value.show(Style::Write)?
-                };
-                context.write(&OutputPort::Standard, &(text + "\n"))?;
+                context.write(&OutputPort::Standard, &(value.show_result(language)? + "\n"))?;
             }
             Ok(Value::NULL)
         };

@@ -19,14 +19,15 @@ pub fn format_in(spelling: Spelling, pattern: &str, values: &[Value]) -> Fallibl
             continue;
         }
         let mut next = || unused.next().ok_or_else(mismatch);
-        // `~.a` cuts a long value short, which is not done here.
-        characters.next_if_eq(&'.');
+        let has_dot = characters.next_if_eq(&'.').is_some();
+        let fitted = |shown| if has_dot { cut_short(shown) } else { shown };
         match characters.next().map(|directive| directive.to_ascii_lowercase()) {
             Some('~') => text.push('~'),
             Some('n' | '%') => text.push('\n'),
-            Some('a') => text += &next()?.show_in(spelling, Style::Display)?,
-            Some('s') => text += &next()?.show_in(spelling, Style::Write)?,
-            Some('v' | 'e') => text += &next()?.show_in(spelling, Style::Print)?,
+            Some('a') => text += &fitted(next()?.show_in(spelling, Style::Display)?),
+            Some('s') => text += &fitted(next()?.show_in(spelling, Style::Write)?),
+            Some('v') => text += &fitted(next()?.show_in(spelling, Style::Print)?),
+            Some('e') => text += &cut_short(next()?.show_in(spelling, Style::Print)?),
             Some('c') => text.push(next()?.get()?),
             Some('b') => text += &super::numbers::spell(&next()?.get::<Number>()?, 2)?,
             Some('o') => text += &super::numbers::spell(&next()?.get::<Number>()?, 8)?,
@@ -47,4 +48,12 @@ pub fn format_in(spelling: Spelling, pattern: &str, values: &[Value]) -> Fallibl
         safepoint::reserve_memory(text.len(), size_of::<char>())?;
     }
     if unused.next().is_some() { Err(mismatch()) } else { Ok(text) }
+}
+
+fn cut_short(text: String) -> String {
+    const ERROR_PRINT_WIDTH: usize = 256;
+    if text.chars().count() <= ERROR_PRINT_WIDTH {
+        return text;
+    }
+    text.chars().take(ERROR_PRINT_WIDTH - 3).chain("...".chars()).collect()
 }

@@ -9,6 +9,7 @@ mod format;
 mod io;
 mod lists;
 mod numbers;
+mod random;
 mod sequences;
 mod strings;
 mod structs;
@@ -44,6 +45,7 @@ static RACKET: Extension = Extension {
         lists::NATIVES,
         lists::ACCESSORS,
         numbers::NATIVES,
+        random::NATIVES,
         sequences::NATIVES,
         strings::NATIVES,
         structs::NATIVES,
@@ -59,6 +61,7 @@ static RACKET: Extension = Extension {
         include_str!("../../../scheme/builtins/collections.scm"),
         include_str!("../../../scheme/builtins/text.scm"),
         include_str!("../../../scheme/builtins/input.scm"),
+        include_str!("../../../scheme/builtins/random.scm"),
     ],
 };
 static BEYOND_RACKET: Extension = Extension {

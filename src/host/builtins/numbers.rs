@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 
 use super::arithmetic::*;
-use crate::host::{Exception, Fallible, FromValue, Native, Rest, Value, context, natives};
+use crate::host::{Exception, Fallible, FromValue, Native, Rest, Value, natives};
 use crate::syntax::Number::{self, Big, Float, Small};
 
 pub const NATIVES: &[Native] = natives! {
@@ -89,8 +89,6 @@ pub const NATIVES: &[Native] = natives! {
         Err(_) if text.ends_with("/0") => None,
         parsed => parsed.map_err(Exception::refusal)?,
     };
-    "random"(first: Option<&Value>, end: Option<i64>) => random(first, end)?;
-    "random-seed"(seed: u64) => context::current().random_state.set(seed);
 };
 
 /// The usual case of two small integers.
@@ -119,11 +117,12 @@ fn combine(identity: i64, operands: &[Value], operation: fn(&Number, &Number) ->
 fn most(mut best: Value, others: &[Value], wanted: Ordering) -> Fallible {
     best.get::<Number>()?;
     for other in others {
-        let result = Value::from(extreme(&best.get()?, &other.get()?, wanted));
-        if result.is_eqv(other) {
+        let (old, new) = (best.get()?, other.get()?);
+        let result = extreme(&old, &new, wanted);
+        if result == new {
             best = other.clone();
-        } else if !result.is_eqv(&best) {
-            best = result;
+        } else if result != old {
+            best = result.into();
         }
     }
     Ok(best)
@@ -202,19 +201,5 @@ pub fn spell(number: &Number, radix: u32) -> Fallible<String> {
             let below = (below != BigInt::from(1)).then(|| format!("/{}", below.to_str_radix(radix)));
             Ok(above.to_str_radix(radix) + &below.unwrap_or_default())
         }
-    }
-}
-
-fn random(first: Option<&Value>, end: Option<i64>) -> Fallible {
-    const RACKET_LIMIT: i64 = 4_294_967_087;
-    let Some(first) = first else {
-        return Ok(((context::current().next_random() >> 11) as f64 / (1_u64 << 53) as f64).into());
-    };
-    let (start, end) = if let Some(end) = end { (first.get()?, end) } else { (0, first.get()?) };
-    match end.checked_sub(start) {
-        Some(width @ 1..=RACKET_LIMIT) => Ok((start + context::random_below(width as u64) as i64).into()),
-        _ => Err(Exception::refusal(format!(
-            "expected between 1 and {RACKET_LIMIT} numbers to choose from, given {start} up to {end}"
-        ))),
     }
 }

@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -28,6 +28,8 @@ pub enum Object {
     Values(Vec<Value>),
     Sequence(Sequence),
     Slice(Slice),
+    /// The state of a generator of random numbers. That of the current one is in the context instead.
+    Generator(Cell<Option<u64>>),
     Exception(Exception),
     Input(Box<InputPort>),
     Output(OutputPort),

@@ -2,11 +2,14 @@
 
 use std::fmt::{self, Write};
 
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::Signed;
 use rustc_hash::FxHashSet;
 
 use super::{Equivalence, Fallible, FromValue, Object, Procedure, Struct, Table, Value, View, safepoint};
 use crate::host::limits;
-use crate::syntax::{Number, write_character, write_string, write_symbol};
+use crate::syntax::{Language, Number, write_character, write_string, write_symbol};
 
 /// The most bytes of a value that an error message shows.
 const BRIEF_LENGTH: usize = 240;
@@ -27,6 +30,8 @@ pub enum Spelling {
     Racket,
     /// That of the teaching languages: `#true`, and for `print`, `(list 1 (make-posn 2 3))`.
     Teaching,
+    /// That of Beginning Student, which prints `(cons 1 '())` for a list.
+    Beginning,
 }
 
 /// Printing keeps its own stack, so that no depth of nesting overflows the thread's.
@@ -48,6 +53,15 @@ struct Printer<'a, W> {
 impl Value {
     pub(in crate::host) fn show(&self, style: Style) -> Fallible<String> {
         self.show_in(Spelling::Racket, style)
+    }
+
+    /// As the result of a top-level form in this language.
+    pub(in crate::host) fn show_result(&self, language: Language) -> Fallible<String> {
+        match language {
+            Language::Beginning => self.show_in(Spelling::Beginning, Style::Print),
+            _ if language.is_teaching() => self.show_in(Spelling::Teaching, Style::Print),
+            _ => self.show(Style::Write),
+        }
     }
 
     pub(in crate::host) fn show_in(&self, spelling: Spelling, style: Style) -> Fallible<String> {
@@ -132,7 +146,7 @@ impl Write for Capped {
 
 impl<W: Write> Printer<'_, W> {
     fn value(&mut self, value: &Value, style: Style) -> fmt::Result {
-        let is_teaching = self.spelling == Spelling::Teaching;
+        let is_teaching = self.spelling != Spelling::Racket;
         let can_quote =
             || if is_teaching { value.is_null() || value.as_symbol().is_some() } else { value.is_quotable() };
         if style == Style::Print && needs_quote(value) && can_quote() {
@@ -144,6 +158,22 @@ impl<W: Write> Printer<'_, W> {
             View::Boolean(truth) if is_teaching => write!(self.out, "#{truth}"),
             View::Boolean(truth) => self.out.write_str(if truth { "#t" } else { "#f" }),
             View::Integer(integer) => write!(self.out, "{integer}"),
+            View::Float(float) if is_teaching && style == Style::Print => {
+                write!(self.out, "#i{}", Number::Float(float))
+            }
+            View::Object(Object::Number(Number::Ratio(ratio)))
+                if is_teaching
+                    && style == Style::Print
+                    && let Some(decimal) = exact_decimal(ratio) =>
+            {
+                self.out.write_str(&decimal)
+            }
+            View::Object(Object::Void) if is_teaching && style == Style::Print => self.out.write_str("(void)"),
+            View::Pair(car, cdr) if (self.spelling, style) == (Spelling::Beginning, Style::Print) => {
+                self.tasks.push(Task::Text(")"));
+                self.spaced(vec![car.clone(), cdr.clone()], style);
+                self.out.write_str("(cons ")
+            }
             View::Float(float) => write!(self.out, "{}", Number::Float(float)),
             View::Character(character) if style == Style::Display => self.out.write_char(character),
             View::Character(character) => write_character(self.out, character),
@@ -240,7 +270,7 @@ impl<W: Write> Printer<'_, W> {
         }
         let opening = match (style, self.spelling) {
             (Style::Print, Spelling::Racket) => "(",
-            (Style::Print, Spelling::Teaching) => "(make-",
+            (Style::Print, _) => "(make-",
             _ => "#(struct:",
         };
         write!(self.out, "{opening}{}", instance.kind.name)
@@ -273,6 +303,7 @@ impl<W: Write> Printer<'_, W> {
             Object::StructType(_) => "struct-type",
             Object::Sequence(_) => "stream",
             Object::Slice(_) => "sequence",
+            Object::Generator(_) => "pseudo-random-generator",
             Object::Exception(_) => "exn:fail",
             Object::Input(_) => "input-port",
             Object::Output(_) => "output-port",
@@ -280,6 +311,15 @@ impl<W: Write> Printer<'_, W> {
         };
         write!(self.out, "#<{opaque}>")
     }
+}
+
+/// A fraction as a decimal, if a short one is exact.
+fn exact_decimal(ratio: &BigRational) -> Option<String> {
+    let scaled = |places| ratio.abs() * BigInt::from(10).pow(places);
+    let places = (1..=25).find(|&places| scaled(places).is_integer())?;
+    let mut digits = format!("{:0>1$}", scaled(places).to_integer().to_string(), places as usize + 1);
+    digits.insert(digits.len() - places as usize, '.');
+    Some(if ratio.is_negative() { format!("-{digits}") } else { digits })
 }
 
 fn abbreviation(head: &Value) -> Option<&'static str> {
