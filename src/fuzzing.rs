@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::host::built_in_names;
 use crate::syntax::{Files, Program, Reader, Source, decode, decode_text};
 
-/// Any bytes are refused, or give text with plain line breaks.
+/// Any bytes, be they WXME, are refused, or give text with plain line breaks.
 pub fn decoder(bytes: &[u8]) {
     assert!(!decode_text(bytes).contains('\r'));
     assert!(!decode(bytes).is_ok_and(|text| text.contains(['\r', '\0'])));

@@ -3,15 +3,15 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
+use super::wxme::{self, WxmeError};
+
 /// The most bytes that a source may have.
 pub const SOURCE_LIMIT: usize = 8 << 20;
 
 const SAVE_AS_TEXT: &str = "paste the program into DrRacket or a text editor, and save it as plain text";
 
 /// Formats that people hand in by mistake: how each starts, its name, and the way out.
-const FOREIGN_FORMATS: [(&[u8], &str, &str); 10] = [
-    (b"#reader(lib\"read.ss\"\"wxme\")", "in DrRacket's WXME format", WXME_REMEDY),
-    (b"WXME01", "in DrRacket's WXME format", WXME_REMEDY),
+const FOREIGN_FORMATS: [(&[u8], &str, &str); 8] = [
     (b"%PDF-", "a PDF", SAVE_AS_TEXT),
     (b"{\\rtf", "an RTF document", SAVE_AS_TEXT),
     (b"\xD0\xCF\x11\xE0", "a Word document", SAVE_AS_TEXT),
@@ -23,8 +23,6 @@ const FOREIGN_FORMATS: [(&[u8], &str, &str); 10] = [
 ];
 const OTHER_ARCHIVE: &str = "an archive that qubic cannot open";
 const USE_ZIP: &str = "unpack it, or make a zip of its files";
-const WXME_REMEDY: &str =
-    "in DrRacket, remove any comment boxes and pictures, then use File > Save Other > Save Definitions As Text";
 
 /// Why bytes are not a program's text.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +31,10 @@ pub enum Undecodable {
     TooLarge,
     #[error("it is {format}, not plain text; {remedy}")]
     Foreign { format: &'static str, remedy: &'static str },
+    #[error(
+        "it is in DrRacket's WXME format, and {0}; if DrRacket opens it, use File > Save Other > Save Definitions As Text"
+    )]
+    Wxme(#[from] WxmeError),
 }
 
 /// A program's text, with `\n` for every kind of line break.
@@ -49,11 +51,14 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
         return Err(Undecodable::Foreign { format: OTHER_ARCHIVE, remedy: USE_ZIP });
     }
     let binary = Undecodable::Foreign { format: "binary data", remedy: SAVE_AS_TEXT };
-    // Only UTF-16 has zero bytes, and guessing the encoding of a picture would be slow.
-    if bytes.contains(&0) && Encoding::for_bom(bytes).is_none() {
+    let text = if wxme::is_wxme(unmarked) {
+        decode_text(wxme::text(unmarked)?.as_bytes())
+    } else if bytes.contains(&0) && Encoding::for_bom(bytes).is_none() {
+        // Only UTF-16 has zero bytes, and guessing the encoding of a picture would be slow.
         return Err(binary);
-    }
-    let text = decode_text(bytes);
+    } else {
+        decode_text(bytes)
+    };
     if text.contains('\0') {
         return Err(binary);
     }

@@ -18,6 +18,7 @@ mod source;
 mod spelling;
 mod stack;
 mod testing;
+mod wxme;
 
 pub use core::{Arity, Clause, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};

@@ -68,6 +68,9 @@ test("files open in every encoding, and other formats are refused by name", asyn
   await tab.openFiles({ "essay.scm": "%PDF-1.7", "huge.scm": " ".repeat(9 << 20), "fine.scm": "1" });
   await tab.shows("#notices", /essay.scm: it is a PDF.*\n.*huge.scm: it is over the limit of 8 MB/);
   await tab.has(4, "#file-tabs li");
+  const boxed = readFileSync(new URL("../../tests/host/data/wxme/comments.rkt", import.meta.url));
+  await tab.openFiles({ "comments.rkt": boxed });
+  assert.equal((await tab.saved()).split("\n")[7], "(car 'line-8)");
 });
 
 test("a dropped file opens, and one of the same name is kept", async (t) => {

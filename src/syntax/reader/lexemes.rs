@@ -23,6 +23,11 @@ impl Lexeme<'_> {
         matches!(self.text, ")" | "]" | "}" | "")
     }
 
+    /// Where it starts in the text that it was found in.
+    pub fn offset_in(&self, text: &str) -> usize {
+        self.text.as_ptr().addr() - text.as_ptr().addr()
+    }
+
     pub fn starts_line(&self) -> bool {
         self.column == self.indent
     }
