@@ -2,7 +2,8 @@
 
 (provide check-equal? check-not-equal? check-eq? check-not-eq? check-eqv? check-not-eqv? check-=
          check-true check-false check-not-false check-pred check-exn check-not-exn check-match
-         test-case test-begin test-equal? test-true test-false test-suite define-test-suite run-tests)
+         test-case test-begin test-equal? test-true test-false test-suite define-test-suite run-tests
+         define-check define-simple-check define-binary-check fail-check)
 
 ;; What a failed check raises to end its test case. `details` are (label . text) pairs.
 (struct check-failure (details))
@@ -69,6 +70,20 @@
 
 (define-syntax-rule (check-match value pattern condition ...)
   (run-check 'check-match (%place) '(actual) (match-lambda [pattern (and condition ...)] [_ #f]) (lambda () (list value))))
+
+;;; A program's own checks
+
+(define-syntax-rule (define-simple-check (name label ...) body ...) (%define-check (name label ...) (let () body ...)))
+
+(define-syntax define-binary-check
+  (syntax-rules ()
+    [(_ (name relation actual expected)) (define-simple-check (name actual expected) (relation actual expected))]
+    [(_ (name actual expected) body ...) (define-simple-check (name actual expected) body ...)]))
+
+;; It holds unless its body fails a check.
+(define-syntax-rule (define-check (name label ...) body ...) (define-simple-check (name label ...) body ... #t))
+
+(define (fail-check [message ""]) (raise (check-failure `((message . ,message)))))
 
 ;;; Cases and suites
 

@@ -44,7 +44,8 @@ impl SchemeFile {
         let line_by_line = || source.text().lines().filter_map(lexemes).flatten().collect();
         let all = lexemes(source.text()).unwrap_or_else(line_by_line);
         let (spelling, program) = Default::default();
-        SchemeFile { definitions: definitions(&all), loads: loads(&source, &all), source, spelling, program }
+        let definitions = definitions(&all);
+        SchemeFile { loads: loads(&source, &all, &definitions), definitions, source, spelling, program }
     }
 
     pub fn text(&self) -> &str {
@@ -107,7 +108,9 @@ fn form_length(lexemes: &[Lexeme]) -> usize {
 }
 
 /// Every string within a loader's form, except in one such as `(lib "list.ss")`, which is Racket's own.
-fn loads(source: &Rc<Source>, lexemes: &[Lexeme]) -> Vec<(String, Span)> {
+fn loads(source: &Rc<Source>, lexemes: &[Lexeme], definitions: &[Definition]) -> Vec<(String, Span)> {
+    let is_own = |loader: &&str| definitions.iter().any(|definition| definition.name == *loader);
+    let own_loaders: Vec<_> = LOADERS.into_iter().filter(is_own).collect();
     let mut found = Vec::new();
     // For each list that is open, whether its strings name files.
     let mut open_lists = Vec::new();
@@ -115,14 +118,16 @@ fn loads(source: &Rc<Source>, lexemes: &[Lexeme]) -> Vec<(String, Span)> {
         let names_files = open_lists.last() == Some(&true);
         if lexeme.opens() {
             let head = lexemes.get(index + 1).map_or("", |head| head.text);
-            open_lists.push(LOADERS.contains(&head) || names_files && !matches!(head, "lib" | "planet"));
+            // A file that defines a `require` of its own may still use Racket's at its top.
+            let is_loader = LOADERS.contains(&head) && (open_lists.is_empty() || !own_loaders.contains(&head));
+            open_lists.push(is_loader || names_files && !matches!(head, "lib" | "planet"));
         } else if lexeme.closes() {
             open_lists.pop();
         } else if names_files
             && let Ok(Some(datum)) = Reader::without_spans(lexeme.text, 0).read()
             && let Some(name) = datum.as_string()
         {
-            let start = lexeme.text.as_ptr().addr() - source.text().as_ptr().addr();
+            let start = lexeme.offset_in(source.text());
             found.push((name.into(), Span::new(source, start..start + lexeme.text.len())));
         }
     }
@@ -140,5 +145,12 @@ mod tests {
         let file = SchemeFile::new(text.into());
         assert!(file.definitions.iter().map(|definition| &definition.name).eq(["a", "c"]));
         assert!(file.loads.iter().map(|(name, _)| name).eq(["d", "e"]));
+    }
+
+    #[test]
+    fn a_files_own_require_names_no_file() {
+        let file =
+            SchemeFile::new("(require \"a\") (define (require ok why) ok) (define (f) (require 1 \"b\"))".into());
+        assert!(file.loads.iter().map(|(name, _)| name).eq(["a"]));
     }
 }

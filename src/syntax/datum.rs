@@ -140,6 +140,18 @@ impl Datum {
         Some((head.as_name()?, operands))
     }
 
+    /// The name in a definition of a variable, a function or a macro, going by the form's looks.
+    pub(super) fn defined_name(&self) -> Option<&Datum> {
+        let (head, [target, ..]) = self.as_form()? else { return None };
+        let defines = matches!(head, "define" | "define-syntax" | "define-syntax-rule");
+        if defines { Some(target.children().first().unwrap_or(target)) } else { None }
+    }
+
+    /// Whether the test holds of it, or of anything in it.
+    pub(super) fn has_part(&self, test: &impl Fn(&Datum) -> bool) -> bool {
+        test(self) || with_stack(|| self.children().iter().any(|child| child.has_part(test)))
+    }
+
     /// A copy with each identifier replaced.
     pub(super) fn map_identifiers(&self, replace: &impl Fn(&Identifier) -> Identifier) -> Datum {
         let each = |items: &[Datum]| with_stack(|| items.iter().map(|item| item.map_identifiers(replace)).collect());

@@ -1,9 +1,12 @@
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::expand::library_name;
 use super::reader::Repair;
 use super::testing::{CHECK_EXPECT, Framework, classify};
-use super::{Datum, Diagnostic, Language, ReadError, Reader, Result, SOURCE_LIMIT, Source, Span, brackets, mistakes};
+use super::{
+    Datum, Diagnostic, Identifier, Language, ReadError, Reader, Result, SOURCE_LIMIT, Source, Span, brackets, mistakes,
+};
 
 /// A whole source, read.
 pub struct Program {
@@ -27,6 +30,9 @@ impl Program {
         let mut forms = Vec::new();
         while let Some(form) = reader.read().map_err(explain)? {
             forms.push(form);
+        }
+        if reader.folds_case {
+            forms = with_capitals_restored(&forms);
         }
         if let [only, later @ ..] = &forms[..]
             && let Some(("module", [name, language, body @ ..])) = only.as_form()
@@ -112,6 +118,19 @@ impl Program {
             |(offset, typed)| repairs.next_if(|repair| repair.offset == offset).map_or(typed, |repair| repair.plain);
         self.source.text().char_indices().map(repair).collect()
     }
+}
+
+/// Spells a name such as `ABCWinP` throughout as its definition does, so that the prompt and the referee find it.
+fn with_capitals_restored(forms: &[Datum]) -> Vec<Datum> {
+    let mut spellings = HashMap::new();
+    for name in forms.iter().filter_map(Datum::defined_name) {
+        let written = &name.span.source().text()[name.span.bytes()];
+        if written.contains(char::is_lowercase) && name.as_name() == Some(&written.to_lowercase()) {
+            spellings.insert(written.to_lowercase(), Identifier::new(written));
+        }
+    }
+    let restore = |identifier: &Identifier| spellings.get(&*identifier.name).unwrap_or(identifier).clone();
+    forms.iter().map(|form| form.map_identifiers(&restore)).collect()
 }
 
 fn language_of(header: &Option<(String, Span)>) -> Result<Language> {

@@ -24,7 +24,8 @@ const RACKUNIT: Framework = Framework {
     library: "rackunit",
     forms: "check-equal? check-not-equal? check-eq? check-not-eq? check-eqv? check-not-eqv? check-= check-true \
         check-false check-not-false check-pred check-exn check-not-exn check-match \
-        test-case test-begin test-equal? test-true test-false test-suite define-test-suite",
+        test-case test-begin test-equal? test-true test-false test-suite define-test-suite \
+        define-check define-simple-check define-binary-check",
     common_forms: &["check", "fail", "run-tests"],
 };
 const FRAMEWORKS: [Framework; 2] = [CHECK_EXPECT, RACKUNIT];
@@ -54,15 +55,32 @@ impl Framework {
 /// For each top-level form, the framework of which it is a test, if it is one.
 pub fn classify(forms: &[Datum]) -> Vec<Option<Framework>> {
     let required: Vec<_> = forms.iter().flat_map(Framework::required_by).collect();
-    let defined: HashSet<_> = forms.iter().filter_map(defined_name).collect();
+    let defined: HashSet<_> = forms.iter().filter_map(|form| form.defined_name()?.as_name()).collect();
+    let own_checks: HashSet<_> = forms.iter().filter_map(defined_check).collect();
     let framework = |form: &Datum| {
         let (head, _) = form.as_form().filter(|(head, _)| !defined.contains(head))?;
+        if own_checks.contains(head) {
+            return Some(RACKUNIT);
+        }
         Framework::of_form(form).or(required.iter().copied().find(|framework| framework.common_forms.contains(&head)))
     };
-    forms.iter().map(framework).collect()
+    let mut frameworks: Vec<_> = forms.iter().map(framework).collect();
+    // A check that the rest of the program uses must stay with it, and may use the others.
+    let mentions_check =
+        |form: &Datum| form.has_part(&|part| part.as_name().is_some_and(|name| own_checks.contains(name)));
+    if !own_checks.is_empty()
+        && forms.iter().zip(&frameworks).any(|(form, test)| test.is_none() && mentions_check(form))
+    {
+        for (form, framework) in forms.iter().zip(&mut frameworks) {
+            framework.take_if(|_| defined_check(form).is_some());
+        }
+    }
+    frameworks
 }
 
-fn defined_name(form: &Datum) -> Option<&str> {
-    let ("define" | "define-syntax" | "define-syntax-rule", [target, ..]) = form.as_form()? else { return None };
+fn defined_check(form: &Datum) -> Option<&str> {
+    let ("define-check" | "define-simple-check" | "define-binary-check", [target, ..]) = form.as_form()? else {
+        return None;
+    };
     target.children().first().unwrap_or(target).as_name()
 }

@@ -5,10 +5,11 @@ use std::process::Command;
 use crate::common::folder;
 use crate::{program, run_on, verdict_on};
 
+const MODULE: &str = "(module case lang/plt-pretty-big-text";
 const ADVANCED: &str = "#lang htdp/asl";
 
 /// A header, the program under it, and the start of its one complaint. Without a complaint, Racket runs it.
-const CASES: [(&str, &str, &str); 25] = [
+const CASES: [(&str, &str, &str); 30] = [
     ("#lang racket", "(define (f x) (if x 1))", "#lang racket refuses an if without an else"),
     ("#lang racket", "(define (f) (list ()))", "#lang racket refuses a bare ()"),
     ("#lang racket", "(define (f) 1) (define (f) 2)", "f is defined a second time"),
@@ -37,6 +38,11 @@ const CASES: [(&str, &str, &str); 25] = [
     ("", "(define (f x) (f x x)) (f 1)", "f takes 1 argument, and is called with 2"),
     ("", "(define (f x) (car x x)) (f 1)", "car takes 1 argument, and is called with 2"),
     ("", "(let loop ([x 1]) (loop))", "loop takes 1 argument, and is called with 0"),
+    ("", "(provide f) (define (f) 1)", "Pretty Big refuses provide outside a module"),
+    (MODULE, "(provide first) (define (first x) x))", ""),
+    (MODULE, "(define (f) 1) (define (f) 2))", "f is defined a second time"),
+    ("#lang racket", "(define/match (f x) [(_) 1]) (struct p (x) #:prefab) (p-x (p (f 1)))", ""),
+    ("#lang racket", "(require rackunit) (define-simple-check (small n) (< n 5)) (define (f) (small 1))", ""),
     ("", "(define (f car) (cond [car 1 2]) (with-handlers ([void void]) (car 1 2)))", ""),
 ];
 

@@ -1,5 +1,6 @@
 //! Files as they are saved, and files that use other files.
 
+use crate::MODES;
 use crate::common::{folder, qubic_in, run_file};
 
 const CLEAN: &str = "; café\n(define (Mark) \"é x\")\n(list (Mark) 'a)";
@@ -26,15 +27,84 @@ fn pasted_quotes_and_spaces_work_with_a_warning() {
 
 #[test]
 fn what_is_no_program_is_named() {
-    run_file("#reader(lib\"read.ss\"\"wxme\")WXME0108 ## ").failed_saying(&[
-        "case.scm",
-        "WXME",
-        "Save Definitions As Text",
-    ]);
+    run_file("#reader(lib\"read.ss\"\"wxme\")WXME0108 ## ").failed_saying(&["case.scm", "WXME", "cut short"]);
     run_file("%PDF-1.4").failed_saying(&["PDF", "plain text"]);
     let folder = folder(&[("inner/a.scm", "")]);
     qubic_in(&folder, &["run", "absent.scm"]).failed_saying(&["absent.scm", "no such file"]);
     qubic_in(&folder, &["run", "inner"]).failed_saying(&["folder"]);
+}
+
+const WXME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/host/data/wxme");
+
+#[test]
+fn drrackets_own_files_run_with_the_lines_that_it_shows() {
+    let run = qubic_in(WXME, &["run", "comments.rkt"]);
+    assert!(run.output.ends_with("refers to it.\nλ é \"\n(1 2)\n"), "{run:?}");
+    run.failed_saying(&["comments.rkt:8:1"]);
+    let run = qubic_in(WXME, &["run", "collapsed.scm"]);
+    assert_eq!(run.output.trim(), r#"(3/2 ("a\n;b" #\; #(1) -7/3) 1/2)"#);
+    run.failed_saying(&["collapsed.scm:5:1"]);
+    let run = qubic_in(WXME, &["run", "drawing.scm", "-e", "(procedure? logo) (boxed)"]);
+    assert_eq!(run.output, "#t\n");
+    run.failed_saying(&["box is not supported", "drawing.scm:2"]);
+}
+
+#[test]
+fn drrackets_own_files_can_be_helpers() {
+    for form in ["load", "require", "include"] {
+        let code = format!("({form} \"pictures.scm\") (length (board))");
+        assert_eq!(qubic_in(WXME, &["run", "-e", &code]).clean_output(), "(2 #t #f)2\n");
+    }
+}
+
+#[test]
+fn a_continuation_runs_no_form_of_a_helper_twice() {
+    let helper = "(define k #f) (display (call/cc (lambda (here) (set! k here) 1))) (display 2) (k 3) (display 4)";
+    let folder = folder(&[("a.scm", helper)]);
+    for mode in MODES {
+        for code in ["(load \"a.scm\")", "(require \"a.scm\")"] {
+            assert_eq!(qubic_in(&folder, &["run", "--compile", mode, "-e", code]).clean_output(), "1234");
+        }
+    }
+}
+
+#[test]
+fn load_gives_the_last_value_and_keeps_to_the_current_namespace() {
+    let folder = folder(&[("a.scm", "(define x 1) 2 3")]);
+    let code =
+        "(define x 0) (parameterize ([current-namespace (make-base-namespace)]) (list (load \"a.scm\") (eval 'x) x))";
+    assert_eq!(qubic_in(folder, &["run", "-e", code]).clean_output(), "(3 1 0)\n");
+}
+
+#[test]
+fn a_name_from_a_form_that_we_lack_is_not_called_undefined() {
+    let folder = folder(&[
+        ("contract.rkt", "#lang racket\n(provide twice) (define/contract (twice n) (-> number? number?) (* 2 n))"),
+        ("record.rkt", "#lang racket\n(provide point?) (define-record-type point (make-point) point?)"),
+    ]);
+    let run = qubic_in(&folder, &["run", "-e", "(require \"contract.rkt\") 1 (twice 2)"]);
+    assert_eq!(run.output, "1\n");
+    run.failed_saying(&["define/contract is not supported"]);
+    qubic_in(&folder, &["run", "-e", "(require \"record.rkt\")"])
+        .failed_saying(&["define-record-type is not supported"]);
+}
+
+#[test]
+fn the_definition_that_runs_last_is_the_one_said_to_replace() {
+    for (main, warning) in [
+        ("(load \"helper.scm\")\n(define (greet) 2)", "replaces the greet of helper.scm:1\n --> main.scm:2"),
+        ("(define (greet) 2)\n(load \"helper.scm\")", "replaces the greet of main.scm:1\n --> helper.scm:1"),
+    ] {
+        let run = qubic_in(folder(&[("main.scm", main), ("helper.scm", "(define (greet) 1)")]), &["run", "main.scm"]);
+        assert!(run.errors.contains(warning) && run.errors.matches("warning").count() == 1, "{}", run.errors);
+    }
+}
+
+#[test]
+fn a_file_without_case_keeps_the_capitals_of_its_definitions() {
+    let header = r#"#reader(lib "htdp-advanced-reader.ss" "lang")((read-case-sensitive #f))"#;
+    let folder = folder(&[("a.rkt", format!("{header}(define (ABGo) (abnext)) (define (ABNext) 'X)"))]);
+    assert_eq!(qubic_in(folder, &["run", "a.rkt", "-e", "(ABGo)"]).clean_output(), "x\n");
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn each_failed_test_is_told_with_its_line() {
 case.scm:2: the actual value (make-posn 1 2) differs from (make-posn 1 3), the expected value
 case.scm:3: it raised an error: first: expected a list of 1 or more items, given ()
 case.scm:4: it raised an error: check-expect cannot compare inexact numbers; use check-within
-case.scm:5: the actual value (list 1) is not within 1/2 of (list 2), the expected value
+case.scm:5: the actual value (list 1) is not within 0.5 of (list 2), the expected value
 case.scm:6: an error was expected, but the value was 2
 case.scm:7: the error's message was "f: no 1", not "other"
 case.scm:8: the actual value 1 does not satisfy even?
@@ -72,6 +72,8 @@ fn the_checker_finds_the_same_with_tests_as_without() {
     let plain = findings(check(program));
     assert!(!plain.is_empty());
     assert_eq!(findings(check(&format!("{program}\n{tests}\n(check-expect (car 1) 2)"))), plain);
+    let own_check = "(define-simple-check (check-small n) (< n 5)) (check-small (exit))";
+    assert_eq!(findings(check(&format!("{program}\n{tests}\n{own_check}"))), plain);
 }
 
 /// The moves of each game. Any test that ran would exit, which `--strict` makes a forfeit.
@@ -90,6 +92,28 @@ fn games_under(runtime: &str) -> Vec<serde_json::Value> {
     let games = results["games"].as_array().unwrap();
     assert!(games.len() == 6 && games.iter().all(|game| game["fault"].is_null()), "{results:#}");
     games.iter().map(|game| game["moves"].clone()).collect()
+}
+
+/// A class's zip with two copies of a file that DrRacket saved with comment boxes.
+fn play_drrackets_own_files(runtime: &str) {
+    let player = include_bytes!("data/wxme/player.scm");
+    let files = ["ann/game.scm", "bo/game.scm"].map(|name| (name.to_string(), player.to_vec()));
+    let folder = folder(&[("class.zip", qubic::workflow::zip(&files).unwrap())]);
+    let run = qubic_in(&folder, &["tournament", "class.zip", "--strict", "--json", "--runtime", runtime]);
+    let results: serde_json::Value = serde_json::from_str(&run.output).unwrap();
+    let games = results["games"].as_array().unwrap();
+    assert!(games.len() == 2 && games.iter().all(|game| game["fault"].is_null()), "{results:#}");
+}
+
+#[test]
+fn entrants_may_be_drrackets_own_files() {
+    play_drrackets_own_files("steel");
+}
+
+#[test]
+#[ignore = "needs Racket"]
+fn entrants_may_be_drrackets_own_files_under_racket() {
+    play_drrackets_own_files("racket");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::syntax::Datum;
 use crate::syntax::Language::{self, *};
 
 /// Why the language refuses this use of a built-in form.
-pub fn refusal(language: Language, form: &Datum) -> Option<String> {
+pub fn refusal(language: Language, is_in_module: bool, form: &Datum) -> Option<String> {
     let (head, operands) = form.as_form()?;
     let is_old = language.is_old();
     let (parameters, body) = match (head, operands) {
@@ -24,7 +24,7 @@ pub fn refusal(language: Language, form: &Datum) -> Option<String> {
         (_, Some(_)) if language.is_teaching() && body.len() > 1 => {
             ("several expressions as a body", "put them in a begin")
         }
-        ("provide", _) if language == PrettyBig => ("provide outside a module", "remove it"),
+        ("provide", _) if language == PrettyBig && !is_in_module => ("provide outside a module", "remove it"),
         ("require", _) if is_old && operands.iter().any(is_modern_import) => {
             ("only-in and its kin", "require the whole library")
         }

@@ -23,7 +23,7 @@ pub fn complaints(parsed: &ParsedProgram, globals: &[Global]) -> Vec<Diagnostic>
     // A required module has a language of its own. Any other helper becomes part of the program.
     let (modules, included): (Vec<_>, Vec<_>) = imported.iter().partition(|helper| helper.is_module);
     // A module is compiled before it runs, so it cannot use what a `load` would define.
-    let (visible, hidden) = loaded.split_at(if names::is_module(main.source.language()) { 0 } else { loaded.len() });
+    let (visible, hidden) = loaded.split_at(if names::is_module(main) { 0 } else { loaded.len() });
     let defined: Vec<_> =
         survey.uses.iter().filter(|used| defines_global(used) && !lies_in(hidden, &used.span)).collect();
     let is_visible = |global: &&Global| hidden.is_empty() || defined.iter().any(|used| *used.name == global.name);
@@ -31,7 +31,8 @@ pub fn complaints(parsed: &ParsedProgram, globals: &[Global]) -> Vec<Diagnostic>
 
     let mut found: Vec<_> = survey.ambiguities.values().cloned().collect();
     let mut check = |files: &[&Program], globals: &[&Global]| {
-        let namespace = Namespace::new(files, &defined, globals);
+        let mut namespace = Namespace::new(files, &defined, globals);
+        namespace.has_hidden_definitions = survey.has_hidden_definitions;
         let own = defined.iter().copied().filter(|used| lies_in(files.iter().copied(), &used.span));
         found.extend(namespace.redefinitions(own));
         found.extend(files.iter().flat_map(|file| complaints_in(file, survey, &namespace)));
@@ -60,13 +61,16 @@ fn lies_in<'a>(files: impl IntoIterator<Item = &'a Program>, span: &Span) -> boo
 
 fn complaints_in(file: &Program, survey: &Survey, namespace: &Namespace) -> Vec<Diagnostic> {
     let language = namespace.language;
+    let is_in_module = file.is_module || namespace.is_module;
     let lists = lists_by_head(&file.forms);
     let mut found = Vec::new();
     for used in survey.uses.iter().filter(|used| lies_in([file], &used.span)) {
         let form = lists.get(&used.span.bytes().start).filter(|_| used.target == Target::BuiltIn);
         let refusal = form.and_then(|form| match used.role {
             Role::Form if used.name.starts_with("for") || used.name.starts_with("match") => None,
-            Role::Form => forms::refusal(language, form).or_else(|| forms::keyword_refusal(language, form)),
+            Role::Form => {
+                forms::refusal(language, is_in_module, form).or_else(|| forms::keyword_refusal(language, form))
+            }
             _ => forms::keyword_refusal(language, form),
         });
         found.extend(namespace.unknown(used).or_else(|| Some(used.span.diagnostic(refusal?))));

@@ -9,6 +9,9 @@ use crate::syntax::{Arity, Call, Datum, Diagnostic, Language, Program, Role, Tar
 /// What the names of one program can mean in DrRacket.
 pub struct Namespace<'a> {
     pub language: Language,
+    pub is_module: bool,
+    /// If so, a name that Racket lacks could be one of them.
+    pub has_hidden_definitions: bool,
     /// The required libraries, which come before the language, and then the language.
     modules: Vec<String>,
     /// If so, any name could come from there.
@@ -34,7 +37,14 @@ impl<'a> Namespace<'a> {
         modules.push(language.module_path().into());
         let known = globals.iter().map(|global| (global.name.as_str(), global.arity.filter(|_| !global.assigned)));
         let own = definitions.iter().map(|used| (&*used.name, None)).chain(known).collect();
-        Namespace { language, modules, has_unknown_library, own }
+        Namespace {
+            language,
+            is_module: is_module(files[0]),
+            has_hidden_definitions: false,
+            modules,
+            has_unknown_library,
+            own,
+        }
     }
 
     fn export(&self, name: &str) -> Option<&'static Export> {
@@ -55,6 +65,7 @@ impl<'a> Namespace<'a> {
             return None;
         }
         Some(match exports::library_with(name) {
+            _ if used.target == Target::Global && self.has_hidden_definitions => return None,
             None if used.target == Target::Global => {
                 let notes = mistakes::undefined_note(name, &used.span, self.own.keys().copied()).into_iter().collect();
                 Diagnostic { notes, ..used.span.diagnostic(format!("{name} is not defined")) }
@@ -73,14 +84,14 @@ impl<'a> Namespace<'a> {
         let refusal = |used: &Use| {
             let name = &used.name;
             let is_fixed = match language {
-                Language::PrettyBig => exports::find(PRETTY_BIG_CONSTANTS, name).is_some(),
+                Language::PrettyBig => !self.is_module && exports::find(PRETTY_BIG_CONSTANTS, name).is_some(),
                 _ => language.is_teaching() && self.export(name).is_some(),
             };
             let message = match seen.insert(name.clone()) {
                 _ if is_fixed => {
                     format!("{name} is built in, and DrRacket refuses to define it again in {language}; rename yours")
                 }
-                false if is_module(language) => format!("{name} is defined a second time, which {language} refuses"),
+                false if self.is_module => format!("{name} is defined a second time, which {language} refuses"),
                 _ => return None,
             };
             Some(used.span.diagnostic(message))
@@ -96,8 +107,8 @@ impl<'a> Namespace<'a> {
 }
 
 /// Whether a program is compiled as a whole, and not form by form as at a prompt.
-pub fn is_module(language: Language) -> bool {
-    !matches!(language, Language::PrettyBig | Language::RacketLoad)
+pub fn is_module(program: &Program) -> bool {
+    program.is_module && program.source.language() != Language::RacketLoad
 }
 
 /// The library that a `require` specification takes names from, unless it names a file.

@@ -34,7 +34,10 @@ impl Expander {
 
     fn function(&mut self, names: &[Datum], rest: Option<&Datum>, body: &[Datum], form: &Form) -> Result<Lambda> {
         let scope = form.scope.nested();
-        let parameters = names.iter().map(|name| self.bind_variable(name, &scope)).collect::<Result<_>>()?;
+        let parameters = names.iter().map(|name| self.bind_variable(name, &scope)).collect::<Result<Vec<_>>>()?;
+        for parameter in &parameters {
+            parameter.is_producer.set(self.passes_producers && !form.span.is_library());
+        }
         let rest = rest.map(|name| self.bind_variable(name, &scope)).transpose()?;
         let arity = if rest.is_some() { Arity::at_least(names.len()) } else { Arity::exactly(names.len()) };
         Ok(Lambda { parameters, rest, arity, body: self.body(body, form.span, &scope)? })
@@ -68,7 +71,9 @@ impl Expander {
         for (name, value) in form.pairs(bindings)? {
             let value = self.bound_value(name, value, &scope)?;
             scope = scope.nested();
-            bound.push((self.bind_variable(name, &scope)?, value));
+            let variable = self.bind_variable(name, &scope)?;
+            variable.is_producer.set(self.is_producer(&value));
+            bound.push((variable, value));
         }
         let body = self.body(body, form.span, &scope)?;
         Ok(Expr::Let(bound, Box::new(body)))

@@ -66,6 +66,8 @@ impl Expander {
             has_required_racket_base: false,
             survey: None,
             latest_sources: HashMap::new(),
+            awaited: HashMap::new(),
+            passes_producers: false,
             entry_hooks: Box::new(|_, _| None),
             within: None,
         }

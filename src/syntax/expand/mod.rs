@@ -74,6 +74,10 @@ pub struct Expander {
     survey: Option<Survey>,
     /// The latest reading of each file whose definitions have been declared.
     latest_sources: HashMap<PathBuf, Rc<Source>>,
+    /// By their globals' numbers, the names of the definitions that have been declared and not yet reached.
+    awaited: HashMap<usize, Datum>,
+    /// Whether the program passes around a function that may give several values.
+    passes_producers: bool,
     /// Given a function's name and whether it is the library's, what it is to call first.
     pub entry_hooks: EntryHooks,
     /// The top-level definition being expanded.
@@ -173,7 +177,9 @@ impl Expander {
         }
         let operator = Box::new(self.single(&items[0], scope)?);
         let expand = if built_in_name(&operator) == Some("%values->list") { Self::expressions } else { Self::singles };
-        Ok(Expr::Call { operator, operands: expand(self, &items[1..], scope)?, span: span.clone() })
+        let mut operands = expand(self, &items[1..], scope)?;
+        self.guard_function_operand(&operator, &mut operands, span)?;
+        Ok(Expr::Call { operator, operands, span: span.clone() })
     }
 }
 

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::library_names::{LIBRARIES, WITH_RACKET_MATCH, library_name};
 use super::scope::{Binding, identifier};
-use super::template::{derived, form};
+use super::template::{boolean, derived, form};
 use super::{Expander, FUEL, Form, Scope};
 use crate::syntax::testing::Framework;
-use crate::syntax::{Datum, Expr, Global, Identifier, Name, Program, Result, with_stack};
+use crate::syntax::{Clause, Datum, Diagnostic, Expr, Global, Identifier, Name, Program, Result, Span, with_stack};
 
 pub type Exports = Vec<(Name, Binding)>;
 
@@ -142,8 +142,12 @@ impl Expander {
     fn expand_module(&mut self, program: &Program, steps: &mut Vec<Expr>) -> Result<Exports> {
         let top = Scope::top_level(Some(&self.public));
         self.declare_in(&program.forms, &top);
-        for datum in &program.forms_with_tests_last() {
-            steps.push(self.top_level(datum, &top)?);
+        let forms = program.forms_with_tests_last();
+        let own_steps = forms.iter().map(|datum| self.top_level(datum, &top)).collect::<Result<Vec<_>>>()?;
+        if forms.iter().any(|form| form.has_part(&captures_continuation)) {
+            steps.push(self.each_once(own_steps));
+        } else {
+            steps.extend(own_steps);
         }
         let mut specifications = Vec::new();
         for form in &program.forms {
@@ -154,7 +158,32 @@ impl Expander {
         if !program.is_module && specifications.is_empty() {
             return Ok(definitions(&top));
         }
-        Ok(specifications.into_iter().map(|entry| self.exports(entry, &top)).collect::<Result<Vec<_>>>()?.concat())
+        match specifications.into_iter().map(|entry| self.exports(entry, &top)).collect::<Result<Vec<_>>>() {
+            Ok(exports) => Ok(exports.concat()),
+            // A name that seems to be missing may come from a form that we lack.
+            Err(error) => Err(self.first_refusal(&program.forms, &top).unwrap_or(error)),
+        }
+    }
+
+    fn first_refusal(&mut self, forms: &[Datum], top: &Scope) -> Option<Diagnostic> {
+        let expansions = forms.iter().filter_map(|form| self.head_expand(form, top).ok());
+        let refusal = expansions.map(|(form, _)| form).find(Datum::is_refusal)?;
+        Some(refusal.span.diagnostic(refusal.children()[1].as_string()?).unsupported())
+    }
+
+    /// As in Racket, a continuation that returns to an earlier step goes on with those that have not begun.
+    fn each_once(&mut self, steps: Vec<Expr>) -> Expr {
+        let truth = |truth| Expr::Constant(boolean(truth, &Span::nowhere()));
+        let (mut flags, mut guarded) = (Vec::new(), Vec::new());
+        for step in steps {
+            let has_begun = self.new_variable("begun");
+            has_begun.assigned.set(true);
+            let skip = Clause { test: Expr::Local(has_begun.clone(), Span::nowhere()), result: None };
+            let begin = Expr::SetLocal(has_begun.clone(), Box::new(truth(true)));
+            guarded.push(Expr::Cond(vec![skip], Box::new(Expr::Begin(vec![begin, step]))));
+            flags.push((has_begun, truth(false)));
+        }
+        Expr::Let(flags, Box::new(Expr::sequence(guarded)))
     }
 
     fn exports(&self, specification: &Datum, top: &Scope) -> Result<Exports> {
@@ -181,6 +210,10 @@ impl Expander {
             }
         }
     }
+}
+
+fn captures_continuation(name: &Datum) -> bool {
+    matches!(name.as_name(), Some("call/cc" | "call-with-current-continuation" | "let/cc"))
 }
 
 fn definitions(top: &Scope) -> Exports {

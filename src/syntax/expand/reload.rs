@@ -1,4 +1,4 @@
-//! What changes when a file is read again.
+//! What changes when a file is read again, or defines what another one does.
 
 use std::path::Path;
 use std::rc::Rc;
@@ -13,6 +13,33 @@ pub struct Replacement {
 }
 
 impl Expander {
+    /// Notes a definition that is to come. Of two, the one that runs last replaces the other.
+    pub(super) fn announce(&mut self, global: &Global, name: &Datum) -> Option<Replacement> {
+        let earlier = global.declaration.replace(Some(name.span.clone()));
+        match self.awaited.get(&global.number) {
+            // The file that loads this one defines the name further down.
+            Some(later) if later.span.source().path() != name.span.source().path() => {
+                Some(Replacement { name: later.clone(), earlier: name.span.clone() })
+            }
+            _ => {
+                self.awaited.insert(global.number, name.clone());
+                Some(Replacement { name: name.clone(), earlier: earlier? })
+            }
+        }
+    }
+
+    /// Notes a definition that is about to run.
+    pub(super) fn reach(&mut self, global: &Global, name: &Datum) {
+        global.declaration.replace(Some(name.span.clone()));
+        if self
+            .awaited
+            .get(&global.number)
+            .is_some_and(|awaited| awaited.span.source().path() == name.span.source().path())
+        {
+            self.awaited.remove(&global.number);
+        }
+    }
+
     /// Takes back the definitions that the latest reading of their file no longer has, and returns their globals.
     pub fn undeclare_deleted(&mut self) -> Vec<Rc<Global>> {
         let mut deleted = Vec::new();

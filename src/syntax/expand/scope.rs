@@ -150,7 +150,20 @@ impl Expander {
 
     pub(super) fn binding_of(&self, name: &Datum, scope: &Scope) -> Option<Binding> {
         let found = self.search(name.as_identifier()?, scope).ok();
-        if found.as_ref().is_some_and(Binding::is_user_defined) { found } else { self.teaching_binding(name).or(found) }
+        match &found {
+            Some(Binding::Global(own)) if let Some(form) = self.form_not_yet_hidden(own, name, scope) => Some(form),
+            Some(binding) if binding.is_user_defined() => found,
+            _ => self.teaching_binding(name).or(found),
+        }
+    }
+
+    /// A file may define `require` as a function. Above that, where no call of it could work yet, it is still the form.
+    fn form_not_yet_hidden(&self, own: &Global, name: &Datum, scope: &Scope) -> Option<Binding> {
+        let defined_at = own.declaration.borrow().clone().filter(|_| scope.is_top_level())?;
+        let is_above =
+            Rc::ptr_eq(defined_at.source(), name.span.source()) && name.span.bytes().end <= defined_at.bytes().start;
+        let built_in = self.public.own(name.as_identifier()?)?;
+        (is_above && matches!(built_in, Binding::SpecialForm(_) | Binding::Macro(_))).then_some(built_in)
     }
 
     /// A name that nothing binds becomes a global, which a later definition may fill.

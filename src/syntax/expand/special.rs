@@ -68,11 +68,7 @@ pub static SPECIAL_FORMS: [SpecialForm; 31] = {
 };
 
 /// What each unsupported form is bound to. It fails only when it runs, so it does not stop a file from loading.
-pub static UNSUPPORTED: SpecialForm = special(
-    "",
-    "",
-    SpecialKind::Derived(|_, form| Ok(Datum::refusal(&format!("{} is not supported", form.head), form.span))),
-);
+pub static UNSUPPORTED: SpecialForm = special("", "", SpecialKind::Derived(Expander::unsupported));
 
 impl SpecialForm {
     pub fn is_unsupported(&self) -> bool {

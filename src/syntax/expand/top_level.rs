@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::body::{definition_parts, definition_role};
-use super::reload::{Replacement, replacement_warnings};
+use super::reload::replacement_warnings;
 use super::scope::{Binding, identifier};
 use super::special::SpecialKind;
 use super::template::count;
-use super::values::calls_values;
+use super::values::{calls_values, passes_producer};
 use super::{Expander, FUEL, Form, Scope};
 use crate::syntax::{Datum, Diagnostic, Expr, Global, Identifier, Origin, Result, Span};
 
@@ -59,11 +59,15 @@ impl Expander {
     }
 
     pub(super) fn declare_in(&mut self, forms: &[Datum], top: &Scope) -> Vec<Diagnostic> {
-        if let Some(source) = forms.first().map(|form| form.span.source())
-            && let Some(path) = source.path()
-        {
-            self.latest_sources.insert(self.files.identity(path), source.clone());
+        if let Some(Datum { span, .. }) = forms.first() {
+            match span.source().path() {
+                Some(path) => drop(self.latest_sources.insert(self.files.identity(path), span.source().clone())),
+                // A new entry at the prompt shows that no file is under way, be it that an error stopped one.
+                None if !span.is_library() => self.awaited.clear(),
+                None => {}
+            }
         }
+        self.passes_producers |= passes_producer(forms);
         self.read_deferred_for(forms);
         let mut replacements = Vec::new();
         let is_new = |form: &Form| {
@@ -81,8 +85,7 @@ impl Expander {
                         if form.operands.iter().any(calls_values) {
                             global.is_producer.set(true);
                         }
-                        let earlier = global.declaration.replace(Some(name.span.clone()));
-                        replacements.extend(earlier.map(|earlier| Replacement { name: name.clone(), earlier }));
+                        replacements.extend(expander.announce(&global, &name));
                     }
                 }
                 Some((form, SpecialKind::DefineSyntax)) if is_new(form) => drop(expander.define_syntax(form)),
@@ -134,8 +137,8 @@ impl Expander {
     /// Lets the definitions that one macro makes refer to each other in any order.
     fn declare_definitions(&mut self, forms: &[Datum], top: &Scope) {
         for datum in forms {
-            if let Some(("define", [target, ..])) = datum.as_form()
-                && let Some(name) = target.children().first().unwrap_or(target).as_identifier()
+            if let Some(("define", _)) = datum.as_form()
+                && let Some(name) = datum.defined_name().and_then(Datum::as_identifier)
             {
                 self.own_global(name, top);
             }
@@ -145,7 +148,7 @@ impl Expander {
     fn definition(&mut self, form: &Form) -> Result<Expr> {
         let (name, value) = definition_parts(form)?;
         let global = self.own_global(identifier(&name)?, form.scope);
-        global.declaration.replace(Some(name.span.clone()));
+        self.reach(&global, &name);
         self.record(&name, definition_role(&value), &Binding::Global(global.clone()));
         let outer = self.within.replace(global.name.clone());
         let value = self.single(&value, form.scope);

@@ -1,10 +1,15 @@
 //! Names that the dialect lacks, with what to tell someone who uses one.
 
+use super::template::form;
+use super::{Expander, Form};
+use crate::syntax::{Datum, Result};
+
 /// Forms of Racket's. Their operands are no expressions, so they cannot be treated as calls of undefined functions.
 pub const UNSUPPORTED_FORMS: &str = "class class* interface send new instantiate define/contract define/match define/public \
     syntax-case syntax-parse with-syntax define-for-syntax begin-for-syntax define-syntaxes define-macro module module* \
-    check-property define-datatype big-bang define-check define-simple-check shared with-continuation-mark stream-cons cons-stream for/set for*/set for/lists \
-    for*/lists for/foldr for/hasheq for/hasheqv for/stream parameterize* named-lambda define-record-type";
+    check-property define-datatype big-bang shared with-continuation-mark stream-cons cons-stream for/set for*/set for/lists \
+    for*/lists for/foldr for/hasheq for/hasheqv for/stream parameterize* named-lambda define-record-type \
+    define-struct/contract struct/contract provide/contract define-simple-macro define-syntax-parse-rule";
 
 /// Names, or prefixes that end in `*`, each group with its note. Those from other languages come first.
 const NOTES: &[(&str, &str)] = &[
@@ -63,6 +68,24 @@ const NOTES: &[(&str, &str)] = &[
     ("make-rectangular make-polar real-part imag-part", "complex numbers are not supported"),
     ("nil", "the empty list is written '() or null"),
 ];
+
+impl Expander {
+    /// What stands for one of [`UNSUPPORTED_FORMS`]. A function that it defines exists, and fails when it is called.
+    pub(super) fn unsupported(&mut self, form: &Form) -> Result<Datum> {
+        let head = form.head.as_name().unwrap_or_default();
+        let refusal = Datum::refusal(&format!("{head} is not supported"), form.span);
+        Ok(match (head, form.operands) {
+            ("define/contract" | "define/match", [target, ..]) => form!(form.span, ("define" target refusal)),
+            _ => {
+                if let Some(survey) = &mut self.survey {
+                    survey.has_hidden_definitions |=
+                        ["define", "struct", "module"].iter().any(|word| head.starts_with(word));
+                }
+                refusal
+            }
+        })
+    }
+}
 
 /// What to tell someone who expected this name to be defined.
 pub fn unsupported_note(name: &str) -> Option<&'static str> {

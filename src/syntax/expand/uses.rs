@@ -57,6 +57,8 @@ pub struct Survey {
     /// By their offsets, the patterns that have Racket's meaning here and another in Pretty Big, the file's language.
     pub ambiguities: BTreeMap<usize, Diagnostic>,
     pub errors: Vec<Diagnostic>,
+    /// Whether a form that we lack may define names, which then look undefined.
+    pub has_hidden_definitions: bool,
 }
 
 impl Survey {
@@ -98,7 +100,10 @@ impl Expander {
         for expansion in expansions {
             match expansion {
                 Ok(form) => survey.add_calls(&form),
-                Err(error) => survey.errors.push(error),
+                Err(error) => {
+                    survey.has_hidden_definitions |= error.is_unsupported();
+                    survey.errors.push(error);
+                }
             }
         }
         let key = |used: &Use| {

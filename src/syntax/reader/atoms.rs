@@ -84,6 +84,7 @@ impl<F: TextInput> Reader<F> {
                     escaped = true;
                     word.extend(self.advance());
                 }
+                Some(letter) if self.folds_case && !barred => word.extend(letter.to_lowercase()),
                 other => word.extend(other),
             }
         }

@@ -59,6 +59,8 @@ pub struct Reader<F> {
     source: Rc<Source>,
     pub offset: usize,
     depth: usize,
+    /// Whether names are read in lower case, as DrRacket's header may ask.
+    pub(super) folds_case: bool,
     pub(super) repairs: Vec<Repair>,
 }
 
@@ -71,7 +73,7 @@ impl<'a> Reader<&'a str> {
 impl<F: TextInput> Reader<F> {
     /// Reads from `offset` on. The data's spans point nowhere.
     pub fn without_spans(feed: F, offset: usize) -> Self {
-        Reader { feed, source: Source::library(""), offset, depth: 0, repairs: Vec::new() }
+        Reader { feed, source: Source::library(""), offset, depth: 0, folds_case: false, repairs: Vec::new() }
     }
 
     /// The next datum, or `None` at the end.
@@ -93,7 +95,9 @@ impl<F: TextInput> Reader<F> {
             self.word()?.0
         } else if self.take("#reader") {
             let reader = self.datum_after(start, "#reader")?;
-            self.datum_after(start, "#reader")?;
+            let settings = self.datum_after(start, "#reader")?;
+            self.folds_case =
+                settings.children().iter().any(|setting| setting.to_string() == "(read-case-sensitive #f)");
             reader.children().get(1).and_then(Datum::as_string).unwrap_or_default().into()
         } else {
             return Ok(None);
