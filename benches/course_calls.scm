@@ -4,12 +4,12 @@
 (random-seed 1)
 (define game-moves (shuffle all-moves))
 
-;; The nanoseconds for one of `moves`, with the loop's own: the least of 5 runs.
+;; The nanoseconds for one of `moves`, with the loop's own: the least of 25 runs.
 (define-syntax-rule (time-each move moves call)
-  (let* ([rounds (quotient 100000 (length moves))]
+  (let* ([rounds (quotient 10000 (length moves))]
          [run (lambda () (for/sum ([round rounds]) (for/sum ([move (in-list moves)]) (if call 1 0))))])
     (parameterize ([current-output-port (open-output-string)])
-      (apply min (for/list ([attempt 5])
+      (apply min (for/list ([attempt 25])
                    (let ([start (current-inexact-milliseconds)])
                      (run)
                      (/ (* 1e6 (- (current-inexact-milliseconds) start)) rounds (length moves))))))))
@@ -18,7 +18,7 @@
   (printf "  ~a ~a ns, against ~a~n" (~a name #:min-width 26)
           (exact-round (time-each move moves ours)) (exact-round (time-each move moves theirs))))
 
-;; Both games go back to where they were, as in a search.
+;; The game goes back to where it was, as in a search.
 (define-syntax-rule (restoring game call)
   (let* ([saved game] [result call]) (set! game saved) result))
 

@@ -19,7 +19,7 @@
     ("(profile (f x))" "run it, and show which of your functions take the time")
     ("(main)" "play N×N tic-tac-toe against the computer")
     ("(help 'scheme) (help car)" "the built-ins that the assignment allows; one, with an example")
-    ("(help 'primitives)" "the native functions under the XXX ones")
+    ("(help 'primitives)" "native functions on games, for programs of your own")
     ("(help 'console)" "the steps of the N×N game")
     ("(exit)" "leave, as does Ctrl-D; Ctrl-C stops a running call")))
 

@@ -1,4 +1,3 @@
-use std::iter;
 use std::ops::RangeInclusive;
 
 use super::{Cell, Coordinates};
@@ -129,6 +128,7 @@ impl Game {
     }
 
     /// The cell at these coordinates, if they are on the board.
+    #[inline]
     pub fn cell_at(self, at: Coordinates) -> Option<Cell> {
         let row = offset(at.row, self.rows)?;
         let column = offset(at.column, self.columns)?;
@@ -153,10 +153,7 @@ impl Game {
     /// The cells that the move to this one can fill, from the bottom up. Without gravity it is the only one.
     pub(crate) fn stack(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
         let step = self.cells_per_level();
-        // The primitives come here at each call, and a division would take much of their time.
-        let bottom = if cell.index() < step { cell.index() } else { cell.index() % step };
-        let above = move |index: &usize| Some(index + step).filter(|&above| above < self.cell_count());
-        iter::successors(Some(bottom), above).map(Cell::from_index)
+        (cell.index() % step..self.cell_count()).step_by(step).map(Cell::from_index)
     }
 
     /// How many cells lie at the same height, which is also how many different moves there are.
@@ -171,7 +168,7 @@ impl Game {
 
 /// Turns a count from 1 into one from 0, if it is at most `limit`.
 fn offset(number: i64, limit: usize) -> Option<usize> {
-    usize::try_from(number).ok()?.checked_sub(1).filter(|&index| index < limit)
+    if (1..=limit as i64).contains(&number) { Some(number as usize - 1) } else { None }
 }
 
 #[cfg(test)]

@@ -154,7 +154,7 @@ impl Game {
     }
 
     /// The same for a list of these numbers.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn target_of_list(self, numbers: &[i64]) -> Option<Cell> {
         self.cell_at(self.notation().read_list(numbers)?)
     }

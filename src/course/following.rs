@@ -14,64 +14,71 @@ use crate::syntax::EntryHook;
 /// A search may call MarkMove without end, so a followed game stops growing once it is as long as any real one.
 const MOVE_LIMIT: usize = 1_000;
 
-pub struct FollowedGames {
-    /// The prefix that was used last.
-    latest: Value,
-    /// Each student's prefix, with the moves since StartGame. Illegal ones are among them.
-    own: Vec<(Value, Vec<Value>)>,
+/// Every prefix that has been used. The latest is the first.
+pub struct FollowedGames(Vec<Player>);
+
+struct Player {
+    prefix: Value,
+    /// The moves since StartGame, illegal ones among them. The prelude and its copies have none: their game can be read.
+    own_moves: Option<Vec<Value>>,
 }
 
 pub const NATIVES: &[Native] = natives! {
-    "%own-game-started"(prefix: &Value, _arguments: &[Value]) => update(|games| games.switch_to(prefix).clear());
-    "%own-move-marked"(prefix: &Value, arguments: &[Value]) => update(|games| games.mark(prefix, arguments));
-    "%prelude-used"(prefix: &Value, _arguments: &[Value]) => update(|games| {
-        games.latest = prefix.clone();
-        games.own.retain(|(other, _)| !other.is_eqv(prefix));
-    });
+    "%own-game-started"(prefix: &Value, _arguments: &[Value]) => note_call(prefix, |moves| *moves = Some(Vec::new()));
+    "%own-move-marked"(prefix: &Value, arguments: &[Value]) => note_call(prefix, |moves| add_move(moves, arguments));
+    "%prelude-used"(prefix: &Value, _arguments: &[Value]) => note_call(prefix, |moves| *moves = None);
 
-    "%latest-player"() => update(|games| games.latest.clone());
-    "%own-game"(prefix: &Value) => update(|games| {
-        let index = games.index_of(prefix)?;
-        Some(Value::list(games.own[index].1.iter().rev()))
-    });
-    "%replace-own-game"(prefix: &Value, game: List) => update(|games| {
-        if let Some(index) = games.index_of(prefix) {
-            games.own[index].1 = game.0.into_iter().rev().cloned().collect();
+    "%latest-player"() => with_games(|games| games.0[0].prefix.clone());
+    "%own-game"(prefix: &Value) => with_games(|games| Some(Value::list(games.own_moves(prefix)?.iter().rev())));
+    "%replace-own-game"(prefix: &Value, game: List) => with_games(|games| {
+        if let Some(moves) = games.own_moves(prefix) {
+            *moves = game.0.into_iter().rev().cloned().collect();
         }
     });
     "%legal-moves"(given: &Value) => moves(replay(game_played(), given).moves().iter().rev().copied());
 };
 
 #[inline(always)]
-fn update<T>(work: impl FnOnce(&mut FollowedGames) -> T) -> T {
-    work(&mut State::current().followed_games.borrow_mut())
+fn with_games<T>(work: impl FnOnce(&mut FollowedGames) -> T) -> T {
+    State::with(|state| work(&mut state.followed_games.borrow_mut()))
+}
+
+/// Makes a prefix the latest, and updates its moves. Nobody uses the result, and a boolean costs less than void.
+#[inline(always)]
+fn note_call(prefix: &Value, update: impl FnOnce(&mut Option<Vec<Value>>)) -> bool {
+    with_games(|games| {
+        if !games.0[0].prefix.is_eqv(prefix) {
+            games.make_latest(prefix);
+        }
+        update(&mut games.0[0].own_moves);
+    });
+    true
+}
+
+/// The move may come as separate numbers.
+#[inline(always)]
+fn add_move(moves: &mut Option<Vec<Value>>, arguments: &[Value]) {
+    let Some((first, others)) = arguments.split_first() else { return };
+    let moves = moves.get_or_insert_default();
+    if moves.len() < MOVE_LIMIT {
+        let is_whole = others.is_empty() || first.as_pair().is_some();
+        moves.push(if is_whole { first.clone() } else { Value::list(arguments) });
+    }
 }
 
 impl FollowedGames {
     pub fn new() -> FollowedGames {
-        FollowedGames { latest: Value::symbol(PLACEHOLDER), own: Vec::new() }
+        FollowedGames(vec![Player { prefix: Value::symbol(PLACEHOLDER), own_moves: None }])
     }
 
-    fn index_of(&self, prefix: &Value) -> Option<usize> {
-        self.own.iter().position(|(other, _)| other.is_eqv(prefix))
+    fn own_moves(&mut self, prefix: &Value) -> Option<&mut Vec<Value>> {
+        self.0.iter_mut().find(|player| player.prefix.is_eqv(prefix))?.own_moves.as_mut()
     }
 
-    /// Makes a student's program the latest player, and gives its moves.
-    fn switch_to(&mut self, prefix: &Value) -> &mut Vec<Value> {
-        self.latest = prefix.clone();
-        let index = self.index_of(prefix).unwrap_or(self.own.len());
-        if index == self.own.len() {
-            self.own.push((prefix.clone(), Vec::new()));
-        }
-        &mut self.own[index].1
-    }
-
-    fn mark(&mut self, prefix: &Value, arguments: &[Value]) {
-        let Some((first, others)) = arguments.split_first() else { return };
-        let moves = self.switch_to(prefix);
-        if moves.len() < MOVE_LIMIT {
-            let is_whole = others.is_empty() || first.as_pair().is_some();
-            moves.push(if is_whole { first.clone() } else { Value::list(arguments) });
+    fn make_latest(&mut self, prefix: &Value) {
+        match self.0.iter().position(|player| player.prefix.is_eqv(prefix)) {
+            Some(index) => self.0.swap(0, index),
+            None => self.0.insert(0, Player { prefix: prefix.clone(), own_moves: None }),
         }
     }
 }

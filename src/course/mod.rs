@@ -14,8 +14,6 @@ mod skeleton;
 mod spelling;
 mod state;
 
-use std::rc::Rc;
-
 pub use assignment::{Assignment, quoted};
 pub use following::{follow, followed};
 pub use function::Function;
@@ -51,7 +49,7 @@ pub fn interpreter(
     let mut interpreter = Interpreter::new(console, files, Some(&COURSE));
     interpreter.reseed(seed);
     follow(&interpreter, assignment.spelling.clone(), || true);
-    interpreter.set_extension_state(Rc::new(state::State::new(assignment)));
+    interpreter.set_extension_state(Box::new(state::State::new(assignment)));
     interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
     Ok(interpreter)
 }

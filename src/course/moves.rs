@@ -9,8 +9,9 @@ use super::state::State;
 use crate::board::{Board, Cell, Game, Line, Move, Side};
 use crate::host::{Exception, Fallible, FromValue, List, Value};
 
+#[inline(always)]
 pub fn game_played() -> Game {
-    State::current().assignment.game
+    State::with(|state| state.assignment.game)
 }
 
 /// The cell that a value takes on the empty board, if it is a move. A search comes here often, so it makes no `Move`.
@@ -35,12 +36,11 @@ pub fn target(game: Game, value: &Value) -> Fallible<Cell> {
 }
 
 pub fn move_to(cell: Cell) -> Value {
-    State::current().move_to(cell)
+    State::with(|state| state.move_to(cell))
 }
 
 pub fn moves(cells: impl IntoIterator<Item = Cell, IntoIter: DoubleEndedIterator>) -> Value {
-    let state = State::current();
-    Value::list(cells.into_iter().map(|cell| state.move_to(cell)))
+    State::with(|state| Value::list(cells.into_iter().map(|cell| state.move_to(cell))))
 }
 
 /// A line as the coordinates of its cells.
@@ -64,8 +64,9 @@ impl FromValue<'_> for Side {
 }
 
 impl From<Side> for Value {
+    #[inline(always)]
     fn from(side: Side) -> Value {
-        State::current().marker(side)
+        State::with(|state| state.marker(side))
     }
 }
 
@@ -74,7 +75,7 @@ impl FromValue<'_> for Rc<MoveList> {
 
     #[inline(always)]
     fn from_value(value: &Value) -> Option<Rc<MoveList>> {
-        State::current().recent_games.borrow_mut().read(value)
+        State::with(|state| state.recent_games.borrow_mut().read(value))
     }
 }
 

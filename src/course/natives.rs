@@ -16,7 +16,7 @@ use crate::players::tactics::TacticalSearch;
 
 pub const NATIVES: &[Native] = natives! {
     // The prelude is written over these, which examples/steel.rs registers too.
-    "game-greeting"() => State::current().greeting.clone();
+    "game-greeting"() => State::with(|state| state.greeting.clone());
     "game-picture"(list: Rc<MoveList>) => list.picture();
     "move-length"() => game_played().notation().parts().len();
     "side-to-move"(list: Rc<MoveList>) => list.turn();
@@ -75,13 +75,14 @@ pub const NATIVES: &[Native] = natives! {
     "%game?"(value: &Value) => value.is::<Rc<MoveList>>();
 
     "%worded"(text: String, initials: Option<Symbol>) => {
-        Value::string(&State::current().assignment.word(&text, initials.map_or(PLACEHOLDER, |initials| initials.0)))
+        let initials = initials.map_or(PLACEHOLDER, |initials| initials.0);
+        Value::string(&State::with(|state| state.assignment.word(&text, initials)))
     };
     "%allowed-built-ins"() => {
-        State::current().assignment.builtins.as_ref().map(|names| Value::list(names.iter().map(|name| Value::string(name))))
+        State::with(|state| state.assignment.builtins.clone()).map(|names| Value::list(names.iter().map(String::as_str)))
     };
     "%prelude"(initials: Symbol) => {
-        let spelling = &State::current().assignment.spelling;
+        let spelling = State::with(|state| state.assignment.spelling.clone());
         host::instantiate(PRELUDE, &|name| name.starts_with(PLACEHOLDER).then(|| spelling.respell(name, initials.0)))?
     };
     "%file-to-reload"() => host::file_to_reload().map(|path| Value::string(&path));

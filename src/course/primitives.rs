@@ -114,11 +114,13 @@ impl MoveList {
     }
 
     /// Whether there is room for a move.
+    #[inline]
     pub fn is_free(&self, target: Cell) -> bool {
         self.landing(target).is_some()
     }
 
     /// The cell that a move would fill, or why it has no room.
+    #[inline]
     pub fn check(&self, target: Cell) -> Result<Cell, Refusal> {
         self.landing(target).ok_or_else(|| match self.marker(target) {
             Some(side) if !self.game.has_gravity() => Refusal::Taken(Move::to(self.game, target), side),
@@ -132,17 +134,20 @@ impl MoveList {
     }
 
     /// The marker that a move placed last.
+    #[inline]
     pub fn marker_at(&self, target: Cell) -> Option<Side> {
-        self.indices_of(target).last().map(Side::of_move)
+        self.last_index(target).map(Side::of_move)
     }
 
     /// Whether the marker that a move placed last is on a whole line.
+    #[inline]
     pub fn holds_line(&self, target: Cell) -> bool {
-        let Some(index) = self.indices_of(target).last() else { return false };
+        let Some(index) = self.last_index(target) else { return false };
         self.line_through(self.cells[index], Side::of_move(index)).is_some()
     }
 
     /// Whether there is room for a move, and it would complete a line for `side`.
+    #[inline]
     pub fn would_win(&self, target: Cell, side: Side) -> bool {
         self.landing(target).is_some_and(|cell| self.line_through(cell, side).is_some())
     }
@@ -190,8 +195,15 @@ impl MoveList {
         self.game.stack(target).map_while(|cell| self.indices[cell.index()])
     }
 
+    #[inline(always)]
+    fn last_index(&self, target: Cell) -> Option<usize> {
+        if self.game.has_gravity() { self.indices_of(target).last() } else { self.indices[target.index()] }
+    }
+
+    #[inline(always)]
     fn landing(&self, target: Cell) -> Option<Cell> {
-        self.game.stack(target).find(|cell| self.indices[cell.index()].is_none())
+        let is_empty = |cell: &Cell| self.indices[cell.index()].is_none();
+        if self.game.has_gravity() { self.game.stack(target).find(is_empty) } else { Some(target).filter(is_empty) }
     }
 
     /// A line through `cell` whose other cells `side` holds.

@@ -30,7 +30,7 @@ impl RecentGames {
     }
 
     /// The game that a list of moves stands for, if they are legal.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, list: &Value) -> Option<Rc<MoveList>> {
         let is_latest = match self.0[0].tails.last() {
             Some(latest) => latest.is_eqv(list),

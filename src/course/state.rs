@@ -1,7 +1,6 @@
 //! What the course's natives keep for one interpreter.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use super::following::FollowedGames;
 use super::recent_games::RecentGames;
@@ -36,10 +35,10 @@ impl State {
         }
     }
 
-    /// That of the interpreter which is running.
-    #[inline]
-    pub fn current() -> Rc<State> {
-        host::extension_state().expect("an interpreter with the course's natives has their state")
+    /// Uses that of the interpreter which is running.
+    #[inline(always)]
+    pub fn with<T>(work: impl FnOnce(&State) -> T) -> T {
+        host::with_extension_state(work)
     }
 
     pub fn move_to(&self, cell: Cell) -> Value {

@@ -1,7 +1,7 @@
 //! The state of one interpreter.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::mem;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -60,7 +60,7 @@ pub struct Context {
     pub current_input: RefCell<Value>,
     pub random_state: Cell<u64>,
     /// What the natives of its extension know about this interpreter.
-    pub extension_state: RefCell<Option<Rc<dyn Any>>>,
+    pub extension_state: OnceCell<Box<dyn Any>>,
 }
 
 thread_local! {
@@ -79,9 +79,13 @@ pub fn interrupter() -> Interrupter {
     current().limits.interrupter.clone()
 }
 
-/// What [`super::Interpreter::set_extension_state`] gave the running interpreter.
-pub fn extension_state<T: Any>() -> Option<Rc<T>> {
-    current().extension_state.borrow().clone()?.downcast().ok()
+/// Uses what [`super::Interpreter::set_extension_state`] gave the running interpreter. `work` must run no Scheme.
+#[inline(always)]
+pub fn with_extension_state<S: Any, T>(work: impl FnOnce(&S) -> T) -> T {
+    CURRENT.with_borrow(|current| {
+        let state = current.as_ref().and_then(|context| context.extension_state.get()?.downcast_ref());
+        work(state.expect("an extension's natives run only where its state has been set"))
+    })
 }
 
 /// Uses the running program's console, whose buffers are not the program's to pay for.

@@ -92,7 +92,7 @@ impl Interpreter {
             current_output: RefCell::new(Value::NULL),
             current_input: RefCell::new(Value::NULL),
             random_state: Cell::new(0),
-            extension_state: RefCell::default(),
+            extension_state: Default::default(),
         });
         context.limits.memory.set(limits::DEFAULT_MEMORY_LIMIT);
         context.restore_ports();
@@ -133,8 +133,8 @@ impl Interpreter {
         self.context.namespace.borrow_mut().expander.entry_hooks = hooks;
     }
 
-    pub fn set_extension_state(&self, state: Rc<dyn Any>) {
-        self.context.extension_state.replace(Some(state));
+    pub fn set_extension_state(&self, state: Box<dyn Any>) {
+        self.context.extension_state.set(state).expect("it is set only once");
     }
 
     pub fn set_memory_limit(&self, bytes: usize) {

@@ -30,7 +30,7 @@ pub use allocator::{CountingAllocator, unmetered};
 pub use backtrace::{CallFrame, backtrace_notes};
 pub use builtins::{Extension, built_in_names, instantiate};
 pub use clock::cpu_time;
-pub use context::{Compilation, extension_state, interrupter, random_below, read_source, with_console};
+pub use context::{Compilation, interrupter, random_below, read_source, with_console, with_extension_state};
 pub use error::{Error, ErrorKind};
 pub use interpreter::{Global, Interpreter};
 pub use limits::Interrupter;
