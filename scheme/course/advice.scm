@@ -11,12 +11,12 @@
 ;; The latest player's prefix, and then its moves, for the page to draw.
 (define (followed-game)
   (let ([initials (%latest-player)])
-    (cons initials (or (%own-game initials) (eval (game-variable initials))))))
+    (cons initials (or (%own-game initials) (eval (game-variable initials) program-namespace)))))
 
 ;; A game variable that holds a list of moves is believed, as the student may have changed it with set!.
 ;; A list of plain numbers is too likely to mean something else.
 (define (game-of who initials)
-  (let ([stored (with-handlers ([exn:fail? (const #f)]) (eval (game-variable initials)))]
+  (let ([stored (with-handlers ([exn:fail? (const #f)]) (eval (game-variable initials) program-namespace))]
         [followed (%own-game initials)])
     (cond [(and (%game? stored) (or (not followed) (and (pair? stored) (pair? (car stored))))) stored]
           [(and (pair? followed) (not (ormap cube-move? followed)))
@@ -32,10 +32,10 @@
 
 ;; Takes back the last move and returns it.
 (define (undo [initials 'XXX])
-  (let ([game (eval (game-variable initials))])
+  (let ([game (eval (game-variable initials) program-namespace)])
     (unless (%game? game) (error 'undo "~a is not a list of moves; this works for XXX and its copies" (game-variable initials)))
     (when (null? game) (error 'undo "no move has been made in ~a" (game-variable initials)))
-    (eval `(set! ,(game-variable initials) ',(cdr game)))
+    (eval `(set! ,(game-variable initials) ',(cdr game)) program-namespace)
     (%replace-own-game initials (cdr game))
     (car game)))
 

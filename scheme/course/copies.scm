@@ -8,4 +8,4 @@
 
 (define (install-player initials)
   (unless (symbol? initials) (raise-argument-error 'define-player "initials, such as JEJ" initials))
-  (eval (%prelude initials)))
+  (eval (%prelude initials) program-namespace))

@@ -1,7 +1,7 @@
 //! Files as they are saved, and files that use other files.
 
 use crate::MODES;
-use crate::common::{folder, qubic_in, run_file};
+use crate::common::{evaluate, folder, qubic_in, run_file};
 
 const CLEAN: &str = "; café\n(define (Mark) \"é x\")\n(list (Mark) 'a)";
 const RESULT: &str = "(\"é x\" a)\n";
@@ -74,6 +74,12 @@ fn load_gives_the_last_value_and_keeps_to_the_current_namespace() {
     let code =
         "(define x 0) (parameterize ([current-namespace (make-base-namespace)]) (list (load \"a.scm\") (eval 'x) x))";
     assert_eq!(qubic_in(folder, &["run", "-e", code]).clean_output(), "(3 1 0)\n");
+}
+
+#[test]
+fn the_courses_commands_find_the_game_whatever_namespace_is_current() {
+    let code = "(current-namespace (make-base-namespace)) (XXXStartGame) (XXXMarkMove '(1 1 1)) (undo) XXXGame";
+    assert!(evaluate(code).clean_output().ends_with("\n()\n"));
 }
 
 #[test]
