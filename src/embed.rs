@@ -171,6 +171,11 @@ impl Scheme {
         self.interpreter.set_memory_limit(bytes);
     }
 
+    /// Frees all garbage, and gives the bytes that then count against the limit.
+    pub fn memory_in_use(&mut self) -> usize {
+        self.interpreter.memory_in_use()
+    }
+
     /// Restarts `random` from this seed. At first the seed is 0.
     pub fn set_seed(&mut self, seed: u64) {
         self.interpreter.reseed(seed);

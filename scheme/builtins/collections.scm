@@ -6,14 +6,29 @@
          hash-ref hash-ref! hash-update hash-update! hash-map hash-for-each
          in-vector in-string in-inclusive-range in-value in-hash in-hash-keys in-hash-values in-hash-pairs sequence->list)
 
-(define (build-vector count function) (list->vector (build-list count function)))
-(define (vector-map function . vectors) (list->vector (apply map function (map vector->list vectors))))
-(define (vector-map! function vector . others) (vector-copy! vector 0 (apply vector-map function vector others)) vector)
+(define (build-vector count function)
+  (unless (natural? count) (raise-argument-error 'build-vector "an exact integer, 0 or more" count))
+  (%check-function 'build-vector function 1)
+  (for/vector #:length count ([index (in-range count)]) (function index)))
+
+(define (vector-map function first . others)
+  (cond [(null? others)
+         (%check-function 'vector-map function 1)
+         (for/vector #:length (vector-length first) ([item first]) (function item))]
+        [else (list->vector (apply map function (map vector->list (cons first others))))]))
+
+(define (vector-map! function vector . others)
+  (apply %check-lists 'vector-map! (map vector->list (cons vector others)))
+  (for ([index (vector-length vector)])
+    (vector-set! vector index (apply function (map (lambda (each) (vector-ref each index)) (cons vector others)))))
+  vector)
+
 (define (vector-filter keep? vector) (list->vector (filter keep? (vector->list vector))))
 (define (vector-filter-not drop? vector) (list->vector (filter-not drop? (vector->list vector))))
 (define (vector-count test . vectors) (apply count test (map vector->list vectors)))
-(define (vector-member item vector) (index-of (vector->list vector) item))
-(define (vector-memq item vector) (index-of (vector->list vector) item eq?))
+(define (vector-index same? item vector) (for/first ([at (vector-length vector)] #:when (same? item (vector-ref vector at))) at))
+(define (vector-member item vector) (vector-index equal? item vector))
+(define (vector-memq item vector) (vector-index eq? item vector))
 (define (vector-argmin measure vector) (argmin measure (vector->list vector)))
 (define (vector-argmax measure vector) (argmax measure (vector->list vector)))
 (define (vector-take vector count) (vector-copy vector 0 count))
@@ -71,7 +86,11 @@
 (define (in-string text . bounds)
   (if (and (null? bounds) (string? text)) text (apply slice text (string-length text) bounds)))
 
-(define (in-inclusive-range start end [step 1]) (inclusive-range start end step))
+(define (in-inclusive-range start end [step 1])
+  (if (and (exact-integer? start) (exact-integer? step) (real? end))
+      (in-range start (if (< step 0) (- (ceiling end) 1) (+ (floor end) 1)) step)
+      (inclusive-range start end step)))
+
 (define (in-value value) (list value))
 (define (in-hash table) (hash-map table values))
 (define (in-hash-keys table) (hash-keys table))

@@ -121,7 +121,7 @@
 (define (call-with-current-continuation receiver)
   (%check-function 'call/cc receiver 1)
   (let ([here (unbox winders)])
-    (%call/cc (lambda (resume) (receiver (lambda results (wind-to here) (resume (apply values results))))))))
+    (%call/cc (lambda (resume) (receiver (lambda results (wind-to here) (resume (%apply values results))))))))
 (define call/cc call-with-current-continuation)
 (define call-with-escape-continuation call-with-current-continuation)
 (define call/ec call-with-current-continuation)
@@ -129,13 +129,14 @@
 ;; `handlers` are (applies? . handler) pairs. One runs only once the protected frames are gone.
 (define (call-handled handlers body)
   (let* ([here (unbox winders)]
-         [outcome (%catch body)])
-    (if (car outcome)
-        (cdr outcome)
-        (let ([value (%raised-value (cdr outcome))])
+         [outcome (%catch body)]
+         [exception (%failure outcome)])
+    (if exception
+        (let ([value (%raised-value exception)])
           (wind-to here)
           (let ([chosen (findf (lambda (entry) ((car entry) value)) handlers)])
-            (if chosen ((cdr chosen) value) (raise (cdr outcome))))))))
+            (if chosen ((cdr chosen) value) (raise exception))))
+        outcome)))
 
 (define (make-parameter value [guard #f])
   (when guard (%refuse "make-parameter: a guard is not supported"))
@@ -191,13 +192,12 @@
   (let/ec return (const (body (lambda () (return #f))))))
 
 ;; Tries `proceed` after the longest run of items that `fit` takes, then after shorter ones, down to `least`.
-;; `fit` gives an item's `width` variables, and `proceed` gets the rest of the list and each variable's values.
-(define (match-repetition fit least width items proceed)
-  (let try ([items items] [rows '()] [count 0])
+;; `fit` gives a list of an item's variables. `proceed` gets the rest of the list, and a function for a variable's values.
+(define (match-repetition fit least items proceed)
+  (let try ([items items] [rows '()])
     (let ([row (and (pair? items) (fit (car items)))])
-      (or (and row (try (cdr items) (cons row rows) (+ count 1)))
-          (and (>= count least)
-               (apply proceed items (build-list width (lambda (at) (reverse (map (lambda (row) (list-ref row at)) rows))))))))))
+      (or (and row (try (cdr items) (cons row rows)))
+          (and (>= (length rows) least) (proceed items (lambda (at) (reverse (map (lambda (row) (list-ref row at)) rows)))))))))
 
 ;;; Watching a program
 

@@ -13,8 +13,15 @@
 (define-syntax-rule (check-one name function list)
   (begin (%check-function 'name function 1) (%check-lists 'name list)))
 
-(define (map-one function list)
-  (if (null? list) '() (let ([head (function (car list))]) (cons head (map-one function (cdr list))))))
+;; These are macros so that each use is a loop of its own, into which a `lambda` can be compiled.
+(define-syntax-rule (fold-lists ([result start] [rest items] [other-rest others] ...) next)
+  (let loop ([rest items] [other-rest others] ... [result start])
+    (if (null? rest) result (let ([result next]) (loop (cdr rest) (cdr other-rest) ... result)))))
+
+(define-syntax-rule (map-lists function [rest items] ...)
+  (reverse (fold-lists ([mapped '()] [rest items] ...) (cons (function (car rest) ...) mapped))))
+
+(define (map-one function list) (map-lists function [rest list]))
 
 ;; The lists' first items, then their second items, and so on, each as a list, while all have one.
 (define (rows lists)
@@ -25,17 +32,9 @@
 ;; Defines a function over any number of lists, from a body that walks a single one.
 (define-syntax-rule (define-walker (name function list) body)
   (define (name given first . others)
-    (define (walk function list) body)
-    (cond [(null? others) (check-one name given first) (walk given first)]
-          [else (check 'name given (cons first others)) (walk (spreading given) (rows (cons first others)))])))
-
-(define (map-two function as bs)
-  (if (null? as) '() (let ([head (function (car as) (car bs))]) (cons head (map-two function (cdr as) (cdr bs))))))
-
-(define (map-three function as bs cs)
-  (if (null? as)
-      '()
-      (let ([head (function (car as) (car bs) (car cs))]) (cons head (map-three function (cdr as) (cdr bs) (cdr cs))))))
+    (cond [(null? others) (check-one name given first) (let ([function given] [list first]) body)]
+          [else (check 'name given (cons first others))
+                (let ([function (spreading given)] [list (rows (cons first others))]) body)])))
 
 ;; Up to three lists are walked without making rows of them.
 (define (map function first . others)
@@ -43,11 +42,11 @@
         [(null? (cdr others))
          (%check-function 'map function 2)
          (%check-lists 'map first (car others))
-         (map-two function first (car others))]
+         (map-lists function [as first] [bs (car others)])]
         [(null? (cddr others))
          (%check-function 'map function 3)
          (%check-lists 'map first (car others) (cadr others))
-         (map-three function first (car others) (cadr others))]
+         (map-lists function [as first] [bs (car others)] [cs (cadr others)])]
         [else (map-rows function (cons first others))]))
 
 (define (map-rows function lists)
@@ -56,7 +55,7 @@
 
 (define-walker (filter-map function list) (filter values (map-one function list)))
 (define-walker (append-map function list) (apply append (map-one function list)))
-(define-walker (count function list) (length (filter function list)))
+(define-walker (count function list) (fold-one (lambda (item sum) (if (function item) (+ sum 1) sum)) 0 list))
 
 (define-walker (for-each function list)
   (let loop ([list list]) (unless (null? list) (function (car list)) (loop (cdr list)))))
@@ -71,20 +70,17 @@
        (let loop ([list list])
          (if (null? (cdr list)) (function (car list)) (or (function (car list)) (loop (cdr list)))))))
 
-(define (fold-one function result list)
-  (if (null? list) result (fold-one function (function (car list) result) (cdr list))))
+(define (fold-one function start list) (fold-lists ([result start] [rest list]) (function (car rest) result)))
 
-(define (fold-in-order name order function start lists)
-  (check name function lists 1)
-  (if (null? (cdr lists))
-      (fold-one function start (order (car lists)))
-      (fold-one (lambda (row result) (apply function (append row (list result)))) start (order (rows lists)))))
+;; `order` is that in which the items are taken.
+(define-syntax-rule (define-fold name order)
+  (define (name function start first . others)
+    (cond [(null? others) (%check-function 'name function 2) (%check-lists 'name first) (fold-one function start (order first))]
+          [else (check 'name function (cons first others) 1)
+                (fold-one (lambda (row result) (apply function (append row (list result)))) start (order (rows (cons first others))))])))
 
-(define (foldl function start first . others)
-  (cond [(null? others) (%check-function 'foldl function 2) (%check-lists 'foldl first) (fold-one function start first)]
-        [else (fold-in-order 'foldl values function start (cons first others))]))
-
-(define (foldr function start first . others) (fold-in-order 'foldr reverse function start (cons first others)))
+(define-fold foldl values)
+(define-fold foldr reverse)
 
 ;;; Choosing items
 
@@ -108,7 +104,7 @@
   (%check-lists name list)
   (let loop ([list list]) (and (pair? list) (if (test (car list)) list (loop (cdr list))))))
 
-(define (like item same?) (lambda (other) (same? item other)))
+(define-syntax-rule (like item same?) (lambda (other) (same? item other)))
 (define (head-of tail) (and tail (car tail)))
 (define (index-of-tail tail list) (and tail (- (length list) (length tail))))
 (define (without-head tail list) (if tail (append (take list (index-of-tail tail list)) (cdr tail)) list))
@@ -139,10 +135,14 @@
 
 ;; A function that says whether it has been given a like value before.
 (define (seen-before same?)
-  (define table (make-hash))
-  (if (eq? same? equal?)
+  (define table (table-for same?))
+  (if table
       (lambda (value) (begin0 (hash-has-key? table value) (hash-set! table value #t)))
       (let ([seen '()]) (lambda (value) (or (member value seen same?) (begin (set! seen (cons value seen)) #f))))))
+
+;; A table that compares its keys in this way, if there is one.
+(define (table-for same?)
+  (cond [(eq? same? equal?) (make-hash)] [(eq? same? eqv?) (make-hasheqv)] [else (and (eq? same? eq?) (make-hasheq))]))
 
 (define (remove-duplicates list [same? equal?])
   (%check-lists 'remove-duplicates list)
@@ -156,18 +156,22 @@
 
 (define (extreme name better? measure list)
   (unless (pair? list) (raise-argument-error name "a list with items" list))
-  (check name measure (cons list '()))
-  (let ([scored (map-one (lambda (item) (cons (measure item) item)) list)])
-    (cdr (fold-one (lambda (next best) (if (better? (car next) (car best)) next best)) (car scored) (cdr scored)))))
+  (%check-function name measure 1)
+  (%check-lists name list)
+  (let loop ([rest (cdr list)] [best (car list)] [record (measure (car list))])
+    (if (null? rest)
+        best
+        (let ([score (measure (car rest))])
+          (if (better? score record) (loop (cdr rest) (car rest) score) (loop (cdr rest) best record))))))
 
 (define (argmin measure list) (extreme 'argmin < measure list))
 (define (argmax measure list) (extreme 'argmax > measure list))
 
 (define (group-by key list [same? equal?])
   (check-one group-by key list)
-  (let ([groups (make-hash)])
+  (let* ([exact (table-for same?)] [groups (or exact (make-hash))])
     (define (known value)
-      (if (eq? same? equal?) value (car (or (memf (lambda (old) (same? old value)) (hash-keys groups)) (cons value '())))))
+      (if exact value (car (or (memf (lambda (old) (same? old value)) (hash-keys groups)) (cons value '())))))
     (for ([item list]) (hash-update! groups (known (key item)) (lambda (group) (cons item group)) '()))
     (map-one reverse (hash-values groups))))
 
@@ -189,10 +193,9 @@
   (let loop ([next start] [built '()]) (if (going-on? next) (loop (+ next step) (cons next built)) (reverse built))))
 
 (define (range first [end #f] [step 1])
-  (for ([bound (list first (or end 0) step)]) (unless (number? bound) (raise-argument-error 'range "a number" bound)))
-  (if end
-      (count-while (lambda (next) (if (< step 0) (> next end) (< next end))) first step)
-      (range 0 first)))
+  (define (checked bound) (if (number? bound) bound (raise-argument-error 'range "a number" bound)))
+  (let ([start (if end (checked first) 0)] [end (checked (or end first))] [step (checked step)])
+    (count-while (lambda (next) (if (< step 0) (> next end) (< next end))) start step)))
 
 (define (inclusive-range start end [step 1])
   (count-while (lambda (next) (if (< step 0) (>= next end) (<= next end))) start step))
@@ -228,8 +231,8 @@
 
 (define (merge before? left right)
   (let loop ([left left] [right right] [merged '()])
-    (cond [(null? left) (append (reverse merged) right)]
-          [(null? right) (append (reverse merged) left)]
+    (cond [(null? left) (fold-one cons right merged)]
+          [(null? right) (fold-one cons left merged)]
           [(before? (car right) (car left)) (loop left (cdr right) (cons (car right) merged))]
           [else (loop (cdr left) right (cons (car left) merged))])))
 

@@ -64,7 +64,7 @@
   (define-syntax-rule (name (clause (... ...)) body (... ...))
     (%gather nested? recipe ... (clause (... ...)) (body (... ...)))))
 
-(%define-loops (for for*) (nothing #f) (results #f) #f (void))
+(%define-loops (for for*) (nothing #f) (results nothing) #f (void))
 (%define-loops (for/list for*/list) (items '()) (item (cons item items)) #f (reverse items))
 (%define-loops (for/sum for*/sum) (sum 0) (item (+ sum item)) #f sum)
 (%define-loops (for/product for*/product) (product 1) (item (* product item)) #f product)

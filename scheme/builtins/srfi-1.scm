@@ -8,14 +8,17 @@
 
 ;; SRFI 1 stops at the end of the shortest list, where Racket insists on one length.
 (define (evened lists)
-  (let ([shortest (apply min (map length lists))]) (map (lambda (list) (take list shortest)) lists)))
+  (let ([shortest (apply min (map length lists))])
+    (map (lambda (list) (if (= (length list) shortest) list (take list shortest))) lists)))
 
 (define (any test . lists) (apply ormap test (evened lists)))
 (define (every test . lists) (apply andmap test (evened lists)))
 (define (fold function start . lists) (apply foldl function start (evened lists)))
 (define (fold-right function start . lists) (apply foldr function start (evened lists)))
 (define (zip . lists) (rows lists))
-(define (list-index test . lists) (index-where (rows lists) (spreading test)))
+
+(define (list-index test first . others)
+  (if (null? others) (index-where first test) (index-where (rows (cons first others)) (spreading test))))
 
 (define (fold-left function start . lists)
   (foldl (lambda (row result) (apply function result row)) start (rows lists)))

@@ -34,7 +34,7 @@
 (define-syntax case
   (syntax-rules (else)
     [(_ key [(datum ...) result ...] ... [else otherwise ...])
-     (let ([value key]) (cond [(%member value '(datum ...)) result ...] ... [else otherwise ...]))]
+     (let ([value key]) (cond [(or (equal? value 'datum) ...) result ...] ... [else otherwise ...]))]
     [(_ key [(datum ...) result ...] ...)
      (case key [(datum ...) result ...] ... [else (void)])]))
 
@@ -110,4 +110,4 @@
   (parameterize ([(case-lambda [() name] [(new) (set! name new)]) value] ...) body ...))
 
 (define-syntax-rule (struct-copy name instance [field option ... value] ...)
-  (apply %struct-copy 'name instance (append (list 'field '(option ...) value) ...)))
+  (%struct-copy 'name instance '((field option ...) ...) value ...))

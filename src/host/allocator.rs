@@ -53,11 +53,20 @@ fn count(bytes: isize) {
     });
 }
 
-/// Uses the pool for blocks of just this layout, if there is one.
+/// The layout with which a block is asked of the system. Small ones are made whole words, so that they can be pooled.
+#[inline(always)]
+fn padded(layout: Layout) -> Layout {
+    match layout.align_to(WORD) {
+        Ok(aligned) if layout.size() <= POOLED_WORDS * WORD => aligned.pad_to_align(),
+        _ => layout,
+    }
+}
+
+/// Uses the pool for blocks of just this padded layout, if there is one.
 #[inline(always)]
 fn with_pool<T>(layout: Layout, work: impl FnOnce(&FreeList) -> Option<T>) -> Option<T> {
-    let is_in_words = layout.align() == WORD && layout.size().is_multiple_of(WORD);
-    POOLS.with(|pools| pools.get((layout.size() / WORD).wrapping_sub(1)).filter(|_| is_in_words).and_then(work))
+    let is_small = layout.align() == WORD && layout.size() <= POOLED_WORDS * WORD;
+    POOLS.with(|pools| pools.get((layout.size() / WORD).wrapping_sub(1)).filter(|_| is_small).and_then(work))
 }
 
 impl FreeList {
@@ -82,11 +91,12 @@ pub fn empty_pools() {
     }
 }
 
-// SAFETY: every block comes from `System`, and is reused only for its layout. Counting neither allocates nor unwinds.
+// SAFETY: every block comes from `System`, and is reused only for its padded layout. Counting neither allocates nor unwinds.
 unsafe impl GlobalAlloc for CountingAllocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(footprint(layout.size()));
+        let layout = padded(layout);
         // SAFETY: the caller keeps `alloc`'s contract.
         with_pool(layout, FreeList::take).unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
@@ -95,14 +105,24 @@ unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(footprint(layout.size()));
         // SAFETY: the caller keeps `alloc_zeroed`'s contract.
-        unsafe { System.alloc_zeroed(layout) }
+        unsafe { System.alloc_zeroed(padded(layout)) }
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(footprint(size) - footprint(layout.size()));
-        // SAFETY: the caller keeps `realloc`'s contract, and the block came from `System`.
-        unsafe { System.realloc(block, layout, size) }
+        // SAFETY: the caller keeps `realloc`'s contract. A large block came from `System` with its own layout.
+        unsafe {
+            if layout.size().min(size) > POOLED_WORDS * WORD {
+                count(footprint(size) - footprint(layout.size()));
+                return System.realloc(block, layout, size);
+            }
+            let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(block, layout.size().min(size));
+                self.dealloc(block, layout);
+            }
+            moved
+        }
     }
 
     #[inline]
@@ -111,6 +131,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
             meter.live.set(meter.live.get().wrapping_sub(footprint(layout.size())));
             meter.ceiling.get() != isize::MAX
         });
+        let layout = padded(layout);
         let keep = |pool: &FreeList| {
             if !is_running || pool.count.get() == POOL_CAPACITY {
                 return None;

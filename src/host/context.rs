@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::calls::PendingCall;
 use super::frames::Frames;
 use super::ir::GlobalCell;
 use super::limits::{IN_FORCE, Limits};
@@ -16,7 +17,7 @@ use super::on_steel::SteelMachine;
 use super::ports::{Incoming, Input, InputPort, OutputPort};
 use super::profile::{Measurement, Profile};
 use super::register_machine::RegisterMachine;
-use super::value::{Anchors, MaybeSite};
+use super::value::{Heap, MaybeSite};
 use super::{Console, Exception, Fallible, Interrupter, Object, Value, unmetered};
 use crate::syntax::{Datum, Diagnostic, Program, Source, Span, with_stack};
 
@@ -42,8 +43,11 @@ pub struct Context {
     pub compilation: Cell<Compilation>,
     pub profile: Rc<Profile>,
     pub limits: Rc<Limits>,
-    pub anchors: RefCell<Anchors>,
+    pub heap: RefCell<Heap>,
     pub frames: RefCell<Frames>,
+    pub pending: RefCell<PendingCall>,
+    /// The generator that picks where Steel's stack is cut.
+    pub cutting_state: Cell<u32>,
     /// The host's primitive that Steel is about to call.
     pub primitive: Cell<Option<Value>>,
     /// The user's latest call of a function that is not the user's, other than a native that it names.
@@ -74,6 +78,12 @@ pub fn current() -> Rc<Context> {
     CURRENT.with_borrow(Option::clone).expect("natives run only inside an interpreter")
 }
 
+/// The same, without the cost of a count.
+#[inline(always)]
+pub fn with_current<T>(work: impl FnOnce(&Context) -> T) -> T {
+    CURRENT.with_borrow(|current| work(current.as_ref().expect("natives run only inside an interpreter")))
+}
+
 /// The running program's interrupter.
 pub fn interrupter() -> Interrupter {
     current().limits.interrupter.clone()
@@ -82,8 +92,8 @@ pub fn interrupter() -> Interrupter {
 /// Uses what [`super::Interpreter::set_extension_state`] gave the running interpreter. `work` must run no Scheme.
 #[inline(always)]
 pub fn with_extension_state<S: Any, T>(work: impl FnOnce(&S) -> T) -> T {
-    CURRENT.with_borrow(|current| {
-        let state = current.as_ref().and_then(|context| context.extension_state.get()?.downcast_ref());
+    with_current(|context| {
+        let state = context.extension_state.get().and_then(|state| state.downcast_ref());
         work(state.expect("an extension's natives run only where its state has been set"))
     })
 }
@@ -109,9 +119,9 @@ impl Context {
     pub fn enter<T>(self: &Rc<Self>, work: impl FnOnce() -> T) -> T {
         let outer = CURRENT.replace(Some(self.clone()));
         let outer_limits = IN_FORCE.replace(Some(self.limits.clone()));
-        self.anchors.borrow_mut().swap_with_current();
+        self.heap.borrow_mut().swap_with_current();
         let result = self.limits.meter(|| with_stack(work));
-        self.anchors.borrow_mut().swap_with_current();
+        self.heap.borrow_mut().swap_with_current();
         IN_FORCE.set(outer_limits);
         CURRENT.set(outer);
         result
@@ -140,6 +150,7 @@ impl Context {
             self.form.replace(form.span.clone());
             self.last_library_call.take();
         }
+        self.register_machine.borrow_mut().tidy();
         self.change_namespace(|namespace| namespace.lower(form))
     }
 

@@ -13,6 +13,8 @@ use crate::terminal::clipped;
 /// With this many calls unfinished, it is recursion that used the memory.
 const DEEP: usize = 50_000;
 const FRAME_LIMIT: usize = 32;
+/// How many frames are searched for the backtrace of an error that is caught.
+const CAUGHT_FRAMES: usize = 100;
 const DETAILED_CALLS: usize = 3;
 const ARGUMENT_LIMIT: usize = 8;
 /// In characters.
@@ -20,23 +22,27 @@ const ARGUMENT_LENGTH: usize = 30;
 
 impl Context {
     /// The exception that a Steel error stands for.
-    pub fn explain(&self, error: &SteelErr) -> Exception {
-        let mut exception = match THROWN.take() {
-            Some(exception) => exception,
-            // Steel gives up by itself at ten million frames, and has no kind of error for that.
-            None if error.to_string().contains("stack overflowed!") => ErrorKind::Memory.into(),
-            None => ErrorKind::Internal.into(),
-        };
+    pub fn exception_for(&self, error: &SteelErr) -> Exception {
+        let mut exception = THROWN.take().unwrap_or_else(|| ErrorKind::Internal.into());
         if exception.0.site.is_none()
             && let Some(running) = self.frames.borrow().running_code()
         {
             exception.0.site = self.steel.failed_site(error, running);
         }
-        self.locate(exception)
+        exception
+    }
+
+    pub fn locate(&self, exception: Exception) -> Exception {
+        self.locate_within(exception, usize::MAX)
+    }
+
+    /// A program may catch any number of errors, so the time for each must not grow with the stack.
+    pub fn locate_caught(&self, exception: Exception) -> Exception {
+        self.locate_within(exception, CAUGHT_FRAMES)
     }
 
     /// An error inside the library is laid on the user's latest call of it.
-    pub fn locate(&self, mut exception: Exception) -> Exception {
+    fn locate_within(&self, mut exception: Exception, frames: usize) -> Exception {
         let site = exception.0.site.take().or_else(|| self.last_library_call.borrow().clone());
         let error = &mut exception.0.error;
         if error.diagnostic.location.is_some() {
@@ -50,16 +56,16 @@ impl Context {
         diagnostic.function = site.as_ref().and_then(|site| site.function.as_deref()).map(str::to_owned);
         // Where a limit stops a program is a matter of chance, and compiled code may be between two calls then.
         let detailed_calls = if error.kind == ErrorKind::Raised { DETAILED_CALLS } else { 0 };
-        error.frames = self.backtrace(site.as_deref(), detailed_calls).into();
+        error.frames = self.backtrace(site.as_deref(), detailed_calls, frames).into();
         diagnostic.notes.extend(backtrace_notes(&error.frames, diagnostic.function.as_deref()));
         exception
     }
 
     /// The innermost calls of top-level functions in detail, and the nearest call of each other function that waits.
     /// One that made a tail call is not waiting.
-    fn backtrace(&self, failed_at: Option<&SourceSite>, mut detailed_calls: usize) -> Vec<CallFrame> {
+    fn backtrace(&self, failed_at: Option<&SourceSite>, mut detailed_calls: usize, frames: usize) -> Vec<CallFrame> {
         let (mut backtrace, mut loop_site): (Vec<CallFrame>, _) = (Vec::new(), None);
-        for (depth, frame) in self.frames.borrow().iter().enumerate() {
+        for (depth, frame) in self.frames.borrow().iter().take(frames).enumerate() {
             let site = loop_site.take().unwrap_or(if depth == 0 { failed_at } else { frame.site });
             if matches!(frame.kind, FrameKind::InnerLoop) {
                 loop_site = Some(site);
@@ -89,5 +95,6 @@ impl Context {
 fn argument_texts(parameters: &[Value], has_rest: bool) -> Vec<String> {
     let (fixed, rest) = parameters.split_at(parameters.len() - usize::from(has_rest));
     let arguments = fixed.iter().chain(rest.iter().flat_map(|list| list.items()));
-    arguments.take(ARGUMENT_LIMIT).map(|argument| clipped(&argument.brief(), ARGUMENT_LENGTH)).collect()
+    let text = |argument: &Value| if argument.is_eq(&Value::gone()) { "…".into() } else { argument.brief() };
+    arguments.take(ARGUMENT_LIMIT).map(|argument| clipped(&text(argument), ARGUMENT_LENGTH)).collect()
 }

@@ -10,14 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::allocator::{empty_pools, metered};
 use super::builtins::{CONTROL, Extension, new_expander};
-use super::context::Context;
+use super::context::{Context, current};
 use super::limits;
 use super::namespace::Namespace;
 use super::on_steel::{SteelCall, SteelMachine};
 use super::ports::OutputPort;
 use super::profile::Profile;
 use super::register_machine::RegisterMachine;
-use super::value::{Primitive, PrimitiveFunction, Procedure, THROWN, release_anchors, safepoint};
+use super::value::{Primitive, PrimitiveFunction, Procedure, THROWN, collect_garbage, safepoint};
 use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, calls, unmetered};
 use crate::syntax::{self, Arity, Datum, Diagnostic, EntryHooks, Files, Name, Program, Source, Span, with_stack};
 
@@ -79,9 +79,11 @@ impl Interpreter {
             profile,
             steel: machine,
             compilation: Cell::default(),
+            pending: RefCell::default(),
+            cutting_state: Cell::default(),
             primitive: Cell::default(),
             limits: Rc::default(),
-            anchors: RefCell::default(),
+            heap: RefCell::default(),
             frames: RefCell::default(),
             last_library_call: RefCell::default(),
             form: RefCell::new(Span::nowhere()),
@@ -95,6 +97,7 @@ impl Interpreter {
             extension_state: Default::default(),
         });
         context.limits.memory.set(limits::DEFAULT_MEMORY_LIMIT);
+        context.limits.make_room.set(Some(|| current().frames.borrow_mut().drop_dead_values()));
         context.restore_ports();
         Interpreter { context, extension, last_outcome: None }
     }
@@ -112,7 +115,15 @@ impl Interpreter {
         self.context.random_state.get() != seed
     }
 
-    /// Drops it, and tells about how many of the program's bytes are never freed, such as those in cycles.
+    pub fn memory_in_use(&mut self) -> usize {
+        self.context.enter(|| {
+            self.context.register_machine.borrow_mut().discard_code();
+            collect_garbage();
+        });
+        self.context.limits.used.get() as usize
+    }
+
+    /// Drops it, and tells about how many of the program's bytes are never freed, such as those that Steel keeps.
     pub fn release(self) -> usize {
         let context = self.context.clone();
         drop(self);
@@ -285,11 +296,12 @@ impl Interpreter {
         let context = &self.context;
         context.last_library_call.take();
         context.steel.tidy();
-        context.register_machine.borrow_mut().tidy();
         let callee = context.prepare_call(function, arguments.len(), &SteelCall::default());
         let callee = callee.map_err(|exception| context.locate(exception))?;
-        let result = context.steel.call(callee, arguments).map_err(|error| context.explain(&error));
+        let result =
+            context.steel.call(callee, arguments).map_err(|error| context.locate(context.exception_for(&error)));
         context.frames.take();
+        context.pending.take();
         result
     }
 
@@ -320,6 +332,7 @@ impl Interpreter {
             THROWN.take();
             let exception = self.context.locate(ErrorKind::Internal.into());
             self.context.frames.take();
+            self.context.pending.take();
             Err(exception)
         })
     }
@@ -342,7 +355,7 @@ impl Interpreter {
             ErrorKind::Interrupted => self.context.limits.interrupter.withdraw(),
             ErrorKind::Memory | ErrorKind::Internal => {
                 self.context.steel.reset();
-                release_anchors();
+                collect_garbage();
             }
             _ => {}
         }
@@ -375,7 +388,7 @@ impl Drop for Interpreter {
                 for cell in context.namespace.borrow().cells.values() {
                     cell.value.take();
                 }
-                context.anchors.take().hand_over();
+                context.heap.take().hand_over();
             })
         });
         empty_pools();

@@ -43,6 +43,25 @@ impl Term {
         iter::from_fn(move || waiting.pop().inspect(|term| term.add_children(&mut waiting)))
     }
 
+    /// This term and those within it that are in tail position, without the bodies of loops.
+    pub fn tails(&self) -> impl Iterator<Item = &Term> {
+        let mut waiting = vec![self];
+        iter::from_fn(move || {
+            waiting.pop().inspect(|term| match term {
+                Term::Cond(clauses, otherwise) => {
+                    waiting.extend(clauses.iter().flat_map(|clause| &clause.result).chain([&**otherwise]))
+                }
+                Term::And(tests) => waiting.extend(tests.last()),
+                Term::Block(_, result) => waiting.push(result),
+                _ => {}
+            })
+        })
+    }
+
+    pub fn as_global(&self) -> Option<&GlobalUse> {
+        if let Term::Global(used) = self { Some(used) } else { None }
+    }
+
     fn add_children<'a>(&'a self, terms: &mut Vec<&'a Term>) {
         match self {
             Term::Constant(_) | Term::Local(_) | Term::Global(_) | Term::Lambda(_) => {}
@@ -90,6 +109,8 @@ pub struct Application {
     pub operands: Vec<Term>,
     /// Whether the one operand is the list of the arguments.
     pub spreads: bool,
+    /// Whether the operator is `%call/cc`.
+    pub captures_continuation: bool,
     pub origin: CallSite,
 }
 
@@ -120,6 +141,19 @@ impl Group {
 
     pub fn of(code: &Rc<dyn Code>) -> Rc<Group> {
         Rc::downcast(code.clone()).expect("all code is a group")
+    }
+
+    /// Whether a call in a member's body is one of that member, as things stand, with an operand for each parameter.
+    pub fn is_called_by(&self, index: usize, call: &Application) -> bool {
+        let member = &self.members[index];
+        let is_named = match &call.operator {
+            Term::Local(local) => self.names.get(index) == Some(local),
+            Term::Global(used) if let Some(closure) = used.cell.get().as_ref().and_then(Value::as_closure) => {
+                Rc::ptr_eq(closure.prototype(), member)
+            }
+            _ => false,
+        };
+        is_named && !call.spreads && !member.has_rest && call.operands.len() == member.parameters.len()
     }
 
     /// Whether its functions have anything to find in their closure.
@@ -179,12 +213,24 @@ pub struct FrameView<'a> {
 pub enum FrameKind {
     /// A call of the owner, or a loop with which the owner ends.
     Definition {
-        parameters: Box<[Value]>,
+        parameters: Vec<Value>,
         has_rest: bool,
     },
     /// A loop in the next function out, which waits for it.
     InnerLoop,
     Other,
+}
+
+impl FrameKind {
+    #[inline(always)]
+    pub fn set_parameters(&mut self, values: &[Value], has_rest: bool) {
+        match self {
+            FrameKind::Definition { parameters, .. } if parameters.len() == values.len() => {
+                parameters.clone_from_slice(values)
+            }
+            _ => *self = FrameKind::Definition { parameters: values.to_vec(), has_rest },
+        }
+    }
 }
 
 /// Where a global's value is kept. Natives cannot read Steel's own globals.

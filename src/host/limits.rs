@@ -50,6 +50,10 @@ pub fn ceiling() -> usize {
     METER.with(|meter| meter.ceiling.get() as usize)
 }
 
+pub fn bytes_in_use() -> usize {
+    METER.with(|meter| meter.live.get().max(0) as usize)
+}
+
 #[inline]
 pub fn would_exceed_memory(more_bytes: usize) -> bool {
     METER.with(|meter| meter.live.get().saturating_add_unsigned(more_bytes) > meter.ceiling.get())
@@ -64,6 +68,8 @@ pub struct Limits {
     /// What `time` goes by, if not the wall clock.
     pub clock: RefCell<Option<Box<dyn Fn() -> Duration>>>,
     pub interrupter: Interrupter,
+    /// Lets go of what only a backtrace would show, before a program is blamed for its memory.
+    pub make_room: Cell<Option<fn()>>,
     deadline: Cell<Option<Duration>>,
     /// The wall-clock time at which `clock` is next read.
     next_reading: Cell<Duration>,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::ir::{GlobalCell, Prototype};
 use super::value::{ExceptionKind, MaybeSite, Procedure};
-use super::{Exception, Fallible, Value};
+use super::{Exception, Fallible, Native, Value};
 use crate::syntax::{Diagnostic, Expander, Global, Span, mistakes, nearest};
 
 pub struct Namespace {
@@ -36,6 +36,14 @@ impl Namespace {
     /// The value of a global whose definition has run.
     pub fn value_of(&self, global: &Global) -> Option<Value> {
         self.cells.get(&global.number).filter(|cell| cell.is_defined.get())?.get()
+    }
+
+    pub fn native(&self, name: &str) -> &'static Native {
+        let named = |value: &Value| match value.get() {
+            Ok(&Procedure::Native(native)) if native.names[0] == name => Some(native),
+            _ => None,
+        };
+        self.natives.iter().find_map(named).expect("the language has this native")
     }
 
     /// A host can pass any value to any interpreter, but a function needs the globals and the machine of its own.

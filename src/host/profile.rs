@@ -30,6 +30,7 @@ struct Usage {
 }
 
 impl Profile {
+    #[inline]
     pub fn is_on(&self) -> bool {
         self.0.borrow().is_some()
     }

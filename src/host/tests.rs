@@ -9,6 +9,7 @@ static FAULTY: Extension = Extension {
         names: &["fail"],
         arity: Arity::exactly(0),
         function: |_| unreachable!("only Steel calls it"),
+        overwrites: false,
         for_steel: |_| Err(SteelErr::new(rerrs::ErrorKind::Generic, "unforeseen".into())),
     }],
     library: &[],

@@ -1,7 +1,8 @@
 //! Seeded random programs, which must behave the same whatever is compiled, and print the same as in Racket.
 //!
 //! They lean on what lowering and compiling have to get right: shadowing, assignment, closures, loops, order of
-//! evaluation, the unusual cases of arithmetic, errors, continuations, and redefinition under a running caller.
+//! evaluation, the unusual cases of arithmetic, errors, continuations, cycles, and redefinition under a running
+//! caller.
 //! `GENERATED_PROGRAMS=100000` tries that many, and `GENERATED_FROM` gives the first seed.
 
 use std::ops::Range;
@@ -77,6 +78,21 @@ const EXPRESSIONS: &[&str] = &[
     "(let ([n 0] [k #f]) (let ([r (list E (call/cc (lambda (x) (set! k x) 0)))]) (set! n (+ n 1)) (if (< n 2) (k n) r)))",
     "(with-handlers ([exn:fail? (lambda (e) E)]) (list E F))",
     "(if T E (if T E F))",
+    "(let ([w (vector E 0)]) (vector-set! w 1 (list w E)) (eq? w (car (vector-ref w 1))))",
+    "(let ([w (box 0)]) (set-box! w (hash 'all w 'part E)) (hash-ref (unbox w) 'part))",
+    "(let ([h (make-hasheq)]) (hash-set! h h (point h E)) (point-y (hash-ref h h)))",
+    "(letrec ([p (delay (cons E p))]) (car (force p)))",
+    "(let ([f #f]) (set! f (lambda (i) (if (= i 0) E (f 0)))) (f 1))",
+    "(let ([n (node #f E)]) (set-node-next! n (node n E)) (node-item (node-next (node-next n))))",
+    "(let ([w (vector (list E))]) (let ([old (vector-ref w 0)]) (vector-fill! w E) (list E old)))",
+    "(call/cc (lambda (k) (for-each (lambda (V) (when T (k E))) (list N N)) E))",
+    "(let/ec k (dynamic-wind void (lambda () (list (k E))) (lambda () (display 'left))))",
+    "(let ([f (lambda (V) E)]) (list (ormap f (list N)) (andmap f (list N N)) (eq? f (car (list f)))))",
+    "(vector->list (vector-map (lambda (V) E) (build-vector 2 (lambda (V) N))))",
+    "(map (lambda (a b) (map (lambda (V) E) (list a b))) (list N) (list N))",
+    "(for/list ([V (in-range (modulo (index N) 3) 2.5)] [i (in-range (min N 2))]) E)",
+    "(let-values ([(a b) (if T (values N N) (apply values (list N N)))]) E)",
+    "(match (list N E N) [(list x ... (? number? V) y ...) (list x y E)])",
     "(begin (eval '(define (changing a) (+ a 7))) E)",
     "(begin (eval `(define (changing a) (list-ref '(4 5 6) ,(modulo (index N) 3)))) E)",
     "(begin (eval '(set! changing -)) E)",
@@ -99,6 +115,9 @@ const FAULTS: &[&str] = &[
     "(E N)",
     "(missing E)",
     "(map car (list E))",
+    "(for ([i (in-range 2 E)] [j 1]) E)",
+    "(let-values ([(x y) (if T (values E E E) E)]) x)",
+    "(first (cons E E))",
     "(apply + N E)",
     "(for ([V '(1 . 2)]) E)",
     "(let () (define (f) x) (define x (f)) x)",
@@ -113,6 +132,7 @@ const NUMBERS: &[&str] = &[
     "(+ N 1 N)",
     "(- N 1)",
     "(add1 N)",
+    "(abs N)",
     "(min N N N)",
     "(quotient (index N) -2)",
     "(remainder (index N) 3)",
@@ -135,6 +155,11 @@ const TESTS: &[&str] = &[
     "(<= N 1)",
     "(> N 0)",
     "(<= N N N)",
+    "(<= 0 N 2)",
+    "(> 3 N -3)",
+    "(odd? (index N))",
+    "(equal? '() E)",
+    "(= steady a)",
     "(zero? N)",
     "(integer? N)",
     "(even? (index N))",
@@ -161,7 +186,7 @@ const DEFINITIONS: &str = "(define a 1) (define b 2) (define c 3) (define v (vec
 (define (nth n items) (if (= n 1) (car items) (nth (- n 1) (cdr items))))
 (define (count-down i sum) (if (= i 0) sum (count-down (- i 1) (+ sum (changing i)))))
 (define (show f . arguments) (writeln (with-handlers ([void (lambda (e) 'error)]) (apply f arguments))))";
-const POINT: &str = "(struct point (x y) #:transparent)";
+const STRUCTS: &str = "(struct point (x y) #:transparent) (struct node (next item) #:mutable)";
 
 struct Generator(Xoshiro256PlusPlus);
 
@@ -212,7 +237,7 @@ fn seeds(default_count: u64) -> Range<u64> {
 fn behaviour(program: &str, compilation: Compilation) -> Vec<String> {
     let mut scheme = Scheme::new();
     scheme.set_compilation(compilation);
-    scheme.evaluate(&format!("{POINT} {program}")).unwrap();
+    scheme.evaluate(&format!("{STRUCTS} {program}")).unwrap();
     let mut outcome = |call| scheme.evaluate(call).map_or_else(|error| error.to_string(), |value| value.to_string());
     vec![outcome("(f 1 2)"), outcome("(list (f 0 'x))"), scheme.take_output()]
 }
@@ -228,12 +253,36 @@ fn generated_programs_behave_the_same_whatever_is_compiled() {
     }
 }
 
+/// What Steel holds of a continuation cannot be traced, so on Steel a cycle through one may stay.
+#[test]
+fn generated_programs_give_their_memory_back() {
+    for seed in seeds(60) {
+        let program = program(seed);
+        for compilation in [Compilation::Off, Compilation::All] {
+            if compilation == Compilation::Off && program.contains("(set! k x)") {
+                continue;
+            }
+            let mut scheme = Scheme::new();
+            scheme.set_compilation(compilation);
+            scheme
+                .evaluate(&format!("{STRUCTS} {program} (define (again) (for ([i 60]) (set! c 3) (show f 1 2)))"))
+                .unwrap();
+            let mut level = || {
+                scheme.call("again", &[]).unwrap();
+                scheme.memory_in_use()
+            };
+            let (before, after) = (level().max(level()), level().min(level()));
+            assert!(after < before + 60 * 32, "seed {seed}, {compilation:?}: from {before} to {after}:\n{program}");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs Racket"]
 fn generated_programs_print_what_racket_prints() {
     for batch in Vec::from_iter(seeds(1_000)).chunks(100) {
         let programs: Vec<_> = batch.iter().map(|seed| program(*seed)).collect();
-        let text = format!("#lang racket/load\n{POINT}\n{}", programs.join("(display \"=\")\n"));
+        let text = format!("#lang racket/load\n{STRUCTS}\n{}", programs.join("(display \"=\")\n"));
         let theirs = run_in_racket(&text).clean_output();
         for mode in MODES {
             let ours = run_file_in(mode, &text).clean_output();

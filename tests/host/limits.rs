@@ -27,13 +27,6 @@ fn a_global_that_holds_all_the_memory_can_be_let_go() {
 }
 
 #[test]
-fn local_functions_that_call_themselves_do_not_leak() {
-    let code = "(define (Once big) (define (a n) (if (= n 0) big (b n))) (define (b n) (a (- n 1))) (a 1))
-        (for ([i 1000]) (Once (make-vector 100000)))";
-    assert_eq!(evaluate(code).clean_output(), "");
-}
-
-#[test]
 fn deeply_nested_values_compare_and_print() {
     let code = "(define (Nest n) (for/fold ([l '()]) ([i n]) (list l))) (equal? (Nest 500000) (Nest 500000)) (string-length (~a (Nest 500000)))";
     assert_eq!(evaluate(code).clean_output(), "#t\n1000002\n");

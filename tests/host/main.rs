@@ -15,6 +15,7 @@ mod generated;
 mod internal_errors;
 mod limits;
 mod manual;
+mod memory;
 mod mistakes;
 mod players;
 mod prelude;

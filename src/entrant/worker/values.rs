@@ -75,12 +75,8 @@ impl Copier {
                 WireValue::Record(record.kind.name.clone(), self.each(&record.fields.borrow(), depth))
             }
             Object::Table(table) => {
-                let entries = table.entries.borrow();
-                let pairs = entries
-                    .iter()
-                    .take(self.parts_left)
-                    .map(|(key, value)| Value::cons(key.value.clone(), value.clone()));
-                let mut pairs: Vec<_> = pairs.collect();
+                let entries = table.first_entries(self.parts_left);
+                let mut pairs: Vec<_> = entries.into_iter().map(|(key, value)| Value::cons(key, value)).collect();
                 pairs.sort_by_cached_key(|pair| pair.as_pair().map(|(key, _)| key.brief()));
                 WireValue::Record("hash".into(), self.each(&pairs, depth))
             }

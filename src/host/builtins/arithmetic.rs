@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_rational::BigRational;
+use num_rational::{BigRational, Rational64};
 use num_traits::{Pow, Signed, ToPrimitive, Zero};
 
 use crate::host::value::ExceptionKind;
@@ -41,6 +41,23 @@ fn as_big(number: &Number) -> Option<BigInt> {
     }
 }
 
+/// An exact number whose parts are so short that one operation on two of them cannot overflow.
+fn as_short(number: &Number) -> Option<Rational64> {
+    let (above, below) = match number {
+        Small(integer) => (*integer, 1),
+        Ratio(ratio) => (ratio.numer().to_i64()?, ratio.denom().to_i64()?),
+        _ => return None,
+    };
+    (above.unsigned_abs().max(below as u64) < 1 << 30).then(|| Rational64::new_raw(above, below))
+}
+
+fn from_short(ratio: Rational64) -> Number {
+    match ratio.into_raw() {
+        (integer, 1) => Small(integer),
+        (above, below) => BigRational::new_raw(above.into(), below.into()).into(),
+    }
+}
+
 pub fn is_exact(number: &Number) -> bool {
     !matches!(number, Float(_))
 }
@@ -60,6 +77,10 @@ pub fn exact(number: &Number) -> Fallible<BigRational> {
 
 /// The value of an integer, be it inexact.
 pub fn integer(number: &Number) -> Fallible<BigInt> {
+    if let Some(integer) = as_big(number) {
+        limits::charge_for_items(integer.bits() as usize);
+        return Ok(integer);
+    }
     if is_integer(number) { Ok(exact(number)?.into_raw().0) } else { Err(refuse("an integer", number)) }
 }
 
@@ -71,9 +92,10 @@ pub fn with_exactness_of(result: Number, operands: &[&Number]) -> Number {
 /// Applies an operation in the narrowest kind of number that holds both operands.
 macro_rules! combine {
     ($a:expr, $operator:tt, $b:expr) => {
-        match (as_big($a), as_big($b)) {
-            _ if !is_exact($a) || !is_exact($b) => Float($a.to_float() $operator $b.to_float()),
-            (Some(a), Some(b)) => Number::from(a $operator b),
+        match ($a, $b) {
+            (Float(_), _) | (_, Float(_)) => Float($a.to_float() $operator $b.to_float()),
+            _ if let (Some(a), Some(b)) = (as_short($a), as_short($b)) => from_short(a $operator b),
+            _ if let (Some(a), Some(b)) = (as_big($a), as_big($b)) => Number::from(a $operator b),
             _ => check_size(bits($a).max(bits($b))).and_then(|()| Ok(Number::from(exact($a)? $operator exact($b)?)))?,
         }
     };
@@ -114,6 +136,7 @@ pub fn divide(a: &Number, b: &Number) -> Fallible<Number> {
         (_, Small(0)) => return Err(division_by_zero("/")),
         (Small(0), _) => Small(0),
         (Float(_), _) | (_, Float(_)) => Float(a.to_float() / b.to_float()),
+        _ if let (Some(a), Some(b)) = (as_short(a), as_short(b)) => from_short(a / b),
         _ => (exact(a)? / exact(b)?).into(),
     })
 }
@@ -148,6 +171,9 @@ pub fn compare(a: &Number, b: &Number) -> Option<Ordering> {
         // These integers are floats exactly.
         (Small(-0xffff_ffff..=0xffff_ffff), Float(_)) | (Float(_), Small(-0xffff_ffff..=0xffff_ffff)) => {
             a.to_float().partial_cmp(&b.to_float())
+        }
+        _ if let (Some(a), Some(b)) = (as_short(a), as_short(b)) => {
+            (a.numer() * b.denom()).partial_cmp(&(b.numer() * a.denom()))
         }
         _ => match (a.to_ratio(), b.to_ratio()) {
             (Some(a), Some(b)) => Some(a.cmp(&b)),
@@ -208,8 +234,12 @@ pub fn square_root(number: &Number) -> Fallible<Number> {
     let root = |ratio: BigRational| {
         Some(BigRational::new(ratio.numer().sqrt(), ratio.denom().sqrt())).filter(|root| root * root == ratio)
     };
-    let exact_root = number.to_ratio().filter(|_| is_exact(number)).and_then(root);
-    Ok(exact_root.map_or_else(|| Float(number.to_float().sqrt()), Number::from))
+    let exact_root = match number {
+        Small(square) => Some(square.isqrt()).filter(|root| root * root == *square).map(Small),
+        Float(_) => None,
+        _ => number.to_ratio().and_then(root).map(Number::from),
+    };
+    Ok(exact_root.unwrap_or_else(|| Float(number.to_float().sqrt())))
 }
 
 pub fn power(base: &Number, exponent: &Number) -> Fallible<Number> {
@@ -217,6 +247,9 @@ pub fn power(base: &Number, exponent: &Number) -> Fallible<Number> {
         (_, Small(0)) | (Small(1), _) => Ok(Small(1)),
         (Small(0), _) if sign(exponent) == Some(Ordering::Less) => Err(division_by_zero("expt")),
         (Small(0), _) if sign(exponent) == Some(Ordering::Greater) => Ok(Small(0)),
+        (Small(base), Small(times @ 1..64)) if let Some(product) = base.checked_pow(*times as u32) => {
+            Ok(Small(product))
+        }
         (Small(-1), Small(_) | Big(_)) => Ok(Small(if integer(exponent)?.is_odd() { -1 } else { 1 })),
         (Small(_) | Big(_) | Ratio(_), Small(_) | Big(_)) => {
             let times = integer(exponent)?.abs().to_u64().unwrap_or(u64::MAX);
@@ -231,7 +264,11 @@ pub fn power(base: &Number, exponent: &Number) -> Fallible<Number> {
 }
 
 pub fn shift(number: &Number, places: i64) -> Fallible<Number> {
-    check_size(bits(number).saturating_add_signed(places))?;
+    match (number, places) {
+        (Small(word), -63..=0) => return Ok(Small(word >> -places)),
+        (Small(word), 1..63) if let Some(shifted) = word.checked_mul(1 << places) => return Ok(Small(shifted)),
+        _ => check_size(bits(number).saturating_add_signed(places))?,
+    }
     let number = integer(number)?;
     Ok(if places < 0 { number >> places.unsigned_abs() } else { number << places }.into())
 }

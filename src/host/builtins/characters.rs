@@ -15,16 +15,16 @@ pub const NATIVES: &[Native] = natives! {
     "char-whitespace?"(character: char) => character.is_whitespace();
     "char-upper-case?"(character: char) => character.is_uppercase();
     "char-lower-case?"(character: char) => character.is_lowercase();
-    "char=?"(first: char, others: Rest<char>) => chained(first, others.0, char::eq);
-    "char<?"(first: char, others: Rest<char>) => chained(first, others.0, char::lt);
-    "char>?"(first: char, others: Rest<char>) => chained(first, others.0, char::gt);
-    "char<=?"(first: char, others: Rest<char>) => chained(first, others.0, char::le);
-    "char>=?"(first: char, others: Rest<char>) => chained(first, others.0, char::ge);
-    "char-ci=?"(first: char, others: Rest<char>) => chained(first, others.0, |a, b| folded(a) == folded(b));
-    "char-ci<?"(first: char, others: Rest<char>) => chained(first, others.0, |a, b| folded(a) < folded(b));
-    "char-ci>?"(first: char, others: Rest<char>) => chained(first, others.0, |a, b| folded(a) > folded(b));
-    "char-ci<=?"(first: char, others: Rest<char>) => chained(first, others.0, |a, b| folded(a) <= folded(b));
-    "char-ci>=?"(first: char, others: Rest<char>) => chained(first, others.0, |a, b| folded(a) >= folded(b));
+    "char=?"(first: char, others: Rest<char>) => chained(first, &others.0, char::eq);
+    "char<?"(first: char, others: Rest<char>) => chained(first, &others.0, char::lt);
+    "char>?"(first: char, others: Rest<char>) => chained(first, &others.0, char::gt);
+    "char<=?"(first: char, others: Rest<char>) => chained(first, &others.0, char::le);
+    "char>=?"(first: char, others: Rest<char>) => chained(first, &others.0, char::ge);
+    "char-ci=?"(first: char, others: Rest<char>) => chained(first, &others.0, |a, b| folded(a) == folded(b));
+    "char-ci<?"(first: char, others: Rest<char>) => chained(first, &others.0, |a, b| folded(a) < folded(b));
+    "char-ci>?"(first: char, others: Rest<char>) => chained(first, &others.0, |a, b| folded(a) > folded(b));
+    "char-ci<=?"(first: char, others: Rest<char>) => chained(first, &others.0, |a, b| folded(a) <= folded(b));
+    "char-ci>=?"(first: char, others: Rest<char>) => chained(first, &others.0, |a, b| folded(a) >= folded(b));
 };
 
 fn folded(character: &char) -> char {

@@ -4,8 +4,9 @@ use crate::host::value::safepoint;
 use crate::host::{Exception, Fallible};
 
 /// Whether each item stands in the relation to the next.
-pub fn chained<T>(first: T, others: Vec<T>, relation: impl Fn(&T, &T) -> bool) -> bool {
-    std::iter::once(&first).chain(&others).zip(&others).all(|(a, b)| relation(a, b))
+#[inline(always)]
+pub fn chained<T>(first: T, others: &[T], relation: impl Fn(&T, &T) -> bool) -> bool {
+    others.first().is_none_or(|second| relation(&first, second)) && others.array_windows().all(|[a, b]| relation(a, b))
 }
 
 pub fn out_of_range(index: usize, length: usize) -> Exception {

@@ -63,9 +63,12 @@ pub const NATIVES: &[Native] = natives! {
         Some(Object::Undefined) => return Err(current().namespace.borrow().undefined(name.0, &None, false)),
         _ => value,
     };
-    "%variable"(value: Value) => Value(SteelVal::Boxed(Gc::new_mut(value.0)));
-    "%fetch"(variable: &Value) => Value(content_of(variable).borrow().clone());
-    "%store!"(variable: &Value, value: Value) => drop(content_of(variable).replace(value.0));
+    "%variable"(value: Value) => Value::from_steel(SteelVal::Boxed(Gc::new_mut(value.into_steel())));
+    "%fetch"(variable: &Value) => Value::from_steel(content_of(variable).borrow().clone());
+    "%store!"(variable: &Value, value: Value) => {
+        variable.note_assignment(&value);
+        content_of(variable).replace(value.into_steel());
+    };
     "%check-function"(name: &Value, function: &Value, count: usize) => {
         function.get::<&Procedure>().map_err(|exception| exception.by(name))?;
         function.check_callable(count, None).map(|_| true)?
@@ -91,7 +94,7 @@ fn in_top_level<T>(index: usize, work: impl FnOnce() -> T) -> T {
 }
 
 fn content_of(variable: &Value) -> &RefCell<SteelVal> {
-    let SteelVal::Boxed(content) = &variable.0 else { unreachable!("`%variable` made it") };
+    let SteelVal::Boxed(content) = variable.as_steel() else { unreachable!("`%variable` made it") };
     content
 }
 

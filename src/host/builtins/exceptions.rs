@@ -32,10 +32,11 @@ pub const NATIVES: &[Native] = natives! {
         fail(ErrorKind::Exit(status).into())?
     };
     "%refuse"(message: String) => fail(Diagnostic::new(message).unsupported().into())?;
-    "%raised-value"(exception: &Value) => match &exception.get::<&Exception>()?.0.kind {
-        Thrown(value) => value.clone(),
-        _ => exception.clone(),
+    "%failure"(outcome: &Value) => match outcome.as_pair() {
+        Some((mark, exception)) if matches!(mark.as_object(), Some(Object::Undefined)) => Some(exception),
+        _ => None,
     };
+    "%raised-value"(exception: &Value) => exception.get::<&Exception>()?.thrown().unwrap_or(exception);
     "exn?" | "exn:fail?"(value: &Value) => value.is::<&Exception>();
     "exn:fail:contract?"(value: &Value) => matches!(kind_of(value), Some(Contract | DivisionByZero));
     "exn:fail:contract:divide-by-zero?"(value: &Value) => matches!(kind_of(value), Some(DivisionByZero));

@@ -11,9 +11,8 @@ pub const NATIVES: &[Native] = natives! {
     "cons"(car: Value, cdr: Value) => Value::cons(car, cdr);
     "car"(pair: Pair) => pair.0;
     "cdr"(pair: Pair) => pair.1;
-    // Walking to the end would make every loop over `rest` quadratic.
     "rest"(list: &Value) => match list.as_pair() {
-        Some((_, rest)) if rest.is_pair_or_null() => rest,
+        Some((_, rest)) if list.is_list() => rest,
         _ => return Err(Exception::expected("a list with items", list)),
     };
     "null?" | "empty?"(value: &Value) => value.is_null();
@@ -31,11 +30,15 @@ pub const NATIVES: &[Native] = natives! {
     "length"(length: Length) => length.0;
     "append"(lists: &[Value]) => append(lists)?;
     "reverse"(list: &Value) => {
-        list.get::<Length>().map(|_| list.items().fold(Value::NULL, |rest, item| Value::cons(item.clone(), rest)))?
+        limits::charge_for_items(list.get::<Length>()?.0);
+        list.items().fold(Value::NULL, |rest, item| Value::cons(item.clone(), rest))
     };
-    "last"(list: &Value) => *list.get::<List>()?.0.last().ok_or_else(|| Exception::expected("a list with items", list))?;
+    "last"(list: &Value) => {
+        limits::charge_for_items(list.get::<Length>()?.0);
+        list.items().last().ok_or_else(|| Exception::expected("a list with items", list))?
+    };
     "last-pair"(list: &Value) => list.get::<Pair>().map(|_| list.tails().filter(|tail| tail.as_pair().is_some()).last())?;
-    "list-ref"(list: &Value, index: usize) => list.items().nth(index).ok_or_else(|| too_short(list, index))?;
+    "list-ref"(list: &Value, index: usize) => split(list, index)?.as_pair().ok_or_else(|| too_short(list, index))?.0;
     "list-tail" | "drop"(list: &Value, count: usize) => split(list, count)?;
     "take"(list: &Value, count: usize) => front(list, count, Value::NULL)?;
     "take-right"(list: &Value, count: usize) => split(list, all_but(list, count)?)?;
@@ -88,7 +91,7 @@ impl FromValue<'_> for Length {
 
 #[inline(always)]
 fn nth(list: &Value, index: usize) -> Fallible<&Value> {
-    let pair = list.tails().nth(index).and_then(Value::as_pair).filter(|(_, rest)| rest.is_pair_or_null());
+    let pair = list.tails().nth(index).and_then(Value::as_pair).filter(|_| list.is_list());
     Ok(pair.ok_or_else(|| Exception::expected(&format!("a list of {} or more items", index + 1), list))?.0)
 }
 
@@ -103,12 +106,23 @@ fn too_short(list: &Value, index: usize) -> Exception {
 }
 
 fn split(list: &Value, count: usize) -> Fallible<&Value> {
-    list.tails().nth(count).ok_or_else(|| too_short(list, count))
+    limits::charge_for_items(count);
+    let mut rest = list;
+    for _ in 0..count {
+        rest = rest.as_pair().ok_or_else(|| too_short(list, count))?.1;
+    }
+    Ok(rest)
 }
 
 fn front(list: &Value, count: usize, tail: Value) -> Fallible {
     split(list, count)?;
-    Ok(Value::list_onto(list.items().take(count).collect::<Vec<_>>().into_iter(), tail))
+    Ok(copy_onto(list, count, tail))
+}
+
+fn copy_onto(list: &Value, count: usize, tail: Value) -> Value {
+    let mut items = SmallVec::<[&Value; 64]>::with_capacity(count);
+    items.extend(list.items().take(count));
+    Value::list_onto(items.iter().copied(), tail)
 }
 
 fn all_but(list: &Value, count: usize) -> Fallible<usize> {
@@ -118,26 +132,29 @@ fn all_but(list: &Value, count: usize) -> Fallible<usize> {
 fn append(lists: &[Value]) -> Fallible {
     let [copied @ .., shared] = lists else { return Ok(Value::NULL) };
     copied.iter().try_rfold(shared.clone(), |tail, list| {
-        safepoint::reserve_memory(list.get::<Length>()?.0, PAIR_SIZE)?;
-        let mut items = SmallVec::<[&Value; 32]>::new();
-        for item in list.items() {
-            items.push(item);
-        }
-        Ok(Value::list_onto(items.iter().copied(), tail))
+        let Length(length) = list.get()?;
+        safepoint::reserve_memory(length, PAIR_SIZE)?;
+        Ok(copy_onto(list, length, tail))
     })
 }
 
 fn flatten(tree: &Value) -> Fallible {
-    let (mut flat, mut waiting) = (Value::NULL, vec![tree]);
-    while let Some(next) = waiting.pop() {
-        safepoint::tick()?;
-        match next.as_pair() {
-            Some((car, cdr)) => waiting.extend([car, cdr]),
-            None if next.is_null() => {}
-            None => flat = Value::cons(next.clone(), flat),
+    let (mut leaves, mut waiting) = (Vec::new(), vec![tree]);
+    while let Some(mut next) = waiting.pop() {
+        while let Some((car, cdr)) = next.as_pair() {
+            safepoint::tick()?;
+            if car.as_pair().is_some() {
+                waiting.push(cdr);
+                next = car;
+                continue;
+            }
+            leaves.push(car);
+            next = cdr;
         }
+        leaves.push(next);
     }
-    Ok(flat)
+    safepoint::reserve_memory(leaves.len(), PAIR_SIZE)?;
+    Ok(Value::list(leaves.into_iter().filter(|leaf| !leaf.is_null())))
 }
 
 /// Draws its numbers in the order that Racket's does.

@@ -5,13 +5,13 @@ use num_integer::Integer;
 use num_rational::BigRational;
 
 use super::arithmetic::*;
-use crate::host::{Exception, Fallible, FromValue, Native, Rest, Value, natives};
+use crate::host::{Exception, Fallible, FromValue, Native, Rest, Value, View, natives};
 use crate::syntax::Number::{self, Big, Float, Small};
 
 pub const NATIVES: &[Native] = natives! {
-    "+"(terms: &[Value]) => on_two_words(terms, i64::checked_add).map_or_else(|| combine(0, terms, add), Ok)?;
-    "*"(factors: &[Value]) => on_two_words(factors, i64::checked_mul).map_or_else(|| combine(1, factors, multiply), Ok)?;
-    "-"(terms: &[Value]) => on_two_words(terms, i64::checked_sub).map_or_else(|| invert(0, terms, subtract), Ok)?;
+    "+"(terms: &[Value]) => on_two(terms, i64::checked_add, |a, b| a + b).map_or_else(|| combine(0, terms, add), Ok)?;
+    "*"(factors: &[Value]) => on_two(factors, i64::checked_mul, |a, b| a * b).map_or_else(|| combine(1, factors, multiply), Ok)?;
+    "-"(terms: &[Value]) => on_two(terms, i64::checked_sub, |a, b| a - b).map_or_else(|| invert(0, terms, subtract), Ok)?;
     "/"(terms: &[Value]) => invert(1, terms, divide)?;
     "="(numbers: &[Value]) => ordered(numbers, Ordering::is_eq)?;
     "<"(numbers: &[Value]) => ordered(numbers, Ordering::is_lt)?;
@@ -59,13 +59,23 @@ pub const NATIVES: &[Native] = natives! {
         exact => exact.to_float().into(),
     };
     "inexact->exact"(number: Value) => match number.get()? {
+        Float(float) if float.fract() == 0.0 && float.abs() < 1e18 => (float as i64).into(),
         float @ Float(_) => Number::from(exact(&float)?).into(),
         _ => number,
     };
-    "bitwise-and"(integers: &[Value]) => fold(Small(-1), integers, |a, b| on_bits(a, b, |a, b| a & b))?;
-    "bitwise-ior"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_bits(a, b, |a, b| a | b))?;
-    "bitwise-xor"(integers: &[Value]) => fold(Small(0), integers, |a, b| on_bits(a, b, |a, b| a ^ b))?;
-    "bitwise-not"(number: Number) => Number::from(!integer(exact_only(&number)?)?);
+    "bitwise-and"(integers: &[Value]) => match on_two_words(integers, |a, b| Some(a & b)) {
+        Some(word) => word,
+        None => fold(Small(-1), integers, |a, b| on_bits(a, b, |a, b| a & b))?,
+    };
+    "bitwise-ior"(integers: &[Value]) => match on_two_words(integers, |a, b| Some(a | b)) {
+        Some(word) => word,
+        None => fold(Small(0), integers, |a, b| on_bits(a, b, |a, b| a | b))?,
+    };
+    "bitwise-xor"(integers: &[Value]) => match on_two_words(integers, |a, b| Some(a ^ b)) {
+        Some(word) => word,
+        None => fold(Small(0), integers, |a, b| on_bits(a, b, |a, b| a ^ b))?,
+    };
+    "bitwise-not"(number: Number) => if let Small(word) = number { Small(!word) } else { (!integer(exact_only(&number)?)?).into() };
     "arithmetic-shift"(number: Number, places: i64) => shift(exact_only(&number)?, places)?;
 
     "number?" | "real?" | "complex?"(value: &Value) => value.is::<Number>();
@@ -98,9 +108,31 @@ fn on_two_words(operands: &[Value], operation: impl Fn(i64, i64) -> Option<i64>)
     operation(a.as_integer()?, b.as_integer()?).map(Value::from)
 }
 
+/// That, or the usual case with floats. An exact 0 or 1 has rules of its own.
+#[inline(always)]
+fn on_two(
+    operands: &[Value],
+    exact: impl Fn(i64, i64) -> Option<i64>,
+    inexact: impl Fn(f64, f64) -> f64,
+) -> Option<Value> {
+    let float = |operand: &Value| match operand.view() {
+        View::Float(float) => Some(float),
+        View::Integer(integer @ (..0 | 2..)) => Some(integer as f64),
+        _ => None,
+    };
+    match operands {
+        [a, b] if a.as_integer().is_none() || b.as_integer().is_none() => Some(inexact(float(a)?, float(b)?).into()),
+        _ => on_two_words(operands, exact),
+    }
+}
+
 #[inline(never)]
 fn fold(start: Number, operands: &[Value], operation: fn(&Number, &Number) -> Fallible<Number>) -> Fallible {
-    operands.iter().try_fold(start, |result, operand| operation(&result, &operand.get()?)).map(Value::from)
+    let mut result = start;
+    for operand in operands {
+        result = operation(&result, &operand.get()?)?;
+    }
+    Ok(result.into())
 }
 
 /// `+` and `*`. Here and below, an operand that the others leave as it is stays `eq?` to the result, as in Racket.
@@ -155,9 +187,12 @@ fn ordered(operands: &[Value], relation: fn(Ordering) -> bool) -> Fallible<bool>
 
 #[inline(never)]
 fn all_ordered(mut operands: &[Value], relation: fn(Ordering) -> bool) -> Fallible<bool> {
+    if let [a, b] = operands {
+        return Ok(compare(&a.get()?, &b.get()?).is_some_and(relation));
+    }
     let first = operands.split_off_first().ok_or_else(no_operands)?.get()?;
     let Rest(others) = crate::host::Parameter::take(&mut operands)?;
-    Ok(super::common::chained(first, others, |a, b| compare(a, b).is_some_and(relation)))
+    Ok(super::common::chained(first, &others, |a, b| compare(a, b).is_some_and(relation)))
 }
 
 fn satisfies(value: &Value, test: impl Fn(&Number) -> bool) -> bool {
@@ -182,7 +217,10 @@ fn on_bits(a: &Number, b: &Number, operation: impl Fn(&BigInt, &BigInt) -> BigIn
 }
 
 fn logarithm(number: &Number, base: Option<Number>) -> Fallible<Number> {
-    let natural = |operand: &Number| divide(&Small(1), operand).and_then(|_| transcendental(operand, f64::ln, (1, 0)));
+    let natural = |operand: &Number| match operand {
+        Small(0) => divide(&Small(1), operand),
+        _ => transcendental(operand, f64::ln, (1, 0)),
+    };
     base.map_or_else(|| natural(number), |base| divide(&natural(number)?, &natural(&base)?))
 }
 

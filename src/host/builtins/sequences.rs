@@ -32,7 +32,7 @@ pub const NATIVES: &[Native] = natives! {
 };
 
 fn range(start: Number, end: Number, step: Number) -> Value {
-    Object::Sequence(Sequence { start: start.into(), end: end.into(), step: step.into() }).into()
+    Object::Sequence(Box::new(Sequence { start: start.into(), end: end.into(), step: step.into() })).into()
 }
 
 fn sequence(value: &Value) -> Fallible {
@@ -40,9 +40,9 @@ fn sequence(value: &Value) -> Fallible {
         View::Null | View::Pair(..) if value.is_list() => value.clone(),
         View::Integer(0..) => value.clone(),
         View::Object(Object::Sequence(_) | Object::Vector(_) | Object::Text(_) | Object::Slice(_)) => value.clone(),
-        View::Object(Object::Table(table)) => Value::list(
-            table.entries.borrow().iter().map(|(key, item)| Object::Values(vec![key.value.clone(), item.clone()])),
-        ),
+        View::Object(Object::Table(table)) => {
+            Value::list(table.entries().into_iter().map(|(key, item)| Object::Values(vec![key, item])))
+        }
         _ => return Err(Exception::expected("a sequence", value).by("for")),
     })
 }

@@ -33,11 +33,12 @@ pub const NATIVES: &[Native] = natives! {
     "%struct-ref"(name: &Value, kind: Rc<StructType>, value: &Value, index: usize) => {
         checked(name, &kind, value)?.fields.borrow()[kind.inherited() + index].clone()
     };
-    "%struct-set!"(name: &Value, kind: Rc<StructType>, value: &Value, index: usize, new: Value) => {
-        checked(name, &kind, value)?.fields.borrow_mut()[kind.inherited() + index] = new;
+    "%struct-set!"(name: &Value, kind: Rc<StructType>, value: &Value, index: usize, new: &Value) => {
+        checked(name, &kind, value)?.fields.borrow_mut()[kind.inherited() + index] = new.clone();
+        value.note_assignment(new)
     };
-    "%struct-copy"(name: Symbol, value: &Value, changes: &[Value]) => {
-        copy(name.0, value, changes).map_err(|exception| exception.by("struct-copy"))?
+    "%struct-copy"(name: Symbol, value: &Value, changed: &Value, news: &[Value]) => {
+        copy(name.0, value, changed, news).map_err(|exception| exception.by("struct-copy"))?
     };
     "%comparable-fields"(a: &Value, b: &Value) => match [a, b].map(<&Struct>::from_value) {
         [Some(a), Some(b)] if a.kind.transparent && Rc::ptr_eq(&a.kind, &b.kind) => {
@@ -56,8 +57,8 @@ fn checked<'a>(name: &Value, kind: &Rc<StructType>, value: &'a Value) -> Fallibl
     instance(kind, value).ok_or_else(|| Exception::expected(&format!("a {}", kind.name), value).by(name))
 }
 
-/// `changes` has three items for each field: its name, a list that is empty or `(#:parent name)`, and its new value.
-fn copy(name: &str, value: &Value, changes: &[Value]) -> Fallible<Object> {
+/// `changed` has `(field)` or `(field #:parent name)` for each of the new values.
+fn copy(name: &str, value: &Value, changed: &Value, news: &[Value]) -> Fallible<Object> {
     let original = value.get::<&Struct>()?;
     let ancestor = |name: &str| {
         let found = original.kind.lineage().find(|kind| kind.name == name);
@@ -65,7 +66,7 @@ fn copy(name: &str, value: &Value, changes: &[Value]) -> Fallible<Object> {
     };
     let kind = ancestor(name)?;
     let mut fields = original.fields.borrow()[..kind.fields.len()].to_vec();
-    for [field, options, new] in changes.as_chunks().0 {
+    for ((field, options), new) in changed.items().filter_map(Value::as_pair).zip(news) {
         let owner = ancestor(options.items().last().and_then(Value::as_symbol).unwrap_or(name))?;
         let index = owner.fields.iter().rposition(|known| known.is_eqv(field));
         let slot = index.and_then(|index| fields.get_mut(index));

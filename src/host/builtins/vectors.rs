@@ -16,22 +16,28 @@ pub const NATIVES: &[Native] = natives! {
         let items = vector.items.borrow();
         items.get(index).ok_or_else(|| out_of_range(index, items.len()))?.clone()
     };
-    "vector-set!"(vector: &Vector, index: usize, item: Value) => {
-        let mut items = borrow_mutable(vector)?;
+    "vector-set!"(vector: &Value, index: &Value, item: Value) => {
+        let (checked, index) = (vector.get()?, index.get()?);
+        vector.note_assignment(&item);
+        let mut items = borrow_mutable(checked)?;
         let length = items.len();
         *items.get_mut(index).ok_or_else(|| out_of_range(index, length))? = item;
     };
-    "vector-fill!"(vector: &Vector, item: Value) => borrow_mutable(vector)?.fill(item);
+    "vector-fill!"(vector: &Value, item: &Value) => {
+        borrow_mutable(vector.get()?)?.fill(item.clone());
+        vector.note_assignment(item)
+    };
     "vector->list"(vector: &Vector) => Value::list(vector.items.borrow().iter());
     "list->vector"(list: List) => Value::vector(list.0.into_iter().cloned().collect());
     "vector-copy"(vector: &Vector, start: Option<usize>, end: Option<usize>) => {
         Value::vector(between(&vector.items.borrow(), start, end)?.to_vec())
     };
-    "vector-copy!"(target: &Vector, at: usize, source: &Vector, start: Option<usize>, end: Option<usize>) => {
+    "vector-copy!"(target: &Value, at: usize, source: &Vector, start: Option<usize>, end: Option<usize>) => {
         let copied = between(&source.items.borrow(), start, end)?.to_vec();
-        let (mut items, end) = (borrow_mutable(target)?, at.saturating_add(copied.len()));
+        let (mut items, end) = (borrow_mutable(target.get()?)?, at.saturating_add(copied.len()));
         between(&items, Some(at), Some(end))?;
         items[at..end].clone_from_slice(&copied);
+        copied.iter().for_each(|item| target.note_assignment(item));
     };
     "vector-append"(vectors: Rest<&Vector>) => {
         safepoint::reserve_memory(vectors.0.iter().map(|vector| vector.items.borrow().len()).sum(), size_of::<Value>())?;
@@ -41,7 +47,10 @@ pub const NATIVES: &[Native] = natives! {
     "box?"(value: &Value) => value.is::<&RefCell<Value>>();
     "box"(content: Value) => Object::Box(RefCell::new(content));
     "unbox"(holder: &RefCell<Value>) => holder.borrow().clone();
-    "set-box!"(holder: &RefCell<Value>, content: Value) => drop(holder.replace(content));
+    "set-box!"(holder: &Value, content: &Value) => {
+        holder.get::<&RefCell<Value>>()?.replace(content.clone());
+        holder.note_assignment(content)
+    };
 };
 
 fn borrow_mutable(vector: &Vector) -> Fallible<RefMut<'_, Vec<Value>>> {

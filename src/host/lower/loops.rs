@@ -19,22 +19,12 @@ pub fn mark(group: &Group, entry: &Term) {
 fn set_site(group: &Group, entry: &Term, site: &MaybeSite) {
     group.is_loop.set(true);
     group.loop_site.replace(site.clone());
-    let mut tails = vec![entry];
-    while let Some(tail) = tails.pop() {
-        match tail {
-            Term::Cond(clauses, otherwise) => {
-                tails.extend(clauses.iter().flat_map(|clause| &clause.result).chain([&**otherwise]))
-            }
-            Term::And(tests) => tails.extend(tests.last()),
-            Term::Block(statements, result) => {
-                if let Some(Statement::Functions(inner)) = statements.last()
-                    && inner.is_loop.get()
-                {
-                    inner.loop_site.replace(site.clone());
-                }
-                tails.push(result);
-            }
-            _ => {}
+    for tail in entry.tails() {
+        if let Term::Block(statements, _) = tail
+            && let Some(Statement::Functions(inner)) = statements.last()
+            && inner.is_loop.get()
+        {
+            inner.loop_site.replace(site.clone());
         }
     }
 }

@@ -29,7 +29,8 @@ impl Namespace {
         let mut prologue = Vec::new();
         for (_, function) in &lowering.namespace.pending {
             let operator = Term::Constant(function.clone());
-            let call = Application { operator, operands: Vec::new(), spreads: false, origin: CallSite::default() };
+            let (operands, spreads, captures_continuation, origin) = Default::default();
+            let call = Application { operator, operands, spreads, captures_continuation, origin };
             prologue.push(Statement::Run(Term::Call(Box::new(call))));
         }
         Ok(lowering.thunk(block(prologue, body)))
@@ -339,7 +340,8 @@ impl Lowering<'_> {
 
     fn call(&mut self, operator: &Expr, operands: &[Expr], span: &Span) -> Fallible<Term> {
         let global = if let Expr::Global(global, _) = operator { Some(global) } else { None };
-        let spreads = global.is_some_and(|global| global.is_built_in() && &*global.name == "%apply");
+        let is_built_in = |name: &str| global.is_some_and(|global| global.is_built_in() && &*global.name == name);
+        let (spreads, captures_continuation) = (is_built_in("%apply"), is_built_in("%call/cc"));
         let (operator, operands) = if spreads { (&operands[0], &operands[1..]) } else { (operator, operands) };
         let (mut operator, operands) = (self.expression(operator)?, self.expressions(operands)?);
         let site = self.site(span);
@@ -364,7 +366,7 @@ impl Lowering<'_> {
                 statements.push(Statement::Bind(local, std::mem::replace(computed, Term::Local(local))));
             }
         }
-        let call = Application { operator, operands, spreads, origin: CallSite { site, name } };
+        let call = Application { operator, operands, spreads, captures_continuation, origin: CallSite { site, name } };
         Ok(block(statements, Term::Call(Box::new(call))))
     }
 }

@@ -5,7 +5,6 @@ mod text;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use bytemuck::TransparentWrapper;
 use rustc_hash::FxHashMap;
 use steel::compiler::program::Executable;
 use steel::parser::parser::SourceId;
@@ -15,7 +14,7 @@ use steel::{SteelErr, SteelVal};
 
 pub use text::{SteelCall, SteelFunction};
 
-use super::value::MaybeSite;
+use super::value::{MaybeSite, check_layout};
 use super::{Native, Value};
 
 /// Steel keeps a little of every text that it has compiled, so its tables are cleared after this many.
@@ -34,6 +33,9 @@ pub struct SteelMachine {
     clearings: Cell<u64>,
     first_call: SteelVal,
     pub hot_call: SteelVal,
+    pub deep_call: SteelVal,
+    pub end_segment: SteelVal,
+    pub empty_stack: SteelVal,
     /// Steel numbers its sources in rising order, and those below this one are the driver's.
     driver_end: SourceId,
 }
@@ -41,8 +43,7 @@ pub struct SteelMachine {
 impl SteelMachine {
     /// `natives` are the language's, and `support` those that the texts and the driver are written over.
     pub fn new(natives: impl Iterator<Item = &'static Native>, support: &[Native]) -> SteelMachine {
-        let pair = Value::cons(Value::NULL, true.into());
-        assert!(pair.as_pair().is_some_and(|(car, _)| car.is_null()), "Steel's pair has its car first");
+        check_layout();
         #[cfg(not(target_family = "wasm"))]
         keep_steel_out_of_home();
         let mut engine = Engine::new_raw_no_kernel();
@@ -61,23 +62,31 @@ impl SteelMachine {
         for native in support {
             engine.register_value(native.names[0], SteelVal::MutFunc(native.for_steel));
         }
-        engine.register_value("%void", Value::void().0);
+        engine.register_value("%void", Value::void().into_steel());
         for name in ["%null", "%function", "%arguments"] {
-            engine.register_value(name, Value::NULL.0);
+            engine.register_value(name, Value::NULL.into_steel());
         }
         engine.run(include_str!("driver.scm")).expect("the driver is valid");
         let caller = engine.emit_raw_program_no_path("(%apply %function %arguments)");
         let caller = caller.and_then(|program| engine.raw_program_to_executable(program)).expect("the text is valid");
-        SteelMachine {
+        let [first_call, hot_call, deep_call, end_segment, empty_stack] =
+            ["%first-call", "%hot-call", "%deep-call", "%end-segment", "%empty-stack"]
+                .map(|name| engine.extract_value(name).expect("the driver defines it"));
+        let mut machine = SteelMachine {
             pristine: engine.clone(),
             caller,
             texts: RefCell::default(),
             clearings: Cell::new(0),
-            first_call: engine.extract_value("%first-call").expect("the driver defines it"),
-            hot_call: engine.extract_value("%hot-call").expect("the driver defines it"),
+            first_call,
+            hot_call,
+            deep_call,
+            end_segment,
+            empty_stack: SteelVal::Void,
             driver_end: SourceId::fresh(),
             engine: RefCell::new(engine),
-        }
+        };
+        machine.empty_stack = machine.call(empty_stack, &[]).expect("the driver gives it").into_steel();
+        machine
     }
 
     /// One of the driver's functions.
@@ -89,11 +98,11 @@ impl SteelMachine {
     pub fn call(&self, function: SteelVal, arguments: &[Value]) -> Result<Value, SteelErr> {
         let mut engine = self.engine.borrow_mut();
         engine.update_value("%function", function);
-        engine.update_value("%arguments", steel_list(arguments).0);
+        engine.update_value("%arguments", steel_list(arguments).into_steel());
         let results = engine.run_executable(&self.caller);
         engine.update_value("%function", SteelVal::Void);
         engine.update_value("%arguments", SteelVal::Void);
-        Ok(results?.pop().map_or_else(Value::void, Value))
+        Ok(results?.pop().map_or_else(Value::void, Value::from_steel))
     }
 
     /// To be called between runs, so that a long session does not grow.
@@ -111,6 +120,7 @@ impl SteelMachine {
     }
 
     /// Steel's closure for a function, or else the one that has Steel compile it.
+    #[inline]
     pub fn entry_point(&self, function: &SteelFunction) -> SteelVal {
         if function.clearings.get() != Some(self.clearings.get()) {
             let Some(closures) = self.texts.borrow().get(&function.text).cloned() else {
@@ -119,7 +129,7 @@ impl SteelMachine {
             function.closures.replace(closures);
             function.clearings.set(Some(self.clearings.get()));
         }
-        function.piece(0).0
+        function.piece(0).into_steel()
     }
 
     /// Keeps what Steel made of a function's text, and gives its entry point.
@@ -137,12 +147,12 @@ impl SteelMachine {
 }
 
 pub fn items_of(steel_list: &Value) -> impl Iterator<Item = &Value> {
-    steel_list.0.list().into_iter().flatten().map(Value::wrap_ref)
+    steel_list.as_steel().list().into_iter().flatten().map(Value::in_steel)
 }
 
 /// Steel's own kind of list, which only the driver handles.
 pub fn steel_list<'a>(items: impl IntoIterator<Item = &'a Value>) -> Value {
-    Value(SteelVal::ListV(items.into_iter().map(|item| item.0.clone()).collect()))
+    Value::from_steel(SteelVal::ListV(items.into_iter().map(|item| item.clone().into_steel()).collect()))
 }
 
 /// Steel makes a folder in the user's home unless `STEEL_HOME` is set when it first looks, and has no other switch.

@@ -27,14 +27,17 @@ macro_rules! emit {
 
 #[derive(Default)]
 pub struct SteelFunction {
-    /// An expression for a list of closures: the function, then its pieces.
+    /// Forms that end with a list of closures: the function, then its pieces.
     pub text: Rc<str>,
     pub has_rest: bool,
+    pub is_definition: bool,
     pub constants: Vec<Value>,
     pub reads: Vec<GlobalUse>,
     pub writes: Vec<Rc<GlobalCell>>,
     pub groups: Vec<Rc<Group>>,
     pub calls: Vec<SteelCall>,
+    /// If the function calls itself in tail position, which the text does by a jump: the index of that call.
+    pub own_call: Option<usize>,
     /// The offset in the text of each native that the user calls.
     pub(super) sites: Vec<(usize, Rc<SourceSite>)>,
     /// What Steel made of the text, and after how many clearings of its tables.
@@ -49,6 +52,8 @@ pub struct SteelCall {
     /// How many operands it has in the text.
     pub count: usize,
     pub is_tail: bool,
+    /// The operator, if it is a global. The text then leaves it out.
+    pub global: Option<GlobalUse>,
 }
 
 /// Steel's name for a native. The prefix keeps it from meaning one of Steel's own.
@@ -59,8 +64,8 @@ pub fn native_name(native: &Native) -> String {
 impl SteelFunction {
     /// It is written at the first call, and lasts as long as the prototype.
     #[inline]
-    pub fn of(prototype: &Prototype, group: &Group) -> Rc<SteelFunction> {
-        let cached = prototype.cache.get_or_init(|| Rc::new(SteelFunction::new(prototype, group)));
+    pub fn of(group: &Group, index: usize) -> Rc<SteelFunction> {
+        let cached = group.members[index].cache.get_or_init(|| Rc::new(SteelFunction::new(group, index)));
         cached.clone().downcast().expect("only this back end uses the cache")
     }
 
@@ -74,11 +79,15 @@ impl SteelFunction {
         self.closures.borrow()[index].clone()
     }
 
-    fn new(prototype: &Prototype, group: &Group) -> SteelFunction {
-        let (text, function, pieces) = Default::default();
-        let scope = prototype.parameters.clone();
-        let mut emitter = Emitter { group, text, function, scope, depth: 0, pieces, piece_count: 0 };
-        emit!(emitter, "(%closures (lambda");
+    fn new(group: &Group, index: usize) -> SteelFunction {
+        let (prototype, (text, function, pieces)) = (&group.members[index], Default::default());
+        let (scope, parameters) = (prototype.parameters.clone(), names(&prototype.parameters));
+        let is_own_call = |term: &&Term| matches!(term, Term::Call(call) if group.is_called_by(index, call));
+        let own_call = prototype.body.tails().find(is_own_call);
+        let jumps = own_call.map(|_| index);
+        let mut emitter = Emitter { group, jumps, text, function, scope, depth: 0, pieces, piece_count: 0 };
+        // Steel makes a jump only of the call of a global.
+        emit!(emitter, "{} (lambda", if jumps.is_some() { "(define %self" } else { "(%closures" });
         let mut closing = String::from(")");
         match prototype.parameters.split_last().filter(|_| prototype.has_rest) {
             Some((rest, fixed)) => {
@@ -86,21 +95,32 @@ impl SteelFunction {
                 emit!(emitter, "{formals} (%plain-let (({} (%rest r_)))", name(*rest));
                 closing.push(')');
             }
-            None => emit!(emitter, "({})", names(&prototype.parameters)),
+            None => emit!(emitter, "({parameters})"),
         }
-        if prototype.is_definition {
-            emit!(emitter, "(begin (%parameters {})", names(&prototype.parameters));
+        let shown = if prototype.is_definition { &parameters } else { "" };
+        if let Some(Term::Call(call)) = own_call {
+            let global = call.operator.as_global().cloned();
+            let callee = if global.is_some() { String::new() } else { format!("(%sibling {index})") };
+            let call = SteelCall { origin: call.origin.clone(), count: call.operands.len(), is_tail: true, global };
+            emitter.function.own_call = Some(add(&mut emitter.function.calls, call));
+            // The body comes last, since Steel lets go of a variable at its last mention.
+            emit!(emitter, "(if (%enter {shown}) ((%callee 0 {callee}) {parameters})");
+            closing += ")) (%closures %self";
+        } else if prototype.is_definition {
+            emit!(emitter, "(if (%enter {shown}) #f");
             closing.push(')');
         }
         emitter.part(Part::Term(&prototype.body), true);
         emitter.text += &closing;
+        emitter.jumps = None;
         while let Some((scope, part, is_tail)) = emitter.pieces.pop_front() {
             emitter.scope = scope;
             emit!(emitter, "(lambda ({})", names(&emitter.scope));
             emitter.part(part, is_tail);
             emitter.text.push(')');
         }
-        SteelFunction { text: (emitter.text + ")").into(), has_rest: prototype.has_rest, ..emitter.function }
+        let Prototype { has_rest, is_definition, .. } = **prototype;
+        SteelFunction { text: (emitter.text + ")").into(), has_rest, is_definition, ..emitter.function }
     }
 }
 
@@ -115,6 +135,8 @@ enum Part<'a> {
 
 struct Emitter<'a> {
     group: &'a Group,
+    /// The function's index in its group, where its calls of itself can be jumps.
+    jumps: Option<usize>,
     text: String,
     function: SteelFunction,
     /// The function's own variables that are bound here.
@@ -257,13 +279,17 @@ impl<'a> Emitter<'a> {
                 emit!(self, "({}", native_name(native));
                 self.close(operands);
             }
+            Term::Call(call) if is_tail && self.jumps.is_some_and(|index| self.group.is_called_by(index, call)) => {
+                emit!(self, "(%self");
+                self.close(&call.operands);
+            }
             Term::Call(call) => self.call(call, is_tail),
         }
     }
 
     /// Steel copies its table of literals whenever that grows, so only a small set may go there.
     fn constant(&mut self, value: &Value) {
-        match value.0 {
+        match value.as_steel() {
             SteelVal::BoolV(_) | SteelVal::IntV(-10..=100) => emit!(self, "{value}"),
             SteelVal::Void => emit!(self, "%null"),
             _ if value.is_void() => emit!(self, "%void"),
@@ -289,8 +315,11 @@ impl<'a> Emitter<'a> {
     }
 
     /// Steel computes an operator last, so `%callee` starts the callee's frame just before the call.
-    fn call(&mut self, Application { operator, operands, spreads, origin }: &'a Application, is_tail: bool) {
-        let index = add(&mut self.function.calls, SteelCall { origin: origin.clone(), count: operands.len(), is_tail });
+    fn call(&mut self, Application { operator, operands, spreads, origin, .. }: &'a Application, is_tail: bool) {
+        let global = operator.as_global().cloned();
+        let spelt_operator = global.is_none().then_some(operator);
+        let call = SteelCall { origin: origin.clone(), count: operands.len(), is_tail, global };
+        let index = add(&mut self.function.calls, call);
         if !is_tail {
             emit!(self, "(%return");
         }
@@ -302,7 +331,7 @@ impl<'a> Emitter<'a> {
             emit!(self, "s_) (%steel-list s_)))");
         } else {
             emit!(self, "((%callee {index}");
-            self.close([operator]);
+            self.close(spelt_operator);
             self.close(operands);
         }
         if !is_tail {

@@ -6,7 +6,9 @@
 
 use std::mem;
 
-use super::code::{Instruction, Op};
+use super::code::Instruction;
+use super::dispatch::link;
+use super::operations::Op;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Label(pub i32);
@@ -30,7 +32,7 @@ impl Listing {
 
     pub fn lay_out(self) -> Vec<Instruction> {
         let (mut code, origins) = self.optimised_version();
-        if self.instructions.iter().any(|instruction| matches!(instruction.op, Op::Guard)) {
+        if self.instructions.iter().any(|instruction| matches!(instruction.op, Op::Guard {})) {
             let deoptimised_start = code.len();
             for (index, (instruction, origin)) in code.iter_mut().zip(origins).enumerate() {
                 if matches!(instruction.op, Op::Call { .. } | Op::CallValue { .. }) {
@@ -42,6 +44,7 @@ impl Listing {
                 code.push(Instruction { target, ..instruction.clone() });
             }
         }
+        link(&mut code);
         code.shrink_to_fit();
         code
     }
@@ -50,13 +53,28 @@ impl Listing {
         self.labels[self.instructions[index].target as usize]
     }
 
-    /// The first instruction from here on that does anything in the optimised version. Only `Loop` closes a cycle.
+    /// The first instruction from here on that does anything in the optimised version.
     fn skip_jumps(&self, mut index: usize) -> usize {
         loop {
             match self.instructions[index].op {
-                Op::Jump => index = self.target(index),
-                Op::Guard => index += 1,
+                Op::Jump {} => index = self.target(index),
+                Op::Loop {} if self.can_be_interrupted(self.target(index)) => index = self.target(index),
+                Op::Guard {} => index += 1,
                 _ => return index,
+            }
+        }
+    }
+
+    /// Whether the limits can be checked at an instruction that always runs after this one. Every cycle needs such a one.
+    fn can_be_interrupted(&self, mut index: usize) -> bool {
+        loop {
+            match &self.instructions[index] {
+                Instruction { op: Op::Jump {}, .. } => index = self.target(index),
+                Instruction { op: Op::Loop {} | Op::Return { .. } | Op::IsTrue { .. } | Op::Nth { .. }, .. } => {
+                    return false;
+                }
+                Instruction { info: None, .. } => index += 1,
+                _ => return true,
             }
         }
     }
@@ -86,12 +104,23 @@ impl Listing {
             waiting.extend([target, next].into_iter().flatten());
             code.push(Instruction { target: target.unwrap_or(0) as i32, ..instruction });
             origins.push(index);
-            if let Some(next) = next.filter(|next| positions[*next].is_some()) {
-                code.push(match self.instructions[next].op {
-                    Op::Return { value } => Op::Return { value }.into(),
-                    _ => Instruction { target: next as i32, ..Op::Jump.into() },
-                });
-                origins.push(next);
+            // Rather than jump to a return or to a loop's test, it gets a copy of that.
+            let mut has_copied = false;
+            while let Some(placed) = next.take().and_then(|next| positions[next]) {
+                let (mut copy, origin) = (code[placed].clone(), origins[placed]);
+                if copy.op.is_test() && placed + 1 < code.len() && !mem::replace(&mut has_copied, true) {
+                    let (taken, untaken) = (copy.target as usize, origins[placed + 1]);
+                    // The loop's body is the way that was placed last.
+                    let (body, exit) = if positions[taken].is_some() { (taken, untaken) } else { (untaken, taken) };
+                    copy.jump_if ^= body != taken;
+                    copy.target = body as i32;
+                    next = Some(exit);
+                    waiting.push(exit);
+                } else if !matches!(copy.op, Op::Return { .. }) {
+                    copy = Instruction { target: origin as i32, ..Op::Jump {}.into() };
+                }
+                code.push(copy);
+                origins.push(origin);
             }
         }
         for index in 0..code.len() {
@@ -99,26 +128,11 @@ impl Listing {
                 let target = positions[code[index].target as usize].expect("every target has been placed");
                 code[index].target = distance(index, target);
             }
-            if let [first, second, ..] = &mut code[index..] {
-                fuse(first, second);
-            }
         }
         (code, origins)
     }
 }
 
-/// Lets an instruction do the next one's work too, where the two are common together. The next stays as it is.
-fn fuse(first: &mut Instruction, second: &Instruction) {
-    first.op = match (&first.op, &second.op, first.jump_if) {
-        (&Op::HasMore { sequence, position }, Op::Current { position: same, .. }, false) if position == *same => {
-            Op::HasMoreThenCurrent { sequence, position }
-        }
-        (&Op::IsNull { value }, Op::Car { pair }, true) if value == *pair => Op::IsNullThenCar { value },
-        (&Op::Advance { sequence, position }, Op::Loop { .. }, _) => Op::AdvanceThenLoop { sequence, position },
-        _ => return,
-    };
-}
-
 fn distance(from: usize, to: usize) -> i32 {
-    to as i32 - from as i32
+    (to as i32 - from as i32) * size_of::<Instruction>() as i32
 }

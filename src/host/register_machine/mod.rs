@@ -6,29 +6,36 @@
 #![allow(unsafe_op_in_unsafe_fn, reason = "every line of the unsafe functions relies on the invariant in `unchecked`")]
 
 mod code;
+mod dispatch;
 mod fiber;
 mod layout;
-mod run;
+mod liveness;
+mod operations;
 mod slow_paths;
+mod step;
 mod translate;
 mod unchecked;
+mod waiting;
 
 use std::cell::RefCell;
+use std::mem;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use fiber::Fiber;
+pub use liveness::Liveness;
 pub use slow_paths::Yield;
+pub use waiting::Waiting;
 
 use super::ir::Group;
 use super::namespace::Namespace;
 use super::profile::Profile;
 use super::value::{Closure, Code, MaybeSite};
 use super::{Fallible, Value};
-use code::{Cursor, EntryPoint};
-use fiber::Generation;
-use unchecked::{Register, Window};
+use code::EntryPoint;
+use dispatch::Run;
+use fiber::{Fiber, Generation};
+use unchecked::{Cursor, Register, Window};
 
 /// All code is discarded once more functions than this may have gone out of use.
 const DEAD_FUNCTION_LIMIT: usize = 32;
@@ -46,7 +53,7 @@ pub struct RegisterMachine {
     recent: [Option<CompiledFunction>; RECENT_FUNCTIONS],
     /// How many functions may never run again.
     pub dead_functions: usize,
-    spare_fiber: Option<Box<Fiber>>,
+    spare_fiber: Fiber,
 }
 
 /// The address of a function's group, and its index there.
@@ -65,7 +72,7 @@ struct CompiledFunction {
 pub struct RunResult {
     pub exit: Fallible<Yield>,
     /// The calls that wait for Steel, or that the error broke off.
-    pub fiber: Option<Box<Fiber>>,
+    pub waiting: Option<Waiting>,
     pub last_library_call: MaybeSite,
 }
 
@@ -74,22 +81,28 @@ fn key(code: &Rc<dyn Code>, index: usize) -> FunctionKey {
     (Rc::as_ptr(code).addr(), index)
 }
 
+/// Allocations are 16 bytes apart at the least.
+#[inline(always)]
+fn recent_index((address, index): FunctionKey) -> usize {
+    (address / 16 + index) % RECENT_FUNCTIONS
+}
+
 impl RegisterMachine {
     pub fn new(namespace: Rc<RefCell<Namespace>>, profile: Rc<Profile>) -> RegisterMachine {
-        let (generation, functions) = Default::default();
+        let (generation, functions, spare_fiber) = Default::default();
         let recent = [None; RECENT_FUNCTIONS];
-        RegisterMachine { namespace, profile, generation, functions, recent, dead_functions: 0, spare_fiber: None }
+        RegisterMachine { namespace, profile, generation, functions, recent, dead_functions: 0, spare_fiber }
     }
 
     /// Has all functions compiled afresh. Calls that are under way finish in their deoptimised code.
     pub fn discard_code(&mut self) {
-        self.generation = Rc::new(Generation { number: self.generation.number + 1, code: RefCell::default() });
+        self.generation = Rc::new(Generation { number: self.generation.number + 1, ..Generation::default() });
         self.functions.clear();
         self.recent.fill(None);
         self.dead_functions = 0;
     }
 
-    /// To be called between runs, so that a long session does not grow.
+    /// To be called as new code arrives, so that a long session or a loop of `eval` does not grow.
     pub fn tidy(&mut self) {
         if self.dead_functions > DEAD_FUNCTION_LIMIT {
             self.discard_code();
@@ -101,87 +114,100 @@ impl RegisterMachine {
     }
 
     #[inline(always)]
-    fn compiled(&mut self, closure: &Closure) -> Option<&CompiledFunction> {
+    fn recently_compiled(&self, closure: &Closure) -> Option<CompiledFunction> {
         let key = key(&closure.environment.code, closure.index);
-        // Allocations are 16 bytes apart at the least.
-        let cached = &mut self.recent[(key.0 / 16 + key.1) % RECENT_FUNCTIONS];
-        if cached.as_ref().is_none_or(|function| function.key != key) {
-            std::hint::cold_path();
-            *cached = self.functions.get(&key).copied();
-        }
-        cached.as_ref()
+        self.recent[recent_index(key)].filter(|function| function.key == key)
     }
 
     /// Compiles the function if need be.
-    #[inline(never)]
     fn entry_point(&mut self, code: &Rc<dyn Code>, index: usize) -> EntryPoint {
         let key = key(code, index);
-        if let Some(function) = self.functions.get(&key) {
-            return function.entry;
-        }
-        let group = Group::of(code);
-        let prototype = group.members[index].clone();
+        let function = self.functions.get(&key).copied().unwrap_or_else(|| self.compile(Group::of(code), key));
+        self.recent[recent_index(key)] = Some(function);
+        function.entry
+    }
+
+    fn compile(&mut self, group: Rc<Group>, key: FunctionKey) -> CompiledFunction {
+        let prototype = group.members[key.1].clone();
         if prototype.is_user_code && prototype.owner.is_none() {
             self.dead_functions += 1;
         }
-        let (instructions, frame_size) = translate::translate(&group, index, self.profile.is_on());
+        let (instructions, frame_size) =
+            translate::translate(&group, key.1, &self.namespace.borrow(), self.profile.is_on());
         let entry = EntryPoint { start: Cursor::start_of(&instructions), frame_size };
         self.generation.code.borrow_mut().push((group, instructions));
+        self.generation.largest_frame.update(|largest| largest.max(frame_size));
         let parameter_count = if prototype.has_rest { None } else { Some(prototype.parameters.len() as u32) };
-        let is_user_code = prototype.is_user_code;
-        self.functions.insert(key, CompiledFunction { key, entry, parameter_count, is_user_code });
-        entry
+        let function = CompiledFunction { key, entry, parameter_count, is_user_code: prototype.is_user_code };
+        self.functions.insert(key, function);
+        function
     }
 
     /// Calls a closure of this interpreter's with arguments that it accepts.
-    pub fn start(&mut self, function: &Value, mut arguments: impl Iterator<Item = Value>) -> RunResult {
+    pub fn start(&mut self, function: Value, mut arguments: Vec<Value>) -> RunResult {
         let closure = function.as_closure().expect("only closures are compiled");
-        let prototype = closure.prototype();
         let entry = self.entry_point(&closure.environment.code, closure.index);
-        let mut fiber = self.spare_fiber.take().unwrap_or_default();
-        fiber.deoptimise_frames(&self.generation);
+        if closure.prototype().has_rest {
+            let rest = Value::list(arguments.drain(closure.prototype().parameters.len() - 1..));
+            arguments.push(rest);
+        }
+        let mut fiber = mem::take(&mut self.spare_fiber);
+        fiber.generations.push(self.generation.clone());
         let window = fiber.registers.window(0);
         let window = fiber.registers.reserve(window, entry.frame_size);
-        let count = prototype.parameters.len();
         // SAFETY: the frame has room for the parameters and the closure, and the fiber holds them and the code.
         unsafe {
-            for index in 0..count {
-                let value = if prototype.has_rest && index + 1 == count {
-                    Value::list(arguments.by_ref().collect::<Vec<_>>())
-                } else {
-                    arguments.next().expect("the call has been checked")
-                };
+            for (index, value) in arguments.into_iter().chain([function]).enumerate() {
                 window.set(Register::FIRST.plus(index), fiber.root(value));
             }
-            window.set(Register::FIRST.plus(count), fiber.root_copy(function));
             self.proceed(fiber, entry.start, window)
         }
     }
 
-    /// Carries on with a fiber whose call of Steel gave this result.
-    pub fn resume(&mut self, mut fiber: Box<Fiber>, result: Value) -> RunResult {
-        fiber.deoptimise_frames(&self.generation);
-        let suspension = fiber.suspension.take().filter(|at| at.is_calling).expect("the fiber waits for a result");
+    /// Carries on with calls whose call of Steel gave this result.
+    pub fn resume(&mut self, waiting: Waiting, result: Value) -> RunResult {
+        let mut fiber = waiting.into_fiber();
+        let mut suspension = fiber.suspension.take().filter(|at| at.is_calling).expect("the fiber waits for a result");
         let window = fiber.registers.window(suspension.base);
-        // SAFETY: the fiber holds the code and the frame of that call, and now its result.
+        // SAFETY: the fiber holds the code and the frame of that call, and now its result. A call's target is the same
+        // call in the deoptimised code.
         unsafe {
+            if !fiber.generations.last().is_some_and(|latest| Rc::ptr_eq(latest, &self.generation)) {
+                let mut places = FxHashSet::default();
+                for call in fiber.returns.iter_mut().chain([&mut suspension.at]) {
+                    *call = call.offset(call.get().target);
+                    places.insert(*call);
+                }
+                fiber.generations.retain(|generation| places.iter().any(|place| generation.holds(*place)));
+                fiber.generations.push(self.generation.clone());
+            }
             window.set(suspension.at.get().dest, fiber.root(result));
-            self.proceed(fiber, suspension.at.offset(1), window)
+            self.proceed(fiber, suspension.at.next(), window)
         }
     }
 
     /// # Safety
-    /// As for [`RegisterMachine::run`].
-    unsafe fn proceed(&mut self, mut fiber: Box<Fiber>, next: Cursor, window: Window) -> RunResult {
-        let exit = self.run(&mut fiber, next, window);
+    /// As for [`Run::until_exit`].
+    unsafe fn proceed(&mut self, fiber: Fiber, next: Cursor, window: Window) -> RunResult {
+        let mut run = Run {
+            generation: self.generation.number,
+            machine: self,
+            fiber,
+            failure: None,
+            steps: 0,
+            sweep_at: 0,
+            exit: None,
+        };
+        let exit = run.until_exit(next, window);
+        let mut fiber = run.fiber;
         let last_library_call = fiber.last_library_call.take().and_then(|call| call.get().info().site.clone());
         if fiber.suspension.is_some() {
-            return RunResult { exit, fiber: Some(fiber), last_library_call };
+            return RunResult { exit, waiting: Some(Waiting::new(fiber)), last_library_call };
         }
+        fiber.clear();
         if fiber.registers.len() <= SPARE_REGISTERS {
-            fiber.clear();
-            self.spare_fiber = Some(fiber);
+            self.spare_fiber = fiber;
         }
-        RunResult { exit, fiber: None, last_library_call }
+        RunResult { exit, waiting: None, last_library_call }
     }
 }

@@ -1,16 +1,19 @@
-//! What the register machine's loop hands over: unusual cases, errors and the check of the limits.
+//! What the operations hand over: unusual cases, errors and the check of the limits.
 //!
 //! # Safety
-//! For each `unsafe fn` here, `at` must be the running instruction of `fiber`, and `window` its frame.
+//! For each `unsafe fn` here, `at` must be the running instruction of the fiber, and `window` its frame.
 
+use std::iter::successors;
 use std::ops::Range;
 
-use super::RegisterMachine;
-use super::code::{Cursor, EntryPoint, Op, Operand};
-use super::fiber::Fiber;
-use super::unchecked::{Register, Slot, Window};
-use crate::host::ir::FrameKind;
-use crate::host::value::{Procedure, safepoint};
+use super::code::Operand;
+use super::dispatch::{CHAIN, Run};
+use super::liveness::Liveness;
+use super::operations::Op;
+use super::step::Step;
+use super::unchecked::{Cursor, Register, Window};
+use crate::host::ir::{FrameKind, GlobalUse};
+use crate::host::value::{Procedure, Slot, safepoint};
 use crate::host::{ErrorKind, Exception, Fallible, Native, Value, limits};
 
 /// What compiled code hands back to Steel.
@@ -20,69 +23,139 @@ pub enum Yield {
     Call(Value, Vec<Value>),
 }
 
-/// What the call of a value came to.
-pub enum Callee {
-    /// Compiled code, whose parameters and closure are in the registers up to this one.
-    Code(EntryPoint, Register),
-    Result(Slot),
-    Steel(Yield),
-}
+const FRESH_BYTES: usize = 16 << 10;
 
-#[cold]
-pub unsafe fn fail(fiber: &mut Fiber, at: Cursor, window: Window, exception: Exception) -> Exception {
-    fiber.suspend(at, window, false);
-    exception.at(&at.get().info().site)
-}
+type Position = (Cursor, Window);
 
-/// `top` gives the end of the registers that are in use.
-#[inline(always)]
-pub unsafe fn call_native(
-    fiber: &mut Fiber,
-    window: Window,
-    native: &Native,
-    arguments: Range<Register>,
-    top: impl FnOnce() -> Register,
-) -> Fallible {
-    match (native.function)(window.row(arguments.clone())) {
-        // A native that lacked memory has done nothing yet, and may fit once the frames hold only what they need.
-        Err(exception) if exception.0.error.kind == ErrorKind::Memory => {
-            fiber.collect(window, top());
-            (native.function)(window.row(arguments))
+impl Run<'_> {
+    /// Calls a native, and makes its result that of the instruction. If it fails, that is kept for the slow path.
+    #[inline(never)]
+    pub unsafe fn give_result_of(&mut self, native: &Native, at: Cursor, window: Window, row: Range<Register>) -> bool {
+        if native.overwrites {
+            return self.give_outcome(|run| run.call_native(native, at, window, row), at, window);
         }
-        result => result,
+        // The usual case stands apart, since to move a `Result` stalls the processor.
+        match (native.function)(window.row(row.clone())) {
+            Ok(result) => window.set(at.get().dest, self.fiber.root(result)),
+            Err(exception) => {
+                return self.give_outcome(|run| run.retry(exception, native, at, window, row), at, window);
+            }
+        }
+        true
     }
-}
 
-impl RegisterMachine {
-    /// The registers below `top` are in use.
-    #[cold]
-    pub(super) unsafe fn poll(&self, fiber: &mut Fiber, at: Cursor, window: Window, top: Register) -> Fallible<()> {
-        if limits::would_exceed_memory(0) {
-            fiber.collect(window, top);
-            safepoint::reclaim_memory(0)?;
+    #[inline(never)]
+    unsafe fn give_outcome(&mut self, call: impl FnOnce(&mut Self) -> Fallible, at: Cursor, window: Window) -> bool {
+        match call(self) {
+            Ok(result) => window.set(at.get().dest, self.fiber.root(result)),
+            Err(exception) => self.failure = Some(exception),
         }
-        safepoint::poll()?;
-        self.profile.sample(|outer_function| {
-            fiber.suspend(at, window, false);
-            let owner = fiber.frames(&FrameKind::Other).find_map(|frame| frame.owner).or(outer_function).cloned();
-            fiber.suspension = None;
-            owner
+        self.failure.is_none()
+    }
+
+    unsafe fn call_native(&mut self, native: &Native, at: Cursor, window: Window, row: Range<Register>) -> Fallible {
+        if native.overwrites {
+            self.fiber.sweep(window, at.get().info().top.max(row.end));
+        }
+        (native.function)(window.row(row.clone())).or_else(|exception| self.retry(exception, native, at, window, row))
+    }
+
+    /// A native that lacked memory has done nothing yet, and may fit once the frames hold only what they need.
+    #[cold]
+    unsafe fn retry(
+        &mut self,
+        failure: Exception,
+        native: &Native,
+        at: Cursor,
+        window: Window,
+        row: Range<Register>,
+    ) -> Fallible {
+        if failure.0.error.kind != ErrorKind::Memory {
+            return Err(failure);
+        }
+        self.fiber.drop_dead_values(self.fiber.position(at, window, false), row.clone(), &mut Liveness::default());
+        (native.function)(window.row(row))
+    }
+
+    #[cold]
+    pub unsafe fn poll(&mut self, at: Cursor, window: Window) -> Fallible<()> {
+        let info = at.get().info();
+        self.fiber.sweep(window, info.top);
+        self.sweep_at = limits::bytes_in_use() + FRESH_BYTES;
+        let mut outcome = safepoint::poll();
+        if outcome.as_ref().is_err_and(|exception| exception.0.error.kind == ErrorKind::Memory) {
+            self.fiber.drop_dead_values(
+                self.fiber.position(at, window, false),
+                Range::default(),
+                &mut Liveness::default(),
+            );
+            outcome = safepoint::reclaim_memory(0).and_then(|()| safepoint::poll());
+        }
+        if let Err(exception) = outcome {
+            // In the library, the limit is laid on the user's code that it was inlined in.
+            let mut callers = successors(info.callers.as_deref(), |caller| caller.outer.as_deref());
+            let site = info.site.clone().or_else(|| callers.find_map(|caller| caller.site.clone()));
+            return Err(self.fail(at, window, exception).at(&site));
+        }
+        self.machine.profile.sample(|outer_function| {
+            let here = self.fiber.position(at, window, false);
+            self.fiber.frames(here, &FrameKind::Other).find_map(|frame| frame.owner).or(outer_function).cloned()
         });
         Ok(())
     }
 
-    /// Does an instruction's unusual case, and gives where to go on.
+    unsafe fn fail(&mut self, at: Cursor, window: Window, exception: Exception) -> Exception {
+        self.fiber.suspend(at, window, false);
+        exception.at(&at.get().info().site)
+    }
+
+    /// Does an instruction's unusual case, or makes it usual. Gives where to go on, unless it sets the exit.
     #[cold]
     #[inline(never)]
-    pub(super) unsafe fn fall_back(&self, fiber: &mut Fiber, at: Cursor, window: Window) -> Fallible<(Cursor, Window)> {
-        let (instruction, info) = (at.get(), at.get().info());
-        if let Op::Global { cell, is_assignment } = &instruction.op {
-            let exception = self.namespace.borrow().undefined(&cell.global.name, &info.site, *is_assignment);
-            return Err(fail(fiber, at, window, exception));
+    pub unsafe fn slow_path(&mut self, at: Cursor, mut window: Window) -> Position {
+        // Most of the chain has probably not run.
+        self.steps -= CHAIN as i32 * 15 / 16;
+        self.unusual_case(at, &mut window).unwrap_or_else(|exception| {
+            self.exit = Some(Err(self.fail(at, window, exception)));
+            (at, window)
+        })
+    }
+
+    /// It keeps `window` up to date as the registers grow.
+    unsafe fn unusual_case(&mut self, at: Cursor, window: &mut Window) -> Fallible<Position> {
+        let instruction = at.get();
+        match &instruction.op {
+            _ if let Some(exception) = self.failure.take() => return Err(exception),
+            Op::Return { value } => self.exit = Some(Ok(Yield::Result(window.get(*value).clone()))),
+            _ if self.fiber.room_for_root().is_none() => self.fiber.sweep(*window, instruction.info().top),
+            Op::Call { callee, arguments } | Op::TailCall { callee, arguments } => {
+                let entry = self.machine.entry_point(&callee.code, callee.index);
+                callee.cache.set(Some((self.generation, entry)));
+                *window = self.fiber.reserve_frame(*window, arguments.start.index() + entry.frame_size);
+            }
+            Op::CallValue { callee, arguments, spreads, is_tail } => {
+                return self.call_value(at, window, *callee, arguments.clone(), *spreads, *is_tail);
+            }
+            Op::Global { used } => {
+                let GlobalUse { cell, site, is_assignment } = &**used;
+                return Err(self.machine.namespace.borrow().undefined(&cell.global.name, site, *is_assignment));
+            }
+            Op::SetGlobal { cell, .. } => drop(cell.value.replace(Some(Value::NULL))),
+            Op::CountCall {} => {
+                self.machine.profile.count(&instruction.info().running.prototype);
+                return Ok((at.next(), *window));
+            }
+            _ => return self.fall_back(at, window),
         }
+        Ok((at, *window))
+    }
+
+    /// Calls the native that the instruction stands for.
+    unsafe fn fall_back(&mut self, at: Cursor, window: &mut Window) -> Fallible<Position> {
+        let (instruction, info) = (at.get(), at.get().info());
         let (native, operands) = info.fallback.as_ref().expect("any other that falls back stands for a native");
         let arguments = info.top..info.top.plus(operands.len());
-        let window = fiber.registers.reserve(window, arguments.end.index());
+        *window = self.fiber.registers.reserve(*window, arguments.end.index());
         for (index, operand) in operands.iter().enumerate() {
             let value = match operand {
                 Operand::Register(register) => window.get(*register),
@@ -90,62 +163,74 @@ impl RegisterMachine {
             };
             window.set(info.top.plus(index), Slot::of(value));
         }
-        let result = call_native(fiber, window, native, arguments, || info.top);
-        let result = result.map_err(|exception| fail(fiber, at, window, exception))?;
-        if instruction.op.is_test() {
-            if (result.is_true() != info.is_negated) == instruction.jump_if {
-                return Ok((at.offset(instruction.target), window));
-            }
-        } else if !matches!(instruction.op, Op::VectorSet { .. } | Op::Store { .. }) {
-            window.set(instruction.dest, fiber.root(result));
+        let result = self.call_native(native, at, *window, arguments)?;
+        if instruction.op.is_test() && (result.is_true() != info.is_negated) == instruction.jump_if {
+            return Ok((at.offset(instruction.target), *window));
+        } else if instruction.writes_dest {
+            window.set(instruction.dest, self.fiber.root(result));
         }
-        Ok((at.offset(1), window))
+        Ok((at.next(), *window))
     }
 
-    /// Any call of a value but the usual ones. The frame must have room for `count` arguments and two more registers.
-    #[inline(never)]
-    pub(super) unsafe fn call_value(
+    unsafe fn call_value(
         &mut self,
-        fiber: &mut Fiber,
         at: Cursor,
-        window: Window,
-        function: &Value,
-        count: usize,
-    ) -> Fallible<Callee> {
-        let (instruction, info) = (at.get(), at.get().info());
-        let (first, end) = (instruction.frame, instruction.frame.plus(count));
+        window: &mut Window,
+        callee: Register,
+        Range { start, mut end }: Range<Register>,
+        spreads: bool,
+        is_tail: bool,
+    ) -> Fallible<Position> {
+        let (info, function) = (at.get().info(), window.get(callee).clone());
+        let count = if spreads { window.get(start).items().count() } else { end.index() - start.index() };
         let procedure = function
             .check_callable(count, info.callee_name.as_deref())
-            .map_err(|exception| self.namespace.borrow().refused_call(exception, function, &info.site))?;
+            .map_err(|exception| self.machine.namespace.borrow().refused_call(exception, &function, &info.site))?;
         let closure = function.as_closure().map(|closure| (closure, closure.prototype()));
-        if info.site.is_some() && !closure.is_some_and(|(_, prototype)| prototype.is_user_code) {
-            fiber.last_library_call = Some(at);
+        if !closure.is_some_and(|(_, prototype)| prototype.is_user_code) {
+            Step { run: self, at, window: *window }.record_library_call();
         }
-        if let Op::CallValue { count: None, .. } = instruction.op
-            && let Some((item, others)) = window.get(first).as_pair()
-        {
-            window.set(first, Slot::of(item));
-            for (index, item) in others.items().enumerate() {
-                window.set(first.plus(index + 1), Slot::of(item));
+        *window = self.fiber.registers.reserve(*window, start.index() + count + 2);
+        if spreads {
+            limits::charge_for_items(count);
+            let list = window.get(start).clone();
+            for (index, item) in list.items().enumerate() {
+                window.set(start.plus(index), Slot::of(item));
             }
+            end = start.plus(count);
         }
-        if let Some((closure, prototype)) = closure
-            && !prototype.is_top_level
-        {
-            self.namespace.borrow().check_same_interpreter(prototype)?;
-            let after = first.plus(prototype.parameters.len());
-            if prototype.has_rest {
-                let rest = first.plus(prototype.parameters.len() - 1);
-                window.set(rest, fiber.root(Value::list(window.row(rest..end))));
+        let result = match (procedure, closure) {
+            (_, Some((closure, prototype))) if !prototype.is_top_level => {
+                self.machine.namespace.borrow().check_same_interpreter(prototype)?;
+                let after = start.plus(prototype.parameters.len());
+                if prototype.has_rest {
+                    let rest = start.plus(prototype.parameters.len() - 1);
+                    window.set(rest, self.fiber.root(Value::list(window.row(rest..end))));
+                }
+                window.set(after, Slot::of(&function));
+                let entry = self.machine.entry_point(&closure.environment.code, closure.index);
+                *window = self.fiber.reserve_frame(*window, start.index() + entry.frame_size);
+                let mut step = Step { run: self, at, window: *window };
+                let next = if is_tail { step.tail_call(entry, start..after.plus(1)) } else { step.call(entry, start) };
+                return Ok(next.map(|next| (next.at, next.window)).expect("there is room for the frame"));
             }
-            window.set(after, Slot::of(function));
-            return Ok(Callee::Code(self.entry_point(&closure.environment.code, closure.index), after.plus(1)));
-        }
-        let result = match procedure {
-            Procedure::Native(native) => call_native(fiber, window, native, first..end, || end)?,
-            Procedure::Primitive(primitive) => (primitive.function)(window.row(first..end))?,
-            _ => return Ok(Callee::Steel(Yield::Call(function.clone(), window.row(first..end).to_vec()))),
+            (Procedure::Native(native), _) => self.call_native(native, at, *window, start..end)?,
+            (Procedure::Primitive(primitive), _) => {
+                // It may hand a vector to another interpreter, which may change it.
+                self.fiber.sweep(*window, end);
+                (primitive.function)(window.row(start..end))?
+            }
+            _ => {
+                self.exit = Some(Ok(Yield::Call(function.clone(), window.row(start..end).to_vec())));
+                if !is_tail {
+                    self.fiber.suspend(at, *window, true);
+                } else if let Some(call) = self.fiber.pop_frame() {
+                    self.fiber.suspend(call, window.caller(call.get().frame), true);
+                }
+                return Ok((at, *window));
+            }
         };
-        Ok(Callee::Result(fiber.root(result)))
+        window.set(at.get().dest, self.fiber.root(result));
+        Ok((at.next(), *window))
     }
 }

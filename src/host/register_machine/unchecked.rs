@@ -3,51 +3,25 @@
 //! Counting references would take most of the machine's time, so a register holds an *uncounted* copy of a value.
 //! The module keeps this invariant, on which all its `unsafe` code relies:
 //!
-//! 1. **A register that is in use holds a value that is alive.** The value is a constant of the code, or one of the
-//!    fiber's roots, or a part of a live pair, closure or range, which never change. Whatever is new, or read from a
-//!    place that can change, becomes a root first. Roots are removed only when their frame returns, loops or is
-//!    collected, and then the registers in use are first given roots of their own.
+//! 1. **A register that is in use holds a value that is alive.** It is a constant of the code, or can be reached from a
+//!    global or from one of the fiber's roots. Whatever is new becomes a root, and so does whatever an assignment
+//!    overwrites. A *sweep* gives each register a root of its own, and only then drops the others. There is one before
+//!    anything runs that may overwrite a value without making it a root: Steel, a primitive, or a native that says so.
 //! 2. **Code names only registers of its own frame**, and reads one only after writing it. A call makes room for the
 //!    callee's whole frame, and every [`Window`] is made anew after the registers have grown.
-//! 3. **A [`Cursor`] points into code that is alive.** A fiber holds each generation of code that it has run. Jumps
+//! 3. **A [`Cursor`] points into code that is alive.** A fiber holds each generation of code that it is in. Jumps
 //!    stay inside their function, and its last instruction does not fall through.
 
-use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ops::Range;
 use std::ptr::{self, NonNull};
 use std::slice;
 
-use steel::SteelVal;
-
+use super::code::Instruction;
 use crate::host::Value;
-
-/// An uncounted copy of a value. `SteelVal` is `repr(C, u8)`, so this is its layout.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Slot {
-    tag: u8,
-    payload: MaybeUninit<u64>,
-}
-
-const _: () = assert!(size_of::<Slot>() == size_of::<Value>() && align_of::<Slot>() == align_of::<Value>());
-
-impl Slot {
-    /// The fields are copied apart, because one wide load after two narrow stores would stall the processor.
-    #[inline(always)]
-    pub fn of(value: &Value) -> Slot {
-        let slot = ptr::from_ref(value).cast::<Slot>();
-        // SAFETY: the layouts are the same, and the payload may be uninitialised.
-        unsafe { Slot { tag: (*slot).tag, payload: (*slot).payload } }
-    }
-
-    #[inline(always)]
-    pub fn integer(integer: isize) -> Slot {
-        Slot::of(&ManuallyDrop::new(Value(SteelVal::IntV(integer))))
-    }
-}
+use crate::host::value::Slot;
 
 /// A register of the running function, as its distance in bytes from the first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Register(u32);
 
 impl Register {
@@ -65,7 +39,7 @@ impl Register {
 }
 
 /// The registers of all of a fiber's frames.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Registers(Vec<Slot>);
 
 impl Registers {
@@ -83,20 +57,27 @@ impl Registers {
         self.0.len()
     }
 
-    /// The same frame, with room for so many registers.
+    /// Whether the frame has room for so many registers.
     #[inline(always)]
-    pub fn reserve(&mut self, window: Window, count: usize) -> Window {
-        let has_room = window.0.wrapping_add(count).cast_const() <= self.0.as_ptr().wrapping_add(self.0.len());
-        if has_room { window } else { self.grow(self.base_of(window), count) }
+    pub fn room(&self, window: Window, count: usize) -> Option<()> {
+        (window.0.wrapping_add(count).cast_const() <= self.0.as_ptr_range().end).then_some(())
     }
 
-    #[cold]
-    fn grow(&mut self, base: usize, count: usize) -> Window {
-        // Growing by little lets a recursion use most of the memory limit.
-        let length = (base + count) * 17 / 16 + 256;
-        self.0.reserve_exact(length - self.0.len());
-        self.0.resize(length, Slot::integer(0));
+    /// The same frame, with room for so many registers.
+    pub fn reserve(&mut self, window: Window, count: usize) -> Window {
+        let base = self.base_of(window);
+        if base + count > self.0.len() {
+            // Growing by little lets a recursion use most of the memory limit.
+            let length = (base + count) * 17 / 16 + self.0.len().min(256);
+            self.0.reserve_exact(length - self.0.len());
+            self.0.resize(length, Slot::integer(0));
+        }
         self.window(base)
+    }
+
+    /// Of those that there are.
+    pub fn copy(&self, Range { start, end }: Range<usize>) -> Registers {
+        Registers(self.0[start..end.min(self.0.len())].to_vec())
     }
 
     /// # Safety
@@ -128,16 +109,19 @@ impl Window {
     /// # Safety
     /// The frame must have room for the register, and the value must live for as long as the register is in use.
     #[inline(always)]
-    pub unsafe fn set(self, register: Register, Slot { tag, payload }: Slot) {
-        let slot = self.callee(register).0;
-        (*slot).tag = tag;
-        (*slot).payload = payload;
+    pub unsafe fn set(self, register: Register, slot: Slot) {
+        self.callee(register).0.write(slot);
     }
 
     /// The frame that starts at this register.
     #[inline(always)]
     pub fn callee(self, start: Register) -> Window {
         Window(self.0.wrapping_byte_add(start.0 as usize))
+    }
+
+    /// The frame that starts so many registers further on.
+    pub fn above(self, count: usize) -> Window {
+        Window(self.0.wrapping_add(count))
     }
 
     /// The frame in which this one starts at that register.
@@ -148,27 +132,36 @@ impl Window {
 }
 
 /// A position in compiled code.
-#[derive(Clone)]
-pub struct Cursor<T>(NonNull<T>);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Cursor(NonNull<Instruction>);
 
-impl<T: Clone> Copy for Cursor<T> {}
-
-impl<T> Cursor<T> {
-    pub fn start_of(code: &[T]) -> Cursor<T> {
+impl Cursor {
+    pub fn start_of(code: &[Instruction]) -> Cursor {
         Cursor(NonNull::from(code).cast())
+    }
+
+    pub fn is_in(self, code: &[Instruction]) -> bool {
+        code.as_ptr_range().contains(&self.0.as_ptr().cast_const())
     }
 
     /// # Safety
     /// It must point at an instruction, whose code must be alive for as long as the reference is used.
     #[inline(always)]
-    pub unsafe fn get<'a>(self) -> &'a T {
+    pub unsafe fn get<'a>(self) -> &'a Instruction {
         self.0.as_ref()
     }
 
     /// # Safety
     /// The code must be alive, and the result must be in it or just past its end.
     #[inline(always)]
-    pub unsafe fn offset(self, distance: i32) -> Cursor<T> {
-        Cursor(self.0.offset(distance as isize))
+    pub unsafe fn offset(self, bytes: i32) -> Cursor {
+        Cursor(self.0.byte_offset(bytes as isize))
+    }
+
+    /// # Safety
+    /// It must point at an instruction of code that is alive.
+    #[inline(always)]
+    pub unsafe fn next(self) -> Cursor {
+        Cursor(self.0.add(1))
     }
 }

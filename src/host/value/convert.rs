@@ -9,6 +9,7 @@ use steel::gc::Gc;
 use super::{
     Closure, Exception, FromValue, HeapObject, Object, Procedure, Struct, StructType, Table, Text, Value, Vector, View,
 };
+use crate::host::limits;
 use crate::host::ports::{InputPort, OutputPort};
 use crate::syntax::Number;
 
@@ -54,6 +55,7 @@ from_value! {
     String, "a string", |value| Some(part!(value, Text)?.characters.borrow().iter().collect());
     Pair<'a>, "a pair", |value| value.as_pair().map(|(car, cdr)| Pair(car, cdr));
     List<'a>, "a list", |value| value.proper_length().map(|length| {
+        limits::charge_for_items(length);
         let mut items = Vec::with_capacity(length);
         items.extend(value.items());
         List(items)
@@ -86,19 +88,20 @@ macro_rules! into_value {
 into_value! {
     (), |()| Value::void();
     &Value, |value| value.clone();
-    bool, |truth| Value(SteelVal::BoolV(truth));
+    bool, |truth| Value::from_steel(SteelVal::BoolV(truth));
     i64, |integer| match isize::try_from(integer) {
-        Ok(word) => Value(SteelVal::IntV(word)),
+        Ok(word) => Value::from_steel(SteelVal::IntV(word)),
         Err(_) => Object::Number(Number::Small(integer)).into(),
     };
     usize, |count| (count as i64).into();
     i32, |integer| i64::from(integer).into();
     &str, |text| Value::string(text);
     f64, |float| Object::Number(Number::Float(float)).into();
-    char, |character| Value(SteelVal::CharV(character));
+    char, |character| Value::from_steel(SteelVal::CharV(character));
     Vec<char>, |characters| Object::Text(Text { characters: RefCell::new(characters), mutable: true }).into();
     String, |text| text.chars().collect::<Vec<_>>().into();
     Procedure, |procedure| Object::Procedure(procedure).into();
+    Table, |table| Object::Table(Box::new(table)).into();
     Closure, |closure| Procedure::Closure(closure).into();
     Number, |number| match number {
         Number::Small(integer) => integer.into(),
@@ -108,7 +111,7 @@ into_value! {
 
 impl From<Object> for Value {
     fn from(object: Object) -> Value {
-        Value(SteelVal::Custom(Gc::new_mut(Box::new(HeapObject(object)))))
+        Value::from_steel(SteelVal::Custom(Gc::new_mut(Box::new(HeapObject(object)))))
     }
 }
 

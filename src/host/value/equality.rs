@@ -4,14 +4,16 @@ use std::hash::{Hash, Hasher};
 use std::mem;
 use std::rc::Rc;
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashSet, FxHasher};
 use steel::SteelVal;
 
-use super::{Fallible, Object, Value, View, safepoint};
-use crate::syntax::with_stack;
+use super::{Fallible, Object, Procedure, Table, Value, View, safepoint};
+use crate::syntax::{Number, with_stack};
 
 /// How many parts of a key its hash covers, which is plenty for a board.
 const HASHED_PARTS: usize = 512;
+/// How long `equal?` goes on before it starts to record what it has compared.
+const UNRECORDED_STEPS: usize = 100_000;
 
 impl Value {
     /// `eq?`. As in Racket, a float, a fraction or a large integer is not the same as one that was computed apart.
@@ -28,31 +30,35 @@ impl Value {
 
     #[inline(always)]
     fn is_same(&self, other: &Value, equivalence: Equivalence) -> bool {
-        match (&self.0, &other.0) {
+        match (self.as_steel(), other.as_steel()) {
             (SteelVal::IntV(a), SteelVal::IntV(b)) => a == b,
             (SteelVal::SymbolV(a), SteelVal::SymbolV(b)) => std::ptr::eq::<String>(&***a, &***b),
             (SteelVal::Void, SteelVal::Void) => true,
             (SteelVal::BoolV(a), SteelVal::BoolV(b)) => a == b,
             (SteelVal::Pair(a), SteelVal::Pair(b)) => a.as_ptr() == b.as_ptr(),
+            (SteelVal::CharV(a), SteelVal::CharV(b)) => a == b,
             (SteelVal::Custom(a), SteelVal::Custom(b)) if std::ptr::addr_eq(a.as_ptr(), b.as_ptr()) => true,
             (a, b) => mem::discriminant(a) == mem::discriminant(b) && self.is_same_slow_path(other, equivalence),
         }
     }
 
+    #[inline(never)]
     fn is_same_slow_path(&self, other: &Value, equivalence: Equivalence) -> bool {
-        match (self.view(), other.view()) {
-            (View::Integer(a), View::Integer(b)) => a == b,
-            (View::Procedure, _) if let (Some(a), Some(b)) = (self.as_closure(), other.as_closure()) => {
+        let (Some(one), Some(other)) = (self.as_object(), other.as_object()) else { return false };
+        match (one, other) {
+            (Object::Procedure(Procedure::Closure(a)), Object::Procedure(Procedure::Closure(b))) => {
                 a.identity() == b.identity()
             }
-            (View::Character(a), View::Character(b)) => a == b,
-            (View::Object(Object::Keyword(a)), View::Object(Object::Keyword(b))) => a == b,
-            (View::Object(a), View::Object(b)) if is_empty_and_mutable(a) && is_empty_and_mutable(b) => {
-                mem::discriminant(a) == mem::discriminant(b)
+            (Object::Keyword(a), Object::Keyword(b)) => a == b,
+            (Object::Text(_), Object::Text(_)) | (Object::Vector(_), Object::Vector(_)) => {
+                is_empty_and_mutable(one) && is_empty_and_mutable(other)
             }
-            _ if equivalence == Equivalence::Eq => false,
-            (View::Float(a), View::Float(b)) => a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()),
-            (View::Object(Object::Number(a)), View::Object(Object::Number(b))) => a == b,
+            (Object::Number(a), Object::Number(b)) => match (a, b) {
+                (Number::Small(a), Number::Small(b)) => a == b,
+                _ if equivalence == Equivalence::Eq => false,
+                (Number::Float(a), Number::Float(b)) => a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()),
+                _ => a == b,
+            },
             _ => false,
         }
     }
@@ -63,7 +69,7 @@ impl Value {
         // Most comparisons are of atoms, or of lists of them.
         let (mut a, mut b) = (self, other);
         while let (Some((car_a, cdr_a)), Some((car_b, cdr_b))) = (a.as_pair(), b.as_pair()) {
-            match (&car_a.0, &car_b.0) {
+            match (car_a.as_steel(), car_b.as_steel()) {
                 (SteelVal::IntV(x), SteelVal::IntV(y)) if x != y => return Ok(false),
                 (SteelVal::IntV(_), SteelVal::IntV(_)) => (a, b) = (cdr_a, cdr_b),
                 _ => break,
@@ -75,7 +81,7 @@ impl Value {
     /// Whether `equal?` may say more of it than `eqv?` does.
     #[inline(always)]
     pub(in crate::host) fn has_parts(&self) -> bool {
-        matches!(self.0, SteelVal::Pair(_) | SteelVal::Custom(_))
+        matches!(self.as_steel(), SteelVal::Pair(_) | SteelVal::Custom(_))
     }
 
     fn has_equal_parts(&self, other: &Value) -> Fallible<bool> {
@@ -84,8 +90,13 @@ impl Value {
         }
         let mut waiting = Vec::new();
         let mut same = compare_spines(self, other, &mut waiting);
+        let (mut steps, mut compared) = (0_usize, FxHashSet::default());
         while same && let Some((a, b)) = waiting.pop() {
-            same = compare_spines(&a, &b, &mut waiting);
+            steps += 1;
+            // Values that hold themselves, or share their parts, would be compared without end.
+            if steps < UNRECORDED_STEPS || compared.insert((a.address(), b.address())) {
+                same = compare_spines(&a, &b, &mut waiting);
+            }
             safepoint::tick()?;
         }
         Ok(same)
@@ -122,8 +133,14 @@ fn compare_leaves(a: &Value, b: &Value, waiting: &mut Vec<(Value, Value)>) -> bo
     }
     let (Some(a), Some(b)) = (a.as_object(), b.as_object()) else { return false };
     let mut defer = |a: &[Value], b: &[Value]| {
-        waiting.extend(a.iter().cloned().zip(b.iter().cloned()));
-        a.len() == b.len()
+        let compare = |(a, b): (&Value, &Value)| {
+            let is_nested = a.has_parts() && b.has_parts();
+            if is_nested {
+                waiting.push((a.clone(), b.clone()));
+            }
+            is_nested || a.is_eqv(b)
+        };
+        a.len() == b.len() && a.iter().zip(b).all(compare)
     };
     match (a, b) {
         (Object::Text(a), Object::Text(b)) => a.characters == b.characters,
@@ -133,11 +150,8 @@ fn compare_leaves(a: &Value, b: &Value, waiting: &mut Vec<(Value, Value)>) -> bo
             a.kind.transparent && Rc::ptr_eq(&a.kind, &b.kind) && defer(&a.fields.borrow(), &b.fields.borrow())
         }
         (Object::Table(a), Object::Table(b)) => {
-            let (these, those) = (a.entries.borrow(), b.entries.borrow());
-            (a.equivalence, a.mutable, these.len()) == (b.equivalence, b.mutable, those.len())
-                && these.iter().all(|(key, this)| {
-                    those.get(key).is_some_and(|that| defer(&[this.clone()][..], &[that.clone()][..]))
-                })
+            (a.equivalence, a.is_mutable(), a.len()) == (b.equivalence, b.is_mutable(), b.len())
+                && a.entries().into_iter().all(|(key, this)| b.find(&key).is_some_and(|that| defer(&[this], &[that])))
         }
         _ => false,
     }
@@ -155,7 +169,7 @@ pub enum Equivalence {
 pub struct Key {
     pub value: Value,
     equivalence: Equivalence,
-    hash: u64,
+    pub hash: u64,
 }
 
 impl Key {
@@ -196,12 +210,27 @@ fn hash_parts(value: &Value, equivalence: Equivalence, budget: &mut usize, hashe
             (Object::Struct(instance), Equivalence::Equal) if instance.kind.transparent => {
                 each(&mut instance.fields.borrow().iter(), hasher)
             }
-            (Object::Keyword(_), _) | (Object::Box(_) | Object::Table(_), Equivalence::Equal) => {}
+            (Object::Box(content), Equivalence::Equal) => each(&mut [&*content.borrow()].into_iter(), hasher),
+            (Object::Table(table), Equivalence::Equal) => hash_table(table, budget).hash(hasher),
+            (Object::Keyword(name), _) => name.hash(hasher),
             _ if is_empty_and_mutable(object) => {}
             _ => value.address().hash(hasher),
         },
         _ => value.address().hash(hasher),
     }
+}
+
+/// Equal tables list their entries in different orders, so each entry gets an even share of the budget.
+fn hash_table(table: &Table, budget: &mut usize) -> u64 {
+    let (share, mut sum) = (mem::take(budget) / table.len().max(1), table.len() as u64);
+    if share > 0 {
+        for (key, value) in table.entries() {
+            let mut hasher = FxHasher::default();
+            hash_parts(&Value::cons(value, key), Equivalence::Equal, &mut { share }, &mut hasher);
+            sum = sum.wrapping_add(hasher.finish().wrapping_mul(hasher.finish() | 1));
+        }
+    }
+    sum
 }
 
 impl Hash for Key {

@@ -73,6 +73,11 @@ impl Exception {
         self
     }
 
+    /// The value that the program raised, unless it is an error.
+    pub(in crate::host) fn thrown(&self) -> Option<&Value> {
+        if let ExceptionKind::Thrown(value) = &self.0.kind { Some(value) } else { None }
+    }
+
     /// Names the function that refused.
     #[cold]
     pub fn by(mut self, name: impl fmt::Display) -> Exception {

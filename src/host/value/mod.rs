@@ -5,6 +5,7 @@
 //! Whatever Steel lacks, or treats in its own way, is an [`Object`].
 
 mod convert;
+mod cycles;
 mod data;
 mod equality;
 mod exception;
@@ -12,58 +13,36 @@ mod free;
 mod native;
 mod object;
 mod order;
+mod persistent;
 mod print;
 mod procedure;
+mod raw;
 pub mod safepoint;
+mod table;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use bytemuck::TransparentWrapper;
 use rustc_hash::FxHashMap;
 use steel::SteelVal;
 use steel::gc::Gc;
 use steel::rvals::as_underlying_type;
 
 pub use convert::{List, Pair, Symbol};
+pub use cycles::{Holder, Tracer};
 pub use equality::{Equivalence, Key};
 pub use exception::{Exception, ExceptionKind, Fallible, MaybeSite, SourceSite};
-pub use free::{Anchors, release_anchors};
+pub use free::{Heap, collect_garbage};
 pub(crate) use native::natives;
 pub use native::{FromValue, Native, Parameter, Rest, THROWN};
-pub use object::{Object, Sequence, Slice, Struct, StructType, Table, Text, Vector};
+pub use object::{Object, Sequence, Slice, Struct, StructType, Text, Vector};
 pub use print::{Spelling, Style};
-pub use procedure::{Closure, Code, Primitive, PrimitiveFunction, Procedure};
+pub use procedure::{Calls, Closure, Code, Primitive, PrimitiveFunction, Procedure};
+pub use raw::{Slot, Value, check_layout};
+pub use table::Table;
 
-use super::limits;
 use crate::syntax::Number;
 use free::HeapObject;
-
-/// A Scheme value. Copies share it, and it displays as `write` shows it.
-#[derive(TransparentWrapper)]
-#[transparent(SteelVal)]
-#[repr(transparent)]
-pub struct Value(pub(super) SteelVal);
-
-impl Clone for Value {
-    /// The usual kinds are spelt out, since Steel's `clone` is too large to be inlined.
-    #[inline(always)]
-    fn clone(&self) -> Value {
-        Value(match &self.0 {
-            SteelVal::IntV(integer) => SteelVal::IntV(*integer),
-            SteelVal::Pair(pair) => SteelVal::Pair(pair.clone()),
-            SteelVal::Void => SteelVal::Void,
-            SteelVal::SymbolV(name) => SteelVal::SymbolV(name.clone()),
-            SteelVal::Custom(custom) => SteelVal::Custom(custom.clone()),
-            other => clone_slow_path(other),
-        })
-    }
-}
-
-#[inline(never)]
-fn clone_slow_path(value: &SteelVal) -> SteelVal {
-    value.clone()
-}
 
 /// What a value is.
 pub enum View<'a> {
@@ -97,7 +76,7 @@ impl InternTable {
         }
         // Before the table grows, it forgets the values that nothing else holds.
         if self.0.len() == self.0.capacity() {
-            self.0.retain(|_, value| match &value.0 {
+            self.0.retain(|_, value| match value.as_steel() {
                 SteelVal::SymbolV(name) => Rc::strong_count(name) > 1,
                 other => matches!(other, SteelVal::Custom(custom) if Gc::strong_count(custom) > 1),
             });
@@ -108,12 +87,14 @@ impl InternTable {
 }
 
 impl Value {
-    /// The empty list.
-    pub const NULL: Value = Value(SteelVal::Void);
-
     /// What a form gives when it has no result, as `(void)` does.
     pub fn void() -> Value {
         VOID.with(Value::clone)
+    }
+
+    /// What stands for an argument that was freed to make room. It is no character that a program would have.
+    pub(crate) fn gone() -> Value {
+        char::MAX.into()
     }
 
     pub(crate) fn end_of_file() -> Value {
@@ -126,7 +107,7 @@ impl Value {
     }
 
     pub(super) fn uninterned_symbol(name: &str) -> Value {
-        Value(SteelVal::SymbolV(name.into()))
+        Value::from_steel(SteelVal::SymbolV(name.into()))
     }
 
     /// An immutable string that is `eq?` to every literal of the same text, as in Racket.
@@ -141,17 +122,6 @@ impl Value {
             return (*integer).into();
         }
         NUMERALS.with_borrow_mut(|numerals| numerals.get(&number.to_string(), || number.clone().into()))
-    }
-
-    /// A pair.
-    #[inline(always)]
-    #[allow(clippy::missing_transmute_annotations, reason = "Steel's pair has no public name")]
-    pub fn cons(car: Value, cdr: Value) -> Value {
-        // SAFETY: Steel's pair is a struct of two values, which fill it. `SteelMachine::new` asserts their order.
-        // Steel's own `cons` would copy the cdr.
-        let pair = Value(SteelVal::Pair(Gc::new(unsafe { std::mem::transmute([car.0, cdr.0]) })));
-        free::note_new_pair(&pair);
-        pair
     }
 
     /// A list of these items.
@@ -170,13 +140,13 @@ impl Value {
 
     #[inline]
     pub(crate) fn view(&self) -> View<'_> {
-        match &self.0 {
+        match self.as_steel() {
             SteelVal::Void => View::Null,
             SteelVal::BoolV(truth) => View::Boolean(*truth),
             SteelVal::IntV(integer) => View::Integer(*integer as i64),
             SteelVal::CharV(character) => View::Character(*character),
             SteelVal::SymbolV(name) => View::Symbol(name),
-            SteelVal::Pair(pair) => View::Pair(Value::wrap_ref(pair.car_ref()), Value::wrap_ref(pair.cdr_ref())),
+            SteelVal::Pair(pair) => View::Pair(Value::in_steel(pair.car_ref()), Value::in_steel(pair.cdr_ref())),
             _ => match self.as_object() {
                 Some(Object::Number(Number::Small(integer))) => View::Integer(*integer),
                 Some(Object::Number(Number::Float(float))) => View::Float(*float),
@@ -199,18 +169,18 @@ impl Value {
     /// Whether it is the empty list.
     #[inline]
     pub fn is_null(&self) -> bool {
-        matches!(self.0, SteelVal::Void)
+        matches!(self.as_steel(), SteelVal::Void)
     }
 
     #[inline(always)]
     pub(crate) fn is_pair_or_null(&self) -> bool {
-        matches!(self.0, SteelVal::Pair(_) | SteelVal::Void)
+        matches!(self.as_steel(), SteelVal::Pair(_) | SteelVal::Void)
     }
 
     /// Whether it is anything but `#f`.
     #[inline]
     pub fn is_true(&self) -> bool {
-        !matches!(self.0, SteelVal::BoolV(false))
+        !matches!(self.as_steel(), SteelVal::BoolV(false))
     }
 
     /// Whether it is [`Value::void`].
@@ -221,14 +191,14 @@ impl Value {
     /// The `car` and the `cdr` of a pair.
     #[inline]
     pub fn as_pair(&self) -> Option<(&Value, &Value)> {
-        let SteelVal::Pair(pair) = &self.0 else { return None };
-        Some((Value::wrap_ref(pair.car_ref()), Value::wrap_ref(pair.cdr_ref())))
+        let SteelVal::Pair(pair) = self.as_steel() else { return None };
+        Some((Value::in_steel(pair.car_ref()), Value::in_steel(pair.cdr_ref())))
     }
 
     /// An exact integer, if it fits.
     #[inline]
     pub fn as_integer(&self) -> Option<i64> {
-        match self.0 {
+        match *self.as_steel() {
             SteelVal::IntV(integer) => Some(integer as i64),
             // Steel's integers are one word wide.
             _ if isize::BITS == i64::BITS => None,
@@ -240,7 +210,7 @@ impl Value {
     /// An integer that Steel holds as it is.
     #[inline(always)]
     pub(super) fn as_word(&self) -> Option<isize> {
-        if let SteelVal::IntV(integer) = self.0 { Some(integer) } else { None }
+        if let SteelVal::IntV(integer) = *self.as_steel() { Some(integer) } else { None }
     }
 
     /// Takes the steps that a name like `cadr` spells.
@@ -268,7 +238,7 @@ impl Value {
     /// Asking Steel would cost two calls through a pointer.
     #[inline(always)]
     pub(crate) fn as_object(&self) -> Option<&Object> {
-        let SteelVal::Custom(custom) = &self.0 else { return None };
+        let SteelVal::Custom(custom) = self.as_steel() else { return None };
         // SAFETY: the only custom type in a `Value` is `HeapObject`. Steel borrows one mutably only to free it.
         unsafe {
             let contents = &**custom.as_ref().as_ptr();
@@ -288,19 +258,10 @@ impl Value {
     }
 
     /// The items of a list, or those before the dot.
-    pub fn items(&self) -> impl Iterator<Item = &Value> {
-        self.tails().filter_map(|tail| Some(tail.as_pair()?.0))
-    }
-
-    /// The length of a list that has no dot.
     #[inline]
-    pub(super) fn proper_length(&self) -> Option<usize> {
-        let (mut rest, mut length) = (self, 0);
-        while let Some((_, cdr)) = rest.as_pair() {
-            (rest, length) = (cdr, length + 1);
-        }
-        limits::charge_for_items(length);
-        rest.is_null().then_some(length)
+    pub fn items(&self) -> impl Iterator<Item = &Value> {
+        let mut rest = self;
+        std::iter::from_fn(move || rest.as_pair().inspect(|(_, cdr)| rest = cdr).map(|(car, _)| car))
     }
 
     #[inline(always)]
@@ -318,7 +279,7 @@ impl Value {
 
     /// What tells a value on the heap from all others.
     pub(super) fn address(&self) -> Option<usize> {
-        match &self.0 {
+        match self.as_steel() {
             SteelVal::Pair(pair) => Some(pair.as_ptr() as usize),
             SteelVal::SymbolV(name) => Some(std::ptr::from_ref::<String>(name) as usize),
             SteelVal::Custom(custom) => Some(custom.as_ptr() as usize),

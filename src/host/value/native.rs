@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use bytemuck::TransparentWrapper;
+use smallvec::SmallVec;
 use steel::rerrs::ErrorKind;
 use steel::{SteelErr, SteelVal};
 
@@ -16,6 +16,8 @@ pub struct Native {
     pub names: &'static [&'static str],
     pub arity: Arity,
     pub function: fn(&[Value]) -> Fallible,
+    /// Whether it may drop what a vector, a box, a struct or a variable held. Compiled code must know.
+    pub overwrites: bool,
     /// The same, as Steel calls it.
     pub for_steel: fn(&mut [SteelVal]) -> SteelResult,
 }
@@ -44,8 +46,9 @@ macro_rules! natives {
                 }
                 body(arguments).map_err(|exception| exception.by($name))
             }
+            let overwrites = matches!($name.as_bytes(), [.., b'!']) && !matches!($name.as_bytes(), [b'h', b'a', b's', b'h', ..]);
             let for_steel = |arguments: &mut [_]| $crate::host::Native::call_for_steel(function, arguments);
-            $crate::host::Native { names: &[$name $(, $alias)*], arity: ARITY, function, for_steel }
+            $crate::host::Native { names: &[$name $(, $alias)*], arity: ARITY, function, overwrites, for_steel }
         }),*]
     };
 }
@@ -61,7 +64,7 @@ impl Native {
 
     #[inline(always)]
     pub fn call_for_steel(function: impl Fn(&[Value]) -> Fallible, arguments: &[SteelVal]) -> SteelResult {
-        function(Value::wrap_slice(arguments)).map(Value::peel).map_err(throw)
+        function(Value::all_in_steel(arguments)).map(Value::into_steel).map_err(throw)
     }
 }
 
@@ -87,7 +90,7 @@ pub trait Parameter<'a>: Sized {
     fn take(arguments: &mut &'a [Value]) -> Fallible<Self>;
 }
 
-pub struct Rest<T>(pub Vec<T>);
+pub struct Rest<T>(pub SmallVec<[T; 3]>);
 
 impl<'a, T: FromValue<'a>> Parameter<'a> for T {
     const ARITY: Arity = Arity::exactly(1);
@@ -118,7 +121,12 @@ impl<'a> Parameter<'a> for &'a [Value] {
 impl<'a, T: FromValue<'a>> Parameter<'a> for Rest<T> {
     const ARITY: Arity = Arity::at_least(0);
 
+    #[inline(always)]
     fn take(arguments: &mut &'a [Value]) -> Fallible<Self> {
-        std::mem::take(arguments).iter().map(Value::get).collect::<Fallible<_>>().map(Rest)
+        let mut rest = SmallVec::new();
+        for argument in std::mem::take(arguments) {
+            rest.push(argument.get()?);
+        }
+        Ok(Rest(rest))
     }
 }

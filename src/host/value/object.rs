@@ -1,14 +1,12 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use super::{Equivalence, Exception, Key, Procedure, Value};
+use super::{Exception, Procedure, Table, Value};
 use crate::host::ports::{InputPort, OutputPort};
 use crate::syntax::{Datum, Name, Number};
 
-/// A value that Steel only carries around.
+/// A value that Steel only carries around. With a tag of its own, its kind is told by one comparison.
+#[repr(u8)]
 pub enum Object {
     Void,
     EndOfFile,
@@ -26,7 +24,7 @@ pub enum Object {
     Struct(Struct),
     /// The result of `values` with other than one argument.
     Values(Vec<Value>),
-    Sequence(Sequence),
+    Sequence(Box<Sequence>),
     Slice(Slice),
     /// The state of a generator of random numbers. That of the current one is in the context instead.
     Generator(Cell<Option<u64>>),
@@ -45,21 +43,6 @@ pub struct Text {
 pub struct Vector {
     pub items: RefCell<Vec<Value>>,
     pub mutable: bool,
-}
-
-/// A hash table that keeps its keys in order of arrival, so that runs repeat.
-#[derive(Clone)]
-pub struct Table {
-    pub entries: RefCell<IndexMap<Key, Value, FxBuildHasher>>,
-    pub equivalence: Equivalence,
-    pub mutable: bool,
-}
-
-impl Table {
-    #[inline]
-    pub fn find(&self, key: &Value) -> Option<Value> {
-        self.entries.borrow().get(&Key::new(key, self.equivalence)).cloned()
-    }
 }
 
 pub struct StructType {
@@ -96,9 +79,9 @@ pub struct Struct {
 
 impl Struct {
     /// Whether its type is this one, or descends from it.
-    #[inline]
+    #[inline(always)]
     pub fn is_a(&self, kind: &Rc<StructType>) -> bool {
-        self.kind.lineage().any(|own| Rc::ptr_eq(own, kind))
+        Rc::ptr_eq(&self.kind, kind) || self.kind.lineage().any(|own| Rc::ptr_eq(own, kind))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The orders in which a hash table's entries are listed.
+//! The order in which Racket sorts a hash table's entries.
 
 use super::{Object, Table, Value, View};
 
@@ -28,14 +28,9 @@ fn rank(key: &Value) -> Rank {
 }
 
 impl Table {
-    pub fn entries_in_insertion_order(&self) -> Vec<(Value, Value)> {
-        self.entries.borrow().iter().map(|(key, item)| (key.value.clone(), item.clone())).collect()
-    }
-
     /// Keys that have no order, such as lists, come last.
     pub fn sorted_entries(&self) -> Vec<(Value, Value)> {
-        let mut ranked: Vec<_> =
-            self.entries_in_insertion_order().into_iter().map(|entry| (rank(&entry.0), entry)).collect();
+        let mut ranked: Vec<_> = self.entries().into_iter().map(|entry| (rank(&entry.0), entry)).collect();
         ranked.sort_by(|a, b| a.0.partial_cmp(&b.0).expect("no rank holds NaN"));
         ranked.into_iter().map(|(_, entry)| entry).collect()
     }

@@ -111,8 +111,7 @@ impl Value {
                 Some(Object::Vector(vector)) => waiting.extend(vector.items.borrow().iter().take(64).cloned()),
                 Some(Object::Box(content)) => waiting.push(content.borrow().clone()),
                 Some(Object::Table(table)) => {
-                    let entries = table.entries.borrow();
-                    waiting.extend(entries.iter().take(64).flat_map(|(key, item)| [key.value.clone(), item.clone()]))
+                    waiting.extend(table.first_entries(64).into_iter().flat_map(<[Value; 2]>::from))
                 }
                 _ => {}
             }
@@ -239,8 +238,8 @@ impl<W: Write> Printer<'_, W> {
             Equivalence::Equal => "hash",
         };
         // Racket sorts a table for printing only if all its keys are symbols.
-        let sorts = table.entries.borrow().keys().all(|key| key.value.as_symbol().is_some());
-        let entries = if sorts { table.sorted_entries() } else { table.entries_in_insertion_order() };
+        let sorts = table.entries().iter().all(|(key, _)| key.as_symbol().is_some());
+        let entries = if sorts { table.sorted_entries() } else { table.entries() };
         if style == Style::Print {
             let items = entries.into_iter().flat_map(|(key, item)| [key, item]).collect();
             return self.container(value, &format!("({name} "), items, style);

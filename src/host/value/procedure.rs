@@ -8,9 +8,10 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 use steel::SteelVal;
 
-use super::{Exception, ExceptionKind, Fallible, FromValue, Native, Value};
+use super::{Exception, ExceptionKind, Fallible, FromValue, Holder, Native, Tracer, Value};
 use crate::syntax::{Arity, Diagnostic, Name};
 
+#[repr(u8)]
 pub enum Procedure {
     Closure(Closure),
     Native(&'static Native),
@@ -18,8 +19,12 @@ pub enum Procedure {
     Primitive(Box<Primitive>),
     /// One that only Steel can call, since it acts on the machine or changes what compiled code relies on.
     Steel(SteelVal),
-    /// Steel's continuation, and the calls that were under way in it.
-    Continuation(SteelVal, Box<dyn Any>),
+    Continuation(Box<dyn Calls>),
+}
+
+/// A stack of calls. Values know no more of frames than this.
+pub trait Calls: Any {
+    fn trace(&self, tracer: &mut Tracer);
 }
 
 pub struct Primitive {
@@ -32,8 +37,8 @@ pub type PrimitiveFunction = Box<dyn Fn(&[Value]) -> Fallible>;
 
 /// One function of a group, with the variables that the group captured.
 ///
-/// Values are freed by counting references, so a function that held itself would leak. It finds itself, and the
-/// others of its group, through the environment that they share.
+/// A function that held itself would have to wait for the collector of cycles. It finds itself, and the others of its
+/// group, through the environment that they share.
 #[derive(Clone)]
 pub struct Closure {
     pub environment: Rc<Environment>,
@@ -52,6 +57,12 @@ pub struct Environment {
     name: OnceCell<(usize, Name)>,
     /// What a wrapper, whose code takes any arguments, says that it takes. See [`Procedure::arity_mask`].
     arity_mask: OnceCell<NonZeroI64>,
+}
+
+impl Holder for Environment {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.values(&self.captured);
+    }
 }
 
 impl Closure {
@@ -127,7 +138,7 @@ impl Procedure {
 
 impl Value {
     /// Fails, in the user's terms, where a call with `count` arguments would. `name` is what the call names it.
-    #[inline]
+    #[inline(always)]
     pub(in crate::host) fn check_callable(&self, count: usize, name: Option<&str>) -> Fallible<&Procedure> {
         let procedure = <&Procedure>::from_value(self).ok_or_else(|| not_a_function(self, name))?;
         // A native counts its own arguments.

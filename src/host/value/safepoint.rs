@@ -1,7 +1,7 @@
 //! Where a running program is stopped by its limits. Garbage is freed before it counts against the program.
 
 use super::Fallible;
-use super::free::release_anchors;
+use super::free::{collect_garbage, collect_garbage_if_due};
 use crate::host::{ErrorKind, limits};
 
 /// Counts a step of work, and now and then polls. A native that loops for long calls it.
@@ -16,6 +16,7 @@ pub fn poll() -> Fallible<()> {
     if let Some(limits) = limits::IN_FORCE.with_borrow(Option::clone) {
         limits.check()?;
     }
+    collect_garbage_if_due();
     reserve_memory(0, 0)?;
     limits::set_fuel(limits::FULL_FUEL);
     Ok(())
@@ -35,7 +36,12 @@ pub fn reserve_memory(count: usize, size: usize) -> Fallible<()> {
 /// Frees what can be, and fails unless so many more bytes then fit.
 #[cold]
 pub fn reclaim_memory(bytes: usize) -> Fallible<()> {
-    release_anchors();
+    if let Some(limits) = limits::IN_FORCE.with_borrow(Option::clone)
+        && let Some(make_room) = limits.make_room.get()
+    {
+        make_room();
+    }
+    collect_garbage();
     // Without a margin, a program just under its limit would spend all its time here.
     let margin = limits::ceiling() / 256;
     if limits::would_exceed_memory(bytes.saturating_add(margin)) { Err(ErrorKind::Memory.into()) } else { Ok(()) }

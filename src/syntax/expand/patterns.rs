@@ -1,7 +1,7 @@
 //! `match`.
 //!
 //! A pattern becomes an expression that is false if the value does not fit, and otherwise gives a success expression.
-//! Parts of the value are held in temporaries, and get the pattern's names only when all of it fits. So an expression
+//! Parts of the value are held in parts, and get the pattern's names only when all of it fits. So an expression
 //! inside a pattern, as in `(== x)`, sees none of those names.
 
 use super::quasiquote::split_template;
@@ -20,19 +20,19 @@ struct MatchPlan {
     steps: Vec<MatchStep>,
     /// The pattern's variables.
     names: Vec<Datum>,
-    /// For each of those, the temporary that holds its value.
-    temporaries: Vec<Datum>,
+    /// For each of those, an expression for its value.
+    parts: Vec<Datum>,
     scope: Scope,
 }
 
 impl MatchPlan {
     fn new(scope: &Scope) -> MatchPlan {
-        MatchPlan { steps: Vec::new(), names: Vec::new(), temporaries: Vec::new(), scope: scope.clone() }
+        MatchPlan { steps: Vec::new(), names: Vec::new(), parts: Vec::new(), scope: scope.clone() }
     }
 
     /// A plan for a part that is tried separately, but knows the variables so far.
     fn branch(&self) -> MatchPlan {
-        MatchPlan { names: self.names.clone(), temporaries: self.temporaries.clone(), ..MatchPlan::new(&self.scope) }
+        MatchPlan { names: self.names.clone(), parts: self.parts.clone(), ..MatchPlan::new(&self.scope) }
     }
 
     fn then(self, success: Datum) -> Datum {
@@ -57,18 +57,18 @@ impl MatchPlan {
         self.steps.push(MatchStep::Bind(temporary.clone(), value));
     }
 
-    fn temporary_of(&self, name: &Datum) -> Option<Datum> {
+    fn part_of(&self, name: &Datum) -> Option<Datum> {
         let index = self.names.iter().position(|known| known.as_identifier() == name.as_identifier())?;
-        Some(self.temporaries[index].clone())
+        Some(self.parts[index].clone())
     }
 
     /// A name that occurs twice must stand for equal values.
     fn variable(&mut self, name: &Datum, value: &Datum) {
-        if let Some(earlier) = self.temporary_of(name) {
+        if let Some(earlier) = self.part_of(name) {
             self.test(form!(name.span, ("equal?" earlier value)));
         } else {
             self.names.push(name.clone());
-            self.temporaries.push(value.clone());
+            self.parts.push(value.clone());
         }
     }
 }
@@ -93,8 +93,7 @@ impl Expander {
         let [pattern, body @ ..] = form.items(clause)? else { return Err(form.malformed_at(at)) };
         let mut plan = MatchPlan::new(form.scope);
         self.pattern(pattern, value, &mut plan)?;
-        let bindings: Vec<_> =
-            plan.names.iter().zip(&plan.temporaries).map(|(name, part)| form!(at, (name part))).collect();
+        let bindings: Vec<_> = plan.names.iter().zip(&plan.parts).map(|(name, part)| form!(at, (name part))).collect();
         let (guard, body) = match body {
             [keyword, guard, body @ ..] if keyword.as_keyword() == Some("when") => (guard.clone(), body),
             _ => (boolean(true, at), body),
@@ -158,6 +157,9 @@ impl Expander {
             ("cons" | "list*" | "list-rest", [items @ .., tail]) => self.items(items, tail, value.clone(), plan)?,
             ("vector", items) => {
                 plan.test(form!(at, ("vector?" value)));
+                if items.iter().all(|item| least_repetitions(item).is_none()) {
+                    plan.test(form!(at, ("=" ("vector-length" value) {count(items.len(), at)})));
+                }
                 self.items(items, &nothing, form!(at, ("vector->list" value)), plan)?;
             }
             ("and", all) => all.iter().try_for_each(|part| self.pattern(part, value, plan))?,
@@ -235,13 +237,22 @@ impl Expander {
             if let Some(least) = later.first().and_then(least_repetitions) {
                 let mut inner = MatchPlan::new(&plan.scope);
                 self.pattern(item, &element, &mut inner)?;
-                let (names, row) = (inner.names.clone(), form!(at, ("list"[inner.temporaries])));
-                let columns: Vec<_> = names.iter().map(|_| self.temporary(at)).collect();
+                let is_last = later.len() == 1
+                    && matches!(tail.as_form(), Some(("quote", [end])) if end.as_list().is_some_and(<[_]>::is_empty));
+                // What takes any items to the end of the list is that very list, as in Racket.
+                if is_last && inner.steps.is_empty() {
+                    plan.test(form!(at, ("and" ("list?" rest) (">=" ("length" rest) {count(least, at)}))));
+                    for name in &inner.names {
+                        plan.variable(name, &rest);
+                    }
+                    return Ok(());
+                }
+                let (names, row, column) = (inner.names.clone(), form!(at, ("list"[inner.parts])), self.temporary(at));
                 let fit = form!(at, ("lambda" (element) {inner.then(row)}));
-                let call = form!(at, ("match-repetition" fit {count(least, at)} {count(names.len(), at)} rest));
-                plan.steps.push(MatchStep::Search(call.children().to_vec(), [&[next.clone()][..], &columns].concat()));
-                for (name, column) in names.iter().zip(&columns) {
-                    plan.variable(name, column);
+                let call = form!(at, ("match-repetition" fit {count(least, at)} rest));
+                plan.steps.push(MatchStep::Search(call.children().to_vec(), vec![next.clone(), column.clone()]));
+                for (index, name) in names.iter().enumerate() {
+                    plan.variable(name, &form!(at, (column {count(index, at)})));
                 }
                 items = &later[1..];
             } else {
@@ -264,7 +275,7 @@ impl Expander {
             let mut branch = plan.branch();
             self.pattern(pattern, value, &mut branch)?;
             let names: &Vec<_> = new_names.get_or_insert_with(|| branch.names[known..].to_vec());
-            let parts: Vec<_> = names.iter().filter_map(|name| branch.temporary_of(name)).collect();
+            let parts: Vec<_> = names.iter().filter_map(|name| branch.part_of(name)).collect();
             if parts.len() != names.len() || branch.names.len() != known + names.len() {
                 return Err(pattern.span.diagnostic("match: every pattern of an `or` must bind the same names"));
             }

@@ -39,11 +39,19 @@ fn build(template: &Datum, level: usize) -> Result<Datum> {
         (_, Kind::Vector(items)) => Ok(form!(at, ("list->vector" {build(&Datum::list(items.clone(), at), level)?}))),
         _ => {
             let (items, tail) = split_template(template);
+            if level > 0 || items.iter().all(|item| !matches!(item.as_form(), Some(("unquote-splicing", _)))) {
+                let parts = items.iter().chain([&tail]).map(|part| build(part, level)).collect::<Result<Vec<_>>>()?;
+                return Ok(form!(at, ("list*"[parts])));
+            }
             let piece = |item: &Datum| match item.as_form() {
-                Some(("unquote-splicing", [list])) if level == 0 => Ok(list.clone()),
+                Some(("unquote-splicing", [list])) => Ok(list.clone()),
                 _ => Ok(form!(at, ("list" {build(item, level)?}))),
             };
             let pieces = items.iter().map(piece).collect::<Result<Vec<_>>>()?;
+            // As in Racket, a list that is spliced in last is shared.
+            if tail.as_list().is_some_and(<[Datum]>::is_empty) {
+                return Ok(form!(at, ("append"[pieces])));
+            }
             Ok(form!(at, ("append" [pieces] {build(&tail, level)?})))
         }
     })

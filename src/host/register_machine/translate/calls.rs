@@ -4,16 +4,22 @@ use std::cell::Cell;
 use std::mem;
 use std::rc::Rc;
 
-use super::{Destination, ExprPosition, KnownFunction, LoopStart, OpenFunction, StaticValue, Translator};
+use super::known::{KnownFunction, Origin, StaticValue};
+use super::{Destination, ExprPosition, LoopStart, OpenFunction, Translator};
 use crate::host::ir::{Application, GlobalCell, Group, Local, Prototype, Term};
 use crate::host::register_machine::code::*;
+use crate::host::register_machine::operations::Op;
 use crate::host::register_machine::unchecked::Register;
 use crate::host::value::{MaybeSite, Procedure};
 use crate::host::{FromValue, Native, Value};
 
 /// The most terms in a function that is inlined.
 const INLINED_SIZE: usize = 120;
-const INLINED_DEPTH: usize = 8;
+/// The most in a `lambda`, whose closure is saved too, or in a built-in, most of which falls away.
+const INLINED_LAMBDA_SIZE: usize = 400;
+const INLINED_DEPTH: usize = 16;
+/// How deep a built-in such as `map` is inlined inside itself.
+const NESTED_BUILT_INS: usize = 3;
 /// Nothing more is inlined in code of this many instructions.
 const INLINING_BUDGET: usize = 3_000;
 
@@ -23,13 +29,35 @@ enum CallPlan {
     Inline(KnownFunction),
     Direct(KnownFunction),
     Native(&'static Native),
+    /// A call of a continuation, which goes to the destination of its `call/cc`.
+    Escape(Destination),
     Value,
 }
 
-impl Translator {
+impl Translator<'_> {
     pub(super) fn call(&mut self, call: &Application, position: ExprPosition) {
+        match (&call.operator, &call.operands[..]) {
+            (_, [Term::Lambda(receiver)]) if call.captures_continuation && self.may_be_virtual(Origin::of(call)) => {
+                let function = self.known_function(receiver);
+                let continuation = StaticValue::Continuation(position.destination, Origin::of(call));
+                return self.inline(&function, vec![continuation], &None, position);
+            }
+            (Term::Constant(operator), [list])
+                if call.spreads
+                    && let Ok(&Procedure::Native(native)) = operator.get()
+                    && let Some(StaticValue::Arguments(operands)) = self.static_value(list) =>
+            {
+                return self.apply_native(native, &operands, &None, position.destination);
+            }
+            _ => {}
+        }
         let (plan, relied_on) = self.plan(call, position);
         let operands = match &plan {
+            // A backtrace shows the arguments of the user's definitions, so those must exist.
+            CallPlan::Inline(function) if relied_on.is_none() && !function.prototype().is_definition => {
+                let arguments = call.operands.iter().map(|term| self.known_value(term)).collect();
+                return self.inline(function, arguments, &call.origin.site, position);
+            }
             CallPlan::Jump(start) => self.next_parameters(&call.operands, start.first_parameter),
             // A global is read after the operands. Any other operator cannot change meanwhile.
             CallPlan::Value if !matches!(call.operator, Term::Global(_)) => {
@@ -40,7 +68,7 @@ impl Translator {
                 }
                 return self.call_value(operator, first, call, position);
             }
-            CallPlan::Inline(_) | CallPlan::Native(_) | CallPlan::Value => {
+            CallPlan::Inline(_) | CallPlan::Native(_) | CallPlan::Escape(_) | CallPlan::Value => {
                 call.operands.iter().map(|term| self.operand(term)).collect()
             }
             CallPlan::Direct(_) => call.operands.iter().map(|term| self.push_term(term)).collect::<Vec<_>>(),
@@ -53,7 +81,10 @@ impl Translator {
         }
         match plan {
             CallPlan::Jump(start) => self.jump_to_loop(start, operands.clone(), site),
-            CallPlan::Inline(function) => self.inline(&function, &operands, site, position),
+            CallPlan::Inline(function) => {
+                self.inline(&function, operands.iter().cloned().map(StaticValue::Value).collect(), site, position)
+            }
+            CallPlan::Escape(destination) => self.deliver(&operands[0], destination),
             CallPlan::Direct(function) => self.call_known(&function, &operands, site, position),
             CallPlan::Native(native) => {
                 self.record_library_call(site);
@@ -79,6 +110,12 @@ impl Translator {
             Term::Local(local) if let StaticValue::Loop(start) = self.scope[local] => {
                 return (CallPlan::Jump(start), None);
             }
+            Term::Local(local)
+                if let StaticValue::Continuation(destination, _) = self.scope[local]
+                    && call.operands.len() == 1 =>
+            {
+                return (CallPlan::Escape(destination), None);
+            }
             Term::Local(local) if let StaticValue::Function(function) = &self.scope[local] => {
                 return (self.plan_known_call(function.clone(), call, position), None);
             }
@@ -90,8 +127,10 @@ impl Translator {
             Some(Procedure::Native(native)) => CallPlan::Native(native),
             Some(Procedure::Closure(closure)) => {
                 let (group, index) = (Group::of(&closure.environment.code), closure.index);
-                let function = KnownFunction { group, index, closure: Operand::Constant(value.clone()) };
-                self.plan_known_call(function, call, position)
+                let captured = closure.environment.captured.iter().cloned().map(Operand::Constant);
+                let captured = Some(captured.map(StaticValue::Value).collect());
+                let closure = Some(Operand::Constant(value.clone()));
+                self.plan_known_call(KnownFunction { group, index, closure, captured }, call, position)
             }
             _ => CallPlan::Value,
         };
@@ -106,25 +145,25 @@ impl Translator {
             return CallPlan::Value;
         }
         let mut open = self.open_functions.iter().filter(|open| Rc::ptr_eq(open.function.prototype(), prototype));
+        let open_count = open.clone().count();
         let can_jump = |open: &&OpenFunction| {
             let has_same_callers = open.callers.as_ref().map(Rc::as_ptr) == self.callers.as_ref().map(Rc::as_ptr);
-            let is_same_closure = match (&open.function.closure, &function.closure) {
-                _ if !function.group.needs_closure() => true,
-                (Operand::Register(one), Operand::Register(other)) => one == other,
-                (Operand::Constant(one), Operand::Constant(other)) => one.is_eqv(other),
-                _ => false,
-            };
+            let is_same_closure = open.function.shares_closure_with(&function);
             position.is_tail && open.destination == position.destination && has_same_callers && is_same_closure
         };
-        match open.clone().find(can_jump).and_then(|open| open.start) {
+        let is_plain_built_in = || !prototype.is_user_code && !is_recursive(&function) && open_count < NESTED_BUILT_INS;
+        match open.find(can_jump).and_then(|open| open.start) {
             Some(start) if !prototype.has_rest => CallPlan::Jump(start),
-            _ if open.next().is_none() && self.can_inline(&function) => CallPlan::Inline(function),
+            _ if (open_count == 0 || is_plain_built_in()) && self.can_inline(&function) => CallPlan::Inline(function),
             _ => CallPlan::Direct(function),
         }
     }
 
     fn can_inline(&self, function: &KnownFunction) -> bool {
-        let is_small = function.prototype().body.descendants().nth(INLINED_SIZE).is_none();
+        let prototype = function.prototype();
+        let is_lambda = function.closure.is_none() && function.group.names.is_empty();
+        let size = if is_lambda || !prototype.is_user_code { INLINED_LAMBDA_SIZE } else { INLINED_SIZE };
+        let is_small = prototype.body.descendants().nth(size).is_none();
         let has_room = self.open_functions.len() <= INLINED_DEPTH && self.listing.instructions.len() < INLINING_BUDGET;
         is_small && has_room && !function.group.is_loop.get()
     }
@@ -132,7 +171,7 @@ impl Translator {
     /// An error inside the library is laid on the user's latest call of it.
     fn record_library_call(&mut self, site: &MaybeSite) {
         if site.is_some() {
-            self.emit(self.fallible(Op::RecordLibraryCall, site));
+            self.emit(self.fallible(Op::RecordLibraryCall {}, site));
         }
     }
 
@@ -162,21 +201,21 @@ impl Translator {
         let parameters = self.parameters(function.prototype(), arguments, site);
         let first = if function.prototype().has_rest { self.push_all(&parameters) } else { self.on_top(&parameters) };
         if function.group.needs_closure() {
-            self.push(&function.closure);
+            let closure = self.closure_of(function);
+            self.push(&closure);
         }
         let callee =
             Rc::new(DirectCallee { code: function.group.clone(), index: function.index, cache: Cell::new(None) });
         let op = match position.destination {
-            Destination::Return => Op::TailCall { callee, end: self.top },
-            _ => Op::Call { callee, end: self.top },
+            Destination::Return => Op::TailCall { callee, arguments: first..self.top },
+            _ => Op::Call { callee, arguments: first..self.top },
         };
         self.finish_call(op, first, self.debug_info(site), position);
     }
 
     fn call_value(&mut self, callee: Register, first: Register, call: &Application, position: ExprPosition) {
-        let count = if call.spreads { None } else { Some(call.operands.len() as u32) };
         let is_tail = position.destination == Destination::Return;
-        let op = Op::CallValue { callee, count, is_tail, has_site: call.origin.site.is_some() };
+        let op = Op::CallValue { callee, arguments: first..self.top, spreads: call.spreads, is_tail };
         let info = DebugInfo { callee_name: call.origin.name.clone(), ..self.debug_info(&call.origin.site) };
         self.finish_call(op, first, info, position);
     }
@@ -184,7 +223,7 @@ impl Translator {
     fn finish_call(&mut self, op: Op, frame: Register, info: DebugInfo, position: ExprPosition) {
         let info = Some(Rc::new(DebugInfo { is_tail: position.is_tail, ..info }));
         let call = Instruction { frame, info, ..op.into() };
-        if position.destination == Destination::Return {
+        if matches!(call.op, Op::TailCall { .. }) {
             return self.emit(call);
         }
         // The callee's registers start at its arguments, so those hold nothing afterwards.
@@ -192,28 +231,38 @@ impl Translator {
         self.produce(call, position.destination);
     }
 
-    fn inline(&mut self, function: &KnownFunction, arguments: &[Operand], site: &MaybeSite, position: ExprPosition) {
+    fn inline(
+        &mut self,
+        function: &KnownFunction,
+        mut known: Vec<StaticValue>,
+        site: &MaybeSite,
+        position: ExprPosition,
+    ) {
         let prototype = function.prototype().clone();
-        let (mut parameters, mut first) = (Vec::new(), None);
-        let static_values = if prototype.has_rest && !prototype.is_user_code {
-            self.record_library_call(site);
-            let (fixed, others) = arguments.split_at(prototype.parameters.len() - 1);
-            fixed.iter().cloned().map(StaticValue::Value).chain([StaticValue::arguments(others)]).collect()
-        } else {
-            parameters = self.parameters(&prototype, arguments, site);
+        let (mut parameters, mut first, is_recursive) = (Vec::new(), None, is_recursive(function));
+        if prototype.is_user_code && (prototype.is_definition || prototype.has_rest) || is_recursive {
+            let arguments: Vec<_> = known.iter().map(|argument| self.operand_for(argument)).collect();
+            parameters = self.parameters(&prototype, &arguments, site);
             self.try_nth(function, &parameters, position.destination);
             // A function that may jump back to its start changes its parameters, so they get registers of their own.
-            if is_recursive(function) {
+            if is_recursive {
                 first = Some(self.top);
                 parameters = parameters.iter().map(|parameter| Operand::Register(self.push(parameter))).collect();
             }
-            parameters.iter().cloned().map(StaticValue::Value).collect()
-        };
+            known = parameters.iter().cloned().map(StaticValue::Value).collect();
+        } else {
+            if !prototype.is_user_code {
+                self.record_library_call(site);
+            }
+            if prototype.has_rest {
+                let others = known.split_off(prototype.parameters.len() - 1);
+                let others: Vec<_> = others.iter().map(|argument| self.operand_for(argument)).collect();
+                known.push(StaticValue::arguments(&others));
+            }
+        }
         let activation = Activation { prototype, kind: ActivationKind::Call(parameters) };
         let outer_scope = mem::take(&mut self.scope);
-        self.within(activation, site, position, |this, position| {
-            this.function_body(function, static_values, first, position)
-        });
+        self.within(activation, site, position, |this, position| this.function_body(function, known, first, position));
         self.scope = outer_scope;
     }
 
@@ -246,24 +295,19 @@ impl Translator {
     ) {
         let (group, prototype) = (&function.group, function.prototype());
         self.scope.extend(prototype.parameters.iter().copied().zip(parameters));
-        self.bind_members(group, &function.closure);
-        match &function.closure {
-            _ if group.captures.is_empty() => {}
-            Operand::Constant(closure) => {
-                let closure = closure.as_closure().expect("a known function is a closure");
-                for (local, value) in group.captures.iter().zip(&closure.environment.captured) {
-                    self.scope.insert(*local, StaticValue::Value(Operand::Constant(value.clone())));
-                }
-            }
-            Operand::Register(closure) => {
-                self.emit(Instruction { dest: self.top, ..Op::Unpack { closure: *closure }.into() });
+        self.bind_members(function);
+        match (&function.captured, &function.closure) {
+            (Some(captured), _) => self.scope.extend(group.captures.iter().copied().zip(captured.iter().cloned())),
+            (None, &Some(Operand::Register(closure))) if !group.captures.is_empty() => {
+                self.emit(Instruction { dest: self.top, ..Op::Unpack { closure }.into() });
                 self.bind_to_new_registers(&group.captures);
             }
+            (None, _) => {}
         }
         let label = self.listing.new_label();
         self.listing.put_label(label);
         if self.counts_calls && prototype.is_definition {
-            self.emit(self.fallible(Op::CountCall, &None));
+            self.emit(self.fallible(Op::CountCall {}, &None));
         }
         let start = first_parameter.map(|first_parameter| LoopStart { label, first_parameter, top: self.top });
         let (destination, callers) = (position.destination, self.callers.clone());
@@ -323,48 +367,15 @@ impl Translator {
         operands.into_iter().flatten().collect()
     }
 
-    /// Gives the parameters their new values as if all at once, and jumps.
     fn jump_to_loop(&mut self, start: LoopStart, operands: Vec<Operand>, site: &MaybeSite) {
-        let parameters = (0..).map(|index| start.first_parameter.plus(index));
-        let mut moves: Vec<_> = operands.into_iter().zip(parameters).filter(|(from, to)| !from.is_in(*to)).collect();
-        let spare = self.top.max(start.top);
-        // The jump makes the last move itself.
-        let (source, dest) = loop {
-            match moves[..] {
-                [] => break (Register::FIRST, Register::FIRST),
-                [(Operand::Register(from), to)] => break (from, to),
-                _ => {}
-            }
-            if let Some(free) = moves.iter().position(|(_, to)| !moves.iter().any(|(from, _)| from.is_in(*to))) {
-                let (from, to) = moves.remove(free);
-                self.copy(&from, to);
-                continue;
-            }
-            // The moves form cycles. One is opened by moving a value aside.
-            let blocked = moves[0].1;
-            self.copy(&Operand::Register(blocked), spare);
-            for (from, _) in moves.iter_mut().filter(|(from, _)| from.is_in(blocked)) {
-                *from = Operand::Register(spare);
-            }
-        };
+        self.copy_all(operands, start.first_parameter);
         self.frame_end = self.frame_end.max(start.top);
-        let jump = self.fallible(Op::Loop { source, top: start.top }, site);
-        self.emit(Instruction { dest, target: start.label.0, ..jump });
+        let info = Some(Rc::new(DebugInfo { top: start.top, ..self.debug_info(site) }));
+        self.emit(Instruction { target: start.label.0, info, ..Op::Loop {}.into() });
     }
 }
 
 fn is_recursive(function: &KnownFunction) -> bool {
     let mut terms = function.prototype().body.descendants();
-    terms.any(|term| matches!(term, Term::Call(call) if refers_to(&call.operator, function)))
-}
-
-/// Whether an operator in a function's body means that function, as things stand.
-pub(super) fn refers_to(operator: &Term, function: &KnownFunction) -> bool {
-    match operator {
-        Term::Local(local) => function.group.names.get(function.index) == Some(local),
-        Term::Global(used) if let Some(closure) = used.cell.get().as_ref().and_then(Value::as_closure) => {
-            Rc::ptr_eq(closure.prototype(), function.prototype())
-        }
-        _ => false,
-    }
+    terms.any(|term| matches!(term, Term::Call(call) if function.group.is_called_by(function.index, call)))
 }

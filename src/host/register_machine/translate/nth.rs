@@ -6,13 +6,14 @@
 //!
 //! One instruction takes all of its steps. Where that finds no item, the function's own code runs.
 
-use super::calls::refers_to;
-use super::{Destination, KnownFunction, Translator};
+use super::known::KnownFunction;
+use super::{Destination, Translator};
 use crate::host::ir::{Application, Local, Term};
-use crate::host::register_machine::code::{Instruction, Op, Operand};
+use crate::host::register_machine::code::{Instruction, Operand};
+use crate::host::register_machine::operations::Op;
 use crate::syntax::Clause;
 
-impl Translator {
+impl Translator<'_> {
     pub(super) fn try_nth(&mut self, function: &KnownFunction, arguments: &[Operand], destination: Destination) {
         if arguments.len() != 2 || self.counts_calls {
             return;
@@ -52,8 +53,7 @@ fn shape(function: &KnownFunction, index_position: usize, list_position: usize) 
         _ => return None,
     };
     let Term::Call(again) = again else { return None };
-    let is_nth = refers_to(&again.operator, function)
-        && again.operands.len() == 2
+    let is_nth = function.group.is_called_by(function.index, again)
         && operation(found, list) == Some(("car", None))
         && operation(&again.operands[list_position], list) == Some(("cdr", None))
         && matches!(operation(&again.operands[index_position], index)?, ("sub1", None) | ("-", Some(1)));
