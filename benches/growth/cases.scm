@@ -56,7 +56,7 @@
   (hash-ref table 3) (hash-set! table 3 3) (begin (hash-remove! table 0) (hash-set! table 0 0)) (hash-update! table 3 values)
   (hash-count table) (hash-copy table) (hash-keys table) (hash->list table) (hash-map table +) (hash-for-each table +)
   (hash-ref frozen 3) (hash-set frozen -1 0) (hash-set frozen 3 0) (hash-remove frozen 3) (hash-update frozen 3 add1) (hash-count frozen)
-  (hash-keys frozen) (hash-copy frozen) (equal? frozen (hash-set frozen 3 3)) (make-immutable-hash pairs)
+  (hash-keys frozen) (hash-copy frozen) (equal? frozen (hash-set (hash-set frozen 3 0) 3 3)) (make-immutable-hash pairs)
   (for/fold ([frozen frozen]) ([i n]) (hash-set frozen 3 i)) (for/fold ([frozen frozen]) ([i n]) (hash-remove frozen i))
   (hash-ref by-table (hash 1 3)) (hash-ref by-list '(1 3))
   (for/first ([(key value) table]) key) (for/first ([key (in-hash-keys table)]) key) (for/first ([(key value) frozen]) key))

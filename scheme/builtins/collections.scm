@@ -58,8 +58,9 @@
           [else default])))
 
 (define (hash-ref! table key default)
-  (unless (hash-has-key? table key) (hash-set! table key (hash-ref table key default)))
-  (hash-ref table key))
+  (let ([value (hash-ref table key default)])
+    (hash-set! table key value)
+    value))
 
 (define (hash-update table key update [default missing]) (hash-set table key (update (hash-ref table key default))))
 (define (hash-update! table key update [default missing]) (hash-set! table key (update (hash-ref table key default))))

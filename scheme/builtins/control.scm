@@ -127,16 +127,13 @@
 (define call/ec call-with-current-continuation)
 
 ;; `handlers` are (applies? . handler) pairs. One runs only once the protected frames are gone.
-(define (call-handled handlers body)
-  (let* ([here (unbox winders)]
-         [outcome (%catch body)]
-         [exception (%failure outcome)])
-    (if exception
-        (let ([value (%raised-value exception)])
-          (wind-to here)
-          (let ([chosen (findf (lambda (entry) ((car entry) value)) handlers)])
-            (if chosen ((cdr chosen) value) (raise exception))))
-        outcome)))
+(define (call-handled handlers body here)
+  (let* ([outcome (%catch body)] [exception (%failure outcome)])
+    (cond [(not exception) outcome]
+          ;; What the after-thunks raise goes to these handlers too.
+          [(not (eq? here (unbox winders))) (call-handled handlers (lambda () (wind-to here) (raise exception)) here)]
+          [else (let* ([value (%raised-value exception)] [chosen (findf (lambda (entry) ((car entry) value)) handlers)])
+                  (if chosen ((cdr chosen) value) (raise exception)))])))
 
 (define (make-parameter value [guard #f])
   (when guard (%refuse "make-parameter: a guard is not supported"))

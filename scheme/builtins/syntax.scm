@@ -101,7 +101,7 @@
 ;;; Dynamic extents
 
 (define-syntax-rule (with-handlers ([applies? handler] ...) body ...)
-  (call-handled (list (cons applies? handler) ...) (lambda () body ...)))
+  (call-handled (list (cons applies? handler) ...) (lambda () body ...) (unbox winders)))
 
 (define-syntax-rule (parameterize ([parameter value] ...) body ...)
   (call-parameterized (list parameter ...) (list value ...) (lambda () body ...)))

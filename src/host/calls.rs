@@ -217,7 +217,7 @@ impl Context {
         }
     }
 
-    /// The pending call is `%resume`'s own. It is left pending if a few of the frames go first, in a call of their own.
+    /// The pending call is `%resume`'s own. It is left pending if the innermost frame goes first, in a call of its own.
     fn resume_compiled(&self) -> Fallible {
         let mut frames = self.frames.borrow_mut();
         let waiting = &mut frames.top_mut().compiled;

@@ -95,6 +95,14 @@ fn a_backtrace_says_that_an_argument_has_been_freed() {
 }
 
 #[test]
+fn a_continuation_at_each_level_of_a_recursion_leaves_little_behind() {
+    let program =
+        "(define k #f) (define (walk n) (if (= n 0) 0 (begin (call/cc (lambda (c) (set! k c))) (+ 1 (walk (- n 1))))))
+        (walk 20000)";
+    assert_gives(&ALL_MODES, 12, program, "20000");
+}
+
+#[test]
 fn what_is_kept_at_each_level_of_a_recursion_is_small() {
     for level in [
         "(with-handlers ([string? values]) (f (- n 1)))",

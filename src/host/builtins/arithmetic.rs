@@ -155,7 +155,10 @@ pub fn divide_integers(
     match a {
         _ if divisor.is_zero() => Err(division_by_zero(name)),
         Small(0) => Ok(a),
-        _ => Ok(with_exactness_of(big(&dividend, &divisor).into(), &[&a, &b])),
+        _ if is_exact(&a) && is_exact(&b) => Ok(big(&dividend, &divisor).into()),
+        _ if name == "quotient" => Ok(Float((a.to_float() / b.to_float()).trunc())),
+        _ if matches!(b, Small(1 | -1)) => Ok(Small(0)),
+        _ => on_integers(&Float(a.to_float()), &Float(b.to_float()), big),
     }
 }
 

@@ -28,14 +28,19 @@ pub const NATIVES: &[Native] = natives! {
     };
     "hash-remove!"(table: &Table, key: &Value) => table.in_place(key, None)?;
     "hash-clear!"(table: &Table) => drop(table.mutable()?.take());
-    "hash-set"(table: &Table, key: &Value, value: &Value) => table.changed(key, Some(value))?;
-    "hash-remove"(table: &Table, key: &Value) => table.changed(key, None)?;
+    "hash-set"(table: &Value, key: &Value, value: &Value) => changed(table, key, Some(value))?;
+    "hash-remove"(table: &Value, key: &Value) => changed(table, key, None)?;
     "hash-keys"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(key, _)| key));
     "hash-values"(table: &Table, sorted: Option<&Value>) => Value::list(listed(table, sorted).into_iter().map(|(_, item)| item));
     "hash->list"(table: &Table, sorted: Option<&Value>) => {
         Value::list(listed(table, sorted).into_iter().map(|(key, item)| Value::cons(key, item)))
     };
 };
+
+/// As in Racket, a change that changes nothing gives the same table.
+fn changed(table: &Value, key: &Value, value: Option<&Value>) -> Fallible {
+    Ok(table.get::<&Table>()?.changed(key, value)?.map_or_else(|| table.clone(), Value::from))
+}
 
 fn listed(table: &Table, sorted: Option<&Value>) -> Vec<(Value, Value)> {
     if sorted.is_some_and(Value::is_true) { table.sorted_entries() } else { table.entries() }

@@ -8,8 +8,8 @@ use super::liveness::Liveness;
 use crate::host::ir::{FrameKind, FrameView};
 use crate::host::value::Tracer;
 
-/// How many frames are copied at a time out of a fiber that a continuation shares.
-const COPIED_FRAMES: usize = 8;
+/// A fiber that a continuation shares is copied whole only up to so many frames.
+const COPIED_FRAMES: usize = 16;
 
 /// A frame of a fiber, with those that wait for it. Copies share the fiber.
 #[derive(Clone)]
@@ -23,16 +23,17 @@ impl Waiting {
         Waiting { innermost: fiber.suspension.take().expect("the fiber is suspended"), fiber: Rc::new(fiber) }
     }
 
-    /// Splits off the innermost frames of a shared fiber, so that to go on with them takes no copy of all the others.
+    /// Splits off the innermost frame of a shared fiber, so that to go on with it takes no copy of all the others.
     pub fn split(&mut self) -> Option<Waiting> {
-        let outer =
-            self.fiber.outwards(self.innermost).nth(COPIED_FRAMES).filter(|_| Rc::strong_count(&self.fiber) > 1)?;
-        let inner = Waiting::new(self.copy());
-        self.innermost = outer;
+        if self.innermost.depth < COPIED_FRAMES || Rc::strong_count(&self.fiber) == 1 {
+            return None;
+        }
+        let inner = Waiting::new(self.copy(1));
+        self.innermost = self.fiber.outwards(self.innermost).nth(1)?;
         Some(inner)
     }
 
-    /// A suspended fiber of just these frames. If it is shared, they must have been [split](Waiting::split).
+    /// A suspended fiber of just these frames.
     pub(super) fn into_fiber(self) -> Fiber {
         match Rc::try_unwrap(self.fiber) {
             Ok(mut fiber) => {
@@ -40,13 +41,13 @@ impl Waiting {
                 fiber.suspension = Some(self.innermost);
                 fiber
             }
-            Err(fiber) => Waiting { fiber, ..self }.copy(),
+            Err(fiber) => Waiting { fiber, ..self }.copy(self.innermost.depth + 1),
         }
     }
 
-    fn copy(&self) -> Fiber {
+    fn copy(&self, frames: usize) -> Fiber {
         let Waiting { fiber, innermost } = self;
-        let outermost = fiber.outwards(*innermost).take(COPIED_FRAMES).last().unwrap_or(*innermost);
+        let outermost = fiber.outwards(*innermost).take(frames).last().unwrap_or(*innermost);
         let largest_frame = fiber.generations.iter().map(|generation| generation.largest_frame.get()).max();
         let mut copy = Fiber::default();
         copy.registers = fiber.registers.copy(outermost.base..innermost.base + largest_frame.unwrap_or(0));

@@ -51,14 +51,14 @@ impl PersistentMap {
         entries
     }
 
-    /// Sets a key's value, or removes the key.
-    pub fn change(&mut self, key: Key, value: Option<Value>) {
+    /// Sets a key's value, or removes the key. Gives the value that it had.
+    pub fn change(&mut self, key: Key, value: Option<Value>) -> Option<Value> {
         let (hash, mut arrival) = (key.hash, self.log_length);
         let mut bucket = self.index.get(&hash).cloned().unwrap_or_default();
         let found = entries_of(&bucket).enumerate().find(|(_, entry)| entry.key == key);
-        if let Some((position, old)) = found {
+        if let Some((position, old)) = &found {
             arrival = old.arrival;
-            bucket.remove(position);
+            bucket.remove(*position);
             self.len -= 1;
         }
         if let Some(value) = value {
@@ -73,6 +73,7 @@ impl PersistentMap {
         } else {
             self.index.insert_mut(hash, bucket);
         }
+        found.map(|(_, old)| old.value.clone())
     }
 
     /// The same entries, with a new log if most of this one has been overwritten or removed.

@@ -93,16 +93,19 @@ impl Table {
         Ok(())
     }
 
-    /// Like [`Table::in_place`], for an immutable table.
-    pub fn changed(&self, key: &Value, value: Option<&Value>) -> Fallible<Table> {
+    /// Like [`Table::in_place`], for an immutable table. Gives none if there is nothing to change.
+    pub fn changed(&self, key: &Value, value: Option<&Value>) -> Fallible<Option<Table>> {
         let Map::Immutable(map) = &self.map else {
             return Err(Exception::refusal("this table is mutable; use the function whose name ends in !"));
         };
         let compacted = map.borrow().compacted();
         let mut copy = compacted.clone();
         map.replace(compacted);
-        copy.change(Key::new(key, self.equivalence), value.cloned());
-        Ok(Table { equivalence: self.equivalence, map: Map::Immutable(RefCell::new(copy)) })
+        let is_same = match (copy.change(Key::new(key, self.equivalence), value.cloned()), value) {
+            (Some(old), Some(new)) => old.is_eq(new),
+            (old, new) => old.is_none() && new.is_none(),
+        };
+        Ok((!is_same).then(|| Table { equivalence: self.equivalence, map: Map::Immutable(RefCell::new(copy)) }))
     }
 
     pub(super) fn trace(&self, tracer: &mut Tracer) {
