@@ -15,14 +15,10 @@ use crate::host::{Exception, Fallible, limits};
 
 /// The instructions between two looks at the fuel. It is a prime, so that a profile's samples keep step with no loop.
 const ROUND: u32 = 509;
-/// WebAssembly has no tail calls, and a build without optimisation has large frames.
-pub const CHAIN: u32 = if cfg!(target_family = "wasm") {
-    1
-} else if cfg!(debug_assertions) {
-    31
-} else {
-    ROUND
-};
+/// A build without optimisation has large frames, and keeps them all.
+pub const CHAIN: u32 = if IS_THREADED && cfg!(debug_assertions) { 31 } else { ROUND };
+/// WebAssembly has no tail calls, so there one handler runs all instructions.
+pub const IS_THREADED: bool = !cfg!(target_family = "wasm");
 /// What a round counts as, in calls.
 const ROUND_FUEL: usize = 32;
 
@@ -55,6 +51,17 @@ pub unsafe fn handle<Kind: Operation>(run: &mut Run, at: Cursor, window: Window,
         Some(next) => go_to(run, next, left),
         None => run.slow_path(at, window),
     }
+}
+
+pub unsafe fn handle_any(run: &mut Run, mut at: Cursor, mut window: Window, left: u32) -> (Cursor, Window) {
+    for _ in 0..left {
+        let Some(next) = at.get().op.execute(Step { run, at, window }) else { return run.slow_path(at, window) };
+        (at, window) = (next.at, next.window);
+        if next.flow == Flow::Pause {
+            break;
+        }
+    }
+    (at, window)
 }
 
 /// Saves the jump between two instructions, if the first goes on to the second.

@@ -7,7 +7,7 @@
 use std::mem;
 
 use super::code::Instruction;
-use super::dispatch::link;
+use super::dispatch::{IS_THREADED, link};
 use super::operations::Op;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,9 @@ impl Listing {
                 code.push(Instruction { target, ..instruction.clone() });
             }
         }
-        link(&mut code);
+        if IS_THREADED {
+            link(&mut code);
+        }
         code.shrink_to_fit();
         code
     }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use steel::SteelVal::{Boxed, IntV};
 
 use super::code::DirectCallee;
-use super::dispatch::{Handler, Operation, handle};
+use super::dispatch::{Handler, IS_THREADED, Operation, handle, handle_any};
 use super::step::{Next, Step};
 use super::unchecked::Register;
 use crate::host::ir::{GlobalCell, GlobalUse, Group};
@@ -38,8 +38,16 @@ macro_rules! operations {
         })*
 
         impl Op {
+            #[inline(always)]
+            pub unsafe fn execute(&self, step: Step) -> Option<Next> {
+                match self {
+                    $(Op::$name { .. } => kinds::$name::execute(step),)*
+                }
+            }
+
             pub fn handler(&self) -> Handler {
                 match self {
+                    _ if !IS_THREADED => handle_any,
                     $(Op::$name { .. } => handle::<kinds::$name>,)*
                 }
             }
