@@ -50,6 +50,10 @@ impl Suspects {
         self.holders.push(Rc::downgrade(holder));
     }
 
+    pub fn len(&self) -> usize {
+        self.holders.len()
+    }
+
     pub fn append(&mut self, others: &mut Suspects) {
         self.holders.append(&mut others.holders);
     }

@@ -43,6 +43,8 @@ pub struct Heap {
     suspects: Suspects,
     /// The bytes in use after the last collection, or the fewest since.
     low_water: usize,
+    /// In the thread's own heap, the suspects that its last collection left.
+    left_over: usize,
 }
 
 #[derive(Default)]
@@ -117,7 +119,12 @@ impl Heap {
         with_heap(|heap| {
             heap.anchors.pairs.append(&mut self.anchors.pairs);
             heap.suspects.append(&mut self.suspects);
-            heap.collect();
+            heap.anchors.release_all();
+            // What can never be freed stays here, and must not be traced for each later interpreter.
+            if heap.suspects.len() > 2 * heap.left_over {
+                heap.collect();
+                heap.left_over = heap.suspects.len();
+            }
         });
     }
 
