@@ -39,7 +39,7 @@ pub const NATIVES: &[Native] = natives! {
     "%callee"(index: usize, function: Option<&Value>, spread: Option<&Value>) => with_current(|context| {
         let code = context.frames.borrow().running_code().expect("only a function's text calls it").clone();
         let call = &code.calls[index];
-        let count = spread.map_or(call.count, |list| list.items().count());
+        let count = spread.and_then(Value::proper_length).unwrap_or(call.count);
         match (function, &call.global) {
             (Some(function), _) => context.prepare_call(function, count, call),
             (None, global) => context.prepare_call(&context.read_global(global.as_ref().ok_or(ErrorKind::Internal)?)?, count, call),

@@ -73,8 +73,12 @@ impl Run<'_> {
         if failure.0.error.kind != ErrorKind::Memory {
             return Err(failure);
         }
-        self.fiber.drop_dead_values(self.fiber.position(at, window, false), row.clone(), &mut Liveness::default());
+        self.drop_dead_values(at, window, row.clone());
         (native.function)(window.row(row))
+    }
+
+    unsafe fn drop_dead_values(&mut self, at: Cursor, window: Window, operands: Range<Register>) {
+        self.fiber.drop_dead_values(self.fiber.position(at, window, false), operands, &mut Liveness::default());
     }
 
     #[cold]
@@ -84,11 +88,7 @@ impl Run<'_> {
         self.sweep_at = limits::bytes_in_use() + FRESH_BYTES;
         let mut outcome = safepoint::poll();
         if outcome.as_ref().is_err_and(|exception| exception.0.error.kind == ErrorKind::Memory) {
-            self.fiber.drop_dead_values(
-                self.fiber.position(at, window, false),
-                Range::default(),
-                &mut Liveness::default(),
-            );
+            self.drop_dead_values(at, window, Range::default());
             outcome = safepoint::reclaim_memory(0).and_then(|()| safepoint::poll());
         }
         if let Err(exception) = outcome {
@@ -182,7 +182,10 @@ impl Run<'_> {
         is_tail: bool,
     ) -> Fallible<Position> {
         let (info, function) = (at.get().info(), window.get(callee).clone());
-        let count = if spreads { window.get(start).items().count() } else { end.index() - start.index() };
+        let count = match spreads {
+            true => window.get(start).proper_length().expect("`apply` has checked its list"),
+            false => end.index() - start.index(),
+        };
         let procedure = function
             .check_callable(count, info.callee_name.as_deref())
             .map_err(|exception| self.machine.namespace.borrow().refused_call(exception, &function, &info.site))?;

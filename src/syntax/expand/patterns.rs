@@ -1,7 +1,7 @@
 //! `match`.
 //!
 //! A pattern becomes an expression that is false if the value does not fit, and otherwise gives a success expression.
-//! Parts of the value are held in parts, and get the pattern's names only when all of it fits. So an expression
+//! Parts of the value are held in temporaries, and get the pattern's names only when all of it fits. So an expression
 //! inside a pattern, as in `(== x)`, sees none of those names.
 
 use super::quasiquote::split_template;
