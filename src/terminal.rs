@@ -4,6 +4,11 @@ use std::fmt;
 
 use anstyle_parse::{Params, Parser, Perform};
 
+/// Advice that names a flag or a terminal's key, or what stands for it in the page, which has neither.
+pub const fn command_or_page(command: &'static str, page: &'static str) -> &'static str {
+    if cfg!(feature = "cli") { command } else { page }
+}
+
 /// One line of text, with every control character spelt out.
 pub fn printable(text: &str) -> String {
     let mut line = String::with_capacity(text.len());

@@ -20,7 +20,7 @@
         [followed (%own-game initials)])
     (cond [(and (%game? stored) (or (not followed) (and (pair? stored) (pair? (car stored))))) stored]
           [(and (pair? followed) (not (ormap cube-move? followed)))
-           (error who (%worded "~s is no move here, where a move is {notation}; for another board, give --game") (car followed))]
+           (error who (%worded "~s is no move here, where a move is {notation}{other board}") (car followed))]
           [followed (%legal-moves followed)]
           [else (error who "~a has not been called" (%worded "XXXStartGame" initials))])))
 

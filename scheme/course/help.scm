@@ -21,7 +21,7 @@
     ("(help 'scheme) (help car)" "the built-ins that the assignment allows; one, with an example")
     ("(help 'primitives)" "native functions on games, for programs of your own")
     ("(help 'console)" "the steps of the N×N game")
-    ("(exit)" "leave, as does Ctrl-D; Ctrl-C stops a running call")))
+    ("(exit)" "{leave}")))
 
 (define primitive-help
   '(("(cube-move? value)" "is it {notation}?")

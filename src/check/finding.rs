@@ -8,7 +8,7 @@ use crate::board::Board;
 use crate::entrant::Function;
 use crate::submission::SourceFile;
 use crate::syntax::{Diagnostic, Location};
-use crate::terminal::printable_lines;
+use crate::terminal::{command_or_page, printable_lines};
 
 /// The part of the assignment that a finding is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -136,9 +136,10 @@ impl Finding {
             format!("{outcome}, as qubic lacks something that Racket has: {}", lack.lines().next().unwrap_or_default());
         self.severity = Severity::Unchecked;
         self.awaits_instructor = true;
-        self.add_text(
+        self.add_text(command_or_page(
             "That is no fault of the program. Check it with --runtime racket, or write this part in another way.",
-        );
+            "That is no fault of the program. Try it in DrRacket, or write this part in another way.",
+        ));
     }
 
     pub(super) fn add_lines(&mut self, later: Vec<usize>) {

@@ -2,6 +2,7 @@
 
 use super::{Function, Spelling};
 use crate::board::{Coordinates, Game, Move, Notation};
+use crate::terminal::command_or_page;
 
 /// The default is the original one.
 #[derive(Clone, Debug)]
@@ -72,6 +73,12 @@ impl Assignment {
                 let parts = game.notation().parts().iter().zip(sample.numbers());
                 Vec::from_iter(parts.map(|(part, number)| format!("{part} {number}"))).join(", ")
             }
+            "leave" => command_or_page(
+                "leave, as does Ctrl-D; Ctrl-C stops a running call",
+                "end what is running; Stop or Ctrl-B ends a call from outside",
+            )
+            .into(),
+            "other board" => command_or_page("; for another board, give --game", "").into(),
             other => format!("{{{other}}}"),
         }
     }

@@ -8,6 +8,7 @@ use super::session::HOUSEKEEPING_SECONDS;
 use super::{Entrant, FailedForm, FaultKind, Launcher, Session};
 use crate::submission::Submission;
 use crate::syntax::Diagnostic;
+use crate::terminal::command_or_page;
 
 /// The least CPU time for a top-level form.
 const FORM_SECONDS: f64 = 2.0;
@@ -161,10 +162,15 @@ fn is_worth_retrying(form: &FailedForm) -> bool {
 
 fn advice_on_time(definition: bool) -> String {
     if definition {
-        return "a definition has the time of a move, which --move-seconds sets".into();
+        return command_or_page(
+            "a definition has the time of a move, which --move-seconds sets",
+            "a definition has the time of a move",
+        )
+        .into();
     }
+    let (time, raise) = (command_or_page("--move-seconds", "a move's time"), command_or_page("raise that, or ", ""));
     format!(
-        "a form that defines nothing has 1/{FORMS_PER_MOVE} of --move-seconds, and at least {FORM_SECONDS} s; \
-         raise that, or do the work in a definition"
+        "a form that defines nothing has 1/{FORMS_PER_MOVE} of {time}, and at least {FORM_SECONDS} s; \
+         {raise}do the work in a definition"
     )
 }

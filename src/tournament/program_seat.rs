@@ -11,10 +11,12 @@ use super::{Forfeit, Reason, Settings, Slip};
 use crate::board::{Board, Cell};
 use crate::entrant::{Call, RefusedMove, Reply, Runtime, Session, WireValue, call_text, keep_output};
 use crate::syntax::Diagnostic;
-use crate::terminal::clipped;
+use crate::terminal::{clipped, command_or_page};
 
-const RACKET_MAY_BE_FASTER: &str =
-    "a search can take longer in qubic than in Racket; `--runtime racket` gives Racket's verdict";
+const RACKET_MAY_BE_FASTER: &str = command_or_page(
+    "a search can take longer in qubic than in Racket; `--runtime racket` gives Racket's verdict",
+    "a search can take longer here than in Racket",
+);
 
 pub struct ProgramSeat<'a> {
     program: &'a AdmittedProgram,
@@ -104,7 +106,10 @@ impl<'a> ProgramSeat<'a> {
     }
 
     fn forfeit_for_slip(&self, slip: &Slip) -> SeatError {
-        let diagnostic = slip.diagnostic.clone().with_note("this forfeits only under `--strict`");
+        let diagnostic = slip
+            .diagnostic
+            .clone()
+            .with_note(command_or_page("this forfeits only under `--strict`", "this does not forfeit"));
         SeatError::Forfeit(slip.reason, self.forfeit(slip.reason, diagnostic, false))
     }
 

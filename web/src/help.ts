@@ -6,11 +6,6 @@ import { course, licences } from "./embedded.ts";
 import type { About, Block } from "./protocol.ts";
 import { quick } from "./runner.ts";
 
-/** The page has no terminal to leave, and its own key to stop a call. */
-const IN_THE_PAGE: Record<string, string> = {
-  "(exit)": "end what is running; Stop or Ctrl-B ends a call from outside",
-};
-
 /** Code stands between backticks. */
 const worded = (text: string) => text.split("`").map((part, index) => (index % 2 ? html("code", {}, part) : part));
 
@@ -41,7 +36,7 @@ export function setUpHelp({ help, version }: About): void {
       html(
         "td",
         {},
-        html("p", {}, IN_THE_PAGE[call] ?? meaning),
+        html("p", {}, meaning),
         example && html("code", { class: "aside" }, `${example} ⇒ ${result}`),
       ),
     );

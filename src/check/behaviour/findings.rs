@@ -6,9 +6,12 @@ use crate::check::language::Lacks;
 use crate::check::{Detail, Example, Finding, Outline, Rule, Severity};
 use crate::entrant::{Fault, FaultKind, Function, Names, Runtime};
 use crate::syntax::Location;
+use crate::terminal::command_or_page;
 
-const RACKET_MAY_BE_FASTER: &str =
-    "If it is only slow, try --move-seconds, or --runtime racket, where a search may be faster.";
+const RACKET_MAY_BE_FASTER: &str = command_or_page(
+    "If it is only slow, try --move-seconds, or --runtime racket, where a search may be faster.",
+    "If it is only slow, it may be faster in DrRacket.",
+);
 
 pub struct Findings<'a> {
     names: &'a Names,

@@ -2,6 +2,11 @@ use std::io;
 
 use crate::board::Board;
 use crate::entrant::{Fault, Function};
+use crate::terminal::command_or_page;
+
+const SEE_TIME: &str = command_or_page(" (see --check-seconds and --runtime)", "");
+const SEE_MARKERS: &str = command_or_page(" (see --markers and --check-seconds)", "");
+const GIVE_MARKERS: &str = command_or_page("; give them with --markers", "; 'X and 'O are the usual ones");
 
 pub type Attempt<T = ()> = Result<T, Interruption>;
 
@@ -18,13 +23,13 @@ pub enum Interruption {
     Runaway,
     #[error("was not checked further, since it fails before it starts a game")]
     NoGameStarted,
-    #[error("is slow, and was judged on the positions that its {0} s allowed (see --check-seconds and --runtime)")]
+    #[error("is slow, and was judged on the positions that its {0} s allowed{SEE_TIME}")]
     OutOfTime(f64),
-    #[error("was not checked: its {0} s allowed too few calls (see --check-seconds and --runtime)")]
+    #[error("was not checked: its {0} s allowed too few calls{SEE_TIME}")]
     TooSlow(f64),
-    #[error("was not checked: finding its markers took all its time (see --markers and --check-seconds)")]
+    #[error("was not checked: finding its markers took all its time{SEE_MARKERS}")]
     OutOfTimeForMarkers,
-    #[error("was not checked: its markers are unknown; give them with --markers")]
+    #[error("was not checked: its markers are unknown{GIVE_MARKERS}")]
     UnknownMarkers,
     #[error("was not checked in full: nothing shows what it does to the board")]
     BoardIsHidden,

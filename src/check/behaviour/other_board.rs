@@ -8,6 +8,7 @@ use crate::board::{BadMove, Game, Move, Notation};
 use crate::check::{Finding, Rule, Severity};
 use crate::entrant::Function::{self, LegalMoveP, MakeMove, MarkMove, StartGame, WinP};
 use crate::entrant::WireValue;
+use crate::terminal::command_or_page;
 
 /// A move of the wrong form may send a correct program into a loop.
 const SECONDS: f64 = 1.0;
@@ -24,7 +25,8 @@ pub fn finding(driver: &mut Driver) -> io::Result<Option<Finding>> {
     };
     let summary = format!("This looks like a program for {other}, and it was checked for {}", driver.game);
     let mut finding = Finding::new(Rule::Game, Severity::Warning, &summary);
-    finding.add_text(format!("If that is your assignment, add --game {other}, or your course's --config."));
+    let advice = command_or_page("add --game GAME, or your course's --config", "use your course's copy of this page");
+    finding.add_text(format!("If that is your assignment, {}.", advice.replace("GAME", &other.to_string())));
     Ok(Some(finding))
 }
 

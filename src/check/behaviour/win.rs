@@ -10,6 +10,7 @@ use super::{Attempt, Convention, Interruption, Markers, Question, Subject, marke
 use crate::board::{Board, Cell, Move, Side};
 use crate::check::suite::{Ending, NearMiss, opening};
 use crate::entrant::Function;
+use crate::terminal::command_or_page;
 
 /// How many endings of each kind are tried if each needs the program to be loaded again.
 const SAMPLE: usize = 100;
@@ -43,7 +44,8 @@ pub fn check_will_win(subject: &mut Subject, given: Option<&Markers>) -> Attempt
         && let Some(last) = subject.findings.all[known..].last_mut()
     {
         let meaning = if *sense == MarkerSense::Turn { ", for the side to move and the other" } else { "" };
-        last.add_text(format!("The markers were taken to be {used}{meaning}; if not, give them with --markers."));
+        let advice = command_or_page("; if not, give them with --markers", "");
+        last.add_text(format!("The markers were taken to be {used}{meaning}{advice}."));
     }
     outcome
 }

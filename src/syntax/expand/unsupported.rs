@@ -28,7 +28,7 @@ const NOTES: &[(&str, &str)] = &[
     ("while", "Scheme has no while: write a function that calls itself"),
     ("def defun function var", "write (define (name parameter ...) body), or (define name value)"),
     ("else", "an if has no word else; else starts the last clause of a cond or a case"),
-    ("quit q ,q", "(exit) or Ctrl-D leaves"),
+    ("quit q ,q", crate::terminal::command_or_page("(exit) or Ctrl-D leaves", "(exit) ends what is running")),
     ("– — −", "this dash comes from a word processor; the minus sign is -"),
     ("unquote unquote-splicing", "items are separated by spaces; a comma belongs only inside a quasiquote"),
     (
