@@ -13,6 +13,7 @@ import { CORNERS, cellAt, countTo, inDepth, placeOf, sideBySide } from "./projec
  * @property {number[]} [line] The winning cells.
  * @property {number[][]} [guides] Lines to draw attention to.
  * @property {Map<number, Note>} [notes]
+ * @property {(cell: number) => number | undefined} [landing] Where a marker that is played at a cell comes to lie.
  *
  * @typedef {{kind: string, sign: string, words: string}} Note A cell's class, what is drawn on it, and what is read out.
  */
@@ -24,6 +25,8 @@ export const SIDES = ["X", "O"];
 const ROOM_FOR_DEPTH = 400;
 /** A pointer that has moved this many pixels is dragging, not clicking. */
 const DRAG_DISTANCE = 6;
+/** A touch that lasts this long is for looking at a cell, not for playing it. */
+const HOLD_MS = 450;
 const TURN_STEP = Math.PI / 12;
 
 /** @type {(side: number) => SVGElement[]} */
@@ -110,7 +113,8 @@ export class BoardView {
 
   /** @type {(layout: Layout, scene: Scene) => void} */
   show(layout, scene) {
-    if (layout !== this.#layout) this.#pointed = 0;
+    const isTouched = !this.#drawing.matches(":focus-visible") && matchMedia("(hover: none)").matches;
+    if (layout !== this.#layout || (isTouched && scene.cells.length !== this.#scene.cells.length)) this.#pointed = 0;
     [this.#layout, this.#scene] = [layout, scene];
     this.#draw();
   }
@@ -149,10 +153,11 @@ export class BoardView {
 
   /** @type {(line: number[], kind: string) => SVGElement[]} */
   #stroke(line, kind) {
-    // Across planes that lie side by side, a stroke would pass over cells that are not on the line.
-    const isBroken = this.#isFlat && new Set(line.map((cell) => placeOf(this.#layout, cell).plane)).size > 1;
+    // Across planes that lie side by side, a stroke passes over cells that are not on the line, so it is dotted.
+    const leaps = this.#isFlat && new Set(line.map((cell) => placeOf(this.#layout, cell).plane)).size > 1;
     const points = line.map((cell) => this.#centre(cell));
-    return line.length === 0 || isBroken ? [] : [outline(points, kind, "polyline")];
+    if (line.length === 0 || (leaps && kind === "through")) return [];
+    return [outline(points, leaps ? `${kind} leaping` : kind, "polyline")];
   }
 
   #draw() {
@@ -193,9 +198,10 @@ export class BoardView {
     this.#point(this.#pointed);
   }
 
-  /** @param {number} cell */
-  #point(cell) {
-    this.#pointed = cell;
+  /** @param {number} pointed */
+  #point(pointed) {
+    this.#pointed = pointed;
+    const cell = this.#scene.cells.includes(pointed) ? pointed : (this.#scene.landing?.(pointed) ?? pointed);
     const lines = this.#layout.lines?.filter((line) => line.includes(cell)) ?? [];
     this.#overlay.replaceChildren(
       ...[...new Set(lines.flat())].map((other) => this.#tile(other, "aligned")),
@@ -213,14 +219,14 @@ export class BoardView {
   }
 
   #followPointer() {
-    /** @type {{start: number, turn: number, hasMoved: boolean} | undefined} */
+    /** @type {{start: number, time: number, turn: number, hasMoved: boolean} | undefined} */
     let drag;
     /** @type {(event: PointerEvent) => number} */
     const cellUnder = ({ clientX, clientY }) =>
       Number(document.elementFromPoint(clientX, clientY)?.getAttribute("data-cell"));
     this.#drawing.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
-      drag = { start: event.clientX, turn: this.#turn, hasMoved: false };
+      drag = { start: event.clientX, time: event.timeStamp, turn: this.#turn, hasMoved: false };
       this.#drawing.setPointerCapture(event.pointerId);
       this.#point(cellUnder(event));
     });
@@ -235,13 +241,16 @@ export class BoardView {
       }
     });
     this.#drawing.addEventListener("pointerup", (event) => {
-      if (drag && !drag.hasMoved && cellUnder(event)) this.#onPick?.(cellUnder(event));
+      const isHeld = drag && event.pointerType === "touch" && event.timeStamp - drag.time > HOLD_MS;
+      if (drag && !drag.hasMoved && !isHeld && cellUnder(event)) this.#onPick?.(cellUnder(event));
       drag = undefined;
     });
     this.#drawing.addEventListener("pointercancel", () => {
       drag = undefined;
     });
-    this.#drawing.addEventListener("pointerleave", () => this.#point(0));
+    // A finger hides what it points at, so the lines stay when it is lifted.
+    this.#drawing.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || this.#point(0));
+    this.#drawing.addEventListener("contextmenu", (event) => drag && event.preventDefault());
   }
 
   /** @param {KeyboardEvent} event */
