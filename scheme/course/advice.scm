@@ -8,15 +8,19 @@
 
 (define (game-variable initials) (string->symbol (%worded "XXXGame" initials)))
 
-;; The latest player's prefix, and then its moves, for the page to draw.
+(define (stored-game initials)
+  (with-handlers ([exn:fail? (const #f)]) (eval (game-variable initials) program-namespace)))
+
+;; The latest player's prefix, its variable as text, and then its moves, for the page to draw.
 (define (followed-game)
-  (let ([initials (%latest-player)])
-    (cons initials (or (%own-game initials) (eval (game-variable initials) program-namespace)))))
+  (let* ([initials (%latest-player)]
+         [stored (stored-game initials)])
+    (cons initials (cons (and stored (~s stored)) (or (%own-game initials) stored)))))
 
 ;; A game variable that holds a list of moves is believed, as the student may have changed it with set!.
 ;; A list of plain numbers is too likely to mean something else.
 (define (game-of who initials)
-  (let ([stored (with-handlers ([exn:fail? (const #f)]) (eval (game-variable initials) program-namespace))]
+  (let ([stored (stored-game initials)]
         [followed (%own-game initials)])
     (cond [(and (%game? stored) (or (not followed) (and (pair? stored) (pair? (car stored))))) stored]
           [(and (pair? followed) (not (ormap cube-move? followed)))

@@ -1,7 +1,7 @@
 //! The game that is being played at the prompt, be it the prelude's or that of a student's own program.
 //!
 //! We cannot read a student's state. So a function whose name ends in StartGame or MarkMove first calls one of the
-//! natives here, with its prefix and its arguments.
+//! natives here, with its prefix and its arguments. A MakeMove may store its move by itself, so its result is noted.
 
 use super::moves::{as_target, game_played, moves};
 use super::primitives::MoveList;
@@ -27,6 +27,8 @@ pub const NATIVES: &[Native] = natives! {
     "%own-game-started"(prefix: &Value, _arguments: &[Value]) => note_call(prefix, |moves| *moves = Some(Vec::new()));
     "%own-move-marked"(prefix: &Value, arguments: &[Value]) => note_call(prefix, |moves| add_move(moves, arguments));
     "%prelude-used"(prefix: &Value, _arguments: &[Value]) => note_call(prefix, |moves| *moves = None);
+    "%own-move-count"(prefix: &Value, _arguments: &[Value]) => with_games(|games| games.own_moves(prefix).map_or(0, |moves| moves.len()));
+    "%own-move-made"(prefix: &Value, count: usize, made: &Value) => note_result(prefix, count, made);
 
     "%latest-player"() => with_games(|games| games.0[0].prefix.clone());
     "%own-game"(prefix: &Value) => with_games(|games| Some(Value::list(games.own_moves(prefix)?.iter().rev())));
@@ -53,6 +55,20 @@ fn note_call(prefix: &Value, update: impl FnOnce(&mut Option<Vec<Value>>)) -> bo
         update(&mut games.0[0].own_moves);
     });
     true
+}
+
+/// The move that MakeMove returns takes the place of all that it has marked since the game had `count` moves.
+fn note_result(prefix: &Value, count: usize, made: &Value) -> Value {
+    with_games(|games| {
+        if let Some(moves) = games.own_moves(prefix)
+            && as_target(game_played(), made).is_some()
+        {
+            moves.truncate(count.min(MOVE_LIMIT));
+            moves.push(made.clone());
+            games.make_latest(prefix);
+        }
+    });
+    made.clone()
 }
 
 /// The move may come as separate numbers.
@@ -97,19 +113,22 @@ fn hook_for(name: &str, is_prelude: bool, spelling: &Spelling) -> Option<EntryHo
     if spelling.0.get(&function.to_string()).is_some_and(|own| !name.ends_with(own)) {
         return None;
     }
-    let own = match function {
-        Function::StartGame => "%own-game-started",
-        Function::MarkMove => "%own-move-marked",
+    let (built_in, on_exit) = match (function, is_prelude) {
+        (Function::StartGame | Function::MarkMove, true) => ("%prelude-used", None),
+        (Function::StartGame, false) => ("%own-game-started", None),
+        (Function::MarkMove, false) => ("%own-move-marked", None),
+        (Function::MakeMove, false) => ("%own-move-count", Some("%own-move-made")),
         _ => return None,
     };
-    Some(EntryHook { built_in: if is_prelude { "%prelude-used" } else { own }, label: prefix.into() })
+    Some(EntryHook { built_in, label: prefix.into(), on_exit })
 }
 
-/// The prefix whose StartGame or MarkMove ran last, with the moves of its game.
-pub fn followed(interpreter: &mut Interpreter, game: Game) -> Option<(String, Vec<Cell>)> {
+/// The prefix whose StartGame or MarkMove ran last, its game variable as text if it has one, and the moves of its game.
+pub fn followed(interpreter: &mut Interpreter, game: Game) -> Option<(String, Option<String>, Vec<Cell>)> {
     let followed = interpreter.call_built_in("followed-game", &[]).ok()?;
-    let (prefix, moves) = followed.as_pair()?;
-    Some((prefix.as_symbol()?.into(), replay(game, moves).moves().into()))
+    let (prefix, rest) = followed.as_pair()?;
+    let (stored, moves) = rest.as_pair()?;
+    Some((prefix.as_symbol()?.into(), stored.as_string(), replay(game, moves).moves().into()))
 }
 
 /// The board after a list of moves, the latest first. Whatever is no legal move is passed over.

@@ -28,6 +28,7 @@ impl Layout {
     }
 }
 
+/// A finished game, with all that is told of it.
 #[derive(Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Replay {
@@ -80,9 +81,13 @@ impl ForfeitView {
 }
 
 impl Replay {
-    pub fn of(tournament: &Tournament, record: &Record) -> Replay {
-        let game = tournament.settings.game;
+    pub(crate) fn of(tournament: &Tournament, record: &Record) -> Replay {
         let names = record.players.map(|player| printable(tournament.name(player)));
+        Replay::between(names, tournament.settings.game, record)
+    }
+
+    /// The names are X's and O's.
+    pub(crate) fn between(names: [String; 2], game: Game, record: &Record) -> Replay {
         let are_short = names.iter().all(|name| name.chars().count() <= LONGEST_MENTION);
         let mentions = if are_short { names.each_ref().map(String::as_str) } else { ["X", "O"] };
         let story = record.story(game, mentions);

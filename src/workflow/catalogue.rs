@@ -61,8 +61,8 @@ pub struct GameFacts {
     name: Game,
     title: String,
     lines: Vec<Vec<usize>>,
-    /// The levels of `qubic play` that know this board.
-    levels: Vec<&'static str>,
+    /// Whom a person can play, and then whom a program can.
+    levels: Vec<String>,
     builtins: Vec<String>,
 }
 

@@ -66,6 +66,7 @@ pub use crate::course::Assignment;
 pub use crate::report::check::scorecard::Scorecard;
 pub use crate::report::colours::{Painter, Run};
 pub use crate::report::problem::Problem;
+pub use crate::report::replay::Replay;
 pub use crate::submission::archive::zip;
 pub use crate::tournament::{Pool, Record};
 

@@ -4,20 +4,24 @@ use serde::{Deserialize, Serialize};
 
 use super::prompt::silent_interpreter;
 use super::{EditorProgram, Error, Position, Rules};
-use crate::board::{Board, Cell, Game};
+use crate::board::{Board, Cell, Game, Outcome, Side};
 use crate::check::Config;
 use crate::engine::{Budget, GameValue};
 use crate::entrant::Launcher;
 use crate::host::Value;
 use crate::players::advice;
-use crate::tournament::{BuiltIn, Entry, Exclusion, Pool, SeatError, Settings};
+use crate::report::replay::Replay;
+use crate::story::Review;
+use crate::tournament::{BuiltIn, Entry, Exclusion, Pool, Reason, Record, SeatError, Settings};
 
 /// The work of several seconds. The next move ends it.
 const PATIENCE: Budget = Budget::work(60_000_000);
 
-/// The levels of `qubic play`, each with its function in scheme/console/computer.scm.
-const LEVELS: [(&str, &str); 3] =
-    [("random", "computerMove"), ("smart", "smartComputerMove"), ("strong", "strongComputerMove")];
+/// The work of a second or so.
+const REVIEW_WORK: u64 = 10_000_000;
+
+/// The usual level of `qubic play`, which is no built-in entrant.
+const SMART: &str = "smart";
 
 #[derive(Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -51,20 +55,35 @@ pub fn forced_win(board: &Board) -> Option<Position> {
     Some(Position::of(&moves.into_iter().fold(board.clone(), |board, cell| board.after(cell))))
 }
 
+/// A game that has ended on the board, with its story.
+pub fn replay(board: &Board) -> Replay {
+    let winner = board.outcome().and_then(Outcome::winner);
+    let record = Record {
+        number: 1,
+        players: [0, 1],
+        cells: Cell::numbers(board.moves()),
+        winning_side: winner.map(Side::index),
+        reason: if winner.is_some() { Reason::Line } else { Reason::Full },
+        forfeit: None,
+        tallies: Default::default(),
+        thrown_away: None,
+        review: Some(Review::of(board, REVIEW_WORK)),
+    };
+    Replay::between(["X".into(), "O".into()], board.game(), &record)
+}
+
 #[derive(Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Opponent {
-    Level(String),
     Builtin(String),
     Program(EditorProgram),
 }
 
 impl Opponent {
-    /// Names decide the games' seeds, so they are those that the command would give. A level is no entry.
+    /// Names decide the games' seeds, so they are those that the command would give.
     pub fn entry(&self, config: &Config) -> Result<Entry, Error> {
         match self {
-            Opponent::Level(_) => Err(Error::NoSuchLevel),
             Opponent::Builtin(name) => Ok(Entry::built_in(BuiltIn::named(name, config.game())?)),
             Opponent::Program(program) => {
                 let name = program.main.file_stem().unwrap_or_default().display().to_string();
@@ -75,8 +94,8 @@ impl Opponent {
 
     /// The number of the cell that it plays. It is told the whole game each time, so that moves can be taken back.
     pub fn reply(&self, board: &Board, rules: &Rules, seed: u64) -> Result<usize, Error> {
-        if let Opponent::Level(level) = self {
-            return level_move(level, board, seed);
+        if matches!(self, Opponent::Builtin(name) if name == SMART) {
+            return smart_move(board, seed);
         }
         let config = Rules { game: board.game(), config: rules.config.clone() }.config()?;
         let launcher = Launcher::in_process(config.limits());
@@ -106,8 +125,16 @@ pub(super) fn cannot_play(exclusion: Exclusion) -> Error {
     Error::Text(reason)
 }
 
-pub(super) fn levels(game: Game) -> Vec<&'static str> {
-    if console_size(game).is_some() { LEVELS.map(|(name, _)| name).into() } else { Vec::new() }
+/// The names of the computer's ways to play, the weakest first.
+pub(super) fn levels(game: Game) -> Vec<String> {
+    let mut levels = Vec::new();
+    for built_in in BuiltIn::of(game) {
+        levels.push(built_in.to_string());
+        if built_in == BuiltIn::Blocker && console_size(game).is_some() {
+            levels.push(SMART.into());
+        }
+    }
+    levels
 }
 
 /// The size that the console game's `makeBoard` takes, if that game is played on this board.
@@ -119,8 +146,7 @@ fn console_size(game: Game) -> Option<Value> {
     is_square.then(|| game.rows().into())
 }
 
-fn level_move(level: &str, board: &Board, seed: u64) -> Result<usize, Error> {
-    let (_, function) = LEVELS.into_iter().find(|(name, _)| *name == level).ok_or(Error::NoSuchLevel)?;
+fn smart_move(board: &Board, seed: u64) -> Result<usize, Error> {
     let size = console_size(board.game()).ok_or(Error::NoSuchLevel)?;
     // The console game's computer is always O.
     let mark = |cell| match board.marker(cell) {
@@ -131,6 +157,6 @@ fn level_move(level: &str, board: &Board, seed: u64) -> Result<usize, Error> {
     let marks = Value::list(board.game().cells().map(mark).collect::<Vec<_>>());
     let mut interpreter = silent_interpreter(Default::default(), seed)?;
     let position = interpreter.call("makeBoard", &[size, marks])?;
-    let number = interpreter.call(function, &[position])?.as_integer().ok_or(Error::GameOver)?;
+    let number = interpreter.call("smartComputerMove", &[position])?.as_integer().ok_or(Error::GameOver)?;
     Ok(number as usize)
 }

@@ -11,6 +11,7 @@ use super::{Position, Texts};
 use crate::board::{Board, Game};
 use crate::course::{self, Assignment};
 use crate::host::{Console, Error, ErrorKind, Evaluation, Interpreter, Paused};
+use crate::submission::digest;
 use crate::syntax::{Datum, Files, Reader, Source};
 
 /// An interpreter with the prelude, and the work that waits for it.
@@ -53,6 +54,8 @@ enum Step {
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct FollowedGame {
     prefix: String,
+    /// A digest of its game variable, which tells whether a move has changed that.
+    stored: Option<String>,
     position: Position,
 }
 
@@ -123,6 +126,15 @@ impl Prompt {
         outcome
     }
 
+    /// Leaves the next step out, and gives its text.
+    pub fn skip_step(&mut self) -> Option<String> {
+        Some(match self.steps.pop_front()? {
+            Step::File(path) => path.display().to_string(),
+            Step::Expression(text) => text,
+            Step::Form(form) => form.to_string(),
+        })
+    }
+
     pub fn drop_steps(&mut self) {
         self.steps.clear();
     }
@@ -133,8 +145,9 @@ impl Prompt {
     }
 
     pub fn followed(&mut self, game: Game) -> Option<FollowedGame> {
-        let (prefix, cells) = course::followed(&mut self.interpreter, game)?;
-        Some(FollowedGame { prefix, position: Position::of(&Board::from_moves(game, cells).ok()?) })
+        let (prefix, stored, cells) = course::followed(&mut self.interpreter, game)?;
+        let stored = stored.map(|text| digest([text]));
+        Some(FollowedGame { prefix, stored, position: Position::of(&Board::from_moves(game, cells).ok()?) })
     }
 
     fn take_step(&mut self) -> Result<(), Error> {

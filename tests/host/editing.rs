@@ -73,6 +73,14 @@ fn hint_and_analyze_follow_a_students_own_game() {
 }
 
 #[test]
+fn the_followed_game_has_the_move_that_make_move_returns_and_none_that_it_only_tried() {
+    let program = "(define (ABStartGame) #t) (define (ABMarkMove move) move)
+        (define (ABMakeMove) (ABMarkMove '(1 4 1)) '(1 3 1))
+        (ABStartGame) (for-each ABMarkMove '((1 1 1) (2 1 1) (1 2 1) (2 2 1))) (ABMakeMove) (hint)";
+    assert!(Run::of(qubic().args(["run", "-e", program])).clean_output().contains("(1 4 1) blocks a line"));
+}
+
+#[test]
 fn a_run_follows_the_game_however_indirectly_it_asks_for_a_hint() {
     let moves = "(void (JEJStartGame)) (for-each JEJMarkMove '((1 1 1) (2 1 1) (1 2 1) (2 2 1) (1 3 1)))";
     let folder = folder(&[

@@ -85,6 +85,7 @@ requests! { |bytes, files, progress|
     hint { board: Board, seed: u64 } -> Hint = play::hint(&board, seed)?;
     values { board: Board } -> (), reports Vec<(usize, Option<GameValue>)> = play::values(&board, progress);
     forced_win { board: Board } -> Option<Position> = play::forced_win(&board);
+    replay { board: Board } -> Replay = play::replay(&board);
 
     has_students { paths: Vec<PathBuf> } -> bool = classroom::has_students(&paths);
     change_class { change: Change } -> Changed = change.make(files)?;

@@ -35,6 +35,8 @@ pub enum PromptAction {
         files: Option<BTreeMap<PathBuf, String>>,
     },
     Step,
+    /// Leaves the next form out, and prints it.
+    Skip,
     /// A line for the form that waits for one, or the end of the input.
     Input {
         line: Option<String>,
@@ -88,6 +90,11 @@ impl OpenPrompt {
                     self.prompt.set_texts(files);
                 }
                 return self.prompt.enter(text);
+            }
+            PromptAction::Skip => {
+                let form = self.prompt.skip_step().unwrap_or_default();
+                SharedScreen(self.screen.clone()).write(&form).ok();
+                return Ok(());
             }
             PromptAction::Open { .. } | PromptAction::Step => None,
             PromptAction::Input { line } => Some(Ok(line.map(|line| line + "\n"))),
