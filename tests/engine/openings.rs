@@ -26,6 +26,11 @@ fn value(moves: &str) -> Option<GameValue> {
 fn the_table_has_every_class_and_the_first_player_wins_all_of_one_or_two_markers() {
     let count = |markers| entries().filter(|(moves, _)| moves.split(' ').count() == markers).count();
     assert_eq!([1, 2, 3].map(count), [2, 35, 757]);
+    let replies: Vec<_> =
+        entries().filter(|(moves, _)| moves.split(' ').count() == 3).map(|(_, words)| words[0]).collect();
+    let with_value = |wanted| replies.iter().filter(|&&value| value == wanted).count();
+    assert_eq!(["loss", "win", "draw"].map(with_value), [395, 253, 109]);
+    assert_eq!(value("2 3 15"), Some(GameValue::Draw));
     for first in [1, 7, 22, 48] {
         let rated = Engine::new().analyze(&game(&first.to_string()), Budget::work(0)).unwrap();
         assert!(rated.iter().all(|rated| rated.value == Some(GameValue::Loss)));
