@@ -16,10 +16,11 @@ use super::submissions::{self, ClassFlags};
 use super::watching::WatchFlags;
 use crate::check::Config;
 use crate::report;
+use crate::story::Review;
 use crate::submission::{Class, number_repeats};
 use crate::terminal::printable;
 use crate::tournament::journal::ResumeOptions;
-use crate::tournament::{BUILT_IN, BuiltIn, Entry, EntryKind, Tournament};
+use crate::tournament::{BUILT_IN, BuiltIn, Entry, EntryKind, Record, Tournament, repeats};
 use crate::workflow::{Arrangements, Event, Identity, Plan, Registration, Roster, Storage};
 
 #[derive(clap::Args)]
@@ -114,11 +115,13 @@ pub struct Contest {
     pub entries: Vec<Entry>,
     /// For each pair.
     pub games: usize,
+    /// How many random moves each game starts with.
+    pub openings: usize,
     pub arrangements: Arrangements,
     /// Entrants to disqualify and to let back in, as the user named them.
     pub exclude: Vec<String>,
     pub include: Vec<String>,
-    /// Whether to end with the story of each lost game.
+    /// Whether to end with the review of a match.
     pub review: bool,
     pub seed: Option<u64>,
 }
@@ -172,7 +175,7 @@ impl Contest {
         printed?;
         if wants_review {
             let out: &mut dyn Write = if arguments.json { &mut io::stderr() } else { &mut io::stdout() };
-            tell_losses(out, &event.shown(), jobs)?;
+            writeln!(out, "\n{}", match_review(event.shown().into_owned(), jobs)?)?;
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -196,6 +199,7 @@ impl Contest {
         let plan = Plan {
             game: self.config.game(),
             games: self.games,
+            openings: self.openings,
             // A drawn seed is short enough to retype.
             seed: self.seed.unwrap_or_else(|| rand::random::<u32>().into()),
             is_strict: arguments.strict,
@@ -243,15 +247,19 @@ fn write_files(out: &mut OutFolder, event: &Event) -> Result<Vec<String>, Failur
     Ok(lines)
 }
 
-fn tell_losses(out: &mut dyn Write, tournament: &Tournament, jobs: NonZeroUsize) -> io::Result<()> {
-    // A few games at a time, so that the first stories need not wait for the last.
-    for records in tournament.records.chunks(jobs.get()) {
-        let lessons = map_in_parallel(records, jobs, |record| Ok(report::story::lesson(tournament, record)))?;
-        for lesson in lessons.into_iter().flatten() {
-            writeln!(out, "\n{lesson}")?;
-        }
+/// The match must be finished.
+fn match_review(mut tournament: Tournament, jobs: NonZeroUsize) -> io::Result<String> {
+    let games = repeats(&tournament.records);
+    let bar = playing::progress_bar("Reviewing", games.len());
+    let review = |&(record, _): &(&Record, usize)| {
+        let reviewed = record.clone().reviewed(&tournament.settings, Review::THOROUGH);
+        bar.inc(1);
+        Ok(reviewed)
+    };
+    for record in map_in_parallel(&games, jobs, review)? {
+        tournament.records[record.number - 1].review = record.review;
     }
-    Ok(())
+    Ok(report::story::match_review(&tournament))
 }
 
 /// Tells the user something on the side. The games go on even if nobody listens.

@@ -14,7 +14,8 @@ const MAX_LINE_BYTES: usize = 1_000;
 #[derive(Default)]
 struct HumanSeat {
     tally: MoveStats,
-    is_instructed: bool,
+    /// How many moves there were at its first turn. None of those is its own.
+    first_turn: Option<usize>,
 }
 
 pub fn seat() -> Box<dyn Seat> {
@@ -24,7 +25,8 @@ pub fn seat() -> Box<dyn Seat> {
 impl Seat for HumanSeat {
     fn make_move(&mut self, board: &Board) -> Result<Cell, SeatError> {
         let start = Instant::now();
-        if !std::mem::replace(&mut self.is_instructed, true) {
+        if self.first_turn.is_none() {
+            self.first_turn = Some(board.moves().len());
             writeln!(io::stderr(), "{}", instructions(board.game()))?;
         }
         loop {
@@ -38,6 +40,9 @@ impl Seat for HumanSeat {
                 Response::Play(cell) => {
                     self.tally.add_move(start.elapsed().as_secs_f64());
                     return Ok(cell);
+                }
+                Response::Undo if self.first_turn == Some(board.moves().len()) => {
+                    writeln!(io::stderr(), "The opening cannot be undone.")?;
                 }
                 Response::Undo => return Err(SeatError::Undo),
                 Response::Quit => return Err(SeatError::forfeit(Reason::Exit, "resigned")),

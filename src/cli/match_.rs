@@ -26,7 +26,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "2")]
     games: NonZeroUsize,
 
-    /// End with the story of each lost game, as `qubic review` tells it
+    /// Start each pair of games from N new random moves with no threat in them, so that the games differ; 4 is a good number
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    openings: usize,
+
+    /// Add a tally of the first file's mistakes, and the story of each of its losses, the most instructive first
     #[arg(long)]
     review: bool,
 
@@ -35,7 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
-    let Arguments { first, second, games, review, contest: flags } = arguments;
+    let Arguments { first, second, games, openings, review, contest: flags } = arguments;
     let mut config = flags.options.course.config()?;
     // Those are about a whole class.
     config.students = Choices::default();
@@ -67,5 +71,5 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
         }
     }
     let (exclude, include) = Default::default();
-    Contest { config, entries, games: games.get(), arrangements, exclude, include, review, seed }.run(&flags)
+    Contest { config, entries, games: games.get(), openings, arrangements, exclude, include, review, seed }.run(&flags)
 }

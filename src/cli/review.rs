@@ -26,7 +26,7 @@ pub fn run(Arguments { course, json, games }: Arguments) -> Result<ExitCode, Fai
     let game = course.config()?.game();
     games.answer_each(|text| {
         let board = &parse(game, text)?;
-        let story = Story::new(board, Review::of(board, Review::THOROUGH), ["X", "O"]);
+        let story = Story::new(board, 0, Review::of(board, 0, Review::THOROUGH), ["X", "O"]);
         Ok(if json { serde_json::json!(story).to_string() } else { report::story::text(board, &story) + "\n" })
     })
 }

@@ -67,7 +67,8 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     let remarks = (flags.dry_run && !arrangements.is_anonymous).then(|| submissions::remarks(&roster));
     let students = roster.programs.into_iter().map(|(name, program)| Entry::submitted(name, program));
     let entries = students.chain(built_ins).collect();
-    let status = Contest { config, entries, games, arrangements, exclude, include, review: false, seed }.run(&flags)?;
+    let status = Contest { config, entries, games, openings: 0, arrangements, exclude, include, review: false, seed }
+        .run(&flags)?;
     let out: &mut dyn Write = if flags.json { &mut io::stderr() } else { &mut io::stdout() };
     write!(out, "{}", remarks.unwrap_or_default())?;
     Ok(status)

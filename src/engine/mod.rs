@@ -145,10 +145,22 @@ impl Engine {
         Ok(self.run(budget, |search| search.first_blunder(board, side)))
     }
 
-    /// What can be proven about each position of a game on the cube.
-    pub(crate) fn timeline(&self, board: &Board, budget: Budget) -> Result<Timeline, Unplayable> {
+    /// What can be proven about each position of a game on the cube, after an `opening` of so many moves.
+    ///
+    /// Naming the better moves has the same budget again, and seldom needs much of it.
+    pub(crate) fn timeline(
+        &self,
+        board: &Board,
+        opening: usize,
+        budget: Budget<'static>,
+    ) -> Result<Timeline, Unplayable> {
         require_cube(board)?;
-        Ok(self.run(budget, |search| search.timeline(board)))
+        Ok(self.run(budget, |search| {
+            let mut timeline = search.timeline(board, opening);
+            search.meter = WorkMeter::start(budget);
+            search.name_better_moves(&mut timeline, board);
+            timeline
+        }))
     }
 
     fn run<T>(&self, budget: Budget, job: impl FnOnce(&mut Search) -> T) -> T {

@@ -37,23 +37,31 @@ impl Search<'_> {
     }
 
     /// Bounds on the value of every position of a game. Most of the budget goes to finding the turning point.
-    pub fn timeline(&mut self, game: &Board) -> Timeline {
-        let mut timeline = Timeline::new(game.moves(), game.outcome());
+    pub fn timeline(&mut self, game: &Board, opening: usize) -> Timeline {
+        let mut timeline = Timeline::new(game.moves(), opening, game.outcome());
         let boards = unfinished_positions(game);
-        self.within(self.meter.share(3), |search| search.narrow(&mut timeline, &boards, |_| 0..boards.len()));
+        self.within(self.meter.share(3), |search| search.narrow(&mut timeline, &boards, |_| opening..boards.len()));
         self.narrow(&mut timeline, &boards, |timeline| match timeline.turning_point() {
             Some(turn) if turn.before == GameValue::Loss => turn.first..turn.last + 1,
             Some(turn) => turn.first + 1..turn.last + 1,
-            None => 0..boards.len(),
+            None => opening..boards.len(),
         });
-        // A win that is known only because the move before it lost comes without its move.
-        let unnamed = timeline.turning_point().filter(|turn| turn.before == GameValue::Win && turn.better.is_none());
-        if let Some(turn) = unnamed
-            && let Answer::Yes(cell) = self.ask(&boards[turn.first], Goal::Win)
-        {
-            timeline.set_lower_bound(turn.first, GameValue::Win, Some(Cell::from_index(cell)));
-        }
         timeline
+    }
+
+    /// Finds the move for each chance that is known only because the move before it allowed one.
+    pub fn name_better_moves(&mut self, timeline: &mut Timeline, game: &Board) {
+        let boards = unfinished_positions(game);
+        for work in doubling_work() {
+            for turn in timeline.unnamed_chances() {
+                if let Answer::Yes(cell) = self.ask_within(&boards[turn.first], goal_for(turn.before), work) {
+                    timeline.set_lower_bound(turn.first, turn.before, Some(Cell::from_index(cell)));
+                }
+            }
+            if self.meter.is_exhausted() || timeline.unnamed_chances().is_empty() {
+                break;
+            }
+        }
     }
 
     /// Searches in rounds, each over the positions that are `wanted` then, until their values are known.
@@ -80,21 +88,25 @@ impl Search<'_> {
 
     /// The earliest move, of the given side or of either, that the timeline shows to lower its side's value.
     pub fn first_blunder(&mut self, game: &Board, side: Option<Side>) -> Option<Blunder> {
-        let timeline = self.timeline(game);
+        let timeline = self.timeline(game, 0);
         for (index, (board, &played)) in unfinished_positions(game).iter().zip(game.moves()).enumerate() {
             let mover = Side::of_move(index);
             let [before, _] = timeline.bounds(index, mover);
             let [_, after] = timeline.bounds(index + 1, mover);
-            let goal = if before == GameValue::Win { Goal::Win } else { Goal::AvoidLoss };
             if after < before
                 && side.is_none_or(|side| side == mover)
-                && let Answer::Yes(better) = self.ask(board, goal)
+                && let Answer::Yes(better) = self.ask(board, goal_for(before))
             {
                 return Some(Blunder { index, side: mover, played, better: Cell::from_index(better), before, after });
             }
         }
         None
     }
+}
+
+/// What a move must do to keep a win or a draw.
+fn goal_for(value: GameValue) -> Goal {
+    if value == GameValue::Win { Goal::Win } else { Goal::AvoidLoss }
 }
 
 /// The position before each move of a game, and the last one too if the game goes on.

@@ -31,6 +31,7 @@ pub fn results(tournament: &Tournament) -> String {
         "entrants": Value::from_iter((0..results.standings.len()).map(|index| entrant(tournament, index))),
         "standings": Value::from_iter(results.standings.iter().map(|row| standing(&results, row))),
         "playoff": tournament.playoff.as_ref().map(|drawn| playoff(&results, drawn)),
+        "match": match_score(tournament),
         "excluded": Value::from_iter(excluded),
         "times": Value::from_iter(results.standings.iter().map(|row| times(&results, row))),
     });
@@ -92,6 +93,16 @@ fn standing(results: &Results, standing: &Standing) -> Value {
         "forfeits": standing.forfeits,
         "forfeits_received": standing.forfeits_received,
     })
+}
+
+fn match_score(tournament: &Tournament) -> Option<Value> {
+    let result = tournament.match_score()?;
+    Some(json!({
+        "different_games": result.different_games,
+        "score": result.score,
+        "margin": result.margin,
+        "stronger": result.stronger().map(|competitor| tournament.name(competitor)),
+    }))
 }
 
 fn playoff(results: &Results, playoff: &Playoff) -> Value {

@@ -7,6 +7,7 @@ pub mod check;
 pub mod colours;
 mod forfeits;
 pub mod html;
+pub mod match_;
 pub mod problem;
 pub mod replay;
 mod results;

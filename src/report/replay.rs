@@ -83,14 +83,14 @@ impl ForfeitView {
 impl Replay {
     pub(crate) fn of(tournament: &Tournament, record: &Record) -> Replay {
         let names = record.players.map(|player| printable(tournament.name(player)));
-        Replay::between(names, tournament.settings.game, record)
+        Replay::between(names, tournament.settings.game, tournament.settings.openings, record)
     }
 
-    /// The names are X's and O's.
-    pub(crate) fn between(names: [String; 2], game: Game, record: &Record) -> Replay {
+    /// The names are X's and O's, and neither chose the first `opening` moves.
+    pub(crate) fn between(names: [String; 2], game: Game, opening: usize, record: &Record) -> Replay {
         let are_short = names.iter().all(|name| name.chars().count() <= LONGEST_MENTION);
         let mentions = if are_short { names.each_ref().map(String::as_str) } else { ["X", "O"] };
-        let story = record.story(game, mentions);
+        let story = record.story(game, opening, mentions);
         let line_after = |cells: Vec<usize>| Board::from_numbers(game, &cells).as_ref().map(winning_line);
         let forced_win = story.as_ref().and_then(|story| story.forced_win.as_ref()).map(|told| &told.fact);
         let forced_line = forced_win.and_then(|win| line_after([&record.cells[..win.index], &win.cells].concat()));

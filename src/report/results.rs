@@ -43,8 +43,12 @@ impl<'a> Results<'a> {
     pub fn summary(&self) -> String {
         let settings = &self.tournament.settings;
         let (played, all) = (self.tournament.played_count(), counted(self.tournament.game_count(), "game"));
+        let openings = match settings.openings {
+            0 => String::new(),
+            length => format!(", openings of {}", counted(length, "move")),
+        };
         format!(
-            "{}, {} under {}{}, seed {}",
+            "{}, {} under {}{}{openings}, seed {}",
             counted(self.standings.len(), "entrant"),
             if self.tournament.is_finished() { all } else { format!("unfinished after {played} of {all}") },
             settings.runtime,

@@ -1,28 +1,41 @@
 //! A game's story as text.
 
+use super::match_::tally;
 use crate::board::{Board, Move, Outcome};
 use crate::story::{Story, Winner};
 use crate::terminal::{filled, printable};
-use crate::tournament::{Record, Tournament};
+use crate::tournament::{Loss, MatchReview, Tournament};
 
 const WIDTH: usize = 100;
 /// Each move takes this many columns of the strip.
 const MOVE_WIDTH: usize = 3;
 const MOVES_PER_LINE: usize = 30;
 
-/// A lost game's result and its story, unless nobody lost it.
-pub fn lesson(tournament: &Tournament, record: &Record) -> Option<String> {
-    let (game, names) = (tournament.settings.game, tournament.names(record.players));
-    let heading = format!("Game {}, with {} as X: {}", record.number, names[0], record.verdict(game, names));
-    Some(format!("{}\n\n{}", printable(&heading), text(&record.board(game)?, &tournament.lesson(record)?)))
+/// The tally of a match, and then the story of each of the learner's different losses.
+pub fn match_review(tournament: &Tournament) -> String {
+    let review = MatchReview::of(tournament);
+    let mut paragraphs = vec![wrapped(&tally(tournament, &review))];
+    for Loss { record, story, times } in &review.losses {
+        let (game, names) = (tournament.settings.game, tournament.names(record.players));
+        let Some(board) = record.board(game) else { continue };
+        let mut heading = format!("Game {}, with {} as X: {}", record.number, names[0], record.verdict(game, names));
+        if *times > 1 {
+            heading += &format!(" The same game was played {times} times.");
+        }
+        paragraphs.extend([printable(&heading), text(&board, story)]);
+    }
+    paragraphs.join("\n\n")
 }
 
 /// The story in paragraphs, with no line break after the last. It ends with the story's calls, if it has any.
 pub fn text(board: &Board, story: &Story) -> String {
-    let wrapped = |sentence: &str| filled(words(&printable(sentence)), WIDTH).join("\n");
     let mut paragraphs = vec![moves(board), strip(story)];
+    if story.opening > 0 {
+        paragraphs[0] += &format!("\nThe opening, which neither side chose, ends with move {}.", story.opening);
+    }
     paragraphs.extend(story.summary.as_deref().map(wrapped));
     paragraphs.push(key_move(board, story));
+    paragraphs.extend(story.thrown_wins.iter().map(|thrown| wrapped(&thrown.text)));
     if !story.misses.is_empty() {
         paragraphs.push(story.misses.iter().map(|miss| wrapped(&miss.text)).collect::<Vec<_>>().join("\n"));
     }
@@ -35,6 +48,10 @@ pub fn text(board: &Board, story: &Story) -> String {
         ));
     }
     paragraphs.join("\n\n")
+}
+
+fn wrapped(sentence: &str) -> String {
+    filled(words(&printable(sentence)), WIDTH).join("\n")
 }
 
 /// The words of a sentence, with a move such as `(1 2 3)` as one.
@@ -69,7 +86,7 @@ fn strip(story: &Story) -> String {
         story.turning_point.is_some_and(|turn| (turn.first + 1..=turn.last + 1).step_by(2).any(|own| own == number))
     };
     let mut lines = vec!["Who wins with best play (= is a draw, ? was not decided):".to_owned()];
-    for numbers in Vec::from_iter(0..story.values.len()).chunks(MOVES_PER_LINE) {
+    for numbers in Vec::from_iter(story.opening..story.values.len()).chunks(MOVES_PER_LINE) {
         let line = |label: &str, field: &dyn Fn(usize) -> String| {
             let fields = String::from_iter(numbers.iter().map(|&number| format!("{:>MOVE_WIDTH$}", field(number))));
             format!("{label:10}{fields}").trim_end().to_owned()

@@ -3,6 +3,7 @@
 use anstyle::Style;
 
 use super::forfeits::Forfeits;
+use super::match_::conclusion;
 use super::results::{FIGURES, Played, Results, figures, one_line};
 use super::table::table;
 use crate::syntax::Diagnostic;
@@ -51,6 +52,7 @@ pub fn results(tournament: &Tournament) -> String {
         sections.push(playoff(tournament, drawn));
     }
     sections.extend([forfeits(&results), slips(tournament), excluded(tournament)]);
+    sections.push(section("Stronger or luckier", conclusion(tournament, "--openings")));
     joined(sections)
 }
 

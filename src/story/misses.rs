@@ -7,7 +7,7 @@ use crate::board::{Board, Cell};
 use crate::players::tactics::{forks, lines_lacking};
 
 /// What a move failed to do. Of several, a move is charged with the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub enum MissKind {
@@ -33,9 +33,9 @@ pub struct Miss {
     pub cells: Vec<usize>,
 }
 
-pub fn find(game: &Board, values: &[Option<Winner>]) -> Vec<Miss> {
+pub fn find(game: &Board, opening: usize, values: &[Option<Winner>]) -> Vec<Miss> {
     let mut misses = Vec::new();
-    for (index, (board, &played)) in game.history().iter().zip(game.moves()).enumerate() {
+    for (index, (board, &played)) in game.history().iter().zip(game.moves()).enumerate().skip(opening) {
         let still_wins = values[index + 1].and_then(Winner::winner) == Some(board.turn());
         if let Some((kind, cells)) = overlooked(board, played, still_wins) {
             misses.push(Miss { index, kind, cells: cells.into_iter().map(Cell::number).collect() });

@@ -19,11 +19,15 @@ use crate::engine::TurningPoint;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Story {
+    /// How many moves came from an opening. Nobody is blamed for those.
+    pub opening: usize,
     /// Who wins with best play, if that is known: on the empty board, and then after each move.
     pub values: Vec<Option<Winner>>,
     /// The turning point in a sentence, or that the loser never had a chance.
     pub summary: Option<String>,
     pub turning_point: Option<TurningPoint>,
+    /// For each side that threw away a win elsewhere, the last time that it did, with a sentence about all the times.
+    pub thrown_wins: Vec<Described<TurningPoint>>,
     /// Both sides', in the order of the game.
     pub misses: Vec<Described<Miss>>,
     pub forced_win: Option<Described<ForcedWin>>,
@@ -43,15 +47,17 @@ pub struct Described<T> {
 
 impl Story {
     /// The review must be of this board. The names are X's and O's, and go into the sentences as they are.
-    pub fn new(board: &Board, review: Review, names: [&str; 2]) -> Story {
-        let narrator = wording::Narrator { board, names };
-        let misses = misses::find(board, &review.values);
+    pub fn new(board: &Board, opening: usize, review: Review, names: [&str; 2]) -> Story {
+        let narrator = wording::Narrator { board, opening, names };
+        let misses = misses::find(board, opening, &review.values);
         let key_position = match (review.turning_point, &review.forced_win) {
             (Some(turn), _) => turn.last,
-            (None, Some(win)) => win.index.saturating_sub(1),
+            (None, Some(win)) => win.index.saturating_sub(1).max(opening),
             (None, None) => board.moves().len() - usize::from(board.outcome().is_some()),
         };
         let mut story = Story {
+            opening,
+            thrown_wins: (0..2).filter_map(|side| narrator.thrown_wins(&review, side)).collect(),
             summary: narrator.summary(&review),
             turning_point: review.turning_point,
             misses: misses.into_iter().map(|fact| Described { text: narrator.miss(&fact), fact }).collect(),

@@ -34,6 +34,9 @@ pub struct Review {
     pub values: Vec<Option<Winner>>,
     pub turning_point: Option<TurningPoint>,
     pub forced_win: Option<ForcedWin>,
+    /// Both sides', in the order of the game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub thrown_wins: Vec<TurningPoint>,
 }
 
 impl Winner {
@@ -52,13 +55,15 @@ impl Review {
     /// Work for a review that a person has asked for: a second or two at most.
     pub const THOROUGH: u64 = 12_000_000;
 
-    /// Searches a game, finished or not. The work is counted as in [`Budget::work`].
-    pub fn of(board: &Board, work: u64) -> Review {
+    /// Searches a game, finished or not, from the end of an `opening` of so many moves.
+    ///
+    /// The work is counted as in [`Budget::work`].
+    pub fn of(board: &Board, opening: usize, work: u64) -> Review {
         let positions = board.history();
         let tactics = || TacticalSearch::with_work((work / TACTICAL_WORK_RATIO) as usize);
-        let timeline = match Engine::new().with_memory_mb(128).timeline(board, Budget::work(work)) {
+        let timeline = match Engine::new().with_memory_mb(128).timeline(board, opening, Budget::work(work)) {
             Ok(timeline) => timeline,
-            Err(_) => tactical_timeline(&positions, tactics()),
+            Err(_) => tactical_timeline(&positions, opening, tactics),
         };
         let prospect = |index| match timeline.value(index, Side::X)? {
             GameValue::Win => Some(Winner::X),
@@ -72,6 +77,7 @@ impl Review {
             Some(ForcedWin { index, cells: cells.into_iter().map(Cell::number).collect() })
         };
         let mut turning_point = timeline.turning_point();
+        let mut thrown_wins = timeline.thrown_wins();
         let mut missed = None;
         // Of the moves that win, the start of the shortest forced win is the easiest to understand.
         if let Some(turn) = &mut turning_point
@@ -80,19 +86,24 @@ impl Review {
         {
             turn.better = Some(win.cells[0]);
             missed = Some(win);
+            if let Some(thrown) = thrown_wins.iter_mut().find(|thrown| thrown.first == turn.first) {
+                thrown.better = turn.better;
+            }
         }
         let winner = values.last().and_then(|&value| value?.winner());
-        let after_turn = turning_point.map_or(0, |turn| turn.last + 1)..positions.len();
+        let after_turn = turning_point.map_or(opening, |turn| turn.last + 1)..positions.len();
         let forced_win = after_turn.filter(|&index| Some(Side::of_move(index)) == winner).find_map(forced_win_at);
-        Review { values, turning_point, forced_win: forced_win.or(missed) }
+        Review { values, turning_point, forced_win: forced_win.or(missed), thrown_wins }
     }
 
     /// Whether this could be a review of the board. One that was read from a file might not be.
-    pub fn fits(&self, board: &Board) -> bool {
+    pub fn fits(&self, board: &Board, opening: usize) -> bool {
         let moves = board.moves();
         let cell = |&number: &usize| board.game().cell(number as i64);
         let turn_fits = |turn: TurningPoint| {
-            (turn.first..moves.len()).contains(&turn.last) && turn.better.is_none_or(|number| cell(&number).is_some())
+            turn.first >= opening
+                && (turn.first..moves.len()).contains(&turn.last)
+                && turn.better.is_none_or(|number| cell(&number).is_some())
         };
         let win_fits = |win: &ForcedWin| {
             let cells: Vec<Cell> = win.cells.iter().map(cell).collect::<Option<_>>()?;
@@ -101,21 +112,31 @@ impl Review {
         };
         self.values.len() == moves.len() + 1
             && self.turning_point.is_none_or(turn_fits)
+            && self.thrown_wins.iter().copied().all(turn_fits)
             && self.forced_win.as_ref().is_none_or(|win| win_fits(win).is_some())
     }
 }
 
 /// What short searches prove, from the end of the game backwards. They suit any board.
-fn tactical_timeline(positions: &[Board], mut tactics: TacticalSearch) -> Timeline {
+fn tactical_timeline(positions: &[Board], opening: usize, new_search: impl Fn() -> TacticalSearch) -> Timeline {
+    let mut tactics = new_search();
     let end = &positions[positions.len() - 1];
-    let mut timeline = Timeline::new(end.moves(), end.outcome());
-    for (index, board) in positions.iter().enumerate().rev().filter(|(_, board)| board.outcome().is_none()) {
+    let mut timeline = Timeline::new(end.moves(), opening, end.outcome());
+    for (index, board) in
+        positions.iter().enumerate().skip(opening).rev().filter(|(_, board)| board.outcome().is_none())
+    {
         let played = if index < end.moves().len() { timeline.value(index + 1, board.turn()) } else { None };
         if played == Some(GameValue::Win) {
             continue;
         }
         if let Some((value, cell)) = tactics.solution(board, played == Some(GameValue::Loss)) {
             timeline.set_value(index, value, Some(cell));
+        }
+    }
+    let mut tactics = new_search();
+    for turn in timeline.unnamed_chances() {
+        if let Some((value, cell)) = tactics.solution(&positions[turn.first], true) {
+            timeline.set_lower_bound(turn.first, value, Some(cell));
         }
     }
     timeline

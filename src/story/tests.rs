@@ -9,7 +9,7 @@ use crate::players::tactics::TacticalSearch;
 
 fn story(game: &str, moves: &[i64]) -> Story {
     let board = Board::numbered(game, moves).unwrap();
-    Story::new(&board, Review::of(&board, 400_000), ["a", "b"])
+    Story::new(&board, 0, Review::of(&board, 0, 400_000), ["a", "b"])
 }
 
 fn played_out(game: &str, strategy: Strategy, seed: u64) -> Board {
@@ -37,7 +37,7 @@ fn a_game_that_was_lost_from_the_start_has_no_turning_point() {
     let story = story("3x4", &[]);
     assert_eq!((story.summary, story.turning_point), (None, None));
     let board = Board::numbered("qubic", &[1, 2]).unwrap();
-    let story = Story::new(&board, Review::of(&board, 0), ["a", "b"]);
+    let story = Story::new(&board, 0, Review::of(&board, 0, 0), ["a", "b"]);
     assert!(story.summary.unwrap().starts_with("b never had a chance"));
 }
 
@@ -69,10 +69,10 @@ fn every_lost_game_has_a_story_however_little_work_is_allowed() {
     for (seed, game) in ["qubic", "connect4", "5x5,line=4", "3x3x3", "3x3x3,gravity"].repeat(4).into_iter().enumerate()
     {
         let board = played_out(game, [Strategy::Random, Strategy::Blocker][seed % 2], seed as u64);
-        let review = Review::of(&board, [0, Review::GLANCE][seed / 10]);
-        assert!(review.fits(&board) && !review.fits(&Board::new(board.game())));
+        let review = Review::of(&board, 0, [0, Review::GLANCE][seed / 10]);
+        assert!(review.fits(&board, 0) && !review.fits(&Board::new(board.game()), 0));
         assert_eq!(serde_json::from_str::<Review>(&serde_json::to_string(&review).unwrap()).unwrap(), review);
-        let story = Story::new(&board, review, ["a", "b"]);
+        let story = Story::new(&board, 0, review, ["a", "b"]);
         if let Some(winner) = board.outcome().and_then(Outcome::winner) {
             assert!(story.summary.is_some(), "{game} {seed}");
             assert_eq!(Side::of_move(story.forced_win.unwrap().fact.index), winner, "{game} {seed}");
@@ -92,7 +92,7 @@ fn values_and_turning_points_agree_with_an_exact_search() {
             let best = before.legal_moves().map(|cell| worth(before, cell)).max().unwrap();
             rated.push((worth(before, played), best));
         }
-        let review = Review::of(&board, 400_000);
+        let review = Review::of(&board, 0, 400_000);
         for (index, &(value, _)) in rated.iter().enumerate() {
             let mover = Side::of_move(index);
             let winner = (value != GameValue::Draw).then(|| if value == GameValue::Win { mover } else { !mover });
@@ -100,5 +100,22 @@ fn values_and_turning_points_agree_with_an_exact_search() {
         }
         let last_mistake = rated.iter().rposition(|(played, best)| played < best);
         assert_eq!(review.turning_point.map(|turn| (turn.first, turn.last)), last_mistake.zip(last_mistake), "{seed}");
+        let is_thrown = |&index: &usize| rated[index].1 == GameValue::Win && rated[index].0 < GameValue::Win;
+        let thrown: Vec<_> = (0..rated.len()).filter(is_thrown).collect();
+        assert_eq!(review.thrown_wins.iter().map(|turn| turn.first).collect::<Vec<_>>(), thrown, "{seed}");
+        for turn in review.thrown_wins.into_iter().chain(review.turning_point) {
+            let better = board.game().cell(turn.better.unwrap() as i64).unwrap();
+            assert_eq!(worth(&board.history()[turn.first], better), turn.before, "{seed}");
+        }
     }
+}
+
+#[test]
+fn nobody_is_blamed_for_the_opening() {
+    // O's first move loses, and its second lets X fork.
+    let board = Board::numbered("3x3", &[1, 2, 5, 9, 7, 3, 4]).unwrap();
+    let story = Story::new(&board, 4, Review::of(&board, 4, 400_000), ["a", "b"]);
+    let summary = "b never had a chance: the game was lost from the opening, and a never let it slip.";
+    assert_eq!((story.summary.unwrap().as_str(), story.turning_point, story.key_position), (summary, None, 4));
+    assert!(story.misses.iter().all(|miss| miss.fact.index >= 4) && story.forced_win.unwrap().fact.index == 4);
 }

@@ -1,11 +1,12 @@
 //! A story's sentences. They count moves from 1.
 
-use super::{ForcedWin, Miss, MissKind, Review};
+use super::{Described, ForcedWin, Miss, MissKind, Review};
 use crate::board::{Board, Cell, Move};
 use crate::engine::{GameValue, TurningPoint};
 
 pub struct Narrator<'a> {
     pub board: &'a Board,
+    pub opening: usize,
     pub names: [&'a str; 2],
 }
 
@@ -14,22 +15,19 @@ impl Narrator<'_> {
         if let Some(turn) = review.turning_point {
             return Some(self.turning_point(turn));
         }
-        let start = review.values[0].filter(|_| review.values.iter().all(|&value| value == review.values[0]))?;
+        let values = &review.values[self.opening..];
+        let start = values[0].filter(|_| values.iter().all(|&value| value == values[0]))?;
         let side = start.winner()?;
         let (winner, loser) = (self.names[side.index()], self.names[(!side).index()]);
-        Some(format!("{loser} never had a chance: the game was lost from the start, and {winner} never let it slip."))
+        let since = if self.opening == 0 { "start" } else { "opening" };
+        Some(format!("{loser} never had a chance: the game was lost from the {since}, and {winner} never let it slip."))
     }
 
-    fn turning_point(&self, TurningPoint { first, last, before, after, better }: TurningPoint) -> String {
-        let (name, played) = (self.names[last % 2], self.played(last));
+    fn turning_point(&self, turn @ TurningPoint { first, last, before, after, .. }: TurningPoint) -> String {
+        let (name, played, instead) = (self.names[last % 2], self.played(last), self.instead(turn));
         let (from, to) = (first + 1, last + 1);
-        let (had, keeps) = if before == GameValue::Win { ("win", "wins") } else { ("avoid losing", "does not lose") };
         let (left, spoils) =
             if after == GameValue::Loss { ("was lost", "loses") } else { ("could not win", "does not win") };
-        let better = match better {
-            Some(number) => self.moves_text(&[number], ""),
-            None => "another move".into(),
-        };
         match before {
             GameValue::Loss if first == last => {
                 format!("Lost by move {to}: {played}, which loses. Whether any other move holds is not known.")
@@ -38,10 +36,33 @@ impl Narrator<'_> {
                 "Lost by move {to}: {played}, which loses. If there was a way out, it was between moves {from} and {to}."
             ),
             _ if first < last => format!(
-                "Thrown away between moves {from} and {to}: {name} could {had} before the first, and {left} after the last."
+                "Thrown away between moves {from} and {to}: {name} {left} after the last, where at the first {instead}."
             ),
-            _ => format!("Thrown away at move {to}: {played}, which {spoils}, where {better} {keeps}."),
+            _ => format!("Thrown away at move {to}: {played}, which {spoils}, where {instead}."),
         }
+    }
+
+    /// The better move, and what it does.
+    fn instead(&self, turn: TurningPoint) -> String {
+        let keeps = if turn.before == GameValue::Win { "wins" } else { "does not lose" };
+        match turn.better {
+            Some(number) => format!("{} {keeps}", self.moves_text(&[number], "")),
+            None => format!("a move that takes a longer search to find {keeps}"),
+        }
+    }
+
+    /// Nothing if the turning point has told all that there is.
+    pub fn thrown_wins(&self, review: &Review, side: usize) -> Option<Described<TurningPoint>> {
+        let thrown: Vec<_> = review.thrown_wins.iter().filter(|turn| turn.first % 2 == side).collect();
+        let is_told = |turn: &TurningPoint| review.turning_point.is_some_and(|told| told.first == turn.first);
+        let fact = **thrown.iter().rfind(|turn| !is_told(turn))?;
+        let occasion = |&turn: &TurningPoint| match (turn.first + 1, turn.last + 1) {
+            (from, to) if from == to => format!("at move {to}, where {}", self.instead(turn)),
+            (from, to) => format!("between moves {from} and {to}, where at the first {}", self.instead(turn)),
+        };
+        let times = if thrown.len() == 1 { String::new() } else { format!(" {} times:", thrown.len()) };
+        let occasions = thrown.into_iter().map(occasion).collect::<Vec<_>>().join("; ");
+        Some(Described { fact, text: format!("{} threw away a win{times} {occasions}.", self.names[side]) })
     }
 
     pub fn miss(&self, &Miss { index, kind, ref cells }: &Miss) -> String {

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::io;
 
+use super::opening::opening;
 use super::schedule::GameKey;
 use super::watch::Watch;
 use super::{Field, Fixture, Playoff, Pool, Record, Screen, Settings, Slip, Standing};
@@ -97,7 +98,8 @@ impl Tournament {
         let names = self.names(fixture.players);
         let seeds = fixture.seeds(self.settings.seed, names);
         let mut seats = [0, 1].map(|side| competitors[side].seat(&self.settings, seeds[side], pool));
-        referee::referee(fixture, self.settings.game, &mut seats, screen.map(|screen| Watch::new(screen, names)))
+        let board = opening(self.settings.game, self.settings.openings, self.settings.seed, fixture.key().repeat);
+        referee::referee(fixture, board, &mut seats, screen.map(|screen| Watch::new(screen, names)))
     }
 
     /// Takes the records of games that were [`remaining`](Tournament::remaining).

@@ -1,7 +1,8 @@
 //! The format that keeps games as they end: a line of JSON that says what is being played, then one line a game.
 //!
 //! Lines are only ever added. When the tournament changes, a new header follows, and the games before it count wherever
-//! the same two programs meet under the same rules. Version 1 has a single header and no playoff.
+//! the same two programs meet under the same rules. Version 1 has a single header and no playoff. Version 3 is for
+//! games with openings alone, so that a release which knows of none refuses them.
 
 use std::collections::HashSet;
 use std::io::{self, BufRead};
@@ -13,7 +14,6 @@ use super::{Fixture, Record, Settings, Tournament};
 
 pub const FILE: &str = "journal.jsonl";
 const FORMAT: &str = "qubic-journal";
-const VERSION: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JournalError {
@@ -160,7 +160,8 @@ impl Section {
             None if *version == 1 || first == second || first.max(second) >= entrants.len() => return None,
             None => GameKey { players: record.players, in_playoff: true, repeat: index % settings.games / 2 },
         };
-        (record.is_sound(settings.game) && self.seen.insert(key)).then(|| self.games.push((key, record)))
+        let is_sound = record.is_sound(settings.game) && record.cells.len() >= settings.openings;
+        (is_sound && self.seen.insert(key)).then(|| self.games.push((key, record)))
     }
 
     /// Gives the tournament, whose header is `now`, the games that it would play in the same way.
@@ -183,12 +184,17 @@ impl Section {
     }
 }
 
+fn version_for(settings: &Settings) -> u32 {
+    if settings.openings == 0 { 2 } else { 3 }
+}
+
 impl Header {
     fn of(tournament: &Tournament) -> Header {
         let competitors = tournament.field.competitors.iter();
         let entrants =
             competitors.map(|competitor| Identity { name: competitor.name.clone(), sha256: competitor.fingerprint() });
-        Header { format: FORMAT.into(), version: VERSION, settings: tournament.settings, entrants: entrants.collect() }
+        let settings = tournament.settings;
+        Header { format: FORMAT.into(), version: version_for(&settings), settings, entrants: entrants.collect() }
     }
 
     fn read(line: &[u8]) -> Option<Header> {
@@ -197,7 +203,7 @@ impl Header {
         serde_json::from_slice(line).ok().filter(|header: &Header| {
             let games = schedule::game_count(header.entrants.len(), header.settings.games);
             header.format == FORMAT
-                && (1..=VERSION).contains(&header.version)
+                && (1..=version_for(&header.settings)).contains(&header.version)
                 && (1..=Tournament::GAME_LIMIT).contains(&games)
         })
     }

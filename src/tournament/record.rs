@@ -49,7 +49,7 @@ pub struct Record {
     pub number: usize,
     /// Each side's index among the competitors.
     pub players: [usize; 2],
-    /// The legal moves, as cell numbers.
+    /// The legal moves, as cell numbers. Those of an opening come first.
     pub cells: Vec<usize>,
     /// `None` for a draw.
     pub winning_side: Option<usize>,
@@ -158,6 +158,11 @@ impl Record {
     /// By index among the competitors.
     pub fn loser(&self) -> Option<usize> {
         self.winning_side.map(|side| self.players[1 - side])
+    }
+
+    /// The side of a competitor who plays in it.
+    pub fn side_of(&self, competitor: usize) -> usize {
+        usize::from(self.players[1] == competitor)
     }
 
     /// What a side scored, in halves.

@@ -6,10 +6,11 @@ use super::schedule::Fixture;
 use super::seat::{SeatError, Seats};
 use super::watch::Watch;
 use super::{MoveStats, Reason, Record};
-use crate::board::{Board, Game, Outcome};
+use crate::board::{Board, Outcome};
 
-pub fn referee(fixture: &Fixture, game: Game, seats: &mut Seats, mut watch: Option<Watch>) -> io::Result<Record> {
-    let mut board = Board::new(game);
+/// The board holds the opening, if there is one.
+pub fn referee(fixture: &Fixture, mut board: Board, seats: &mut Seats, mut watch: Option<Watch>) -> io::Result<Record> {
+    let game = board.game();
     let (winning_side, reason, forfeit) = match play(&mut board, seats, &mut watch, fixture.number) {
         Ok(Outcome::Win { side, .. }) => (Some(side.index()), Reason::Line, None),
         Ok(Outcome::Draw) => (None, Reason::Full, None),
@@ -49,7 +50,7 @@ impl From<io::Error> for Halt {
 /// Plays to the end, or until a side has to stop.
 fn play(board: &mut Board, seats: &mut Seats, watch: &mut Option<Watch>, number: usize) -> Result<Outcome, Halt> {
     if let Some(watch) = watch {
-        watch.begins(number)?;
+        watch.begins(number, board)?;
     }
     start(board, seats, watch, false)?;
     loop {

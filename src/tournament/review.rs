@@ -1,7 +1,7 @@
 //! The review of a recorded game, and its story.
 
 use super::record::ThrownAway;
-use super::{Record, Tournament};
+use super::{Record, Settings, Tournament};
 use crate::board::Game;
 use crate::engine::{GameValue, TurningPoint};
 use crate::entrant::{WireValue, call_text};
@@ -9,16 +9,16 @@ use crate::story::{Review, Story};
 
 impl Record {
     /// The record with what a search of this much work finds in its game.
-    pub fn reviewed(self, game: Game, work: u64) -> Record {
-        let review = self.board(game).map(|board| Review::of(&board, work));
+    pub fn reviewed(self, settings: &Settings, work: u64) -> Record {
+        let review = self.board(settings.game).map(|board| Review::of(&board, settings.openings, work));
         Record { review, ..self }
     }
 
     /// The game's story, unless its moves are not legal. A record that was never reviewed gets a glance.
-    pub fn story(&self, game: Game, names: [&str; 2]) -> Option<Story> {
+    pub fn story(&self, game: Game, opening: usize, names: [&str; 2]) -> Option<Story> {
         let board = self.board(game)?;
-        let review = self.review.clone().filter(|review| review.fits(&board)).unwrap_or_else(|| {
-            let glance = Review::of(&board, Review::GLANCE);
+        let review = self.review.clone().filter(|review| review.fits(&board, opening)).unwrap_or_else(|| {
+            let glance = Review::of(&board, opening, Review::GLANCE);
             let exact = glance.turning_point.filter(|&turn| turn.first == turn.last && turn.better.is_some());
             let turning_point = exact.or(self.thrown_away.map(TurningPoint::from)).or(glance.turning_point);
             Review { turning_point, ..glance }
@@ -26,19 +26,19 @@ impl Record {
         Some(if self.forfeit.is_some() {
             // The fault decided this game, whatever the position was worth.
             let review = Review { turning_point: None, forced_win: None, ..review };
-            Story { summary: None, ..Story::new(&board, review, names) }
+            Story { summary: None, ..Story::new(&board, opening, review, names) }
         } else {
-            Story::new(&board, review, names)
+            Story::new(&board, opening, review, names)
         })
     }
 }
 
 impl Tournament {
-    /// A lost game's story after a thorough search, with calls that are meant for the loser.
-    pub fn lesson(&self, record: &Record) -> Option<Story> {
-        let (game, loser) = (self.settings.game, &self.field.competitors[record.loser()?]);
-        let mut story = record.clone().reviewed(game, Review::THOROUGH).story(game, self.names(record.players))?;
-        match (&record.forfeit, loser.student_program()) {
+    /// A game's story, with calls that are meant for the loser if there is one.
+    pub(super) fn lesson(&self, record: &Record) -> Option<Story> {
+        let Settings { game, openings, .. } = self.settings;
+        let mut story = record.story(game, openings, self.names(record.players))?;
+        match (&record.forfeit, record.loser().and_then(|loser| self.field.competitors[loser].student_program())) {
             (Some(forfeit), Some(_)) => story.calls.clone_from(&forfeit.calls),
             (None, Some(program)) => {
                 let load = call_text("load", &[WireValue::String(program.entrant.path.display().to_string())]);

@@ -12,6 +12,9 @@ pub struct Settings {
     pub memory_mb: u32,
     /// How many games each pair plays.
     pub games: usize,
+    /// How many random moves each game starts with.
+    #[serde(default)]
+    pub openings: usize,
     pub strict: bool,
     pub seed: u64,
 }
@@ -21,6 +24,6 @@ impl Settings {
     pub fn new(game: Game, launcher: &Launcher, games: usize, seed: u64) -> Settings {
         let (runtime, move_seconds, memory_mb) =
             (launcher.runtime(), launcher.move_seconds(), launcher.limits().memory_mb);
-        Settings { game, runtime, move_seconds, memory_mb, games, strict: false, seed }
+        Settings { game, runtime, move_seconds, memory_mb, games, openings: 0, strict: false, seed }
     }
 }

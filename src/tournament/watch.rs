@@ -23,8 +23,12 @@ impl<'a> Watch<'a> {
         Watch { out, names: names.map(printable) }
     }
 
-    pub fn begins(&mut self, number: usize) -> io::Result<()> {
-        writeln!(self.out, "Game {number}: {} starts against {}", self.names[0], self.names[1])
+    pub fn begins(&mut self, number: usize, opening: &Board) -> io::Result<()> {
+        writeln!(self.out, "Game {number}: {} starts against {}", self.names[0], self.names[1])?;
+        for (&cell, number) in opening.moves().iter().zip(1..) {
+            writeln!(self.out, "{number}. The opening has {}", Move::to(opening.game(), cell))?;
+        }
+        Ok(())
     }
 
     /// Passes on what the two sides have printed.

@@ -21,6 +21,10 @@ pub enum Error {
     NoPrograms,
     #[error("that is more than the limit of {} games", Tournament::GAME_LIMIT)]
     TooManyGames,
+    #[error(
+        "an opening must have no threat in it, and the longest found on this board has {longest} moves, not {length}"
+    )]
+    LongOpening { length: usize, longest: usize },
     #[error("a game needs two entrants that can play")]
     TooFewToPlay,
     #[error("a playoff of {size} needs that many entrants, and {competitors} can play")]

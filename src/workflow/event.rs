@@ -121,7 +121,7 @@ impl Event {
             self.tournament.play(fixture, pool, screen)
         })?;
         let is_told = self.plan.is_reported && (fixture.in_playoff || !self.tournament.is_large());
-        Ok(if is_told { record.reviewed(self.plan.game, REVIEW_WORK) } else { record })
+        Ok(if is_told { record.reviewed(&self.tournament.settings, REVIEW_WORK) } else { record })
     }
 
     /// The results as the organiser has asked to see them.

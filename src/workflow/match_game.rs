@@ -3,8 +3,9 @@ use serde::Serialize;
 use super::play::{Opponent, cannot_play};
 use super::{Error, Plan, Problem, Registration, Rules};
 use crate::entrant::Launcher;
+use crate::report::match_::{conclusion, tally};
 use crate::report::replay::Replay;
-use crate::tournament::Pool;
+use crate::tournament::{MatchReview, Pool};
 
 /// About half a second. A match has fewer games than a tournament, so each gets a longer look.
 const REVIEW_WORK: u64 = 5_000_000;
@@ -22,6 +23,18 @@ pub struct MatchGame {
     problem: Option<Problem>,
 }
 
+/// What a whole match comes to.
+#[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct MatchSummary {
+    /// Sentences: how many games differed, the score with its margin, and whether the difference is real.
+    conclusion: Vec<String>,
+    /// The mistakes of the author's program over all the games, in a sentence.
+    tally: String,
+    /// Its different losses, by their places among the games from 0. The most instructive comes first.
+    losses: Vec<usize>,
+}
+
 impl MatchGame {
     /// Plays a whole match in this process, and reports each game as it ends.
     pub fn play_all(
@@ -29,24 +42,30 @@ impl MatchGame {
         rules: &Rules,
         players: &[Opponent; 2],
         report: impl Fn(MatchGame),
-    ) -> Result<(), Error> {
+    ) -> Result<MatchSummary, Error> {
         let config = rules.config()?;
         let entries = vec![players[0].entry(&config)?, players[1].entry(&config)?];
-        let event = Registration::at_once(plan, entries, Launcher::in_process(config.limits()), false)?;
+        let mut event = Registration::at_once(plan, entries, Launcher::in_process(config.limits()), false)?;
         if let Some(exclusion) = event.tournament.field.excluded.first() {
             return Err(cannot_play(exclusion.clone()));
         }
         let pool = Pool::new(1);
         for pairing in event.pairings()? {
-            let record = event.play(&pairing, &pool, None)?.reviewed(event.plan.game, REVIEW_WORK);
+            let record = event.play(&pairing, &pool, None)?.reviewed(&event.tournament.settings, REVIEW_WORK);
             let own_forfeit = record.forfeit.as_ref().filter(|_| record.loser() == Some(0));
             report(MatchGame {
                 replay: Replay::of(&event.tournament, &record),
-                side: usize::from(record.players[1] == 0),
+                side: record.side_of(0),
                 winner: record.winning_side,
                 problem: own_forfeit.map(|forfeit| forfeit.diagnostic.clone().into()),
             });
+            event.tournament.add(vec![record]);
         }
-        Ok(())
+        let review = MatchReview::of(&event.tournament);
+        Ok(MatchSummary {
+            conclusion: conclusion(&event.tournament, "openings of length"),
+            tally: tally(&event.tournament, &review),
+            losses: review.losses.iter().map(|loss| loss.record.number - 1).collect(),
+        })
     }
 }

@@ -51,7 +51,7 @@ pub use grading::Grader;
 pub use hand_back::{FEEDBACK, feedback};
 pub use handout::Handout;
 pub use identity::Identity;
-pub use match_game::MatchGame;
+pub use match_game::{MatchGame, MatchSummary};
 pub use overview::{Overview, copies};
 pub use plan::Plan;
 pub use position::Position;

@@ -10,6 +10,8 @@ pub struct Plan {
     pub game: Game,
     /// For each pair.
     pub games: usize,
+    /// How many random moves each game starts with.
+    pub openings: usize,
     pub seed: u64,
     pub is_strict: bool,
     pub arrangements: Arrangements,
@@ -20,7 +22,15 @@ pub struct Plan {
 impl Plan {
     /// Two games for each pair, and nothing more.
     pub fn new(game: Game, seed: u64) -> Plan {
-        Plan { game, games: 2, seed, is_strict: false, arrangements: Arrangements::default(), is_reported: false }
+        Plan {
+            game,
+            games: 2,
+            openings: 0,
+            seed,
+            is_strict: false,
+            arrangements: Arrangements::default(),
+            is_reported: false,
+        }
     }
 
     /// Fails unless it can be played with this many competitors.

@@ -67,9 +67,9 @@ pub fn replay(board: &Board) -> Replay {
         forfeit: None,
         tallies: Default::default(),
         thrown_away: None,
-        review: Some(Review::of(board, REVIEW_WORK)),
+        review: Some(Review::of(board, 0, REVIEW_WORK)),
     };
-    Replay::between(["X".into(), "O".into()], board.game(), &record)
+    Replay::between(["X".into(), "O".into()], board.game(), 0, &record)
 }
 
 #[derive(Deserialize)]

@@ -8,7 +8,7 @@ use super::{Error, Event, NamedProgram, Plan, Rules, with_retries};
 use crate::entrant::{Launcher, Limits};
 use crate::submission::number_repeats;
 use crate::syntax::Diagnostic;
-use crate::tournament::{Admission, Bar, Entry, Field, Settings, Tournament, game_count};
+use crate::tournament::{Admission, Bar, Entry, Field, Settings, Tournament, game_count, longest_opening};
 
 /// A student's entry, as the page gives it.
 #[derive(Deserialize)]
@@ -37,6 +37,10 @@ impl Registration {
     pub fn open(plan: Plan, launcher: Launcher, mut entries: Vec<Entry>) -> Result<Registration, Error> {
         if game_count(entries.len(), plan.games) > Tournament::GAME_LIMIT {
             return Err(Error::TooManyGames);
+        }
+        let longest = longest_opening(plan.game, plan.openings);
+        if longest < plan.openings {
+            return Err(Error::LongOpening { length: plan.openings, longest });
         }
         number_repeats(entries.iter_mut().map(|entry| &mut entry.name));
         plan.arrangements.bar(&mut entries);
@@ -67,8 +71,11 @@ impl Registration {
     /// The admissions come in the order of the entries.
     pub fn close(&self, admissions: Vec<Admission>) -> Event {
         let plan = self.plan.clone();
-        let settings =
-            Settings { strict: plan.is_strict, ..Settings::new(plan.game, &self.launcher, plan.games, plan.seed) };
+        let settings = Settings {
+            strict: plan.is_strict,
+            openings: plan.openings,
+            ..Settings::new(plan.game, &self.launcher, plan.games, plan.seed)
+        };
         let mut tournament = Tournament::new(settings, Field::new(admissions), plan.arrangements.playoff);
         if !plan.arrangements.title.is_empty() {
             tournament.title.clone_from(&plan.arrangements.title);

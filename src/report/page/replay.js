@@ -174,7 +174,8 @@ export class ReplayDialog {
     const notes = notesAfter(moments, cells, latest);
     if (isOver && fault?.tried) notes.set(fault.tried, { kind: "tried", sign: "", words: "the illegal move" });
     this.#board.show(layout, { cells: cells.slice(0, this.#step), line: isOver ? line : [], notes });
-    const played = () => `${latest + 1}. ${mentions[latest % 2]} plays ${moveText(layout, cells[latest])}`;
+    const mover = latest < (story?.opening ?? 0) ? "The opening has" : `${mentions[latest % 2]} plays`;
+    const played = () => `${latest + 1}. ${mover} ${moveText(layout, cells[latest])}`;
     this.#status.textContent = isOver ? verdict : latest < 0 ? `${mentions[0]} starts.` : played();
     this.#status.classList.toggle("over", isOver);
     this.#story.hidden = isSecret;

@@ -23,7 +23,8 @@ const OUTLOOKS = {
   unknown: { kind: "undecided", words: "not known who wins" },
 };
 
-/** The turning point, and then each miss. A game that was lost from the start turns before its first move.
+/** The turning point, each side's thrown wins, and then each miss.
+ * A game that was lost from the start turns before its first move.
  * @type {(story: Story | null) => Moment[]} */
 export function momentsOf(story) {
   if (!story) return [];
@@ -37,7 +38,14 @@ export function momentsOf(story) {
     better: cells,
     text,
   });
-  return [...(story.summary ? [turn] : []), ...story.misses.map(missed)];
+  const thrown = story.thrown_wins.map(({ first, last, better, text }) => ({
+    isTurningPoint: false,
+    first,
+    last,
+    better: better ? [better] : [],
+    text,
+  }));
+  return [...(story.summary ? [turn] : []), ...thrown, ...story.misses.map(missed)];
 }
 
 /** @type {(moment: Moment, index: number) => boolean} */

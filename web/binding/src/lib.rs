@@ -77,8 +77,9 @@ requests! { |bytes, files, progress|
     prompt { action: PromptAction } -> PromptState, reports Vec<Run> = action.perform(progress)?;
     check { rules: Rules, program: EditorProgram, seed: u64 } -> Scorecard, reports Scorecard =
         Grader::in_process(&rules, Some(seed))?.check(&program, progress)?;
-    play_match { rules: Rules, players: [Opponent; 2], games: usize, seed: u64 } -> (), reports MatchGame =
-        MatchGame::play_all(Plan { games, ..Plan::new(rules.game, seed) }, &rules, &players, progress)?;
+    play_match { rules: Rules, players: [Opponent; 2], games: usize, openings: usize, seed: u64 }
+        -> MatchSummary, reports MatchGame =
+        MatchGame::play_all(Plan { games, openings, ..Plan::new(rules.game, seed) }, &rules, &players, progress)?;
 
     position { board: Board } -> Position = Position::of(&board);
     reply { board: Board, opponent: Opponent, rules: Rules, seed: u64 } -> usize = opponent.reply(&board, &rules, seed)?;

@@ -56,7 +56,7 @@ export class Match {
     for (const id of ["games", "match-score", "match-problem"]) byId(id).replaceChildren();
     await this.job.run(`Playing ${pairing}…`, async (runner) => {
       try {
-        await runner.ask("play_match", { rules: course, players, games: count, seed }, add);
+        await runner.ask("play_match", { rules: course, players, games: count, openings: 0, seed }, add);
         return `${pairing}. Choose a game to replay it.`;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
