@@ -115,3 +115,16 @@ fn the_calls_that_end_a_review_open_the_position() {
     let calls = story.split_once("run qubic and paste:").unwrap().1;
     qubic(&[]).write_stdin(calls).assert().success().stdout(contains("X (1 4 1) completes a line."));
 }
+
+#[test]
+fn a_review_names_the_move_that_holds_a_draw_and_each_win_that_was_thrown_away() {
+    let moves = "64 1 61 4 3 13 7 16 15 11 6 49 8 5 9 52 39 43 27 51 50 38 33 42 34 26 18 2 62 63 58 54 55 23 20 24 41 21 \
+                 22 37 25 53";
+    let output = qubic(&["review", "--json", moves]).output().unwrap();
+    let story: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let before = moves.split(' ').take(36).collect::<Vec<_>>().join(" ");
+    qubic(&["solve", &before, &story["turning_point"]["better"].to_string()]).assert().stdout(starts_with("draw"));
+    let thrown = story["thrown_wins"][0]["text"].as_str().unwrap();
+    assert!(thrown.starts_with("X threw away a win 7 times: at move 9, where ("), "{thrown}");
+    assert_eq!(thrown.matches(", where (").count(), 7);
+}

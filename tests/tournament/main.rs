@@ -23,6 +23,7 @@ mod faults;
 #[cfg(target_os = "linux")]
 mod installation;
 mod journal;
+mod matches;
 mod page;
 mod playoff;
 mod results;
