@@ -30,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     openings: usize,
 
-    /// Add a tally of the first file's mistakes, and the story of each of its losses, the most instructive first
+    /// Add a tally of one side's mistakes, and the story of each of its losses, the most instructive first; that side is the first file, or else you, or else A
     #[arg(long)]
     review: bool,
 

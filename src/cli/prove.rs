@@ -14,7 +14,7 @@ use crate::board::Side;
 use crate::engine::Progress;
 use crate::terminal::printable;
 
-/// Prove from nothing who wins on the cube, from the start or after some moves, and verify the proof
+/// Prove from nothing who wins on the cube, from the start or after some moves, and verify the proof; it fails on a draw
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Write the verified strategy to this file, as an opening book

@@ -14,7 +14,7 @@ pub struct Arguments {
     #[command(flatten)]
     course: CourseFlags,
 
-    /// Print each story as a line of JSON
+    /// Print each story as a line of JSON, which counts moves from 0
     #[arg(long)]
     json: bool,
 

@@ -26,7 +26,7 @@ pub struct WatchFlags {
     #[arg(long, value_name = "SECONDS", value_parser = pace)]
     pace: Option<Duration>,
 
-    /// Watch, and wait for a key after each move; C plays on to the end of the game
+    /// Watch, and wait for a key after each move, or for a line from a pipe; C plays on to the end of the game
     #[arg(long)]
     step: bool,
 }
