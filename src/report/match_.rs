@@ -34,7 +34,7 @@ pub fn conclusion(tournament: &Tournament, openings: &str) -> Vec<String> {
     });
     let has_openings = tournament.settings.openings > 0;
     sentences.push(if !has_openings && (result.different_games < games || games <= 2) {
-        format!("To tell them apart, play a match of 40 games with {openings} 4, so that no game is repeated.")
+        format!("To tell them apart, play a long match with {openings} 4, so that no game is repeated.")
     } else if with_sides < games {
         String::from("A repeated game is no new evidence. Longer openings give more different ones.")
     } else {

@@ -48,12 +48,13 @@ impl MatchReview<'_> {
 }
 
 impl Loss<'_> {
-    /// The plainest miss is the easiest to mend, and after that a single move to blame in a short game.
-    /// A forfeit comes last, as the results have told it.
+    /// The plainest miss is the easiest to mend, and after that a single move to blame in a short game. An allowed fork
+    /// counts as no miss, since it may have been too late to stop. A forfeit comes last, as the results have told it.
     fn difficulty(&self, loser: usize) -> impl Ord + use<> {
-        let plainest = misses_of(&self.story, self.record.side_of(loser)).into_iter().min();
+        let plainest =
+            misses_of(&self.story, self.record.side_of(loser)).into_iter().min().unwrap_or(MissKind::ForkBlock);
         let has_culprit = self.story.turning_point.is_some_and(|turn| turn.first == turn.last && turn.better.is_some());
-        (self.record.forfeit.is_some(), plainest.is_none(), plainest, !has_culprit, self.record.cells.len())
+        (self.record.forfeit.is_some(), plainest, !has_culprit, self.record.cells.len())
     }
 }
 

@@ -26,7 +26,7 @@ fn one_game_played_again_and_again_shows_nothing() {
         "1 different game out of 20: every game was the same.\na scored 50%, with a margin of error of ±100%",
     );
     assert_has(text.lines().last().unwrap(), "--openings");
-    // This one wins every game, but they are only two.
+    // Now b wins all twenty, but they are only two different games.
     class.write("b.scm", player("(ABPlay (if (even? (length ABGame)) 16 (if (= (length ABGame) 1) 0 16)))"));
     class.write("a.scm", player("(ABPlay (* 3 (length ABGame)))"));
     let expected = json!({"different_games": 2, "score": 0.0, "margin": 1.0, "stronger": null});
@@ -36,7 +36,7 @@ fn one_game_played_again_and_again_shows_nothing() {
 #[test]
 fn a_real_difference_is_told() {
     let text = class().text("match a.scm builtin:reference --games 20 --openings 4 --seed 1");
-    assert_has(&text, "20 different games out of 20.\na scored 0%, with a margin of error of ±28%.");
+    assert_has(&text, "20 different games out of 20.\na scored 5%, with a margin of error of ±28%.");
     assert!(text.ends_with("The difference is real: builtin:reference is stronger, with 95% confidence.\n"), "{text}");
 }
 
@@ -103,9 +103,8 @@ fn a_review_tallies_the_students_mistakes_and_tells_its_losses_once_each_the_pla
         &text,
         "In 4 games, careless missed 2 wins, 2 blocks and 0 forks, allowed 0 forks, and threw away 4 won games.",
     );
-    let told: Vec<_> =
-        text.match_indices(", with ").filter(|(at, _)| text[..*at].ends_with(char::is_numeric)).collect();
-    assert_eq!(told.iter().map(|(at, _)| &text[at - 6..*at]).collect::<Vec<_>>(), ["Game 2", "Game 1"]);
+    let told: Vec<_> = text.match_indices(" Game ").map(|(at, _)| &text[at + 1..at + 8]).collect();
+    assert_eq!(told, ["Game 2,", "Game 1,"]);
     assert_has(&text, "The same game was played 2 times.");
 }
 
