@@ -15,6 +15,8 @@
     ("(define-player JEJ)" "copy the XXX functions with JEJ for XXX")
     ("(load \"file.scm\")" "read your own definitions")
     ("(reload)" "read the last file again, after you have changed it")
+    ("(check-program)" "check that file against the assignment")
+    ("(explain (f x))" "run it, and show your calls with their values and lines")
     ("(trace f) (untrace f)" "show each call of f and its result; stop showing them")
     ("(profile (f x))" "run it, and show which of your functions take the time")
     ("(main)" "play N×N tic-tac-toe against the computer")

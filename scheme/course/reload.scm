@@ -1,10 +1,15 @@
-;;; (reload) and (load-entrant "file.scm")
+;;; (reload), (check-program) and (load-entrant "file.scm")
 
-(provide reload load-entrant)
+(provide reload check-program load-entrant)
+
+(define (loaded-file who) (or (%file-to-reload) (error who "no file has been loaded yet")))
+
+;; The check runs once the entry is over, on the file as it is saved.
+(define (check-program) (%ask-for-check (loaded-file 'check-program)))
 
 ;; The file is read first, so that one with a syntax error changes nothing.
 (define (reload)
-  (let ([forms (%read-file (or (%file-to-reload) (error 'reload "no file has been loaded yet")) 0)])
+  (let ([forms (%read-file (loaded-file 'reload) 0)])
     (%forget-deleted)
     (evaluate-in-turn forms program-namespace)
     ;; The files that it loads have been read only now.

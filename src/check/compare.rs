@@ -93,12 +93,12 @@ pub fn compare(
         }
     };
     let entrants = sessions.each_ref().map(|session| session.entrant().clone());
-    let names = Names::closest(&entrants[0]).unwrap_or_default();
+    let names = Names::closest(&entrants[0].globals, &entrants[0].sources).unwrap_or_default();
     let outline = ParsedProgram::of(&entrants[0].sources).map(|parsed| Outline::of(&parsed)).unwrap_or_default();
     let driver = |session| Driver::new(session, suite.game, &names, &outline, CHECK_SECONDS);
     let lacks = Default::default();
-    let subject = Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite, &lacks);
-    let convention = learn_convention(subject, markers)?;
+    let mut subject = Subject::new(driver(Session::new(entrants[0].clone())), &outline, suite, &lacks);
+    let convention = learn_convention(&mut subject, markers)?;
     let drivers = sessions.map(driver);
     let mut both = Lockstep { suite, drivers, convention, calls: Calls::default(), count: 0, failed: 0 };
     match both.compare_loading([&entrants[0], &entrants[1]]).and_then(|()| both.play(games)) {

@@ -3,6 +3,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::Suspect;
 use super::example::{Calls, Example, Lookalikes};
 use crate::board::Board;
 use crate::entrant::Function;
@@ -77,6 +78,45 @@ pub struct Finding {
     /// Whether its item is unchecked for our lack, and for no fault of the program's.
     #[serde(default)]
     pub awaits_instructor: bool,
+    /// The likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<Suspect>,
+}
+
+/// Findings that one edit mends, or else a single finding.
+pub struct Cause<'a> {
+    /// The simplest.
+    pub finding: &'a Finding,
+    pub others: Vec<&'a Finding>,
+}
+
+impl<'a> Cause<'a> {
+    /// Those about behaviour are put in order, the simplest first.
+    pub fn of_all(findings: impl Iterator<Item = &'a Finding>) -> Vec<Cause<'a>> {
+        let mut findings: Vec<_> = findings.collect();
+        findings.sort_by_key(|finding| (finding.rule, (finding.rule == Rule::Behaviour).then(|| finding.difficulty())));
+        let mut causes: Vec<Cause> = Vec::new();
+        for finding in findings {
+            let place = finding.mending_place();
+            match causes.iter_mut().find(|cause| place.is_some() && cause.finding.mending_place() == place) {
+                Some(cause) => cause.others.push(finding),
+                None => causes.push(Cause { finding, others: Vec::new() }),
+            }
+        }
+        causes
+    }
+
+    /// What its suspects are, as words that lead up to them.
+    pub fn lead(&self) -> Option<&'static str> {
+        Some(match &self.finding.suspects[..] {
+            [] => return None,
+            [first, ..] if !first.has_mending_edit => {
+                "No small change was found to mend it. Only the calls that go wrong come here, which is all that we know:"
+            }
+            [_] => "A small change here mends it:",
+            _ => "A small change at any one of these places mends it. The first is the likeliest:",
+        })
+    }
 }
 
 /// A paragraph of evidence or advice. Its parts are as the program gave them, and it displays safely on a terminal.
@@ -127,7 +167,14 @@ impl Finding {
             test,
             is_consequence,
             awaits_instructor,
+            suspects: Vec::new(),
         }
+    }
+
+    /// It is least for the one to mend first: an error of the function's own, with the fewest calls.
+    pub(super) fn difficulty(&self) -> impl Ord + use<> {
+        let calls: usize = self.details.iter().flat_map(Detail::games).map(|(calls, _)| calls.0.len()).sum();
+        (self.severity, self.is_consequence, self.function == Some(Function::MakeMove) && calls > 0, calls)
     }
 
     /// Makes it no error, since the program needs something that Racket has and we lack.
@@ -175,6 +222,16 @@ impl Finding {
     pub(super) fn name_helper(&mut self, helpers: &[SourceFile]) {
         let helper = helpers.iter().find(|file| Some(&file.path) == self.helper.as_ref());
         self.helper = helper.map(|file| file.name.clone());
+    }
+
+    /// The likeliest place at which an edit mends it.
+    pub fn mending_place(&self) -> Option<&Suspect> {
+        self.suspects.first().filter(|suspect| suspect.has_mending_edit)
+    }
+
+    /// Whether one of them says the same, whatever its details.
+    pub fn is_among(&self, others: &[Finding]) -> bool {
+        others.iter().any(|other| (&other.summary, other.line) == (&self.summary, self.line))
     }
 
     pub fn is_about_loading(&self) -> bool {

@@ -12,24 +12,29 @@ mod language;
 mod likeness;
 mod outline;
 mod parsed;
+mod proofreading;
 mod restrictions;
 mod suite;
+mod suspects;
 mod verdict;
 
 use std::io;
+use std::sync::Arc;
 
 pub use behaviour::Markers;
 use behaviour::{Driver, Subject};
 pub use config::{Config, Credit};
 pub use example::{Example, Lookalikes};
-pub use finding::{Detail, Finding, Rule, Severity, first_few, listed};
+pub use finding::{Cause, Detail, Finding, Rule, Severity, first_few, listed};
 pub use graded::{Graded, Placing, same_programs};
 pub use item::GradedItem;
 use language::Lacks;
 use outline::Outline;
 use parsed::ParsedProgram;
+pub use proofreading::Proofreading;
 use restrictions::Restrictions;
 pub use suite::Suite;
+pub use suspects::{NearScore, Suspect};
 pub use verdict::{Grade, Status, Verdict};
 
 use crate::course::PLACEHOLDER;
@@ -41,9 +46,10 @@ use crate::syntax::{Diagnostic, Location};
 pub const CHECK_SECONDS: u32 = 40;
 
 /// What is the same for every file.
+#[derive(Clone)]
 pub struct Checker {
     pub launcher: Launcher,
-    pub suite: Suite,
+    pub suite: Arc<Suite>,
     pub config: Config,
     /// What WillWinP takes. If there are none, they are worked out for each program.
     pub markers: Option<Markers>,
@@ -73,7 +79,7 @@ impl Checker {
         let mut findings = self.loading(&entrant, parsed.as_ref().map_or(&[], |parsed| &parsed.commands), &lacks);
         findings.extend(parsed.iter().flat_map(|parsed| self.language(parsed, &entrant)));
         let outline = parsed.as_ref().map(Outline::of);
-        let Some(names) = Names::closest(&entrant) else {
+        let Some(names) = Names::closest(&entrant.globals, &entrant.sources) else {
             let summary = "the file defines none of the assignment's functions, such as XXXStartGame";
             findings.push(Finding::new(
                 Rule::Load,
@@ -206,7 +212,7 @@ mod tests {
     #[test]
     fn a_text_is_checked_in_this_process_and_each_function_is_reported_as_it_ends() {
         let text = b"(define ABGame 0) (define (ABStartGame) (set! ABGame 0) #t) (define (helper) 1)";
-        let (launcher, suite) = (Launcher::in_process(Limits::default()), Suite::new("3x3".parse().unwrap(), 0));
+        let (launcher, suite) = (Launcher::in_process(Limits::default()), Suite::new("3x3".parse().unwrap(), 0).into());
         let checker =
             Checker { launcher, suite, config: Config::default(), markers: None, check_seconds: CHECK_SECONDS };
         let mut stages = Vec::new();

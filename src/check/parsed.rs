@@ -14,6 +14,8 @@ pub struct ParsedProgram {
     pub loaded: Vec<Program>,
     /// The helpers that are required or included.
     pub imported: Vec<Program>,
+    /// Those of the first two, in the order in which they run.
+    pub forms: Vec<Datum>,
     /// Of all those files.
     pub survey: Survey,
     /// The top-level forms that do more than define names.
@@ -54,7 +56,7 @@ impl ParsedProgram {
         let unread = loads.filter_map(|used| used.span.location()).filter(|load| !followed.contains(load));
         let faulty = survey.errors.iter().filter_map(|error| error.location.as_deref().cloned());
         let gaps = faulty.filter(|fault| !requires_library(&forms, fault)).chain(unread).collect();
-        Ok(ParsedProgram { main, loaded, imported, survey, commands, gaps })
+        Ok(ParsedProgram { main, loaded, imported, forms, survey, commands, gaps })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {

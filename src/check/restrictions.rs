@@ -38,7 +38,8 @@ pub struct Restrictions<'a> {
 }
 
 impl<'a> Restrictions<'a> {
-    pub fn findings(&self) -> Vec<Finding> {
+    /// Those of each rule that is not off.
+    pub fn violations(&self) -> impl Iterator<Item = (Rule, Severity, Vec<Violation<'a>>)> {
         let rules = [
             (Rule::Prefix, self.prefix()),
             (Rule::Variables, self.variables()),
@@ -46,9 +47,12 @@ impl<'a> Restrictions<'a> {
             (Rule::Begin, self.begin()),
             (Rule::Builtins, self.builtins()),
         ];
+        rules.into_iter().filter_map(|(rule, violations)| Some((rule, self.config.severity(rule)?, violations)))
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
-        for (rule, violations) in rules {
-            let Some(severity) = self.config.severity(rule) else { continue };
+        for (rule, severity, violations) in self.violations() {
             findings.extend(self.findings_of(rule, severity, violations));
             if let Some(gap) = self.outline.gaps.first() {
                 let summary = match self.lacks.spoil_a_form() {
@@ -88,7 +92,7 @@ impl<'a> Restrictions<'a> {
     /// Those that a form made up from a written name are left out, as `struct` makes `struct:point` from `point`.
     fn uses(&self) -> impl Iterator<Item = &'a Use> + use<'a> {
         self.outline.uses.iter().filter(|used| {
-            let written = &used.span.source().text()[used.span.bytes()];
+            let written = used.span.text();
             *used.name == *written || !used.name.contains(written)
         })
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::Credit;
 use super::finding::merge_repeats;
-use super::{Checker, Config, Detail, Finding, GradedItem, Rule, Severity};
+use super::{Checker, Config, Detail, Finding, GradedItem, NearScore, Rule, Severity};
 use crate::course::{Function, Spelling};
 use crate::submission::Submission;
 use crate::syntax::Diagnostic;
@@ -69,6 +69,12 @@ pub struct Verdict {
     /// What its course calls the functions.
     #[serde(default)]
     pub spelling: Spelling,
+    /// Whether its findings have been given their suspects.
+    #[serde(default)]
+    pub has_been_searched: bool,
+    /// It is for the instructor alone.
+    #[serde(default)]
+    pub near_score: Option<NearScore>,
 }
 
 impl Verdict {
@@ -92,6 +98,8 @@ impl Verdict {
             sample: None,
             written: None,
             spelling: config.spelling.clone(),
+            has_been_searched: false,
+            near_score: None,
         }
     }
 

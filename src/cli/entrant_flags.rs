@@ -44,6 +44,11 @@ impl EntrantFlags {
 }
 
 impl LimitFlags {
+    /// Those of the config.
+    pub fn usual(compile: Compilation) -> LimitFlags {
+        LimitFlags { move_seconds: None, memory_mb: None, compile }
+    }
+
     pub fn launcher(self, runtime: Runtime, config: &Config) -> io::Result<Launcher> {
         static WARNING: Once = Once::new();
         WARNING.call_once(|| {

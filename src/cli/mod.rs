@@ -130,7 +130,7 @@ fn dispatch(Arguments { seed, compile, course, command }: Arguments) -> Result<E
         return Err(usage(format!("put{} after the command's name", course.typed())));
     }
     let flags = |course: &CourseFlags| -> Result<_, Failure> {
-        Ok(top_level::SchemeFlags { assignment: course.config()?.assignment(), seed, compilation: compile })
+        Ok(top_level::SchemeFlags { config: course.config()?, seed, compilation: compile })
     };
     match command {
         None => repl::run(flags(&course)?),

@@ -9,7 +9,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use crate::system;
 
 /// Deeply nested source needs more than a thread's usual stack.
-const STACK_BYTES: usize = 16 << 20;
+pub const STACK_BYTES: usize = 16 << 20;
 
 /// A job may have three workers, each with three pipes, and needs more while it starts one.
 const OPEN_FILES_PER_JOB: u64 = 16;

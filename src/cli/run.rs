@@ -32,7 +32,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, flags: SchemeFlags) -> Result<ExitCode, Failure> {
     top_level::exit_code(|| {
-        let spelling = flags.assignment.spelling.clone();
+        let spelling = flags.config.spelling.clone();
         let (mut top_level, terminal) = repl::start(flags, arguments.interactive)?;
         if !arguments.interactive {
             let (files, expressions) = (arguments.files.clone(), arguments.expressions.clone());

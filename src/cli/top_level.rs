@@ -9,17 +9,20 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
+use super::check;
 use super::failure::{Failure, INTERRUPTED};
 use super::submissions::PromptFiles;
+use crate::check::Config;
 use crate::host::{Compilation, Console, Error, ErrorKind};
-use crate::syntax::Files;
-use crate::workflow::{Assignment, Prompt};
+use crate::syntax::{Diagnostic, Files};
+use crate::workflow::Prompt;
 
 pub struct TopLevel {
     /// The process ends with it, which frees its values sooner than dropping them would.
     pub prompt: ManuallyDrop<Prompt>,
     /// Whether an error has been reported.
     pub failed: bool,
+    flags: SchemeFlags,
 }
 
 /// Why the process must end.
@@ -36,7 +39,7 @@ impl From<io::Error> for End {
 
 /// What the flags say about an interpreter.
 pub struct SchemeFlags {
-    pub assignment: Assignment,
+    pub config: Config,
     pub seed: Option<u64>,
     pub compilation: Compilation,
 }
@@ -52,10 +55,11 @@ pub fn exit_code(work: impl FnOnce() -> Result<u8, End>) -> Result<ExitCode, Fai
 impl TopLevel {
     pub fn new(console: impl Console + 'static, flags: SchemeFlags) -> Result<TopLevel, End> {
         let files = Files::System(Rc::new(PromptFiles::default()));
-        let prompt = Prompt::new(Box::new(console), files, flags.assignment, flags.seed.unwrap_or_else(rand::random));
+        let prompt =
+            Prompt::new(Box::new(console), files, flags.config.assignment(), flags.seed.unwrap_or_else(rand::random));
         let prompt = prompt.map_err(|error| End::Failure(Failure::Failed(error.to_string())))?;
         prompt.interpreter.set_compilation(flags.compilation);
-        Ok(TopLevel { prompt: ManuallyDrop::new(prompt), failed: false })
+        Ok(TopLevel { prompt: ManuallyDrop::new(prompt), failed: false, flags })
     }
 
     /// Makes Ctrl-C stop the running call. With `or_leave`, it ends a process that is waiting for input instead.
@@ -79,6 +83,14 @@ impl TopLevel {
             if let Err(error) = self.prompt.step() {
                 self.report(&error)?;
                 last = Some(error.kind);
+            }
+            if let Some(path) = self.prompt.take_check_request() {
+                self.prompt.flush()?;
+                match check::at_prompt(path, &self.flags, &self.prompt.interpreter.interrupter()) {
+                    Err(Failure::Io(error)) => return Err(error.into()),
+                    Err(failure) => self.report(&Diagnostic::new(failure.to_string()).into())?,
+                    Ok(()) => {}
+                }
             }
         }
         Ok(last)

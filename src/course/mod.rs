@@ -53,3 +53,8 @@ pub fn interpreter(
     interpreter.call_built_in("install-player", &[Value::symbol(PLACEHOLDER)])?;
     Ok(interpreter)
 }
+
+/// The file that `(check-program)` has named since this was last asked.
+pub fn take_check_request(interpreter: &Interpreter) -> Option<std::path::PathBuf> {
+    interpreter.extension_state::<state::State>()?.file_to_check.take()
+}

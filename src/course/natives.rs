@@ -86,6 +86,7 @@ pub const NATIVES: &[Native] = natives! {
         host::instantiate(PRELUDE, &|name| name.starts_with(PLACEHOLDER).then(|| spelling.respell(name, initials.0)))?
     };
     "%file-to-reload"() => host::file_to_reload().map(|path| Value::string(&path));
+    "%ask-for-check"(path: String) => State::with(|state| drop(state.file_to_check.replace(Some(path.into()))));
 
     "%cube-choice"(game: CubeGame) => hint(&game.0)?.cell.number();
     "%respond"(game: CubeGame, line: String) => {

@@ -1,6 +1,7 @@
 //! What the course's natives keep for one interpreter.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 
 use super::following::FollowedGames;
 use super::recent_games::RecentGames;
@@ -13,6 +14,8 @@ pub struct State {
     pub greeting: Value,
     pub recent_games: RefCell<RecentGames>,
     pub followed_games: RefCell<FollowedGames>,
+    /// What `(check-program)` has asked the prompt's host to check.
+    pub file_to_check: RefCell<Option<PathBuf>>,
     /// The move that takes each cell. Lists of moves share these.
     moves: Vec<Value>,
     markers: [Value; 2],
@@ -30,6 +33,7 @@ impl State {
             greeting: Value::string(&primitives::greeting(game)),
             recent_games: RefCell::new(RecentGames::new(game)),
             followed_games: RefCell::new(FollowedGames::new()),
+            file_to_check: RefCell::default(),
             moves: moves.collect(),
             markers: [Side::X, Side::O].map(|side| Value::symbol(&side.to_string())),
         }

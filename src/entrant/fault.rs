@@ -40,7 +40,7 @@ impl Fault {
         Fault { kind, diagnostic: Box::new(Diagnostic::new(message)), frames: Vec::new() }
     }
 
-    pub(super) fn out_of_time(seconds: f64) -> Fault {
+    pub fn out_of_time(seconds: f64) -> Fault {
         Fault::new(FaultKind::Time, &format!("took more than {seconds} s of CPU time"))
     }
 

@@ -15,7 +15,7 @@ struct Guarded(Box<dyn Transport>, Guard);
 impl Launcher {
     pub fn guarded(self, guard: Guard) -> Launcher {
         let start = self.start.clone();
-        Launcher { start: Arc::new(move || Ok(Box::new(Guarded(start()?, guard)) as _)), ..self }
+        Launcher { start: Arc::new(move |runtime| Ok(Box::new(Guarded(start(runtime)?, guard)) as _)), ..self }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
@@ -56,14 +56,57 @@ pub struct Launcher {
     pub(super) limits: Limits,
     /// Where the runtime's own libraries lie, which a program may `require`.
     pub(super) library_folders: Vec<PathBuf>,
-    pub(super) start: Arc<dyn Fn() -> io::Result<Box<dyn Transport>> + Send + Sync>,
+    /// If it has one, its workers count work in place of CPU time.
+    pub(super) allowance: Option<Allowance>,
+    pub(super) start: Arc<Start>,
+}
+
+type Start = dyn Fn(Runtime) -> io::Result<Box<dyn Transport>> + Send + Sync;
+
+/// Work that several workers share, in seconds. It is counted, so the same requests always take the same.
+#[derive(Clone)]
+pub struct Allowance {
+    seconds: f64,
+    spent: Arc<Mutex<f64>>,
+}
+
+impl Allowance {
+    pub fn new(seconds: f64) -> Allowance {
+        Allowance { seconds, spent: Arc::default() }
+    }
+
+    pub fn spent(&self) -> f64 {
+        *self.spent.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Fails once all is spent.
+    pub(super) fn spend(&self, seconds: f64) -> io::Result<()> {
+        *self.spent.lock().unwrap_or_else(PoisonError::into_inner) += seconds;
+        if self.spent() > self.seconds { Err(io::ErrorKind::QuotaExceeded.into()) } else { Ok(()) }
+    }
 }
 
 impl Launcher {
     /// Runs programs under Steel on the calling thread. They reach no file, but a crash in one is the caller's too.
     pub fn in_process(limits: Limits) -> Launcher {
-        let start = || Ok(Box::new(Worker::default()) as Box<dyn Transport>);
-        Launcher { runtime: Runtime::Steel, limits, library_folders: Vec::new(), start: Arc::new(start) }
+        let start = |_| Ok(Box::new(Worker::default()) as Box<dyn Transport>);
+        Launcher {
+            runtime: Runtime::Steel,
+            limits,
+            library_folders: Vec::new(),
+            allowance: None,
+            start: Arc::new(start),
+        }
+    }
+
+    /// The like under Steel, whose seconds are those of the allowance.
+    pub fn counting_work(&self, allowance: &Allowance, move_seconds: f64) -> Launcher {
+        let limits = Limits { move_seconds: Some(move_seconds), compilation: Compilation::default(), ..self.limits };
+        Launcher { runtime: Runtime::Steel, limits, allowance: Some(allowance.clone()), ..self.clone() }
+    }
+
+    pub(super) fn charge(&self, seconds: f64) -> io::Result<()> {
+        self.allowance.as_ref().map_or(Ok(()), |allowance| allowance.spend(seconds))
     }
 
     pub fn runtime(&self) -> Runtime {

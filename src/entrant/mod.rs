@@ -19,7 +19,7 @@ mod wire_value;
 mod worker;
 
 pub use fault::{Fault, FaultKind, WorkerFailure};
-pub use launcher::{Launcher, Limits, Runtime};
+pub use launcher::{Allowance, Launcher, Limits, Runtime};
 pub use names::Names;
 pub use program::{Entrant, FailedForm};
 pub use protocol::{Call, Reply, State, keep_output};

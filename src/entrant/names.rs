@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Entrant, Function, Global};
 use crate::board::Game;
 use crate::course::{PLACEHOLDER, Spelling};
-use crate::submission::{LoadedPlayers, NoPlayer};
+use crate::submission::{LoadedPlayers, NoPlayer, Sources};
 use crate::syntax::lexemes;
 
 /// What a program calls the things that the assignment asks for.
@@ -19,19 +19,16 @@ pub struct Names {
 impl Names {
     /// The names of a program that has all of [`Function::TO_PLAY`], or why it can't play. Only letter case may differ.
     pub fn of_player(entrant: &Entrant) -> Result<Names, NoPlayer> {
-        Ok(Names::under(
-            &entrant.globals,
-            players(entrant, &entrant.sources.spelling).entrant()?,
-            &entrant.sources.spelling,
-        ))
+        let Entrant { globals, sources, .. } = entrant;
+        Ok(Names::under(globals, players(globals, sources, &sources.spelling).entrant()?, &sources.spelling))
     }
 
     /// Like [`Names::of_player`], for a program that may lack functions or misspell them. It is `None` if it has none.
-    pub fn closest(entrant: &Entrant) -> Option<Names> {
+    pub fn closest(globals: &[Global], sources: &Sources) -> Option<Names> {
         // A program with only the original names is still checked in a course that has changed them all.
-        let prefix_by = |spelling: &Spelling| players(entrant, spelling).closest().map(String::from);
-        let prefix = prefix_by(&entrant.sources.spelling).or_else(|| prefix_by(&Spelling::default()))?;
-        Some(Names::under(&entrant.globals, &prefix, &entrant.sources.spelling).with_near_names(&entrant.globals))
+        let prefix_by = |spelling: &Spelling| players(globals, sources, spelling).closest().map(String::from);
+        let prefix = prefix_by(&sources.spelling).or_else(|| prefix_by(&Spelling::default()))?;
+        Some(Names::under(globals, &prefix, &sources.spelling).with_near_names(globals))
     }
 
     fn with_near_names(mut self, globals: &[Global]) -> Names {
@@ -104,10 +101,10 @@ impl Names {
     }
 }
 
-fn players(entrant: &Entrant, spelling: &Spelling) -> LoadedPlayers {
-    let functions = entrant.globals.iter().filter(|global| global.arity.is_some());
+fn players(globals: &[Global], sources: &Sources, spelling: &Spelling) -> LoadedPlayers {
+    let functions = globals.iter().filter(|global| global.arity.is_some());
     let names: Vec<&str> = functions.map(|global| &*global.name).collect();
-    LoadedPlayers::new(&names, &entrant.path, entrant.sources.player.as_deref(), spelling)
+    LoadedPlayers::new(&names, sources.main().path.as_ref(), sources.player.as_deref(), spelling)
 }
 
 /// The function under its proper name, or else under one that differs from that only in letter case.

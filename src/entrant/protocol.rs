@@ -50,7 +50,14 @@ pub struct NoReply {
 #[serde(rename_all = "snake_case")]
 pub enum Request {
     /// Comes first, and once. Gives a [`Form`] for each form of the first file.
-    Open { files: Vec<SourceFile>, library_folders: Vec<PathBuf>, memory_limit: usize, compilation: Compilation },
+    /// If it `counts_work`, which only Steel's worker does, that stands for CPU time from then on.
+    Open {
+        files: Vec<SourceFile>,
+        library_folders: Vec<PathBuf>,
+        memory_limit: usize,
+        compilation: Compilation,
+        counts_work: bool,
+    },
     /// Forgets everything, then takes these steps whether they fail or not. `state` names the globals to watch.
     /// Gives a [`LoadReport`].
     Load { seed: u64, steps: Vec<Step>, state: Vec<String> },

@@ -94,6 +94,7 @@ impl Session {
             Err(_) => return Ok(Vec::new()),
         };
         for (reply, limit) in replies.iter_mut().zip(limits) {
+            self.entrant.launcher.charge(reply.seconds)?;
             if let Err(fault) = &mut reply.result {
                 self.interpret(fault, limit)?;
             }
@@ -122,10 +123,11 @@ impl Session {
         self.loads = 0;
         // The old worker's memory is freed first.
         self.worker = None;
-        self.worker = Some((launcher.start)()?);
+        self.worker = Some((launcher.start)(launcher.runtime)?);
         let request = Request::Open {
             files: self.entrant.sources.files_to_run(),
             compilation: launcher.limits.compilation,
+            counts_work: launcher.allowance.is_some(),
             library_folders: launcher.library_folders.clone(),
             memory_limit: (launcher.limits.memory_mb as usize).saturating_mul(1 << 20),
         };
@@ -170,6 +172,7 @@ impl Session {
         };
         match worker.exchange(request, seconds)?.and_then(parse) {
             Ok(mut reply) => {
+                self.entrant.launcher.charge(reply.seconds)?;
                 if let Err(fault) = &mut reply.result {
                     self.interpret(fault, seconds)?;
                 }
@@ -177,6 +180,7 @@ impl Session {
             }
             Err(NoReply { mut fault, seconds }) => {
                 self.worker = None;
+                self.entrant.launcher.charge(seconds)?;
                 self.explain(&mut fault)?;
                 Ok(Reply::failed(fault, seconds))
             }

@@ -29,7 +29,7 @@ impl Transport for Edited {
 impl Launcher {
     /// Like [`Launcher::in_process`], with the JSON of each reply passed through `edit`.
     pub fn editing_replies(edit: fn(String) -> String) -> Launcher {
-        let start = move || Ok(Box::new(Edited(Worker::default(), edit)) as Box<dyn Transport>);
+        let start = move |_| Ok(Box::new(Edited(Worker::default(), edit)) as Box<dyn Transport>);
         Launcher { start: Arc::new(start), ..Launcher::in_process(Limits::default()) }
     }
 }

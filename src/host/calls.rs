@@ -143,6 +143,7 @@ impl Context {
 
     #[inline]
     fn tick(&self) -> Fallible<()> {
+        self.limits.add_work(limits::STEEL_CALL_WORK);
         if limits::charge(1) {
             safepoint::poll()?;
             self.profile.sample(|_| self.frames.borrow().running_owner());
@@ -160,7 +161,12 @@ impl Context {
     #[inline(always)]
     fn begin_call(&self, function: &Value, procedure: &Procedure, call: &SteelCall) -> Fallible<SteelVal> {
         let callee = match procedure {
-            Procedure::Closure(closure) => return self.begin_closure_call(function, closure, call),
+            Procedure::Closure(closure) if self.recording.borrow().is_some() => {
+                return self.begin_recorded_call(function, closure, call);
+            }
+            Procedure::Closure(closure) => {
+                return self.begin_closure_call(function, closure, call, self.compilation.get());
+            }
             Procedure::Native(native) => SteelVal::MutFunc(native.for_steel),
             Procedure::Primitive(_) => {
                 self.primitive.set(Some(function.clone()));
@@ -184,14 +190,20 @@ impl Context {
 
     /// Chooses the back end for a call.
     #[inline(always)]
-    fn begin_closure_call(&self, function: &Value, closure: &Closure, call: &SteelCall) -> Fallible<SteelVal> {
+    pub fn begin_closure_call(
+        &self,
+        function: &Value,
+        closure: &Closure,
+        call: &SteelCall,
+        compilation: Compilation,
+    ) -> Fallible<SteelVal> {
         let group = closure.group();
         let prototype = &group.members[closure.index];
         self.namespace.borrow().check_same_interpreter(prototype)?;
         if !prototype.is_user_code {
             self.record_library_call(&call.origin.site);
         }
-        let code = match self.compilation.get() {
+        let code = match compilation {
             Compilation::All if !prototype.is_top_level => None,
             Compilation::Hot if self.register_machine.borrow().has_compiled(closure) => None,
             Compilation::Hot if !prototype.is_top_level => {

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::call_tree::CallTree;
 use super::calls::PendingCall;
 use super::frames::Frames;
 use super::ir::GlobalCell;
@@ -16,6 +17,7 @@ use super::namespace::Namespace;
 use super::on_steel::SteelMachine;
 use super::ports::{Incoming, Input, InputPort, OutputPort};
 use super::profile::{Measurement, Profile};
+use super::recording::Recording;
 use super::register_machine::RegisterMachine;
 use super::value::{Heap, MaybeSite};
 use super::{Console, Exception, Fallible, Interrupter, Object, Value, unmetered};
@@ -42,6 +44,11 @@ pub struct Context {
     pub register_machine: RefCell<RegisterMachine>,
     pub compilation: Cell<Compilation>,
     pub profile: Rc<Profile>,
+    /// What `explain` is recording, and what it recorded last.
+    pub recording: RefCell<Option<Recording>>,
+    pub call_tree: RefCell<Option<Rc<CallTree>>>,
+    /// Whether the host shows such a tree, which is then not printed.
+    pub draws_call_trees: Cell<bool>,
     pub limits: Rc<Limits>,
     pub heap: RefCell<Heap>,
     pub frames: RefCell<Frames>,

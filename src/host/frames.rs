@@ -35,6 +35,8 @@ pub struct Frame {
     depth: u32,
     /// Whether an error makes it return.
     pub is_handler: bool,
+    /// Under `explain`, the number of the recorded call that it is, or works for.
+    pub recorded_call: Option<u32>,
     pub callers: Frames,
 }
 
@@ -68,6 +70,11 @@ impl Frames {
             Some(frame) if frame.way_back.is_none() => frame.depth,
             _ => 0,
         }
+    }
+
+    #[inline]
+    pub fn recorded_call(&self) -> Option<u32> {
+        self.0.as_ref()?.recorded_call
     }
 
     /// Starts a call. A tail call takes its caller's place. `group` is that of a closure.
@@ -106,6 +113,7 @@ impl Frames {
             way_back,
             depth,
             is_handler,
+            recorded_call: callers.recorded_call(),
             callers,
         }));
     }

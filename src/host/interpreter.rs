@@ -18,7 +18,9 @@ use super::ports::OutputPort;
 use super::profile::Profile;
 use super::register_machine::RegisterMachine;
 use super::value::{Primitive, PrimitiveFunction, Procedure, THROWN, collect_garbage, safepoint};
-use super::{Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, calls, unmetered};
+use super::{
+    CallTree, Compilation, Console, Error, ErrorKind, Fallible, FromValue, Interrupter, Value, calls, unmetered,
+};
 use crate::syntax::{self, Arity, Datum, Diagnostic, EntryHooks, Files, Name, Program, Source, Span, with_stack};
 
 /// Two interpreters often run side by side.
@@ -77,6 +79,9 @@ impl Interpreter {
             register_machine: RefCell::new(RegisterMachine::new(namespace.clone(), profile.clone())),
             namespace,
             profile,
+            recording: RefCell::default(),
+            call_tree: RefCell::default(),
+            draws_call_trees: Cell::default(),
             steel: machine,
             compilation: Cell::default(),
             pending: RefCell::default(),
@@ -148,6 +153,10 @@ impl Interpreter {
         self.context.extension_state.set(state).expect("it is set only once");
     }
 
+    pub fn extension_state<S: Any>(&self) -> Option<&S> {
+        self.context.extension_state.get()?.downcast_ref()
+    }
+
     pub fn set_memory_limit(&self, bytes: usize) {
         self.context.limits.memory.set(bytes);
     }
@@ -160,6 +169,26 @@ impl Interpreter {
     /// What the time limit goes by, in place of the wall clock.
     pub fn set_clock(&self, clock: impl Fn() -> Duration + 'static) {
         self.context.limits.clock.replace(Some(Box::new(clock)));
+    }
+
+    /// Makes the time limit go by [`Interpreter::work`], and `sleep` return at once.
+    pub fn limit_by_work(&self) {
+        self.context.limits.goes_by_work.set(true);
+    }
+
+    /// About how long its programs have run, counted so that it is the same in every run.
+    pub fn work(&self) -> Duration {
+        self.context.limits.work()
+    }
+
+    /// Has `explain` print nothing, for a host that draws the [`Interpreter::call_tree`] itself.
+    pub fn draw_call_trees(&self) {
+        self.context.draws_call_trees.set(true);
+    }
+
+    /// What `explain` recorded last.
+    pub fn call_tree(&self) -> Option<Rc<CallTree>> {
+        self.context.call_tree.borrow().clone()
     }
 
     /// Reads a file and gets ready for its forms to be evaluated. Warnings go to the console.
@@ -348,6 +377,7 @@ impl Interpreter {
         self.with_winders(|winders| winders.replace(Value::NULL));
         self.context.restore_ports();
         self.context.stop_profile();
+        self.context.stop_recording();
     }
 
     fn recover(&self, kind: ErrorKind) {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::value::{Closure, Code, MaybeSite, SourceSite};
 use super::{Native, Value};
-use crate::syntax::{Arity, Clause, Global, Name, drop_with_stack};
+use crate::syntax::{Arity, Clause, Global, Lambda, Name, Span, drop_with_stack};
 
 /// A local variable, which never changes. One that the program assigns holds a box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -194,10 +194,24 @@ pub struct Prototype {
     pub is_definition: bool,
     /// Whether it runs a top-level form. That happens once, and on Steel.
     pub is_top_level: bool,
+    pub recordable: Option<Recordable>,
     /// Which interpreter's globals it uses.
     pub interpreter: u64,
     /// Whatever a back end wants freed with the function.
     pub cache: OnceCell<Rc<dyn Any>>,
+}
+
+/// What it takes to make the twin that `explain` runs in place of a function.
+pub struct Recordable {
+    pub name: Span,
+    pub lambda: Cell<Option<Rc<Lambda>>>,
+    pub twin: OnceCell<Value>,
+}
+
+impl Recordable {
+    pub fn new(name: Span, lambda: Rc<Lambda>) -> Recordable {
+        Recordable { name, lambda: Cell::new(Some(lambda)), twin: OnceCell::new() }
+    }
 }
 
 /// A call that is under way, as either back end describes it. A function that has made a tail call has none.

@@ -20,6 +20,9 @@ const SLACK: isize = 16 << 20;
 pub const FULL_FUEL: usize = 512;
 /// Reading a CPU clock is a system call, so it is read no more often than this.
 const CLOCK_INTERVAL: Duration = Duration::from_millis(1);
+/// What a check of the limits and a call on Steel count as, in nanoseconds. Compiled code is counted by its checks.
+const CHECK_WORK: u64 = 14_000;
+pub const STEEL_CALL_WORK: u64 = 500;
 
 thread_local! {
     /// The running program's limits. `Eq` and `Display` must be able to stop, and take no argument for them.
@@ -67,6 +70,9 @@ pub struct Limits {
     pub time: Cell<Option<Duration>>,
     /// What `time` goes by, if not the wall clock.
     pub clock: RefCell<Option<Box<dyn Fn() -> Duration>>>,
+    /// Whether it goes by the work that was counted instead.
+    pub goes_by_work: Cell<bool>,
+    work: Cell<u64>,
     pub interrupter: Interrupter,
     /// Lets go of what only a backtrace would show, before a program is blamed for its memory.
     pub make_room: Cell<Option<fn()>>,
@@ -77,7 +83,16 @@ pub struct Limits {
 
 impl Limits {
     fn read_clock(&self) -> Duration {
-        self.clock.borrow().as_deref().unwrap_or(&wall_time)()
+        if self.goes_by_work.get() { self.work() } else { self.clock.borrow().as_deref().unwrap_or(&wall_time)() }
+    }
+
+    #[inline(always)]
+    pub fn add_work(&self, nanoseconds: u64) {
+        self.work.update(|work| work + nanoseconds);
+    }
+
+    pub fn work(&self) -> Duration {
+        Duration::from_nanos(self.work.get())
     }
 
     /// Counts what `work` allocates against this interpreter.
@@ -92,17 +107,22 @@ impl Limits {
 
     /// Gives the program its full time again.
     pub fn start_clock(&self) {
-        self.deadline.set(self.time.get().and_then(|limit| self.read_clock().checked_add(limit)));
+        self.start_clock_for(self.time.get());
+    }
+
+    pub fn start_clock_for(&self, time: Option<Duration>) {
+        self.deadline.set(time.and_then(|limit| self.read_clock().checked_add(limit)));
     }
 
     /// Fails if the program has been interrupted, or is out of time.
     pub fn check(&self) -> Result<(), ErrorKind> {
-        if self.interrupter.flag().load(Ordering::Relaxed) {
+        if self.interrupter.is_set() {
             return Err(ErrorKind::Interrupted);
         }
+        self.add_work(CHECK_WORK);
         if let Some(deadline) = self.deadline.get()
             && let now = wall_time()
-            && now >= self.next_reading.get()
+            && (now >= self.next_reading.get() || self.goes_by_work.get())
         {
             if self.read_clock() > deadline {
                 return Err(ErrorKind::Time);
@@ -126,6 +146,10 @@ impl Interrupter {
     /// Takes back an interruption that came too late to stop anything.
     pub fn withdraw(&self) {
         self.0.store(false, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
     }
 
     /// For natives that work for long.

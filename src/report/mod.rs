@@ -3,6 +3,7 @@
 //! Nothing here reads or decides. Other people's text arrives as it is, and is escaped where it is written.
 
 mod bracket;
+pub mod call_rows;
 pub mod check;
 pub mod colours;
 mod forfeits;

@@ -43,7 +43,7 @@ pub use {
 };
 
 use crate::course::Spelling;
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Edit, Source, Span};
 
 /// A program's file, with its texts or the reason why it has none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,6 +70,27 @@ impl Submission {
             sources: program.map(|program| program.sources_with_player(path)),
             student: None,
         }
+    }
+
+    /// The same program after an edit of one of its files.
+    pub fn edited(&self, file: &Source, edit: &Edit) -> Submission {
+        let Ok(sources) = &self.sources else { return self.clone() };
+        let bytes = |own: &SourceFile| match file.path() == Some(own.path.as_ref()) {
+            true => edit.applied_to(file.text()).into_bytes(),
+            false => own.text.clone().into_bytes(),
+        };
+        let helper = |name: &Path| sources.files.iter().find(|own| Path::new(&own.name) == name).map(bytes);
+        let mut edited = Submission::of(&self.path, &bytes(sources.main()), &sources.spelling, helper);
+        if let (Ok(new), Some(_)) = (&mut edited.sources, &sources.player) {
+            new.player.clone_from(&sources.player);
+        }
+        edited
+    }
+
+    /// The name by which the program loads the file of this place, unless that is its own.
+    pub fn helper_name(&self, place: &Span) -> Option<String> {
+        let mut helpers = self.sources.as_ref().ok()?.files.iter().skip(1);
+        helpers.find(|file| place.source().path() == Some(file.path.as_ref())).map(|file| file.name.clone())
     }
 
     /// Changes with anything but its paths that could change a verdict.

@@ -21,7 +21,7 @@ pub enum Expr {
     Cond(Vec<Clause<Expr>>, Box<Expr>),
     /// Never empty.
     And(Vec<Expr>),
-    Lambda(Box<Lambda>),
+    Lambda(Rc<Lambda>),
     /// Never empty.
     Begin(Vec<Expr>),
     Call {

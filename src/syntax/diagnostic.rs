@@ -38,6 +38,13 @@ impl Location {
         self.excerpt[1].chars().count()
     }
 
+    /// The line with its number, and under it carets at the marked part.
+    pub fn marked_line(&self) -> String {
+        let [before, marked, after] = self.excerpt.each_ref().map(|part| printable(&part.replace('\t', "    ")));
+        let (gutter, carets) = (" ".repeat(self.line.to_string().len()), "^".repeat(marked.width().max(1)));
+        format!("{} | {before}{marked}{after}\n{gutter} | {}{carets}", self.line, " ".repeat(before.width()))
+    }
+
     /// The text of the line.
     pub fn source_line(&self) -> String {
         self.excerpt.concat().trim().into()
@@ -59,6 +66,9 @@ pub struct Diagnostic {
     pub function: Option<String>,
     #[serde(default)]
     pub notes: Vec<String>,
+    /// Where a bracket is probably missing or extra, which the reader noticed only at the `location`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub likely_line: Option<u32>,
     #[serde(skip)]
     pub missing: Option<Box<Missing>>,
 }
@@ -76,7 +86,14 @@ pub enum Missing {
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Diagnostic {
-        Diagnostic { message: message.into(), location: None, function: None, notes: Vec::new(), missing: None }
+        Diagnostic {
+            message: message.into(),
+            location: None,
+            function: None,
+            notes: Vec::new(),
+            likely_line: None,
+            missing: None,
+        }
     }
 
     pub fn undefined(name: &str) -> Diagnostic {
@@ -112,14 +129,11 @@ impl fmt::Display for Diagnostic {
         let number = self.line().map_or(" ".into(), |line| line.to_string());
         let gutter = " ".repeat(number.len());
         if let Some(location) = &self.location {
-            let [before, marked, after] =
-                location.excerpt.each_ref().map(|part| printable(&part.replace('\t', "    ")));
             write!(f, "\n{gutter}--> {location}")?;
             if let Some(function) = &self.function {
                 write!(f, ", in {}", printable(function))?;
             }
-            write!(f, "\n{number} | {before}{marked}{after}")?;
-            write!(f, "\n{gutter} | {}{}", " ".repeat(before.width()), "^".repeat(marked.width().max(1)))?;
+            write!(f, "\n{}", location.marked_line())?;
         }
         self.notes.iter().try_for_each(|note| write!(f, "\n{gutter} = {}", printable(note)))
     }

@@ -1,6 +1,6 @@
 //! What to tell a beginner who has written Scheme as another language would have it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Datum, Diagnostic, Reader, Span, nearest, unsupported_note, with_stack};
 
@@ -73,6 +73,19 @@ pub fn silent_mistakes(forms: &[Datum]) -> Vec<Diagnostic> {
         })
     });
     [comma, clause].into_iter().flatten().collect()
+}
+
+/// A warning for each name that a file defines again.
+pub fn second_definitions(forms: &[Datum]) -> impl Iterator<Item = Diagnostic> {
+    let mut lines = HashMap::new();
+    let names = forms.iter().filter_map(Datum::defined_name).filter(|name| name.span.source().path().is_some());
+    names.filter_map(move |name| {
+        let earlier = lines.insert(name.as_name()?, name.span.line())?;
+        let warning = name
+            .span
+            .diagnostic(format!("{name} is defined a second time, which replaces the definition on line {earlier}"));
+        Some(warning.with_note("delete one of the two, or give it another name"))
+    })
 }
 
 fn function_name(form: &Datum) -> Option<&str> {

@@ -20,6 +20,7 @@ mod stack;
 mod testing;
 mod wxme;
 
+pub use brackets::repairs;
 pub use core::{Arity, Clause, Expr, Global, Lambda, Origin, Variable};
 pub use datum::{Datum, Identifier, Kind, Name};
 pub use decode::{SOURCE_LIMIT, decode, decode_text};
@@ -34,7 +35,7 @@ pub use language::Language;
 pub use number::Number;
 pub use program::Program;
 pub use reader::{DEPTH_LIMIT, Lexeme, ReadError, Reader, TextInput, lexemes};
-pub use source::{Source, Span};
+pub use source::{Edit, Source, Span};
 pub use spelling::{nearest, write_character, write_string, write_symbol};
 pub use stack::{drop_with_stack, with_stack};
 

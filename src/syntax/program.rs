@@ -108,7 +108,10 @@ impl Program {
         let kinds =
             [(false, "curly quotes were read as straight ones"), (true, "non-breaking spaces were read as plain ones")];
         let swallowed = self.forms.iter().filter_map(brackets::swallowed_definition).take(3);
-        kinds.into_iter().filter_map(warn).chain(swallowed).chain(mistakes::silent_mistakes(&self.forms)).collect()
+        // A module may not do that at all, which `check` tells.
+        let repeated = mistakes::second_definitions(&self.forms).filter(|_| !self.is_module).take(3);
+        let mistakes = swallowed.chain(repeated).chain(mistakes::silent_mistakes(&self.forms));
+        kinds.into_iter().filter_map(warn).chain(mistakes).collect()
     }
 
     /// The text as it was read, with plain quotes and spaces. Lines and columns stay the same.
@@ -124,7 +127,7 @@ impl Program {
 fn with_capitals_restored(forms: &[Datum]) -> Vec<Datum> {
     let mut spellings = HashMap::new();
     for name in forms.iter().filter_map(Datum::defined_name) {
-        let written = &name.span.source().text()[name.span.bytes()];
+        let written = name.span.text();
         if written.contains(char::is_lowercase) && name.as_name() == Some(&written.to_lowercase()) {
             spellings.insert(written.to_lowercase(), Identifier::new(written));
         }
@@ -140,6 +143,9 @@ fn language_of(header: &Option<(String, Span)>) -> Result<Language> {
 }
 
 fn explain(source: &Rc<Source>, problem: ReadError) -> Diagnostic {
+    if let Some(error) = brackets::unclosed_string(source) {
+        return error;
+    }
     let span = Span::new(source, problem.bytes);
     let error = span.diagnostic(problem.message);
     let is_bracket = source.text()[span.bytes().start..].starts_with(['(', '[', ')', ']']);

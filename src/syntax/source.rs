@@ -69,6 +69,19 @@ impl Source {
     }
 }
 
+/// What is to stand in place of some bytes of a text.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub bytes: Range<usize>,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn applied_to(&self, text: &str) -> String {
+        [&text[..self.bytes.start], &self.text, &text[self.bytes.end..]].concat()
+    }
+}
+
 /// A stretch of a source, in bytes.
 #[derive(Clone, Debug)]
 pub struct Span {
@@ -93,6 +106,10 @@ impl Span {
 
     pub fn bytes(&self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.bytes()]
     }
 
     pub fn is_library(&self) -> bool {

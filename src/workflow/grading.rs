@@ -28,7 +28,7 @@ impl Grader {
     /// Without a seed, a program still gets the same grade every time.
     pub fn new(launcher: Launcher, config: Config, seed: Option<u64>) -> Grader {
         let seed = seed.unwrap_or(0);
-        let suite = Suite::new(config.game(), seed);
+        let suite = Suite::new(config.game(), seed).into();
         Grader { checker: Checker { launcher, suite, config, markers: None, check_seconds: CHECK_SECONDS }, seed }
     }
 
@@ -45,13 +45,14 @@ impl Grader {
         }
     }
 
-    /// Checks the file in an editor, and reports each part as it ends.
+    /// Checks the file in an editor, and reports each part as it ends. The result has the suspects too.
     pub fn check(&self, program: &EditorProgram, report: impl Fn(Scorecard)) -> Result<Scorecard, Error> {
-        let scorecard = |verdict: Verdict| Scorecard::of(&verdict, &self.checker.config);
-        Ok(scorecard(
-            self.checker
-                .check(&program.submission(&self.checker.config.spelling), |so_far| report(scorecard(so_far)))?,
-        ))
+        let scorecard = |verdict: &Verdict| Scorecard::of(verdict, &self.checker.config);
+        let submission = program.submission(&self.checker.config.spelling);
+        let mut verdict = self.checker.check(&submission, |so_far| report(scorecard(&so_far)))?;
+        report(scorecard(&verdict));
+        self.checker.add_suspects(&submission, &mut verdict, false);
+        Ok(scorecard(&verdict))
     }
 
     /// The result of a program that could not be checked, through no fault of its own.

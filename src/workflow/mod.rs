@@ -40,7 +40,7 @@ use std::io;
 
 pub use arrangements::Arrangements;
 pub use catalogue::{About, GameFacts, skeleton};
-pub use editor::{EditorProgram, Texts, decode};
+pub use editor::{EditorProgram, Proofs, Texts, decode};
 pub use error::Error;
 pub use event::{Event, Leader, Leaderboard, Pairing};
 pub use folder::{
@@ -52,7 +52,7 @@ pub use hand_back::{FEEDBACK, feedback};
 pub use handout::Handout;
 pub use identity::Identity;
 pub use match_game::{MatchGame, MatchSummary};
-pub use overview::{Overview, copies};
+pub use overview::{Overview, class_remarks};
 pub use plan::Plan;
 pub use position::Position;
 pub use prompt::{FollowedGame, Prompt};
@@ -63,6 +63,7 @@ pub use rules::{Headline, Rules};
 pub use crate::check::Graded;
 pub use crate::check::compare::compare;
 pub use crate::course::Assignment;
+pub use crate::report::call_rows::CallRow;
 pub use crate::report::check::scorecard::Scorecard;
 pub use crate::report::colours::{Painter, Run};
 pub use crate::report::problem::Problem;

@@ -42,6 +42,7 @@ pub fn notes(class: &[Graded]) -> Vec<String> {
         if graded.has_unchecked_points() {
             notes.push("some points could not be checked, and count as 0".into());
         }
+        notes.extend(graded.verdict.near_score.as_ref().map(ToString::to_string));
         notes.extend(graded.remarks.iter().cloned());
         if let Some(group) = copies.iter().find(|group| group.iter().any(|one| one.name == graded.name)) {
             let other = group[usize::from(group[0].name == graded.name)].label();
@@ -53,13 +54,15 @@ pub fn notes(class: &[Graded]) -> Vec<String> {
     class.iter().map(note).collect()
 }
 
-/// A line for each group of programs that are the same.
-pub fn copies(class: &[Graded]) -> Vec<String> {
+/// For a class without a sheet: a line for each program that is one edit from far more, and each group of the same.
+pub fn class_remarks(class: &[Graded]) -> Vec<String> {
     let line = |group: Vec<&Graded>| {
         let names: Vec<_> = group.iter().map(|graded| printable(graded.label())).collect();
         format!("The same program but for names and layout: {}", listed(&names))
     };
-    same_programs(class).into_iter().map(line).collect()
+    let near =
+        |graded: &Graded| Some(printable(&format!("{} is {}", graded.label(), graded.verdict.near_score.as_ref()?)));
+    class.iter().filter_map(near).chain(same_programs(class).into_iter().map(line)).collect()
 }
 
 /// Errors come before warnings, since only they cost points.

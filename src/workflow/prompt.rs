@@ -1,16 +1,16 @@
 //! The prompt: files to run and entries to evaluate, one top-level form at a time.
 
 use std::collections::VecDeque;
+use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::{io, iter};
 
 use serde::Serialize;
 
-use super::{Position, Texts};
+use super::{CallRow, Position, Texts};
 use crate::board::{Board, Game};
 use crate::course::{self, Assignment};
-use crate::host::{Console, Error, ErrorKind, Evaluation, Interpreter, Paused};
+use crate::host::{CallTree, Console, Error, ErrorKind, Evaluation, Interpreter, Paused};
 use crate::submission::digest;
 use crate::syntax::{Datum, Files, Reader, Source};
 
@@ -41,6 +41,8 @@ pub struct Prompt {
     is_run: bool,
     can_pause: bool,
     paused: Option<Paused>,
+    /// The last that its host has been told of.
+    call_tree: Option<Rc<CallTree>>,
 }
 
 enum Step {
@@ -63,7 +65,7 @@ impl Prompt {
     pub fn new(console: Box<dyn Console>, files: Files, assignment: Assignment, seed: u64) -> Result<Prompt, Error> {
         let can_pause = console.can_pause();
         let interpreter = course::interpreter(console, files, assignment, seed)?;
-        Ok(Prompt { interpreter, steps: VecDeque::new(), is_run: false, can_pause, paused: None })
+        Ok(Prompt { interpreter, steps: VecDeque::new(), is_run: false, can_pause, paused: None, call_tree: None })
     }
 
     /// A prompt whose `load` finds these texts and no others.
@@ -100,10 +102,7 @@ impl Prompt {
 
     /// Whether what has been typed ends within a form. Any other fault is left for `enter` to explain.
     pub fn is_unfinished(text: &str) -> bool {
-        let mut reader = Reader::without_spans(text, 0);
-        let problem =
-            reader.header().err().or_else(|| iter::from_fn(|| reader.read().transpose()).find_map(Result::err));
-        problem.is_some_and(|problem| problem.unfinished)
+        Reader::first_error(text).is_some_and(|problem| problem.unfinished)
     }
 
     pub fn has_steps(&self) -> bool {
@@ -148,6 +147,23 @@ impl Prompt {
         let (prefix, stored, cells) = course::followed(&mut self.interpreter, game)?;
         let stored = stored.map(|text| digest([text]));
         Some(FollowedGame { prefix, stored, position: Position::of(&Board::from_moves(game, cells).ok()?) })
+    }
+
+    /// The file that `(check-program)` has asked to have checked, since this was last asked.
+    pub fn take_check_request(&self) -> Option<PathBuf> {
+        course::take_check_request(&self.interpreter)
+    }
+
+    /// The outermost calls, if `explain` has recorded some since this was last asked.
+    pub fn take_explanation(&mut self) -> Option<Vec<CallRow>> {
+        let latest = self.interpreter.call_tree()?;
+        let is_known = self.call_tree.replace(latest.clone()).is_some_and(|known| Rc::ptr_eq(&known, &latest));
+        (!is_known).then(|| self.calls_under(0, 0))
+    }
+
+    /// Up to 50 of the calls under one of that explanation's, after the first `skipped`.
+    pub fn calls_under(&self, number: usize, skipped: usize) -> Vec<CallRow> {
+        self.call_tree.as_ref().map(|tree| CallRow::under(tree, number, skipped)).unwrap_or_default()
     }
 
     fn take_step(&mut self) -> Result<(), Error> {

@@ -88,6 +88,7 @@ fn an_example_that_is_untrue_is_not_reproduced() {
         is_reproduced(
             program,
             &Finding {
+                suspects: Vec::new(),
                 test: None,
                 rule: "behaviour".into(),
                 severity: "error".into(),

@@ -18,6 +18,7 @@ mod mutation;
 mod planted;
 mod restrictions;
 mod slowness;
+mod suspects;
 
 use std::fs;
 use std::path::Path;
@@ -35,6 +36,7 @@ struct Verdict {
     prefix: Option<String>,
     score: f64,
     doubt: Option<String>,
+    near_score: Option<serde_json::Value>,
     findings: Vec<Finding>,
 }
 
@@ -48,6 +50,14 @@ struct Finding {
     test: Option<String>,
     line: Option<usize>,
     message: String,
+    suspects: Vec<Suspect>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Suspect {
+    line: usize,
+    column: usize,
+    function: String,
 }
 
 impl Verdict {
@@ -71,9 +81,10 @@ fn edited(text: &str, old: &str, new: &str) -> String {
     text.replace(old, new)
 }
 
-/// Runs a command on a text, saved as `entry.scm`.
+/// Runs a command on a text, saved as `entry.scm`. Suspects take seconds, and have their own tests.
 fn run_on(text: &str, command: &str, flags: &[&str]) -> Run {
-    qubic_in(folder(&[("entry.scm", text)]), &[&[command, "entry.scm"], flags].concat())
+    let quick: &[&str] = if command == "check" { &["--no-suspects"] } else { &[] };
+    qubic_in(folder(&[("entry.scm", text)]), &[&[command, "entry.scm"], quick, flags].concat())
 }
 
 fn verdict_on(text: &str, flags: &[&str]) -> Verdict {

@@ -4,10 +4,10 @@ use super::examples::is_reproduced;
 use super::*;
 
 #[derive(Default)]
-struct Case {
-    title: &'static str,
+pub struct Case {
+    pub title: &'static str,
     game: &'static str,
-    text: String,
+    pub text: String,
     /// A function, a severity and words of the message.
     expected: Vec<[&'static str; 3]>,
     unsaid: Vec<&'static str>,
@@ -15,7 +15,7 @@ struct Case {
     spoilt: Vec<&'static str>,
 }
 
-fn cases(text: &'static str) -> Vec<Case> {
+pub fn cases(text: &'static str) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
     let mut old = "";
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {

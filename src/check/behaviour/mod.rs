@@ -4,6 +4,7 @@
 
 mod blame;
 mod budget;
+mod cases;
 mod confusion;
 mod convention;
 mod cost;
@@ -31,11 +32,13 @@ mod win_words;
 use std::io;
 
 use budget::SETUP;
+pub use cases::{Case, Expected, sample_cases};
 pub use convention::{Convention, Markers};
 pub use driver::Driver;
 use findings::Findings;
 use interruption::{Attempt, Interruption, SetupFailure};
 pub use legal_move::off_board;
+pub use make_move::LEGAL_MOVE;
 pub use question::Question;
 pub use subject::Subject;
 
@@ -79,10 +82,10 @@ pub fn examine(
     Ok(findings)
 }
 
-/// How to call WillWinP in a comparison. Any markers will do there, but the right ones reach more of the program.
-pub fn learn_convention(mut subject: Subject, markers: Option<&Markers>) -> io::Result<Convention> {
+/// How to call WillWinP outside a check. Any markers will do there, but the right ones reach more of the program.
+pub fn learn_convention(subject: &mut Subject, markers: Option<&Markers>) -> io::Result<Convention> {
     subject.driver.reloads = false;
-    match layout::find_board_globals(&mut subject).and_then(|()| markers::convention(&mut subject, markers)) {
+    match layout::find_board_globals(subject).and_then(|()| markers::convention(subject, markers)) {
         Ok(convention) => Ok(convention),
         Err(Interruption::Io(error)) => Err(error),
         Err(_) => Ok(Convention::usual(markers.cloned().unwrap_or_default())),

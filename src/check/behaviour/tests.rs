@@ -27,7 +27,7 @@ fn findings_if_slow(header: &str, milliseconds: usize) -> Vec<String> {
     let text = include_str!("../../../tests/check/programs/connect4.scm").replace(header, &slow);
     let submission = Submission::of(Path::new("entry.scm"), text.as_bytes(), &Default::default(), |_| None);
     let session = Session::load(&Launcher::editing_replies(time_by_output), &submission).unwrap().unwrap();
-    let names = Names::closest(session.entrant()).unwrap();
+    let names = Names::closest(&session.entrant().globals, &session.entrant().sources).unwrap();
     // Without its outline the program might sleep, and the wall clock would count against it.
     let outline = Outline::of(&ParsedProgram::of(&session.entrant().sources).unwrap());
     let suite = Suite::new(Game::CONNECT_FOUR, 0);

@@ -32,6 +32,7 @@ struct ConfigFile {
     move_seconds: Option<Spanned<Value>>,
     memory_mb: Option<Spanned<Value>>,
     credit: Option<Credit>,
+    suspects: Option<bool>,
     builtins: Option<Vec<Spanned<String>>>,
     names: Table<String>,
     rules: Table<Value>,
@@ -62,6 +63,7 @@ impl Reader<'_> {
         let megabytes = f64::from(*Limits::MEGABYTES.start())..=f64::from(*Limits::MEGABYTES.end());
         config.memory_mb = file.memory_mb.map(|value| self.number(&value, megabytes)).transpose()?.map(|mb| mb as u32);
         config.credit = file.credit.unwrap_or(config.credit);
+        config.suspects = file.suspects.unwrap_or(config.suspects);
         config.spelling = self.spelling(file.names)?;
         config.students = file.students;
         if let Some(names) = file.builtins {
@@ -143,7 +145,7 @@ impl Reader<'_> {
         } else if config.tests.len() == TEST_LIMIT {
             return Err(self.refusal(&entry.name, format!("there may be at most {TEST_LIMIT} tests")));
         }
-        let written = |form: &Datum| form.span.source().text()[form.span.bytes()].to_owned();
+        let written = |form: &Datum| form.span.text().to_owned();
         let calls = self.forms(&entry.calls)?.iter().map(written).collect();
         let expect = match &self.forms(&entry.expect)?[..] {
             [datum] if let Some(("quote", [quoted])) = datum.as_form() => written(quoted),

@@ -24,6 +24,8 @@ pub struct Config {
     pub move_seconds: Option<f64>,
     pub memory_mb: Option<u32>,
     pub spelling: Spelling,
+    /// Whether the places that cause findings are searched for. It bears on no grade.
+    pub suspects: bool,
     builtins: BTreeSet<String>,
     severities: BTreeMap<Rule, Option<Severity>>,
     points: BTreeMap<GradedItem, f64>,
@@ -147,6 +149,7 @@ impl Default for Config {
             move_seconds,
             memory_mb,
             spelling,
+            suspects: true,
             builtins,
             severities,
             points,

@@ -1,27 +1,33 @@
 //! `qubic check`
 
 mod grades;
+mod grading;
+mod one_program;
 mod output;
 mod verdicts;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use grades::Export;
+use grading::Grading;
 use output::{Format, Output};
 use verdicts::Verdicts;
 
-use super::entrant_flags::EntrantFlags;
+use super::entrant_flags::{EntrantFlags, LimitFlags};
 use super::failure::{Failure, INTERRUPTED, usage};
 use super::out_folder::OutFolder;
-use super::parallel::{JobsFlag, map_in_parallel};
+use super::parallel::JobsFlag;
 use super::submissions::{self, ClassFlags};
-use crate::check::{CHECK_SECONDS, Config, Graded, Markers, Severity, Verdict};
+use super::top_level::SchemeFlags;
+use crate::check::{CHECK_SECONDS, Config, Graded, Markers, Severity};
 use crate::entrant::{Function, Runtime};
+use crate::host::Interrupter;
 use crate::report::check::{gradescope, summary};
-use crate::submission::{Choices, Class, Grouping, Student, UnreadSubmission};
+use crate::submission::{Choices, Class, Grouping, Student};
 use crate::terminal::printable;
 use crate::workflow::{self, Grader, Roster, Saved};
 
@@ -67,6 +73,10 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", requires = "gradebook")]
     column: Option<String>,
 
+    /// Do not look for the places that cause the findings, as with `suspects = false` in the config
+    #[arg(long)]
+    no_suspects: bool,
+
     /// The markers that WillWinP takes, the first player's first [default: worked out for each file]
     #[arg(long, value_name = "X,O", allow_hyphen_values = true)]
     markers: Option<Markers>,
@@ -80,14 +90,6 @@ pub struct Arguments {
 
     #[command(flatten)]
     jobs: JobsFlag,
-}
-
-/// A run for which all that the user gave has proved usable.
-struct Grading {
-    class: Class,
-    grader: Grader,
-    folder: Option<(OutFolder, Verdicts)>,
-    export: Option<Export>,
 }
 
 pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure> {
@@ -107,19 +109,59 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
             _ = writeln!(io::stdout(), "{:#}", gradescope::of_our_failure(&failure.to_string(), start.elapsed()));
         }
     })?;
+    let is_for_author = arguments.format == Format::Text && grading.folder.is_none() && grading.export.is_none();
+    if let ([only], true) = (&grading.class.submissions[..], is_for_author) {
+        let interrupter = Interrupter::default();
+        interrupt_on_ctrl_c(Arc::new(OnceLock::from(interrupter.clone())));
+        let graded = one_program::check(grading.grader, only.name.clone(), only.read().0, &interrupter)?;
+        return Ok(graded.map_or(INTERRUPTED.into(), |graded| status(&[graded])));
+    }
     let output = Output::new(arguments.format, grading.class.submissions.len(), grading.folder.is_some(), start);
-    let class = grading.check_all(&output, &arguments.jobs)?;
-    let passed = class.iter().all(|graded| graded.score().is_some() && graded.verdict.count(Severity::Error) == 0);
+    let searching = Arc::<OnceLock<Interrupter>>::default();
+    if grading.folder.is_some() {
+        interrupt_on_ctrl_c(searching.clone());
+    }
+    let class = grading.check_all(&output, arguments.format, &arguments.jobs)?;
+    let status = status(&class);
     // The files come first, as whoever reads our output may stop early.
-    let saved = match (&mut grading.folder, &grading.export) {
+    let mut saved = match (&mut grading.folder, &grading.export) {
         (Some((out, _)), export) => {
-            grades::save(out, Some((&grading.grader, class)), &arguments.remove, export.as_ref())?
+            grades::save(out, Some((&grading.grader, class.clone())), &arguments.remove, export.as_ref())?
         }
-        (None, Some(export)) => export.fill_beside(class)?,
-        (None, None) => Saved { class, notices: Vec::new(), gradebook: Vec::new() },
+        (None, Some(export)) => export.fill_beside(class.clone())?,
+        (None, None) => Saved { class: class.clone(), notices: Vec::new(), gradebook: Vec::new() },
     };
+    let interrupter = searching.get_or_init(Interrupter::default);
+    grading.search_all(class, &mut saved, &output, &arguments.jobs, interrupter)?;
     finish(output, saved)?;
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if interrupter.is_set() { INTERRUPTED.into() } else { status })
+}
+
+/// What `(check-program)` asks for.
+pub fn at_prompt(path: PathBuf, flags: &SchemeFlags, interrupter: &Interrupter) -> Result<(), Failure> {
+    let SchemeFlags { config, compilation, .. } = flags;
+    let trees = submissions::trees(&[path], None)?;
+    let class = Class::of(trees, Grouping::AsOne, &Choices::default(), &config.spelling).map_err(usage)?;
+    let only = class.submissions.first().ok_or(workflow::Error::NoPrograms)?;
+    let launcher = LimitFlags::usual(*compilation).launcher(Runtime::Steel, config).map_err(usage)?;
+    one_program::check(Grader::new(launcher, config.clone(), None), only.name.clone(), only.read().0, interrupter)?;
+    Ok(())
+}
+
+/// Ctrl-C uses the interrupter once there is one. Before that, or for a second time, it ends us, which is safe too.
+fn interrupt_on_ctrl_c(interrupter: Arc<OnceLock<Interrupter>>) {
+    _ = ctrlc::set_handler(move || match interrupter.get().filter(|interrupter| !interrupter.is_set()) {
+        Some(interrupter) => interrupter.interrupt(),
+        None => {
+            _ = writeln!(io::stderr(), "\nInterrupted; the same command will go on from here");
+            process::exit(INTERRUPTED.into());
+        }
+    });
+}
+
+fn status(class: &[Graded]) -> ExitCode {
+    let passed = class.iter().all(|graded| graded.score().is_some() && graded.verdict.count(Severity::Error) == 0);
+    if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn finish(output: Output, saved: Saved) -> io::Result<()> {
@@ -155,7 +197,9 @@ impl Arguments {
     }
 
     fn prepare(&self, seed: Option<u64>) -> Result<Grading, Failure> {
-        let config = self.options.course.config()?.only(&self.only);
+        let mut config = self.options.course.config()?.only(&self.only);
+        // A sheet on standard output has no place for them.
+        config.suspects &= !self.no_suspects && (self.format != Format::Csv || self.out.is_some());
         let class = self.class(&config)?;
         submissions::warn(Roster::overlooked_in(&class))?;
         if class.submissions.is_empty() {
@@ -207,42 +251,5 @@ impl Arguments {
     fn export(&self, students: &[&Student]) -> Result<Option<Export>, Failure> {
         let (Some(path), Some(column)) = (&self.gradebook, &self.column) else { return Ok(None) };
         Export::read(path, column, students).map(Some)
-    }
-}
-
-impl Grading {
-    /// Each result is kept and shown as it ends.
-    fn check_all(&self, output: &Output, jobs: &JobsFlag) -> io::Result<Vec<Graded>> {
-        if self.folder.is_some() {
-            // Without a handler Ctrl-C ends us just as safely, only in silence.
-            _ = ctrlc::set_handler(|| {
-                _ = writeln!(io::stderr(), "\nInterrupted; the same command will go on from here");
-                process::exit(INTERRUPTED.into());
-            });
-        }
-        let grade = |&(index, unread): &(usize, &UnreadSubmission)| {
-            let (graded, was_kept) = self.grade(unread, output)?;
-            match output.show(index, &graded, was_kept) {
-                Err(error) if self.folder.is_none() && self.export.is_none() => Err(error),
-                _ => Ok(graded),
-            }
-        };
-        map_in_parallel(&self.class.submissions.iter().enumerate().collect::<Vec<_>>(), jobs.count(), grade)
-    }
-
-    /// The result, and whether it was kept from an earlier run.
-    fn grade(&self, unread: &UnreadSubmission, output: &Output) -> io::Result<(Graded, bool)> {
-        let (submission, _) = unread.read();
-        let verdicts = self.folder.as_ref().map(|(_, verdicts)| verdicts);
-        if let Some(verdict) = verdicts.and_then(|verdicts| verdicts.kept(&submission)) {
-            return Ok((Graded::new(&unread.name, &submission, verdict), true));
-        }
-        output.now_checking(&unread.name, None);
-        let progress = |so_far: Verdict| output.now_checking(&unread.name, self.grader.checker.next_function(&so_far));
-        let graded = self.grader.grade(&unread.name, &submission, progress);
-        if let Some(verdicts) = verdicts.filter(|_| graded.score().is_some()) {
-            verdicts.keep(&submission, &graded.verdict)?;
-        }
-        Ok((graded, false))
     }
 }

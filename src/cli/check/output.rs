@@ -57,17 +57,39 @@ impl Output {
         self.progress.set_message(format!("checking {}{function}", printable(name)));
     }
 
-    /// Prints the result with this index in full as soon as its turn comes, and in a line at once.
-    pub fn show(&self, index: usize, graded: &Graded, was_kept: bool) -> io::Result<()> {
-        let text = self.in_full(index, graded);
-        let is_read_live = self.format == Format::Text && io::stdout().is_terminal();
-        let Queue { next, waiting } = &mut *self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        waiting.insert(if is_read_live { *next } else { index }, text);
+    /// Counts a program as done, and says so in a line unless its findings are about to be read.
+    pub fn count(&self, graded: &Graded, was_kept: bool) {
         self.progress.inc(1);
+        if self.count > 1 && !self.is_read_live() {
+            let line = format!("{}{}", summary::brief(graded), if was_kept { " (unchanged)" } else { "" });
+            self.remark(&line);
+        }
+    }
+
+    pub fn remark(&self, text: &str) {
+        self.progress.suspend(|| _ = writeln!(io::stderr(), "{text}"));
+    }
+
+    /// Starts to count again, for the search for suspects.
+    pub fn restart(&self) {
+        self.progress.set_position(0);
+    }
+
+    pub fn now_searching(&self, name: &str) {
+        self.progress.inc(1);
+        self.progress.set_message(format!("looking for the causes in {}", printable(name)));
+    }
+
+    fn is_read_live(&self) -> bool {
+        self.format == Format::Text && io::stdout().is_terminal()
+    }
+
+    /// Prints the result with this index in full, as soon as its turn comes.
+    pub fn show(&self, index: usize, graded: &Graded) -> io::Result<()> {
+        let text = self.in_full(index, graded);
+        let Queue { next, waiting } = &mut *self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        waiting.insert(if self.is_read_live() { *next } else { index }, text);
         self.progress.suspend(|| {
-            if self.count > 1 && !is_read_live {
-                _ = writeln!(io::stderr(), "{}{}", summary::brief(graded), if was_kept { " (unchanged)" } else { "" });
-            }
             let mut out = anstream::stdout().lock();
             while let Some(text) = waiting.remove(next) {
                 *next += 1;
@@ -92,7 +114,7 @@ impl Output {
 
     pub fn finish(self, all: &[Graded]) -> io::Result<()> {
         self.progress.finish_and_clear();
-        let (mut out, copies) = (io::stdout().lock(), workflow::copies(all));
+        let (mut out, notes) = (io::stdout().lock(), workflow::class_remarks(all));
         match self.format {
             Format::Text if self.has_folder => return write!(out, "{}\n{}", summary::grades(all), overview(all)),
             Format::Text if self.count > 1 => writeln!(out, "{}", summary::grades(all))?,
@@ -102,7 +124,7 @@ impl Output {
             Format::Text | Format::Gradescope => {}
         }
         let remarks: &mut dyn Write = if self.format == Format::Text { &mut out } else { &mut io::stderr() };
-        if copies.is_empty() { Ok(()) } else { writeln!(remarks, "\n{}", copies.join("\n")) }
+        if notes.is_empty() { Ok(()) } else { writeln!(remarks, "\n{}", notes.join("\n")) }
     }
 }
 

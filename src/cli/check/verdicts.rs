@@ -35,7 +35,8 @@ impl Verdicts {
     pub fn open(folder: &Path, grader: &Grader) -> io::Result<Verdicts> {
         // Another build of qubic may find other faults, and almost surely has another length.
         let build = (env!("CARGO_PKG_VERSION"), env::current_exe()?.metadata()?.len());
-        let (path, settings) = (folder.join(VERDICTS), format!("{build:?} {}", grader.settings()));
+        let (path, settings) =
+            (folder.join(VERDICTS), format!("{build:?} {} {}", grader.settings(), grader.checker.config.suspects));
         let mut file = files::open_locked(&path)?;
         let (mut offsets, mut offset) = (HashMap::new(), 0);
         // A line that is damaged or was cut off is passed over, and its program is checked again.

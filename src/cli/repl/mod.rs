@@ -36,7 +36,7 @@ pub fn start(flags: SchemeFlags, wants_prompt: bool) -> Result<(TopLevel, Option
     let terminal = (wants_prompt && io::stdin().is_terminal()).then(Terminal::open).transpose()?;
     let top_level = match &terminal {
         Some(terminal) => {
-            writeln!(io::stdout(), "{}", banner(&flags.assignment))?;
+            writeln!(io::stdout(), "{}", banner(&flags.config.assignment()))?;
             TopLevel::new(terminal.clone(), flags)?
         }
         None => TopLevel::new(StandardConsole::default(), flags)?,

@@ -21,17 +21,18 @@ impl Launcher {
         let qubic = OwnBinary::hold(qubic)?;
         let racket = (runtime == Runtime::Racket).then(Racket::prepare).transpose().map_err(io::Error::other)?;
         let library_folders = racket.iter().flat_map(|racket| racket.folders.clone()).collect();
-        let start = move || {
+        let start = move |runtime| {
+            let racket = racket.as_ref().filter(|_| runtime == Runtime::Racket);
             let plan = WorkerPlan {
                 qubic: qubic.path().into(),
-                racket: racket.as_ref().map(Racket::worker),
-                readable: racket.iter().flat_map(Racket::files).collect(),
+                racket: racket.map(Racket::worker),
+                readable: racket.into_iter().flat_map(Racket::files).collect(),
                 memory_mb: limits.memory_mb,
             };
             let preamble = if let Some(racket) = &racket { &racket.compiled_worker[..] } else { &[] };
             Ok(Box::new(Process::start(plan, preamble)?) as _)
         };
-        Ok(Launcher { runtime, limits, library_folders, start: Arc::new(start) })
+        Ok(Launcher { runtime, limits, library_folders, allowance: None, start: Arc::new(start) })
     }
 }
 

@@ -19,6 +19,11 @@ use crate::host::{Compilation, Console, Interpreter, cpu_time};
 use crate::submission::SourceFile;
 use crate::syntax::{Datum, Files, Source};
 
+/// Where work is counted, that of answering a request or a call, of starting an interpreter, and of each byte of code.
+const REPLY_WORK: Duration = Duration::from_micros(12);
+const LOAD_WORK: Duration = Duration::from_millis(4);
+const BYTE_WORK: Duration = Duration::from_nanos(2_000);
+
 #[derive(Clone, Default)]
 struct Output(Rc<RefCell<String>>);
 
@@ -41,6 +46,9 @@ pub struct Worker {
     state_names: Vec<String>,
     /// The bytes that earlier loads left behind in cycles, which reference counts never free.
     leaked: usize,
+    counts_work: bool,
+    /// What has been counted, other than by the interpreter that it has now.
+    work: Duration,
     /// The CPU time at which the work for the next reply began.
     started: Duration,
 }
@@ -55,7 +63,8 @@ impl Worker {
     /// The JSON of the reply.
     pub fn answer(&mut self, request: Request) -> io::Result<Vec<u8>> {
         match request {
-            Request::Open { files, memory_limit, compilation, .. } => {
+            Request::Open { files, memory_limit, compilation, counts_work, .. } => {
+                self.counts_work = counts_work;
                 self.memory_limit = memory_limit;
                 self.compilation = compilation;
                 self.reply_json(|worker| worker.open(files))
@@ -77,16 +86,25 @@ impl Worker {
     }
 
     fn reply_json<T: Serialize>(&mut self, work: impl FnOnce(&mut Worker) -> Result<T, Fault>) -> io::Result<Vec<u8>> {
-        self.started = cpu_time();
+        self.started = self.clock();
         let result = work(self);
         Ok(serde_json::to_vec(&self.reply(result))?)
     }
 
     /// A result with the output and the time since the last one.
     fn reply<T>(&mut self, result: Result<T, Fault>) -> Reply<T> {
-        let started = std::mem::replace(&mut self.started, cpu_time());
-        let seconds = (self.started - started).as_secs_f64();
+        self.work += REPLY_WORK;
+        let now = self.clock();
+        let seconds = (now - std::mem::replace(&mut self.started, now)).as_secs_f64();
         Reply { result, output: self.output.0.take(), seconds, changed_state: false }
+    }
+
+    fn clock(&self) -> Duration {
+        if self.counts_work {
+            self.work + self.interpreter.as_ref().map(Interpreter::work).unwrap_or_default()
+        } else {
+            cpu_time()
+        }
     }
 
     fn interpreter(&mut self) -> &mut Interpreter {
@@ -106,6 +124,7 @@ impl Worker {
     fn load(&mut self, seed: u64, steps: &[Step]) -> Result<LoadReport, Fault> {
         // The new interpreter takes over the machine of the old one, with what that has compiled.
         if let Some(interpreter) = self.interpreter.take() {
+            self.work += interpreter.work();
             self.leaked += interpreter.release();
         }
         if self.leaked > self.memory_limit / 16 {
@@ -117,6 +136,10 @@ impl Worker {
         interpreter.set_memory_limit(self.memory_limit);
         interpreter.set_clock(cpu_time);
         interpreter.set_compilation(self.compilation);
+        if self.counts_work {
+            interpreter.limit_by_work();
+        }
+        self.work += LOAD_WORK + BYTE_WORK * self.texts.values().map(String::len).sum::<usize>() as u32 / 4;
         self.forms = interpreter.open(&self.main_file)?.forms;
         // Those were our warnings, not the program's output.
         self.output.0.take();
@@ -132,6 +155,7 @@ impl Worker {
     }
 
     fn evaluate_text(&mut self, text: String, seconds: f64) -> Result<WireValue, Fault> {
+        self.work += BYTE_WORK * (text.len() as u32 + 200);
         let interpreter = self.interpreter();
         let forms = interpreter.prepare(&Source::typed("<test>", 1, text))?.forms;
         interpreter.set_time_limit(Duration::try_from_secs_f64(seconds).ok());
@@ -139,7 +163,7 @@ impl Worker {
     }
 
     fn call_each(&mut self, calls: Vec<Call>, slice: f64) -> Vec<Reply> {
-        let (begun, mut replies) = (Instant::now(), Vec::new());
+        let (begun, work_before, mut replies) = (Instant::now(), self.started, Vec::new());
         for call in calls {
             if let Some(seed) = call.seed {
                 self.interpreter().reseed(seed);
@@ -151,7 +175,8 @@ impl Worker {
             let has_failed = result.is_err();
             let changed_state = !has_failed && before.is_some_and(|before| before != self.state());
             replies.push(Reply { changed_state, ..self.reply(result.map_err(Fault::from)) });
-            if has_failed || begun.elapsed().as_secs_f64() > slice {
+            let elapsed = if self.counts_work { self.started - work_before } else { begun.elapsed() };
+            if has_failed || elapsed.as_secs_f64() > slice {
                 break;
             }
         }

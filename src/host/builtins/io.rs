@@ -136,6 +136,9 @@ fn since_epoch() -> Duration {
 fn sleep(seconds: f64) -> Fallible<()> {
     let wanted =
         Duration::try_from_secs_f64(seconds).map_err(|_| Exception::expected("seconds, 0 or more", &seconds.into()))?;
+    if context::current().limits.goes_by_work.get() {
+        return Ok(());
+    }
     with_console(|console| console.flush())?;
     let start = Instant::now();
     while let Some(left) = wanted.checked_sub(start.elapsed()) {

@@ -65,11 +65,12 @@ static RACKET: Extension = Extension {
     ],
 };
 static BEYOND_RACKET: Extension = Extension {
-    natives: &[],
+    natives: &[super::recording::NATIVES],
     redefining: &[],
     library: &[
         include_str!("../../../scheme/builtins/srfi-1.scm"),
         include_str!("../../../scheme/builtins/profile.scm"),
+        include_str!("../../../scheme/builtins/explain.scm"),
         include_str!("../../../scheme/builtins/pretty-big.scm"),
     ],
 };

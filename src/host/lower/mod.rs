@@ -9,7 +9,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::ir::{Application, CallSite, GlobalCell, GlobalUse, Group, Local, Prototype, Statement, Term};
+use super::ir::{Application, CallSite, GlobalCell, GlobalUse, Group, Local, Prototype, Recordable, Statement, Term};
 use super::namespace::Namespace;
 use super::value::{Closure, MaybeSite, Procedure, SourceSite};
 use super::{ErrorKind, Exception, Fallible, FromValue, Object, Value};
@@ -34,6 +34,11 @@ impl Namespace {
             prologue.push(Statement::Run(Term::Call(Box::new(call))));
         }
         Ok(lowering.thunk(block(prologue, body)))
+    }
+
+    /// A function that counts as the user's definition of `owner`, though no global holds it.
+    pub fn lower_function(&mut self, owner: &Name, lambda: &Lambda) -> Fallible {
+        Lowering { owner: Some(owner.clone()), ..Lowering::new(self, true) }.defined_function(lambda, None)
     }
 
     /// A global's cell. A built-in is defined here, when it is first mentioned.
@@ -95,6 +100,12 @@ struct Binding {
 
 fn block(statements: Vec<Statement>, result: Term) -> Term {
     if statements.is_empty() { result } else { Term::Block(statements, Box::new(result)) }
+}
+
+/// Such a function counts as ours, so that an error in it is laid on the user's call.
+fn is_made_by_struct(Lambda { body, .. }: &Lambda) -> bool {
+    let Expr::Call { operator, span, .. } = body else { return false };
+    span.is_library() && matches!(&**operator, Expr::Global(native, _) if native.name.contains("struct"))
 }
 
 impl<'a> Lowering<'a> {
@@ -181,15 +192,24 @@ impl Lowering<'_> {
         let outer = (self.is_user_code, self.owner.take());
         self.enter_definition(global);
         let value = match value {
-            // A top-level function has no variables to capture.
+            Expr::Lambda(lambda) if is_made_by_struct(lambda) => {
+                (self.is_user_code, self.owner) = (false, None);
+                self.lambda(lambda)?
+            }
             Expr::Lambda(lambda) if self.is_user_code => {
-                let prototype = Prototype { is_definition: true, ..self.function(lambda)? };
-                Term::Constant(Closure::new(Group::new(vec![prototype], Vec::new(), Vec::new()), &[]).into())
+                let name = global.declaration.borrow().clone();
+                Term::Constant(self.defined_function(lambda, name.map(|name| Recordable::new(name, lambda.clone())))?)
             }
             _ => self.expression(value)?,
         };
         (self.is_user_code, self.owner) = outer;
         Ok(Term::Define(cell, Box::new(value)))
+    }
+
+    /// A top-level function has no variables to capture.
+    fn defined_function(&mut self, lambda: &Lambda, recordable: Option<Recordable>) -> Fallible {
+        let prototype = Prototype { is_definition: true, recordable, ..self.function(lambda)? };
+        Ok(Closure::new(Group::new(vec![prototype], Vec::new(), Vec::new()), &[]).into())
     }
 
     /// The prelude's definitions are the program's globals, yet not the user's code.
@@ -329,6 +349,7 @@ impl Lowering<'_> {
             interpreter: self.namespace.interpreter,
             is_definition: false,
             is_top_level: false,
+            recordable: None,
             cache: OnceCell::new(),
         }
     }

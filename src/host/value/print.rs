@@ -45,6 +45,7 @@ enum Task {
 struct Printer<'a, W> {
     out: &'a mut W,
     spelling: Spelling,
+    most_items: usize,
     tasks: Vec<Task>,
     /// The containers that are being shown, to notice one that holds itself.
     open: FxHashSet<Option<usize>>,
@@ -67,23 +68,28 @@ impl Value {
     pub(in crate::host) fn show_in(&self, spelling: Spelling, style: Style) -> Fallible<String> {
         let mut text = String::new();
         // Writing to a string fails only when the program is being stopped.
-        self.show_on(&mut text, spelling, style).or_else(|_| safepoint::poll())?;
+        self.show_on(&mut text, spelling, style, usize::MAX).or_else(|_| safepoint::poll())?;
         limits::charge_for_items(text.len());
         Ok(text)
     }
 
     /// The `write` form, cut to fit in a message.
     pub(crate) fn brief(&self) -> String {
-        let mut text = Capped(String::new());
-        if self.show_on(&mut text, Spelling::Racket, Style::Write).is_err() {
+        self.brief_within(BRIEF_LENGTH)
+    }
+
+    pub(crate) fn brief_within(&self, bytes: usize) -> String {
+        let mut text = Capped(String::new(), bytes);
+        if self.show_on(&mut text, Spelling::Racket, Style::Write, bytes).is_err() {
             text.0.push('…');
         }
         text.0
     }
 
-    fn show_on(&self, out: &mut impl Write, spelling: Spelling, style: Style) -> fmt::Result {
+    /// It looks at no more of a list than its first `most_items`.
+    fn show_on(&self, out: &mut impl Write, spelling: Spelling, style: Style, most_items: usize) -> fmt::Result {
         let tasks = vec![Task::Show(self.clone(), style)];
-        let mut printer = Printer { out, spelling, tasks, open: FxHashSet::default() };
+        let mut printer = Printer { out, spelling, most_items, tasks, open: FxHashSet::default() };
         let mut shown = 0_u32;
         while let Some(task) = printer.tasks.pop() {
             match task {
@@ -123,7 +129,7 @@ impl Value {
 /// The `write` form.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.show_on(f, Spelling::Racket, Style::Write).or_else(|_| f.write_str("…"))
+        self.show_on(f, Spelling::Racket, Style::Write, usize::MAX).or_else(|_| f.write_str("…"))
     }
 }
 
@@ -133,11 +139,12 @@ impl fmt::Debug for Value {
     }
 }
 
-struct Capped(String);
+/// A text, and the most bytes that it may have.
+struct Capped(String, usize);
 
 impl Write for Capped {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let room = text.floor_char_boundary(BRIEF_LENGTH.saturating_sub(self.0.len()));
+        let room = text.floor_char_boundary(self.1.saturating_sub(self.0.len()));
         self.0.push_str(&text[..room]);
         if room < text.len() { Err(fmt::Error) } else { Ok(()) }
     }
@@ -195,13 +202,13 @@ impl<W: Write> Printer<'_, W> {
             self.tasks.push(Task::Show(quoted.clone(), style));
             return self.out.write_str(mark);
         }
-        let tail = pair.tails().last().filter(|tail| !tail.is_null());
+        let tail = if pair.is_list() { None } else { pair.tails().last() };
         self.tasks.push(Task::Text(")"));
         if let Some(tail) = tail {
             self.tasks.push(Task::Show(tail.clone(), style));
             self.tasks.push(Task::Text(if style == Style::Print { " " } else { " . " }));
         }
-        self.spaced(pair.items().cloned().collect(), style);
+        self.spaced(pair.items().take(self.most_items).cloned().collect(), style);
         self.out.write_str(match (style, tail) {
             (Style::Print, None) => "(list ",
             (Style::Print, Some(_)) if cdr.as_pair().is_some() => "(list* ",

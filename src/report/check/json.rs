@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::check::{Finding, Graded};
+use crate::check::{Finding, Graded, Suspect};
 use crate::report::json::{for_terminal, student};
 
 /// One element of the list, over several lines.
@@ -19,6 +19,9 @@ pub fn entry(graded: &Graded) -> String {
     if let Some(doubt) = verdict.doubt() {
         entry["doubt"] = json!(doubt);
     }
+    if let Some(near) = &verdict.near_score {
+        entry["near_score"] = json!(near);
+    }
     for_terminal(&format!("{entry:#}"))
 }
 
@@ -29,12 +32,24 @@ fn finding(finding: &Finding) -> Value {
         "function": finding.function.map(|function| function.to_string()),
         "line": finding.line,
         "message": finding.message(),
+        "suspects": Value::from_iter(finding.suspects.iter().map(suspect)),
     });
     if let Some(helper) = &finding.helper {
         entry["helper"] = json!(helper);
     }
     if let Some(test) = &finding.test {
         entry["test"] = json!(test);
+    }
+    entry
+}
+
+fn suspect(Suspect { location, helper, function, has_mending_edit }: &Suspect) -> Value {
+    let mut entry = json!({"line": location.line, "column": location.column, "function": function});
+    if let Some(helper) = helper {
+        entry["helper"] = json!(helper);
+    }
+    if !has_mending_edit {
+        entry["only_reached"] = json!(true);
     }
     entry
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::board::Cell;
-use crate::check::{Config, Detail, Finding, Severity, Status, Verdict};
+use crate::check::{Cause, Config, Detail, Finding, GradedItem, Severity, Status, Suspect, Verdict};
 use crate::terminal::printable;
 
 /// A program's points and findings, also while its check is under way.
@@ -40,16 +40,44 @@ struct FindingCard {
     calls: String,
     /// The position of its first example.
     cells: Option<Vec<usize>>,
+    /// The last of the calls of its first example.
+    last_call: Option<String>,
+    /// The words that lead up to the suspects, if there are any.
+    lead: Option<&'static str>,
+    suspects: Vec<SuspectCard>,
+    /// The summaries of the findings that the same edit mends. Those have cards without evidence.
+    others: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+struct SuspectCard {
+    helper: Option<String>,
+    line: usize,
+    column: usize,
+    function: String,
+    /// Its line: before, within and after the expression.
+    source: [String; 3],
 }
 
 impl Scorecard {
     /// A section for each item that is graded, after one for any findings that belong to none.
     pub(crate) fn of(verdict: &Verdict, config: &Config) -> Scorecard {
-        let mut sections = Vec::new();
-        let is_ungraded = |finding: &&Finding| !config.items().any(|(item, _)| item.covers(finding));
-        let ungraded: Vec<_> = verdict.findings.iter().filter(is_ungraded).collect();
+        let (mut sections, causes) = (Vec::new(), Cause::of_all(verdict.findings.iter()));
+        let cards_of = |item: &GradedItem| {
+            let own = causes.iter().filter(|cause| item.covers(cause.finding)).map(FindingCard::of);
+            let others = causes.iter().flat_map(|cause| cause.others.iter().map(move |other| (other, cause)));
+            own.chain(
+                others
+                    .filter(|(other, _)| item.covers(other))
+                    .map(|(other, cause)| FindingCard::following(other, cause)),
+            )
+            .collect()
+        };
+        let is_ungraded = |cause: &&Cause| !config.items().any(|(item, _)| item.covers(cause.finding));
+        let ungraded: Vec<_> = causes.iter().filter(is_ungraded).collect();
         if !ungraded.is_empty() {
-            let has_error = ungraded.iter().any(|finding| finding.severity == Severity::Error);
+            let has_error = ungraded.iter().any(|cause| cause.finding.severity == Severity::Error);
             sections.push(Section {
                 name: "the file".into(),
                 status: Some(if has_error { Status::Failed } else { Status::Passed }),
@@ -63,7 +91,7 @@ impl Scorecard {
                 name: verdict.name_of(item),
                 status: grade.map(|grade| grade.status),
                 points: Some([grade.map_or(0.0, |grade| grade.earned), possible]),
-                findings: verdict.findings.iter().filter(|finding| item.covers(finding)).map(FindingCard::of).collect(),
+                findings: cards_of(item),
             });
         }
         Scorecard { score: verdict.score(), possible: config.possible(), remarks: verdict.remarks(), sections }
@@ -71,16 +99,38 @@ impl Scorecard {
 }
 
 impl FindingCard {
-    fn of(finding: &Finding) -> FindingCard {
+    fn of(cause: &Cause) -> FindingCard {
+        let finding = cause.finding;
+        let likely_line = finding.details.iter().find_map(|detail| match detail {
+            Detail::Error(error) => error.likely_line.map(|line| line as usize),
+            _ => None,
+        });
         let examples: Vec<_> = finding.details.iter().flat_map(Detail::games).collect();
         FindingCard {
             severity: finding.severity.to_string(),
             helper: finding.helper.clone(),
-            line: finding.line,
+            line: likely_line.or(finding.line),
             summary: printable(&finding.summary),
             details: finding.details.iter().map(Detail::to_string).collect(),
             calls: examples.iter().map(|(calls, _)| calls.to_string()).collect::<Vec<_>>().join("\n"),
             cells: examples.first().map(|(_, board)| Cell::numbers(board.moves())),
+            last_call: examples.first().and_then(|(calls, _)| calls.0.last().cloned()),
+            lead: cause.lead(),
+            suspects: finding.suspects.iter().map(SuspectCard::of).collect(),
+            others: cause.others.iter().map(|other| printable(&other.summary)).collect(),
         }
+    }
+
+    /// For one of a cause's other findings.
+    fn following(finding: &Finding, cause: &Cause) -> FindingCard {
+        let details = vec![Detail::Text(format!("The same change mends this: {}", cause.finding.summary))];
+        FindingCard::of(&Cause { finding: &Finding { details, ..finding.clone() }, others: Vec::new() })
+    }
+}
+
+impl SuspectCard {
+    fn of(Suspect { location, helper, function, .. }: &Suspect) -> SuspectCard {
+        let (line, column, source) = (location.line, location.column, location.excerpt.clone());
+        SuspectCard { helper: helper.clone(), line, column, function: printable(function), source }
     }
 }

@@ -1,14 +1,26 @@
 //! A class in a line or a row for each student.
 
-use crate::check::{Graded, Rule, Severity, Status};
+use crate::check::{Graded, GradedItem, Rule, Severity, Status, Verdict};
+use crate::course::Function;
 use crate::report::table::table;
 use crate::submission::{Student, Submission};
-use crate::terminal::printable;
+use crate::terminal::{clipped, printable};
 
 /// One verdict in a line.
 pub fn brief(graded: &Graded) -> String {
     let points = || format!("{} of {} points", graded.verdict.score(), graded.verdict.possible());
     printable(&format!("{}: {}", graded.label(), graded.obstacle().unwrap_or_else(points)))
+}
+
+/// How one function has done, in a line.
+pub fn result_of(verdict: &Verdict, function: Function) -> String {
+    let item = GradedItem::Function(function);
+    let worst = verdict.findings.iter().filter(|finding| item.covers(finding)).min_by_key(|finding| finding.severity);
+    let result = match worst {
+        Some(finding) => clipped(&format!("{}: {}", finding.severity, finding.summary), 96),
+        None => "passed".into(),
+    };
+    printable(&format!("{:10}  {result}", verdict.name_of(&item)))
 }
 
 /// A row for each verdict.

@@ -4,14 +4,18 @@
 //! repairs that give the most ordinary program are named.
 
 mod cost;
+mod quotes;
 #[cfg(test)]
 mod tests;
 mod tree;
 
+use std::rc::Rc;
+
 use cost::{Arities, WRONG};
+pub use quotes::unclosed_string;
 
 use super::reader::{Lexeme, column_after, lexemes};
-use super::{Datum, Diagnostic, Span};
+use super::{Datum, Diagnostic, Edit, Reader, Source, Span};
 
 const MAX_LINES: usize = 3;
 /// A longer or deeper definition gets no advice, as the work grows with the square of its length.
@@ -31,12 +35,10 @@ struct Imbalance<'a> {
 pub fn add_likely_lines(mut error: Diagnostic, span: &Span) -> Diagnostic {
     let (text, first_line) = (span.source().text(), Span::new(span.source(), 0..0).line());
     let Some(all) = lexemes(text) else { return error };
-    let line = span.line() - first_line;
-    let Some(imbalance) = Imbalance::around(&all, line, text[span.bytes().start..].starts_with([')', ']'])) else {
-        return error;
-    };
-    let lines = imbalance.likely_lines(text, &Arities::of(&all));
-    let lines: Vec<_> = lines.iter().map(|line| (line + first_line).to_string()).collect();
+    let Some(imbalance) = Imbalance::at(&all, span) else { return error };
+    let places = imbalance.likely_places(text, &Arities::of(&all));
+    error.likely_line = places.first().map(|(line, _)| (line + first_line) as u32);
+    let lines: Vec<_> = places.iter().map(|(line, _)| (line + first_line).to_string()).collect();
     let Some((likeliest, others)) = lines.split_first() else { return error };
     let what = match imbalance.missing {
         1 => "a closing bracket is probably missing".into(),
@@ -54,6 +56,24 @@ pub fn add_likely_lines(mut error: Diagnostic, span: &Span) -> Diagnostic {
         error.notes.push(format!("as it stands, the definition of {inner} on line {line} is inside that of {outer}"));
     }
     error
+}
+
+/// The likeliest edits of one bracket or quote after which a text can be read. There are none if it can be already.
+pub fn repairs(source: &Rc<Source>) -> Vec<Edit> {
+    let text = source.text();
+    let Some(error) = Reader::first_error(text) else { return Vec::new() };
+    let mut edits = Vec::from_iter(quotes::repair(text));
+    let all = lexemes(text).unwrap_or_default();
+    if let Some(imbalance) = Imbalance::at(&all, &Span::new(source, error.bytes)) {
+        for (_, place) in imbalance.likely_places(text, &Arities::of(&all)) {
+            let before = imbalance.lexemes[place - 1];
+            let (start, end) = (before.offset_in(text), before.offset_in(text) + before.text.len());
+            let ways = [(end..end, ")"), (end..end, "]"), (start..end, "")];
+            let mut ways = ways.into_iter().map(|(bytes, text)| Edit { bytes, text: text.into() });
+            edits.extend(ways.find(|edit| Reader::first_error(&edit.applied_to(text)).is_none()));
+        }
+    }
+    edits
 }
 
 /// A warning if a form has swallowed the next definition, and an extra bracket later on has hidden that from the reader.
@@ -80,9 +100,11 @@ fn defined_name<'a>(lexemes: &[Lexeme<'a>]) -> Option<&'a str> {
 }
 
 impl<'a> Imbalance<'a> {
-    /// From the last top-level definition that starts by this line, to the next one that is no further indented.
-    /// If several definitions are unclosed, the line is that of the last, and this is the first.
-    fn around(all: &'a [Lexeme<'a>], line: usize, must_hold_line: bool) -> Option<Imbalance<'a>> {
+    /// From the last top-level definition that starts by this bracket's line, to the next one that is no further indented.
+    /// If several definitions are unclosed, the bracket is that of the last, and this is the first.
+    fn at(all: &'a [Lexeme<'a>], bracket: &Span) -> Option<Imbalance<'a>> {
+        let line = bracket.line() - Span::new(bracket.source(), 0..0).line();
+        let must_hold_line = bracket.source().text()[bracket.bytes().start..].starts_with([')', ']']);
         let step = |lexeme: &Lexeme| isize::from(lexeme.opens()) - isize::from(lexeme.closes());
         let defines = |index: usize| all[index].starts_line() && defined_name(&all[index..]).is_some();
         let (mut start, mut depth) = (0, 0);
@@ -105,19 +127,19 @@ impl<'a> Imbalance<'a> {
         is_workable.then(|| Imbalance { lexemes: &all[start..end], missing, rest: &all[end..] })
     }
 
-    /// The lines whose repair gives the program of least cost, counted from 0.
-    fn likely_lines(&self, text: &str, arities: &Arities) -> Vec<usize> {
+    /// The lines whose repair gives the program of least cost, counted from 0, each with the lexemes before that repair.
+    fn likely_places(&self, text: &str, arities: &Arities) -> Vec<(usize, usize)> {
         let last_line = self.rest.first().map_or(usize::MAX, |next| next.line);
         let lines = text.split('\n').enumerate().take(last_line).skip(self.lexemes[0].line).take(LEXEME_LIMIT);
-        let cost = |(line, text)| Some((self.cost_of_repair(line, text, arities)?, line));
+        let cost = |(line, text)| self.best_repair(line, text, arities).map(|(cost, place)| (cost, (line, place)));
         let mut costs: Vec<_> = lines.filter_map(cost).collect();
         costs.sort();
         costs.truncate(MAX_LINES);
-        costs.iter().take_while(|(cost, _)| *cost < costs[0].0 + WRONG).map(|&(_, line)| line).collect()
+        costs.iter().take_while(|(cost, _)| *cost < costs[0].0 + WRONG).map(|&(_, place)| place).collect()
     }
 
-    /// The cost that is left after the best repair of one line: at its end, or at a small cost, before that.
-    fn cost_of_repair(&self, line: usize, text: &str, arities: &Arities) -> Option<u32> {
+    /// The cost that is left after the best repair of one line, and its place: the line's end, or at a small cost, before that.
+    fn best_repair(&self, line: usize, text: &str, arities: &Arities) -> Option<(u32, usize)> {
         let [start, end] = [line, line + 1].map(|line| self.lexemes.partition_point(|lexeme| lexeme.line < line));
         let cost_at = |place: usize| {
             let (before, after) = self.lexemes.split_at(place);
@@ -127,7 +149,7 @@ impl<'a> Imbalance<'a> {
             let repaired =
                 before[..kept].iter().copied().chain((0..self.missing).map(|_| added)).chain(after.iter().copied());
             let forms = before[kept..].iter().all(Lexeme::closes).then(|| tree::parse(repaired))??;
-            Some(arities.cost(&forms) + if place < end { 3 } else { u32::from(start == end) })
+            Some((arities.cost(&forms) + if place < end { 3 } else { u32::from(start == end) }, place))
         };
         let ends_a_run = |&place: &usize| self.lexemes[place - 1].closes() && !self.lexemes[place].closes();
         // Where closing brackets stand on lines of their own, one that is dropped leaves a blank line.

@@ -1,5 +1,7 @@
 //! Lets the host learn of each call of some functions, without changing what they are or do.
 
+use std::rc::Rc;
+
 use super::Expander;
 use crate::syntax::{Datum, Expr, Identifier, Kind, Span};
 
@@ -20,22 +22,23 @@ impl Expander {
         let gives_several = self.is_producer(value);
         if let Expr::Lambda(lambda) = value
             && let Some(hook) = name.as_name().and_then(|text| (self.entry_hooks)(text, name.span.is_library()))
-            && let Some(built_in) = self.built_in(hook.built_in)
+            && let Some(lambda) = Rc::get_mut(lambda)
         {
             let span = Span::nowhere();
             let label = || Expr::Constant(Datum::new(Kind::Symbol(Identifier::new(&hook.label)), &span));
             let arguments = lambda.parameters.iter().map(|parameter| Expr::Local(parameter.clone(), span.clone()));
-            let call = |built_in, operands| Expr::Call {
-                operator: Box::new(Expr::Global(built_in, span.clone())),
-                operands,
-                span: span.clone(),
-            };
-            let entry = call(built_in, [label()].into_iter().chain(arguments).collect());
+            let entry = self.call_of(hook.built_in, [label()].into_iter().chain(arguments).collect());
             let body = std::mem::replace(&mut lambda.body, Expr::Void);
-            lambda.body = match hook.on_exit.and_then(|name| self.built_in(name)) {
-                Some(on_exit) if !gives_several => call(on_exit, vec![label(), entry, body]),
+            lambda.body = match hook.on_exit {
+                Some(on_exit) if !gives_several => self.call_of(on_exit, vec![label(), entry, body]),
                 _ => Expr::Begin(vec![entry, body]),
             };
         }
+    }
+
+    /// A call of a built-in, with no place in the user's text.
+    pub(super) fn call_of(&self, built_in: &str, operands: Vec<Expr>) -> Expr {
+        let (operator, span) = (self.built_in(built_in).expect("the host has this native"), Span::nowhere());
+        Expr::Call { operator: Box::new(Expr::Global(operator, span.clone())), operands, span }
     }
 }

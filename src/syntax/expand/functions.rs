@@ -1,5 +1,7 @@
 //! `lambda`, the `let` family, and calls with keywords.
 
+use std::rc::Rc;
+
 use super::scope::Binding;
 use super::template::{built_in, form};
 use super::{Expander, Form, Role, Scope};
@@ -29,7 +31,7 @@ impl Expander {
             let body = unpack_optional(&more, optional, rest, form)?;
             Lambda { arity, ..self.function(required, Some(&more), &[body], form)? }
         };
-        Ok(Expr::Lambda(Box::new(lambda)))
+        Ok(Expr::Lambda(Rc::new(lambda)))
     }
 
     fn function(&mut self, names: &[Datum], rest: Option<&Datum>, body: &[Datum], form: &Form) -> Result<Lambda> {
@@ -59,7 +61,7 @@ impl Expander {
         };
         let operator = Box::new(Expr::Local(itself.clone(), form.span.clone()));
         let start = Expr::Call { operator, operands: values, span: form.span.clone() };
-        let function = Expr::Lambda(Box::new(lambda));
+        let function = Expr::Lambda(Rc::new(lambda));
         itself.is_producer.set(self.is_producer(&function));
         Ok(Expr::Letrec(vec![(itself, function)], Box::new(start)))
     }

@@ -10,6 +10,7 @@ mod library_names;
 mod modules;
 mod patterns;
 mod quasiquote;
+mod recorded;
 mod reload;
 mod rules;
 mod scope;

@@ -22,6 +22,8 @@ impl Expander {
         identifier(name)?;
         let (at, descriptor) = (form.span, derived(name, "struct:{}"));
         let StructOptions { mutable, transparent, constructors } = StructOptions::read(name, options, is_classic, at)?;
+        // The functions' bodies have no place in the user's text.
+        let ours = Span::nowhere();
         let (value, new) = (self.temporary(at), self.temporary(at));
         let (mut names, mut functions) = (Vec::new(), Vec::new());
         for (index, field) in form.items(fields)?.iter().enumerate() {
@@ -31,11 +33,11 @@ impl Expander {
             }
             let (field_name, index) = (&identifier(field)?.name, count(index, at));
             let getter = derived(name, &format!("{{}}-{field_name}"));
-            let get = form!(at, ("%struct-ref" ("quote" getter) descriptor value index));
+            let get = form!(ours, ("%struct-ref" ("quote" getter) descriptor value index));
             functions.push(form!(at, ("define" (getter value) get)));
             if mutable || !own_options.is_empty() {
                 let setter = derived(&getter, "set-{}!");
-                let set = form!(at, ("%struct-set!" ("quote" setter) descriptor value index new));
+                let set = form!(ours, ("%struct-set!" ("quote" setter) descriptor value index new));
                 functions.push(form!(at, ("define" (setter value new) set)));
             }
             names.push(field.clone());
@@ -50,13 +52,14 @@ impl Expander {
                 let function = form!(at, ("lambda" value ("apply" [make.children()] value)));
                 functions.push(form!(at, ("define" constructor ("%with-arity" mask function))));
             } else {
-                functions.push(form!(at, ("define"(constructor[parameters])([make.children()][parameters]))));
+                let body = form!(ours, ([make.children()][parameters]));
+                functions.push(form!(at, ("define"(constructor[parameters]) body)));
             }
         }
         let parent = parent.map_or_else(|| boolean(false, at), |parent| derived(parent, "struct:{}"));
         Ok(form!(at, ("begin"
             ("define" descriptor ("%make-struct-type" ("quote" name) parent ("quote" ([names])) transparent))
-            ("define" ({derived(name, "{}?")} value) ("%struct?" descriptor value))
+            ("define" ({derived(name, "{}?")} value) {form!(ours, ("%struct?" descriptor value))})
             [functions])))
     }
 }

@@ -52,6 +52,8 @@ pub struct Survey {
     /// In source order.
     pub uses: Vec<Use>,
     pub calls: Vec<Call>,
+    /// Those of the top-level functions.
+    pub arities: HashMap<Name, Arity>,
     /// Each `()` that stands for the empty list without a quotation mark.
     pub bare_lists: Vec<Span>,
     /// By their offsets, the patterns that have Racket's meaning here and another in Pretty Big, the file's language.
@@ -72,6 +74,9 @@ impl Survey {
                     }
                 }
             }
+            Expr::Define(global, value) if let Expr::Lambda(lambda) = &**value => {
+                self.arities.insert(global.name.clone(), lambda.arity);
+            }
             Expr::Call { operator, operands, span } => {
                 let (name, at, local_arity) = match &**operator {
                     Expr::Global(global, at) => (&global.name, at, None),
@@ -80,7 +85,7 @@ impl Survey {
                     }
                     _ => return,
                 };
-                if !at.is_library() && at.source().text()[at.bytes()] == **name {
+                if !at.is_library() && at.text() == &**name {
                     let arguments = operands.len();
                     self.calls.push(Call { name: name.clone(), span: span.clone(), arguments, local_arity });
                 }
@@ -119,7 +124,7 @@ impl Expander {
         // A macro's own `()` has the span of the macro's use.
         if let Some(survey) = &mut self.survey
             && !span.is_library()
-            && span.source().text()[span.bytes()].trim_matches(['(', ')', '[', ']', ' ']).is_empty()
+            && span.text().trim_matches(['(', ')', '[', ']', ' ']).is_empty()
         {
             survey.bare_lists.push(span.clone());
         }

@@ -5,6 +5,7 @@
 //! If a program passes such a *producer* around, then any function that its text does not name may be one.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use super::template::built_in;
 use super::{Expander, Scope};
@@ -54,7 +55,7 @@ impl Expander {
         let operator = Box::new(Expr::Local(producer.clone(), span.clone()));
         let operands = parameters.iter().map(|parameter| Expr::Local(parameter.clone(), span.clone())).collect();
         let body = self.tested(Expr::Call { operator, operands, span: span.clone() }, span)?;
-        let wrapper = Expr::Lambda(Box::new(Lambda { parameters, rest: None, arity: Arity::exactly(count), body }));
+        let wrapper = Expr::Lambda(Rc::new(Lambda { parameters, rest: None, arity: Arity::exactly(count), body }));
         *function = Expr::Let(vec![(producer, std::mem::replace(function, Expr::Void))], Box::new(wrapper));
         Ok(())
     }

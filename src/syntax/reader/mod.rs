@@ -68,6 +68,12 @@ impl<'a> Reader<&'a str> {
     pub fn of(source: &'a Rc<Source>) -> Self {
         Reader { source: source.clone(), ..Reader::without_spans(source.text(), 0) }
     }
+
+    /// Why a whole text cannot be read, if it cannot.
+    pub fn first_error(text: &'a str) -> Option<ReadError> {
+        let mut reader = Reader::without_spans(text, 0);
+        reader.header().err().or_else(|| std::iter::from_fn(|| reader.read().transpose()).find_map(Result::err))
+    }
 }
 
 impl<F: TextInput> Reader<F> {

@@ -29,6 +29,7 @@ pub enum Action {
     },
     /// Each result has its index among the programs.
     Record(Vec<(usize, Graded)>),
+    AddSuspects(Vec<Graded>),
     Annotate {
         name: String,
         adjustment: String,
@@ -65,6 +66,7 @@ impl Action {
                 folder.adopt_settings(&Grader::in_process(&rules, None)?)?;
                 folder.record(&roster.identities(), results);
             }
+            Action::AddSuspects(results) => folder.add_suspects(&results),
             Action::Annotate { name, adjustment, comment } => {
                 if let Some(row) = folder.memory.rows.iter_mut().find(|row| row.graded.name == name) {
                     row.graded.adjustment = sheet::adjustment(&adjustment)?;

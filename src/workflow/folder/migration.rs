@@ -79,6 +79,8 @@ fn from_sheet(sheet: &CsvFile, row: &csv_file::Row, verdicts: &[Verdict]) -> Opt
     let verdict = match own.or_else(|| verdicts.iter().find(is_moved)) {
         Some(verdict) => Verdict { file: file.into(), ..verdict.clone() },
         None => Verdict {
+            has_been_searched: false,
+            near_score: None,
             file: file.into(),
             prefix: (!prefix.is_empty()).then(|| prefix.into()),
             findings: Vec::from_iter(

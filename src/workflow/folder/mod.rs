@@ -260,6 +260,19 @@ impl<'a> ClassFolder<'a> {
         row.graded = graded;
     }
 
+    /// Adds the suspects of results that were recorded without them. No score changes.
+    pub fn add_suspects(&mut self, results: &[Graded]) {
+        for Row { graded: own, .. } in &mut self.memory.rows {
+            let is_same = |other: &&Graded| {
+                (&other.program, &other.verdict.file, &other.verdict.grades)
+                    == (&own.program, &own.verdict.file, &own.verdict.grades)
+            };
+            if let Some(searched) = results.iter().find(is_same) {
+                own.verdict.clone_from(&searched.verdict);
+            }
+        }
+    }
+
     /// Takes away the row of someone who is given by name, id or file.
     pub fn remove(&mut self, who: &str) -> Result<(), Error> {
         let index = Identity::find(&self.identities(), who)?;

@@ -8,6 +8,8 @@ use crate::check::example::{Calls, Example};
 use crate::entrant::Function::MakeMove;
 use crate::entrant::{Fault, RefusedMove, WireValue};
 
+/// What an example expects where any will do.
+pub const LEGAL_MOVE: &str = "a legal move";
 const UNMARKED: &str = "does not mark the move that it returns";
 const MISMARKED: &str = "changes the game otherwise than by marking the move that it returns";
 
@@ -46,13 +48,13 @@ impl MoveFlaw {
                     MakeMove,
                     situation(position),
                     &fault,
-                    Example::new(calls, "a legal move", &fault, position),
+                    Example::new(calls, LEGAL_MOVE, &fault, position),
                 );
                 subject.blame_legality(position, &fault)?;
             }
             MoveFlaw::Illegal(value, refused) | MoveFlaw::NotReturned(value, refused) => {
                 let complaint = format!("returns no legal move {}", situation(position));
-                let example = Example::new(calls, "a legal move", &value, position);
+                let example = Example::new(calls, LEGAL_MOVE, &value, position);
                 findings.add_error(MakeMove, format!("{}: {refused}", complaint.trim_end()), example);
                 if let Some(written) = value.as_move() {
                     subject.blame_predicate(MakeMove, position, &Question::IsLegal(written))?;

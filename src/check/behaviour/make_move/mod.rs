@@ -6,6 +6,7 @@ mod whole_game;
 use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
 
+pub use flaw::LEGAL_MOVE;
 use flaw::{MoveFlaw, calls_to_move, make_move, only_block};
 
 use super::shrink::shrink;

@@ -1,0 +1,157 @@
+//! The small edits of one part of a program. Each has a weight, for how often students make the slip that it undoes.
+
+use indexmap::IndexSet;
+
+use super::code::{Code, Part};
+use crate::syntax::{Datum, Edit, Kind, Target, nearest};
+
+/// Each name may be written for any other of its group.
+const MIXED_UP: [&str; 17] = [
+    "< <= > >= =",
+    "+ - *",
+    "/ quotient remainder modulo",
+    "and or",
+    "when unless",
+    "car cdr cadr caddr cadddr cddr caar cdar cadar",
+    "first second third fourth rest last",
+    "cons list append",
+    "eq? equal? = string=?",
+    "null? pair? zero?",
+    "even? odd?",
+    "min max",
+    "add1 sub1",
+    "andmap ormap",
+    "for/and for/or",
+    "for*/and for*/or",
+    "not values",
+];
+/// What may have been left out around an operand, which stands in place of `_`.
+const WRAPPINGS: [&str; 6] = ["(- _)", "(+ _ 1)", "(- _ 1)", "(cdr _)", "(car _)", "(list _)"];
+/// How many of the program's other functions or symbols are tried in place of one.
+const ALTERNATIVES: usize = 4;
+
+pub type WeightedEdit = (f64, Edit);
+
+pub struct Editor<'a> {
+    code: &'a Code<'a>,
+    /// The quoted symbols, the strings and the characters, as they are written.
+    literals: IndexSet<(bool, &'a str)>,
+    built_ins: &'a [&'a str],
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(code: &'a Code<'a>, built_ins: &'a [&'a str]) -> Editor<'a> {
+        let literals = code.parts.iter().filter_map(|part| Some((is_symbol(part)?, part.datum.span.text())));
+        Editor { code, literals: literals.collect(), built_ins }
+    }
+
+    pub fn edits_of(&self, part: &Part) -> Vec<WeightedEdit> {
+        let Part { datum, outer, is_data, .. } = part;
+        let own = datum.span.text();
+        let mut texts: Vec<(f64, String)> = match &datum.kind {
+            Kind::Boolean(truth) => vec![(1.0, if *truth { "#f" } else { "#t" }.into())],
+            Kind::Number(_) if let Ok(number) = own.parse::<i32>().map(i64::from) => {
+                let others = [(1.0, number + 1), (1.0, number - 1), (0.6, -number), (0.2, 0), (0.2, 1)];
+                others.map(|(weight, other)| (weight, other.to_string())).into()
+            }
+            _ if let Some(kind) = is_symbol(part) => {
+                let others =
+                    self.literals.iter().filter(|&&(other, text)| other == kind && text != own && text.len() < 12);
+                others.take(2 * ALTERNATIVES).map(|(_, text)| (0.5, text.to_string())).collect()
+            }
+            Kind::Symbol(_) => self.other_names(part),
+            _ => self.rearrangements(part),
+        };
+        let is_operator = outer.children()[0].span.bytes() == datum.span.bytes();
+        let is_value = self.code.meaning(datum).is_some() && !is_operator || self.is_call(datum);
+        if is_value && !is_data {
+            let is_operand =
+                !is_operator && self.is_call(outer) && !matches!(outer.as_form(), Some(("if" | "and" | "or", _)));
+            let wrappings = if is_operand { &WRAPPINGS[..] } else { &["(not _)"] };
+            texts.extend(wrappings.iter().map(|wrapping| (0.3, wrapping.replace('_', own))));
+        }
+        let mut seen = IndexSet::from([own.to_owned()]);
+        texts.retain(|(_, text)| seen.insert(text.clone()));
+        texts.into_iter().map(|(weight, text)| (weight, Edit { bytes: datum.span.bytes(), text })).collect()
+    }
+
+    fn is_call(&self, datum: &Datum) -> bool {
+        let meaning = datum.children().first().and_then(|head| self.code.meaning(head));
+        meaning.is_some_and(|head| !["quote", "define", "begin", "set!", "display", "newline"].contains(&&*head.name))
+    }
+
+    /// Its operands in another order, or without one, or one of them in place of it all.
+    fn rearrangements(&self, Part { datum, is_data, .. }: &Part) -> Vec<(f64, String)> {
+        let (items, first) = (datum.children(), usize::from(!is_data));
+        let is_short_data = *is_data && items.iter().all(|item| item.children().is_empty());
+        if !(is_short_data || self.is_call(datum)) || items.len() > 8 {
+            return Vec::new();
+        }
+        let written: Vec<&str> = items.iter().map(|item| item.span.text()).collect();
+        let list = |items: &[&str]| format!("({})", items.join(" "));
+        let is_cond = written.first() == Some(&"cond");
+        let mut texts = Vec::new();
+        for one in first..items.len() {
+            for other in one + 1..items.len() {
+                let mut swapped = written.clone();
+                swapped.swap(one, other);
+                texts.push((if other == one + 1 && !is_data { 0.7 } else { 0.2 }, list(&swapped)));
+            }
+            if !is_data && items.len() > 2 {
+                texts.push((0.15, list(&[&written[..one], &written[one + 1..]].concat())));
+            }
+            if !is_data && !is_cond && items.len() <= 3 {
+                texts.push((0.4, written[one].into()));
+            }
+        }
+        texts
+    }
+
+    fn other_names(&self, part: &Part) -> Vec<(f64, String)> {
+        let Some(used) = self.code.meaning(&part.datum) else { return Vec::new() };
+        let (name, definitions) = (&*used.name, &self.code.definitions);
+        let own = definitions.iter().rfind(|definition| definition.name == name);
+        let (weight, others): (f64, Vec<&str>) = match (used.target, own) {
+            (Target::BuiltIn, _) => {
+                let groups = MIXED_UP.iter().filter(|group| group.split(' ').any(|member| member == name));
+                (1.0, groups.flat_map(|group| group.split(' ')).collect())
+            }
+            (Target::Local, _) => (0.7, self.variables(part)),
+            (Target::Global, Some(own)) => {
+                let count = |parameters: &Option<Vec<Datum>>| parameters.as_ref().map(Vec::len);
+                let alike = definitions.iter().filter(|other| count(&other.parameters) == count(&own.parameters));
+                let mut alike: Vec<_> = alike.collect();
+                // Functions that are mixed up are mostly written near each other.
+                alike.sort_by_key(|other| other.form.span.line().abs_diff(own.form.span.line()));
+                let variables = if own.parameters.is_none() { self.variables(part) } else { Vec::new() };
+                (0.4, alike.iter().take(1 + ALTERNATIVES).map(|other| &*other.name).chain(variables).collect())
+            }
+            (Target::Global, None) => {
+                let known =
+                    definitions.iter().map(|definition| &*definition.name).chain(self.built_ins.iter().copied());
+                (3.0, nearest(name, known).into_iter().chain(self.variables(part)).collect())
+            }
+        };
+        let mut texts: Vec<_> = others.into_iter().map(|other| (weight, other.to_owned())).collect();
+        texts.extend(used.target.eq(&Target::Global).then(|| (0.1, format!("'{name}"))));
+        texts
+    }
+
+    /// The local ones of its definition. One that is out of scope here makes an edit that fails at once.
+    fn variables<'p>(&'p self, part: &Part) -> Vec<&'p str> {
+        let beside = self.code.parts.iter().filter(|other| other.definition == part.definition);
+        let locals =
+            beside.filter_map(|other| self.code.meaning(&other.datum)).filter(|used| used.target == Target::Local);
+        let parameters = self.code.definitions[part.definition].parameters.iter().flatten().filter_map(Datum::as_name);
+        parameters.chain(locals.map(|used| &*used.name)).collect()
+    }
+}
+
+/// For a literal that could be a marker, whether it is a symbol.
+fn is_symbol(Part { datum, is_data, .. }: &Part) -> Option<bool> {
+    match datum.kind {
+        Kind::Symbol(_) if *is_data => Some(true),
+        Kind::String(_) | Kind::Character(_) => Some(false),
+        _ => None,
+    }
+}

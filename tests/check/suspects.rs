@@ -1,0 +1,178 @@
+//! From a finding to the line that causes it. `-- --ignored --nocapture` shows how often that line is named.
+
+use std::ops::RangeInclusive;
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha12Rng;
+use rand::seq::SliceRandom;
+
+use super::mutants::ORIGINALS;
+use super::mutation::mutations;
+use super::*;
+
+fn searched(text: &str, flags: &[&str]) -> Verdict {
+    let run = qubic_in(folder(&[("entry.scm", text)]), &[&["check", "entry.scm", "--format", "json"], flags].concat());
+    let [verdict]: [Verdict; 1] = serde_json::from_str(&run.output).unwrap_or_else(|error| panic!("{error}: {run:#?}"));
+    verdict
+}
+
+fn one_sign() -> String {
+    edited(&program("nested.scm"), "(- (caddr d))", "(caddr d)")
+}
+
+fn base_case() -> String {
+    edited(&program("nested.scm"), "(if (= n 1) (car lst)", "(if (= n 0) (car lst)")
+}
+
+#[test]
+fn findings_with_one_cause_stay_apart_in_json_and_become_one_in_text() {
+    let verdict = searched(&one_sign(), &[]);
+    assert!(verdict.findings.len() > 3);
+    for finding in &verdict.findings {
+        let first = &finding.suspects[0];
+        assert_eq!((first.line, first.column, &*first.function), (54, 34, "SAMFlip"), "{finding:#?}");
+    }
+    let text = qubic_in(folder(&[("entry.scm", &one_sign())]), &["check", "entry.scm"]).output;
+    assert_eq!((text.matches("[behaviour]").count(), text.matches("row 4").count()), (1, 1), "{text}");
+    assert!(text.contains("line 54, in SAMFlip") && !text.contains("(- (caddr d))"), "{text}");
+}
+
+#[test]
+fn the_search_changes_no_score_and_can_be_turned_off() {
+    let files = [("entry.scm", &*base_case()), ("course.toml", "suspects = false")];
+    let run = qubic_in(folder(&files), &["check", "entry.scm", "--format", "json", "--config", "course.toml"]);
+    let ([off], on): ([Verdict; 1], _) = (serde_json::from_str(&run.output).unwrap(), searched(&base_case(), &[]));
+    assert_eq!((off.score, off.findings.len()), (on.score, on.findings.len()));
+    assert!(off.findings.iter().all(|finding| finding.suspects.is_empty()) && off.near_score.is_none());
+    assert_eq!(on.near_score, Some(serde_json::json!({"change": "edit", "line": 5, "score": 100.0})));
+}
+
+#[test]
+fn the_sheet_tells_of_one_edit_bracket_or_quote_and_the_feedback_does_not() {
+    let correct = program("nested.scm");
+    let bracket = edited(&correct, "(define (SAMCol move) (cadr move))", "(define (SAMCol move) (cadr move)))");
+    let quote = edited(&correct, "here!\"", "here!");
+    let place = folder(&[("in/edit.scm", &base_case()), ("in/bracket.scm", &bracket), ("in/quote.scm", &quote)]);
+    let run = qubic_in(&place, &["check", "in", "--out", "out"]);
+    assert!(run.errors.contains("The grades are written"), "{run:#?}");
+    let read = |name: &str| fs::read_to_string(place.path().join("out").join(name)).unwrap();
+    let sheet = read("grades.csv");
+    for (change, line) in [("edit", 5), ("bracket", 12), ("quote", 27)] {
+        assert!(sheet.contains(&format!("one {change} from 100 points, on line {line}")), "{sheet}");
+    }
+    let feedback = read("feedback/edit.txt");
+    assert!(feedback.contains("line 5, in SAMNth") && !feedback.contains("from 100"), "{feedback}");
+    let again = qubic_in(&place, &["check", "in", "--out", "out"]);
+    assert!(!again.errors.contains("The grades are written") && read("grades.csv") == sheet, "{again:#?}");
+}
+
+#[test]
+fn a_suspect_may_lie_in_a_helper_file_or_in_a_table() {
+    let main = edited(
+        &program("nested.scm"),
+        "(define (SAMDirections)\n  '(",
+        "(load \"table.scm\") (define (SAMUnused)\n  '(",
+    );
+    let table = "(define SAMTable\n'((1 0 0) (0 1 0) (0 0 1) (1 1 0) (1 -1 0) (1 0 1) (1 0 -1) (0 1 1) (0 1 -1)\n\
+                 (1 1 1) (1 1 -1) (1 -1 1) (1 -1 0)))\n(define (SAMDirections) SAMTable)";
+    let files = [("entry.scm", &*main), ("table.scm", table)];
+    let text = qubic_in(folder(&files), &["check", "entry.scm", "--only", "WinP"]).output;
+    assert!(text.contains("line 3 of table.scm, in SAMTable"), "{text}");
+}
+
+#[test]
+fn without_an_edit_it_gives_the_code_that_only_failing_calls_reach_and_says_so() {
+    let text = edited(
+        &program("connect4.scm"),
+        "(and (>= column 1) (<= column 7)",
+        "(and (>= column 1) (or (<= column 7) (begin (car 0) (car 1) #t))",
+    );
+    let text = qubic_in(
+        folder(&[("entry.scm", &text)]),
+        &["check", "entry.scm", "--game", "connect4", "--only", "LegalMoveP"],
+    )
+    .output;
+    assert!(text.contains("in CFLegalmoveP\n"), "{text}");
+}
+
+/// Each result is named as it comes, the simplest finding is the first, and Ctrl-C prints what is known.
+#[cfg(unix)]
+#[test]
+fn an_endless_move_does_not_hold_up_the_other_findings() {
+    let place = folder(&[("entry.scm", &edited(&program("nested.scm"), "(<= n 4)", "(< n 4)"))]);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_qubic"));
+    command.current_dir(place.path()).args(["check", "entry.scm", "--move-seconds", "3600"]).env("NO_COLOR", "1");
+    let mut terminal = rexpect::session::spawn_command(command, Some(120_000)).unwrap();
+    terminal.exp_string("LegalMoveP  error: SAMLegalMoveP refuses an empty cell").unwrap();
+    assert!(!terminal.exp_string("SAMLegalMoveP refuses an empty cell").unwrap().contains("expected:"));
+    terminal.exp_string("line 42, in SAMInRangeP").unwrap();
+    terminal.exp_string("Still checking MakeMove").unwrap();
+    terminal.send_control('c').unwrap();
+    terminal.exp_string("Interrupted, so there is no score").unwrap();
+}
+
+/// Among the programs with a finding that has calls, the share in which a suspect is on one of the faulty lines.
+fn share_named(programs: Vec<(&str, String, RangeInclusive<usize>, String)>) -> f64 {
+    let (mut faulty, mut named, mut first, start) = (0, 0, 0, Instant::now());
+    for (name, text, lines, title) in programs {
+        let verdict = searched(&text, &["--game", game_of(name), "--move-seconds", "0.25", "--memory-mb", "64"]);
+        let findings = verdict.behaviour();
+        if findings.iter().any(|finding| finding.severity == "error" && finding.message.contains("expected:")) {
+            let names_it = |count| {
+                findings
+                    .iter()
+                    .flat_map(|finding| finding.suspects.iter().take(count))
+                    .any(|suspect| lines.contains(&suspect.line))
+            };
+            faulty += 1;
+            named += usize::from(names_it(3));
+            first += usize::from(names_it(1));
+            if !names_it(3) {
+                let suspects: Vec<_> =
+                    findings.iter().flat_map(|finding| &finding.suspects).map(|suspect| suspect.line).collect();
+                println!("missed: {name}, {title}; named {suspects:?}");
+            }
+        }
+    }
+    println!(
+        "of {faulty} faulty programs, the line is named in {named} and first in {first}, in {:.0?}",
+        start.elapsed()
+    );
+    named as f64 / f64::from(faulty)
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
+}
+
+/// `MUTANTS` sets the size of the seeded sample.
+#[test]
+#[ignore = "takes minutes"]
+fn the_line_of_most_mutants_is_named() {
+    let mut mutants = Vec::new();
+    for (name, ..) in ORIGINALS {
+        let text = program(name);
+        for mutation in mutations(&text) {
+            let line = line_at(&text, mutation.bytes.start);
+            mutants.push((name, mutation.applied_to(&text), line..=line, mutation.description(&text)));
+        }
+    }
+    mutants.shuffle(&mut ChaCha12Rng::seed_from_u64(1));
+    let skipped = std::env::var("SKIP").map_or(0, |count| count.parse().unwrap());
+    mutants.drain(..skipped);
+    mutants.truncate(std::env::var("MUTANTS").map_or(12, |count| count.parse().unwrap()));
+    assert!(share_named(mutants) >= 0.85);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_line_of_half_of_the_other_slips_is_named() {
+    let slip = |case: planted::Case| {
+        let name = case.title.split_once(':').unwrap().0;
+        let same = program(name).bytes().zip(case.text.bytes()).take_while(|(old, new)| old == new).count();
+        let line = line_at(&case.text, same);
+        (name, case.text, line..=line, case.title.to_owned())
+    };
+    assert!(share_named(planted::cases(include_str!("slips.txt")).into_iter().map(slip).collect()) >= 0.5);
+}
