@@ -1,71 +1,119 @@
 // The instructor's view, which saves a copy of the page with a course built in.
 
 import { filePicker } from "./drops.ts";
-import { byId, download, onClick, onSubmit } from "./elements.ts";
-import { course, pageFor } from "./embedded.ts";
+import { byId, download, onClick, onSubmit, showText } from "./elements.ts";
+import { type Course, course, pageFor } from "./embedded.ts";
 import type { About } from "./protocol.ts";
 import { messageOf, quick } from "./runner.ts";
+import { keep, recall } from "./storage.ts";
 import { textOf } from "./write/files.ts";
 
-export class Copy {
-  #title = byId("copy-title", HTMLInputElement);
-  #game = byId("copy-game", HTMLInputElement);
-  #config = byId("copy-config", HTMLTextAreaElement);
-  /** The text whose title and game the fields were last given. */
-  #followed = "";
+interface State {
+  draft: Course;
+  /** The draft that a file or a fresh start replaced. */
+  earlier: Course;
+  /** The config whose title and game the draft was last given. */
+  followed: string;
+  status?: string;
+  problem?: string;
+}
 
-  constructor(about: Promise<About>) {
-    [this.#title.value, this.#game.value] = [course.title, course.game];
-    about.then(({ defaultConfig }) => {
-      this.#followed = this.#config.value ||= course.config || defaultConfig;
-    }, console.error);
-    onClick(
-      "open-config",
-      filePicker("config-picker", (files) => this.open(files)),
-    );
-    this.#config.addEventListener("change", () => this.#reporting(() => this.#follow(this.#config.value)));
+/** Pages on disk may share their storage, and each course has its own draft. */
+const KEY = `rules:${course.title}`;
+
+const FIELDS = {
+  title: byId("copy-title", HTMLInputElement),
+  game: byId("copy-game", HTMLInputElement),
+  config: byId("copy-config", HTMLTextAreaElement),
+};
+
+const isSame = (a: Course, b: Course) => a.title === b.title && a.game === b.game && a.config === b.config;
+
+export class Copy {
+  #original: Course;
+  #state: Readonly<State>;
+
+  constructor({ defaultConfig }: About) {
+    this.#original = { ...course, config: course.config || defaultConfig };
+    const fresh = { draft: this.#original, earlier: this.#original, followed: this.#original.config };
+    this.#state = recall(KEY, fresh) ?? fresh;
+    const pick = filePicker("config-picker", (files) => this.open(files));
+    onClick("open-config", pick);
+    onClick("reset-rules", () => this.#replace(this.#original));
+    onClick("earlier-rules", () => this.#replace(this.#state.earlier));
+    for (const [name, field] of Object.entries(FIELDS)) {
+      field.addEventListener("input", () => this.#update({ draft: { ...this.#state.draft, [name]: field.value } }));
+    }
+    FIELDS.config.addEventListener("change", () => this.#reporting(() => this.#follow()));
     onSubmit("copy-form", () => this.#reporting(() => this.#save()));
+    this.#draw();
   }
 
   /** A file that is no config changes nothing. */
   open([[name, file]]: [string, Blob][]): Promise<void> {
     return this.#reporting(async () => {
-      const text = await textOf(file);
-      await this.#follow(text);
-      this.#config.value = text;
-      this.#followed = this.#config.value;
-      return `Read ${name}.`;
+      const config = await textOf(file);
+      this.#replace({ ...this.#state.draft, ...(await this.#newHeadline(config)), config }, `Read ${name}.`);
     });
   }
 
-  async #follow(config: string): Promise<undefined> {
-    if (config === this.#followed) return;
-    const [before, now] = await Promise.all([
-      quick.ask("headline", { config: this.#followed }),
-      quick.ask("headline", { config }),
-    ]);
-    // A field overrides the config until the config says something new.
-    if (now.title && now.title !== before.title) this.#title.value = now.title;
-    if (now.game && now.game !== before.game) this.#game.value = now.game;
-    this.#followed = config;
+  #replace(draft: Course, status?: string): void {
+    const isWorthKeeping = !isSame(this.#state.draft, draft) && !isSame(this.#state.draft, this.#original);
+    const earlier = isWorthKeeping ? this.#state.draft : this.#state.earlier;
+    this.#update({ draft, earlier, followed: draft.config, status });
   }
 
-  async #save(): Promise<string> {
-    await this.#follow(this.#config.value);
-    const [title, board] = [this.#title.value.trim(), await quick.ask("game", { game: this.#game.value.trim() })];
-    const config = await quick.ask("public_config", { rules: { game: board.name, config: this.#config.value }, title });
+  /** A field overrides the config until the config says something new. */
+  async #newHeadline(config: string): Promise<Partial<Course>> {
+    const now = await quick.ask("headline", { config });
+    const before = await quick.ask("headline", { config: this.#state.followed }).catch(() => undefined);
+    const news: Partial<Course> = {};
+    if (now.title && now.title !== before?.title) news.title = now.title;
+    if (now.game && now.game !== before?.game) news.game = now.game;
+    return news;
+  }
+
+  async #follow(): Promise<void> {
+    const { config } = this.#state.draft;
+    const news = await this.#newHeadline(config);
+    this.#update({ draft: { ...this.#state.draft, ...news }, followed: config });
+  }
+
+  async #save(): Promise<void> {
+    await this.#follow();
+    const { draft } = this.#state;
+    const [title, board] = [draft.title.trim(), await quick.ask("game", { game: draft.game.trim() })];
+    const config = await quick.ask("public_config", { rules: { game: board.name, config: draft.config }, title });
     const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["qubic"];
     const name = `${words.join("-")}.html`;
     download(name, pageFor({ title, game: board.name, config }));
-    return `Saved ${name}, for ${board.title}. Post that one file for the class.`;
+    this.#update({ status: `Saved ${name}, for ${board.title}. Post that one file for the class.` });
   }
 
-  async #reporting(work: () => Promise<string | undefined>): Promise<void> {
-    for (const id of ["copy-status", "copy-problem"]) byId(id).textContent = "";
-    try {
-      byId("copy-status").append((await work()) ?? "");
-    } catch (error) {
-      byId("copy-problem").textContent = messageOf(error);
+  async #reporting(work: () => Promise<void>): Promise<void> {
+    await work().catch((error) => this.#update({ problem: messageOf(error) }));
+  }
+
+  /** Any change ends what was said of the state before it. */
+  #update(change: Partial<State>): void {
+    const { draft, earlier, followed } = { ...this.#state, ...change };
+    const kept = { draft, earlier, followed };
+    const warning = keep(KEY, kept)
+      ? undefined
+      : "This browser is not keeping these rules, so a reload would lose them.";
+    this.#state = { ...kept, status: change.status, problem: change.problem ?? warning };
+    this.#draw();
+  }
+
+  #draw(): void {
+    const { draft, earlier, status = "", problem = "" } = this.#state;
+    for (const name of ["title", "game", "config"] as const) {
+      if (FIELDS[name].value !== draft[name]) FIELDS[name].value = draft[name];
     }
+    byId("copy-form").hidden = false;
+    byId("reset-rules").hidden = isSame(draft, this.#original);
+    byId("earlier-rules").hidden = isSame(earlier, draft) || isSame(earlier, this.#original);
+    showText("copy-status", status);
+    showText("copy-problem", problem);
   }
 }

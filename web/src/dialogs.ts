@@ -13,6 +13,8 @@ interface Question {
   verb: string;
   /** If this throws, the dialog shows why and stays open. */
   accept(value: string): unknown;
+  /** It is called once the accepted dialog has gone, and so can move the focus. */
+  afterwards?(): void;
 }
 
 function attach(dialog: HTMLDialogElement): void {
@@ -20,7 +22,7 @@ function attach(dialog: HTMLDialogElement): void {
   document.body.append(dialog);
 }
 
-export function ask({ title, text, value, verb, accept }: Question): HTMLDialogElement {
+export function ask({ title, text, value, verb, accept, afterwards }: Question): HTMLDialogElement {
   const field = html("input", { value, required: true, autocomplete: "off", spellcheck: "false" });
   const error = html("p", { class: "problem", role: "alert" });
   const cancel = button({}, () => dialog.close(), "Cancel");
@@ -38,13 +40,15 @@ export function ask({ title, text, value, verb, accept }: Question): HTMLDialogE
     try {
       await accept(field.value.trim());
       dialog.close();
+      afterwards?.();
     } catch (refusal) {
       error.textContent = messageOf(refusal);
     }
   });
   attach(dialog);
   dialog.showModal();
-  field.select();
+  // Of a file's name, the ending is seldom what changes.
+  field.setSelectionRange(0, field.value.replace(/\.\w+$/, "").length);
   return dialog;
 }
 
@@ -54,18 +58,13 @@ export function confirm(question: Omit<Question, "accept">): Promise<boolean> {
   });
 }
 
-/** Shows text that was laid out for a terminal. */
-export function showText(title: string, text: string): void {
+export function showDialog(title: string, content: HTMLElement): HTMLDialogElement {
   const close = iconButton("close", "Close (Esc)", () => dialog.close());
   const heading = html("div", { class: "row" }, html("h2", { class: "spacer" }, title), close);
-  const dialog = html(
-    "dialog",
-    { class: "question reading", "aria-label": title },
-    heading,
-    html("pre", { tabindex: 0 }, text),
-  );
+  const dialog = html("dialog", { class: "question reading", "aria-label": title }, heading, content);
   attach(dialog);
   dialog.showModal();
+  return dialog;
 }
 
 /** Fills the window with a report. In a tab of its own, made by a page on disk, it could not follow its own links. */

@@ -23,14 +23,21 @@ export function onSubmit(id: string, action: () => unknown): void {
   });
 }
 
-/** Gives a list new choices, each a value and its label, and keeps the present one if it is among them. */
-export function setChoices(select: HTMLSelectElement, groups: Record<string, [string, string][]>): void {
-  const chosen = select.value;
-  const filled = Object.entries(groups).filter(([, choices]) => choices.length > 0);
-  const options = (choices: [string, string][]) => choices.map(([value, label]) => new Option(label, value));
-  select.replaceChildren(...filled.map(([label, choices]) => html("optgroup", { label }, ...options(choices))));
+/** Gives a list its choices, each a value and its label. If the chosen one is not among them, none is shown. */
+export function showChoices(select: HTMLSelectElement, groups: Record<string, string[][]>, chosen: string): void {
+  // To replace them would close the list under the user's hand.
+  if (select.dataset.choices !== JSON.stringify(groups)) {
+    const filled = Object.entries(groups).filter(([, choices]) => choices.length > 0);
+    const options = (choices: string[][]) => choices.map(([value, label]) => new Option(label, value));
+    select.replaceChildren(...filled.map(([label, choices]) => html("optgroup", { label }, ...options(choices))));
+    select.dataset.choices = JSON.stringify(groups);
+  }
   select.value = chosen;
-  if (select.selectedIndex < 0) select.selectedIndex = 0;
+}
+
+/** Text that is put in again would be read out again. */
+export function showText(id: string, text: string): void {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
 /** Fills the list in an element, which is hidden while there is nothing to list. */
@@ -50,11 +57,11 @@ export function showChildren(parent: Element, children: Element[]): void {
 }
 
 /** Shows a message above the views until it is dismissed, or the returned function is called. */
-export function notify(text: string): () => void {
+export function notify(text: string, action?: HTMLElement): () => void {
   const notices = byId("notices");
-  for (const earlier of [...notices.children]) if (earlier.textContent === text) earlier.remove();
+  for (const earlier of [...notices.children]) if (earlier.firstChild?.textContent === text) earlier.remove();
   const dismiss = () => notice.remove();
-  const notice = html("div", { class: "notice" }, html("p", {}, text), iconButton("close", "Dismiss", dismiss));
+  const notice = html("div", { class: "notice" }, html("p", {}, text), action, iconButton("close", "Dismiss", dismiss));
   notices.append(notice);
   return dismiss;
 }

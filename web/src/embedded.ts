@@ -37,5 +37,6 @@ export function pageFor(other: Course): string {
   // With `<` escaped, no text can end the element that holds it.
   copy.querySelector("#course")?.replaceChildren(JSON.stringify(other).replaceAll("<", "\\u003c"));
   copy.querySelector("title")?.replaceChildren(other.title);
+  copy.querySelector("#no-scripts")?.removeAttribute("hidden");
   return `<!DOCTYPE html>\n${copy.outerHTML}`;
 }

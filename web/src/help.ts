@@ -33,12 +33,7 @@ export function setUpHelp({ help, version }: About): void {
       "tr",
       {},
       html("th", { scope: "row" }, html("code", {}, call)),
-      html(
-        "td",
-        {},
-        html("p", {}, meaning),
-        example && html("code", { class: "aside" }, `${example} ⇒ ${result}`),
-      ),
+      html("td", {}, html("p", {}, meaning), example && html("code", { class: "aside" }, `${example} ⇒ ${result}`)),
     );
   const tables = help.map(([topic, entries]) =>
     html(

@@ -7,9 +7,9 @@ import { acceptDrops } from "./drops.ts";
 import { byId, notify, onClick } from "./elements.ts";
 import { course } from "./embedded.ts";
 import { setUpHelp } from "./help.ts";
-import { Play } from "./play.ts";
+import { Play } from "./play/view.ts";
 import { about, messageOf, quick } from "./runner.ts";
-import { keepSetting, setting } from "./storage.ts";
+import { keep, recall } from "./storage.ts";
 import { Workspace } from "./workspace.ts";
 import { openFiles } from "./write/files.ts";
 import { setUpWrite } from "./write/view.ts";
@@ -25,16 +25,15 @@ function followAddress(): void {
 }
 
 function setUpTheme(): void {
-  const { style } = document.documentElement;
-  style.colorScheme = setting("theme") ?? "";
+  const root = document.documentElement;
+  root.className = recall("theme", "") ?? "";
   onClick("theme", () => {
-    const isDark = style.colorScheme
-      ? style.colorScheme === "dark"
-      : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
-    keepSetting("theme", style.colorScheme);
+    root.className = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
+    keep("theme", root.className);
   });
 }
+
+const DOWNLOAD_IT = "download this file from your course site, and open it from your computer.";
 
 const game = quick.ask("game", { game: course.game });
 const workspace = new Workspace();
@@ -47,13 +46,13 @@ setUpTheme();
 addEventListener("hashchange", followAddress);
 followAddress();
 setUpWrite(workspace, about, game);
-const [desk, copy] = [new Desk(), new Copy(about)];
+const [desk, copy] = [new Desk(), about.then((facts) => new Copy(facts))];
 acceptDrops(async (files) => {
   const paths = files.map(([path]) => path);
   const isDownload =
     paths.some((path) => /^[^/]*\.zip$/i.test(path)) ||
     (paths.length > 1 && (await quick.ask("has_students", { paths })));
-  if (location.hash === "#copy" && !isDownload) return copy.open(files);
+  if (location.hash === "#copy" && !isDownload) return (await copy).open(files);
   if (isDownload) location.hash = "#class";
   await (location.hash === "#class" ? desk.take(files) : openFiles(workspace, files));
 });
@@ -63,7 +62,8 @@ Promise.all([about, game]).then(
     byId("welcome-game").textContent = `${board.title}: ${board.lines[0].length} in a line, in any direction`;
     setUpHelp(facts);
     new Play(workspace, board);
+    if (self !== top)
+      notify(`In a frame, Save may do nothing and your work may not be kept. To be safe, ${DOWNLOAD_IT}`);
   },
-  (error) =>
-    notify(`This browser cannot run programs here. Try a current Chrome, Edge, Firefox or Safari. ${messageOf(error)}`),
+  (error) => notify(`Programs cannot run here: ${DOWNLOAD_IT} If you have, use a newer browser. (${messageOf(error)})`),
 );

@@ -60,7 +60,7 @@ export class Runner {
         this.stop(new Error(`The browser could not go on, probably for lack of memory or stack (${message.crash}).`));
     };
     worker.addEventListener("message", ({ data }) => receive(data));
-    worker.addEventListener("error", ({ message }) => receive({ crash: message }));
+    worker.addEventListener("error", () => pending.length > 0 && this.stop(new Error("A worker could not start.")));
     worker.postMessage(module);
     return worker;
   }

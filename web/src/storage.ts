@@ -9,14 +9,8 @@ export interface StoredFile {
   text: string;
   /** In milliseconds since 1970. It orders the tabs. */
   created: number;
-}
-
-interface Settings {
-  theme: string;
-  /** The key of the file that was last in the editor. */
-  current: string;
-  /** The prompt's entries, the latest last. */
-  history: string[];
+  /** When it was removed or replaced, if it was. */
+  removed?: number;
 }
 
 /** Where storage is refused, even naming `localStorage` throws. */
@@ -50,18 +44,22 @@ function parse(record: string | null): Record<string, unknown> {
 
 /** The file in a record, unless that is damaged or of a later version. */
 export function parseFile(record: string): StoredFile | undefined {
-  const { name, text, created } = parse(record);
+  const { name, text, created, removed } = parse(record);
   const isWhole = typeof name === "string" && typeof text === "string" && typeof created === "number";
-  return isWhole ? { name, text, created } : undefined;
+  return isWhole ? { name, text, created, removed: Number(removed) || undefined } : undefined;
 }
 
-export function setting<Name extends keyof Settings>(name: Name): Settings[Name] | undefined {
+function isLike(value: unknown, sample: unknown): boolean {
+  if (Array.isArray(sample)) return Array.isArray(value) && value.every((item) => isLike(item, sample[0]));
+  if (!(sample instanceof Object)) return typeof value === typeof sample;
+  return Object.entries(sample).every(([field, part]) => isLike(Object(value)[field], part));
+}
+
+/** What was kept under this name, if it has the sample's shape. */
+export function recall<T>(name: string, sample: T): T | undefined {
   const { value } = parse(read(`qubic:${name}`));
-  const isText = (item: unknown) => typeof item === "string";
-  const isWhole = name === "history" ? Array.isArray(value) && value.every(isText) : isText(value);
-  return isWhole ? (value as Settings[Name]) : undefined;
+  return isLike(value, sample) ? (value as T) : undefined;
 }
 
-export function keepSetting<Name extends keyof Settings>(name: Name, value: Settings[Name]): void {
-  write(`qubic:${name}`, { value });
-}
+/** Says whether the browser took it. */
+export const keep = (name: string, value: unknown): boolean => write(`qubic:${name}`, { value }) !== undefined;

@@ -1,5 +1,6 @@
 // The user's files. Every change is stored at once, and other tabs of the browser follow it.
 
+import { button } from "#shared/dom.js";
 import { notify } from "./elements.ts";
 import type { Texts } from "./protocol.ts";
 import * as storage from "./storage.ts";
@@ -11,24 +12,38 @@ export interface SourceFile extends storage.StoredFile {
 }
 
 const NOT_KEPT =
-  "This browser is not keeping your work: its storage is switched off or full. Use Save before you close the page.";
+  "This browser is not keeping your work: its storage is switched off or full. Use Save before you close the page. " +
+  "To make room, delete files under Removed.";
 
 export class Workspace {
-  files: SourceFile[] = [];
-  #currentKey = storage.setting("current");
+  /** The removed ones too. */
+  #all: SourceFile[] = [];
+  #currentKey = storage.recall("current", "");
   #listeners: (() => void)[] = [];
   /** The files whose latest text the browser refused to store. */
   #unkept = new Set<SourceFile>();
   #withdrawWarning?: () => void;
+  #withdrawOffers = new Map<SourceFile, () => void>();
 
   constructor() {
     this.#followStorage();
     addEventListener("storage", ({ key, newValue }) => {
-      this.files = this.files.filter((file) => file.key !== key || newValue !== null || this.#unkept.has(file));
+      const before = this.files;
+      this.#all = this.#all.filter((file) => file.key !== key || newValue !== null || !file.removed);
       this.#followStorage();
+      for (const file of before) if (file.removed) this.#offerBack(file, `Another tab removed ${file.name}.`);
     });
     addEventListener("pageshow", ({ persisted }) => persisted && this.#followStorage());
     addEventListener("beforeunload", (event) => this.#unkept.size > 0 && event.preventDefault());
+  }
+
+  get files(): SourceFile[] {
+    return this.#all.filter((file) => !file.removed);
+  }
+
+  /** The latest first. */
+  get removed(): SourceFile[] {
+    return this.#all.filter((file) => file.removed).sort((a, b) => Number(b.removed) - Number(a.removed));
   }
 
   get current(): SourceFile | undefined {
@@ -53,7 +68,10 @@ export class Workspace {
   watchNames(listener: () => void): void {
     let known = "";
     this.watch(() => {
-      const names = JSON.stringify([this.current?.key, this.files.map(({ key, name }) => [key, name])]);
+      const names = JSON.stringify([
+        this.current?.key,
+        this.#all.map(({ key, name, removed }) => [key, name, removed]),
+      ]);
       if (names === known) return;
       known = names;
       listener();
@@ -62,47 +80,71 @@ export class Workspace {
 
   select(file: SourceFile): void {
     this.#currentKey = file.key;
-    storage.keepSetting("current", file.key);
+    storage.keep("current", file.key);
     this.#announce();
   }
 
-  /** A different file of the same name is kept, under another. */
+  /** A different file of the same name is replaced, and can be brought back. */
   add(name: string, text: string): void {
-    const earlier = this.named(name);
-    if (earlier && earlier.text !== text) {
-      this.change(earlier, { name: this.#freeName(name, "earlier") });
-      notify(`You already had a file called ${name}. It is now ${earlier.name}.`);
+    const present = this.named(name);
+    if (present && present.text !== text) {
+      this.change(present, { removed: Date.now() });
+      this.#offerBack(present, `The ${name} that you opened has replaced a different one in this browser.`);
     }
     this.select(this.named(name) ?? this.#create(name, text));
   }
 
-  change(file: SourceFile, change: { name: string } | { text: string }): void {
+  change(file: SourceFile, change: Partial<storage.StoredFile>): void {
     Object.assign(file, change);
     this.#store(file);
     this.#announce();
   }
 
   remove(file: SourceFile): void {
+    this.change(file, { removed: Date.now() });
+    this.#offerBack(file, `Removed ${file.name}.`);
+  }
+
+  bringBack(file: SourceFile): void {
+    if (file.removed) this.change(file, { name: this.freeName(file.name, "brought back"), removed: undefined });
+    this.select(file);
+  }
+
+  /** Ends a removed file for good, which may make room for others. */
+  delete(file: SourceFile): void {
     storage.erase(file.key);
-    this.files = this.files.filter((other) => other !== file);
-    this.#setKept(file, true);
+    this.#all = this.#all.filter((other) => other !== file);
+    for (const unkept of this.#unkept) this.#store(unkept);
     this.#announce();
   }
 
+  #offerBack(file: SourceFile, text: string): void {
+    this.#withdrawOffers.set(
+      file,
+      notify(
+        text,
+        button({}, () => this.bringBack(file), "Bring it back"),
+      ),
+    );
+  }
+
   #announce(): void {
+    for (const [file, withdraw] of this.#withdrawOffers) if (!this.removed.includes(file)) withdraw();
     for (const listener of this.#listeners) listener();
   }
 
   #create(name: string, text: string): SourceFile {
-    const created = Math.max(Date.now(), ...this.files.map((file) => file.created + 1));
+    const created = Math.max(Date.now(), ...this.#all.map((file) => file.created + 1));
     const key = `${storage.FILE_PREFIX}${created}-${Math.random().toString(36).slice(2)}`;
     const file: SourceFile = { key, name, text, created, record: null };
-    this.files.push(file);
+    this.#all.push(file);
     this.#store(file);
     return file;
   }
 
-  #freeName(name: string, remark: string): string {
+  /** The name itself if no file has it, or else one with the remark in it. */
+  freeName(name: string, remark: string): string {
+    if (!this.named(name)) return name;
     for (let count = 1; ; count++) {
       const candidate = name.replace(/(\.[^./]*)?$/, ` (${remark}${count > 1 ? ` ${count}` : ""})$1`);
       if (!this.named(candidate)) return candidate;
@@ -110,16 +152,16 @@ export class Workspace {
   }
 
   #store(file: SourceFile): void {
-    const { key, name, text, created } = file;
+    const { key, name, text, created, removed } = file;
     const found = storage.read(key);
     const theirs = found !== null && found !== file.record ? storage.parseFile(found) : undefined;
     if (theirs && theirs.text !== text) {
-      const copy = this.#create(this.#freeName(theirs.name, "other tab"), theirs.text);
+      const copy = this.#create(this.freeName(theirs.name, "other tab"), theirs.text);
       notify(`Another tab changed ${name} at the same time. Its text is in ${copy.name}.`);
     }
-    const record = storage.write(key, { name, text, created });
+    const record = storage.write(key, { name, text, created, removed });
     file.record = record ?? found;
-    this.#setKept(file, record !== undefined);
+    this.#setKept(file, record !== undefined || removed !== undefined);
   }
 
   #setKept(file: SourceFile, isKept: boolean): void {
@@ -136,18 +178,18 @@ export class Workspace {
   /** Takes what other tabs have stored. A file that storage lacks, as after it was cleared, is stored again. */
   #followStorage(): void {
     const keys = storage.storedKeys().filter((key) => key.startsWith(storage.FILE_PREFIX));
-    for (const file of this.files) if (!keys.includes(file.key)) this.#store(file);
+    for (const file of this.#all) if (!keys.includes(file.key)) this.#store(file);
     for (const key of keys) {
-      const [record, file] = [storage.read(key), this.files.find((known) => known.key === key)];
+      const [record, file] = [storage.read(key), this.#all.find((known) => known.key === key)];
       if (record === null || (file && (file.record === record || this.#unkept.has(file)))) continue;
       const stored = storage.parseFile(record);
       if (!stored) notify("A stored file is damaged, or is from a later version of this page. It is left untouched.");
       else if (file) Object.assign(file, stored, { record });
-      else this.files.push({ ...stored, key, record });
+      else this.#all.push({ ...stored, key, record });
     }
-    this.files.sort((a, b) => a.created - b.created);
+    this.#all.sort((a, b) => a.created - b.created);
     for (const file of this.files)
-      if (this.named(file.name) !== file) file.name = this.#freeName(file.name, "other tab");
+      if (this.named(file.name) !== file) file.name = this.freeName(file.name, "other tab");
     this.#announce();
   }
 }

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { folderOf, PAGE, qubic, source, visit, writing } from "./harness.js";
+import { closeBrowser, folderOf, PAGE, PHONE, qubic, source, visit, withoutFlags, writing } from "./harness.js";
+
+after(closeBrowser);
 
 const [reference, random] = ["reference", "random"].map((name) => source(`scheme/players/${name}.scm`));
 const faulty = source("web/tests/data/faulty.scm");
@@ -35,7 +37,7 @@ test("the findings and the score are the command line's for the same seed", asyn
       .locator(".finding")
       .evaluateAll((findings) =>
         findings.map((finding) => [
-          finding.querySelector("b").textContent,
+          finding.classList[1],
           finding.querySelector(".line")?.textContent ?? null,
           Array.from(finding.querySelectorAll("summary span:not(.line), pre"), (part) => part.textContent).join("\n"),
         ]),
@@ -47,7 +49,7 @@ test("the findings and the score are the command line's for the same seed", asyn
         verdict.findings.map(({ severity, line, helper, message }) => [
           severity,
           line && `line ${line}${helper ? ` of ${helper}` : ""}`,
-          message,
+          withoutFlags(message),
         ]),
       ),
     );
@@ -55,16 +57,29 @@ test("the findings and the score are the command line's for the same seed", asyn
   }
 });
 
-test("a finding leads to its line, its position and its calls", async (t) => {
+test("a finding leads to its line, its position and its calls, and says when its text has changed", async (t) => {
   const tab = await writing(t, { "faulty.scm": faulty });
   await check(tab);
   await tab.page.locator("#sections li", { hasText: /^WinP/ }).locator("summary").first().click();
   await tab.shows("#editor .cm-activeLine", "(define (ABWinP");
   await tab.has(7, "#followed .marker");
-  await tab.page.locator(".finding[open] button").click();
+  await tab.fits(".finding[open] pre");
+  await tab.press("Rename");
+  await tab.page.keyboard.type("renamed\n");
+  await tab.shows("#file-tabs", "renamed.scm");
+  await tab.has(0, ".stale");
+  await tab.press("Put the calls at the prompt");
   await tab.shows("#entry", "(ABWinP");
   await tab.page.keyboard.press("Enter");
   await tab.shows("#transcript", /#f\n$/);
+
+  await tab.typeInEditor(";");
+  await tab.shows("#check-caveat", "Out of date: faulty.scm has changed");
+  await tab.has(0, ".cm-lintRange-error");
+  await tab.page.keyboard.press("Backspace");
+  await tab.has(0, ".stale");
+  await tab.openFiles({ "other.scm": "" });
+  await tab.shows(".stale #check-caveat", "This is about renamed.scm");
 });
 
 test("findings come before the check ends, and Stop ends it", async (t) => {
@@ -112,14 +127,23 @@ test("a forfeit's replay gives its cause, and calls that repeat it", async (t) =
   await tab.page.keyboard.press("Enter");
   await tab.shows("#transcript .problem", "car: ");
   await tab.openFiles({ "empty.scm": "" });
+  await tab.shows("#match-caveat", "This is about crash.scm");
   await tab.press("Start");
   await tab.shows("#match-problem", "empty cannot play");
+
+  await tab.press("random.scm");
+  await tab.press("Rename");
+  await tab.page.keyboard.type("rival\n");
+  await tab.shows("#match-opponent :checked", "rival.scm");
+  await tab.press("Remove rival.scm");
+  await tab.shows("#match-level", "was removed");
+  await tab.shows("#match-caveat", "Out of date: random.scm");
 });
 
 test("a copy for a class has its title, game and points, and none of the instructor's files", async (t) => {
   const tab = await writing(t, { "solution.scm": "; the secret answer" });
   const title = "CS 1 </script><b>& $&";
-  await tab.page.getByRole("link", { name: "Instructors" }).click();
+  await tab.go("Instructors");
   await tab.field("Title").fill(title);
   await tab.page.locator("#copy-game").fill("99x99");
   await tab.press("Save the copy");
@@ -133,6 +157,12 @@ test("a copy for a class has its title, game and points, and none of the instruc
   await tab.shows("#copy-status", "Read course.toml");
   const config = tab.page.locator("#copy-config");
   await config.fill(`${await config.inputValue()} # Ottoline\n[students.Ottoline]\nfile = "a.scm"\n`);
+  const edited = await config.inputValue();
+  await choose("title = 'Another course'");
+  await tab.shows("#copy-status", "Read course.toml");
+  await tab.page.reload();
+  await tab.press("Bring back the earlier rules");
+  assert.equal(await config.inputValue(), edited);
   const { name, text } = await tab.download("Save the copy");
   assert.ok(!text.includes("Ottoline"));
   assert.ok(!text.includes("secret answer"));
@@ -141,6 +171,7 @@ test("a copy for a class has its title, game and points, and none of the instruc
   assert.notEqual(address, PAGE);
   const student = await visit(t, { address });
   assert.deepEqual([await student.page.title(), await student.text("h1")], [title, title]);
+  assert.match(text, /<p id="no-scripts" class="notice">/);
   await student.field("Your initials").fill("AB");
   await student.press("Start from the skeleton");
   await student.shows("#editor", "(row column)");
@@ -151,10 +182,12 @@ test("a copy for a class has its title, game and points, and none of the instruc
   await student.shows("#transcript", "40 cells, 61 lines");
   await student.answer("(ABStartGame) (ABMarkMove '(5 8))");
   await student.has(1, '#followed .last[data-cell="40"]');
-  await student.page.getByRole("link", { name: "Play" }).click();
+  await student.go("Play");
   await student.has(40, "#play-area .tile");
-  await student.page.getByRole("link", { name: "Help" }).click();
+  await student.go("Help");
   await student.shows("#handout", /the row from 1 to 5.*> \(XXXDraw\).*XXXWinP115/s);
   assert.doesNotMatch(await student.text("#handout"), /cube|ShowGame/);
   await student.shows("#help-tables", /\(XXXDraw\)draw the board/);
+  await student.page.setViewportSize(PHONE.viewport);
+  await student.fits("h1");
 });

@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { unzipSync } from "fflate";
 import { LARGE_CLASS, moodleFiles, nameOf, player, SMALL_CLASS, zipOf } from "./classroom.js";
-import { eventually, folderOf, PAGE, PHONE, qubic, source, Tab, visit } from "./harness.js";
+import { closeBrowser, eventually, folderOf, PAGE, PHONE, qubic, source, Tab, visit, withoutFlags } from "./harness.js";
+
+after(closeBrowser);
 
 const address = `${PAGE}#class`;
 
@@ -35,7 +37,7 @@ function textsIn(folder) {
 /** Without the times, and the files that hold times or are only for the command. */
 function comparable(texts) {
   const isMade = ([path]) => !/^(submissions\/|class\.json|journal|verdicts|\.lock)/.test(path);
-  const untimed = ([path, text]) => [path, text.replaceAll(/<td>[\d.]+ m?s<\/td>/g, "")];
+  const untimed = ([path, text]) => [path, withoutFlags(text).replaceAll(/<td>[\d.]+ m?s<\/td>/g, "")];
   return Object.fromEntries(Object.entries(texts).filter(isMade).map(untimed));
 }
 
@@ -69,7 +71,10 @@ test("every file that the page makes of a class is the command line's, and eithe
   await tab.press("Grade");
   await tab.shows("#grading-status", "Graded 9 of 9 students.");
   await tab.page.locator("#students tr", { hasText: "Zoë" }).getByTitle("Read the feedback").click();
-  assert.equal(await tab.text(".reading pre"), readFileSync(join(folder, "out/feedback/Zoë Faulty_705.txt"), "utf8"));
+  assert.equal(
+    await tab.text(".reading pre"),
+    withoutFlags(readFileSync(join(folder, "out/feedback/Zoë Faulty_705.txt"), "utf8")),
+  );
   await tab.page.keyboard.press("Escape");
   const upload = Object.keys(textsOf((await tab.download("Save the feedback")).bytes));
   assert.ok(upload.length === 9 && upload.every((path) => path.endsWith("_assignsubmission_file/feedback.txt")));
@@ -166,7 +171,7 @@ test("a program that never moves can be paused, and loses on time", async (t) =>
   await drop(tab, "class.zip", zipOf(moodleFiles({ ...programs, Cy: stuck })));
   await tab.shows("#class-status", "3 can play");
   await tab.press("Tournament");
-  await tab.field("Seconds a move").fill("2");
+  await tab.field("Seconds a move").fill("1");
   await tab.press("Play the tournament");
   await tab.shows("#event-status", /Playing: [1-5] of 6/);
   await tab.press("Pause");
@@ -203,46 +208,47 @@ test("a program that crashes its worker in a game forfeits that game", async (t)
   assert.match((await tab.download("Save the report")).text, /Al<\/b> forfeited 2 games.*The browser could not go on/s);
 });
 
-for (const [screen, options] of [
-  ["projector", {}],
-  ["phone", PHONE],
-]) {
-  test(`on a ${screen}, 25 students with long names play and are presented`, async (t) => {
-    const tab = await visit(t, { address, ...options });
-    await enter(tab, "Game", "3x3");
-    const buffer = zipOf(moodleFiles(LARGE_CLASS));
-    await tab.page.locator("#class-picker").setInputFiles({ name: "class.zip", mimeType: "application/zip", buffer });
-    await tab.shows("#class-status", "25 students, of whom 25 can play.");
-    await tab.fits("html, main, header, #class-grades :is(.pane, .name)");
-    await tab.press("Tournament");
-    await tab.field("Title").fill("CS 101");
-    await tab.press("Play the tournament");
-    await tab.shows("#event-status", "Played 600 games.");
-    for (const names of ["#students .name > span", "#live-rows .name"]) {
-      assert.deepEqual((await tab.page.locator(names).allTextContents()).sort(), Object.keys(LARGE_CLASS));
+test("25 students with long names play and are presented, on a projector and on a phone", async (t) => {
+  const tab = await visit(t, { address });
+  await enter(tab, "Game", "3x3");
+  const buffer = zipOf(moodleFiles(LARGE_CLASS));
+  await tab.page.locator("#class-picker").setInputFiles({ name: "class.zip", mimeType: "application/zip", buffer });
+  await tab.shows("#class-status", "25 students, of whom 25 can play.");
+  const atBothSizes = async (check) => {
+    for (const size of [PHONE.viewport, tab.page.viewportSize()]) {
+      await tab.page.setViewportSize(size);
+      await check();
     }
-    await tab.fits("html, main, header, #class-tournament :is(.pane, .name)");
-    await tab.sees("#views a");
+  };
+  await atBothSizes(() => tab.fits("html, main, header, #class-grades :is(.pane, .name)"));
+  await tab.press("Tournament");
+  await tab.field("Title").fill("CS 101");
+  await tab.press("Play the tournament");
+  await tab.shows("#event-status", "Played 600 games.");
+  for (const names of ["#students .name > span", "#live-rows .name"]) {
+    assert.deepEqual((await tab.page.locator(names).allTextContents()).sort(), Object.keys(LARGE_CLASS));
+  }
+  await atBothSizes(() => tab.fits("html, main, header, #class-tournament :is(.pane, .name)"));
+  await atBothSizes(() => tab.sees("#views a"));
 
-    await tab.press("Present");
-    const report = new Tab(tab.page.frameLocator(".report iframe"));
-    await report.shows(".presenter h2", "Board 1 of 25");
-    await tab.page.keyboard.press("Space");
-    await report.shows(".presenter h2", "Board 2 of 25");
+  await tab.press("Present");
+  const report = new Tab(tab.page.frameLocator(".report iframe"));
+  await report.shows(".presenter h2", "Board 1 of 25");
+  await tab.page.keyboard.press("Space");
+  await report.shows(".presenter h2", "Board 2 of 25");
+  await report.press("Close (Esc)");
+  await report.shows("h1", "CS 101");
+  await atBothSizes(async () => {
+    await report.page.locator("#crosstable a").first().click();
+    await report.has(1, ".replay[open]");
+    await report.sees(".replay[open] .controls button");
     await report.press("Close (Esc)");
-    await report.shows("h1", "CS 101");
-    for (let twice = 0; twice < 2; twice++) {
-      await report.page.locator("#crosstable a").first().click();
-      await report.has(1, ".replay[open]");
-      await report.sees(".replay[open] .controls button");
-      await report.press("Close (Esc)");
-      await eventually(() => assert.doesNotMatch(tab.page.frames()[1].url(), /#game/));
-    }
-    await tab.press("Back to the class");
-    await tab.has(25, "#live-rows tr:visible");
-    await tab.press("Present");
-    await tab.page.evaluate(() => location.assign("#write"));
-    await tab.has(0, "dialog.report");
-    await tab.has(25, "#live-rows tr:visible");
+    await eventually(() => assert.doesNotMatch(tab.page.frames()[1].url(), /#game/));
   });
-}
+  await tab.press("Back to the class");
+  await tab.has(25, "#live-rows tr:visible");
+  await tab.press("Present");
+  await tab.page.evaluate(() => location.assign("#write"));
+  await tab.has(0, "dialog.report");
+  await tab.has(25, "#live-rows tr:visible");
+});

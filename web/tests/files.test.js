@@ -2,43 +2,19 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { test } from "node:test";
-import { eventually, folderOf, PAGE, source, Tab, visit, writing } from "./harness.js";
+import { after, test } from "node:test";
+import { closeBrowser, eventually, folderOf, source, Tab, visit, writing } from "./harness.js";
 
-test("a first visit asks for initials and gives the skeleton", async (t) => {
-  const tab = await visit(t);
-  await tab.field("Your initials").fill("1 2");
-  await tab.press("Start from the skeleton");
-  await tab.shows("#initials-problem", "start with a letter");
-  await tab.field("Your initials").fill("JEJ");
-  await tab.page.keyboard.press("Enter");
-  await tab.shows("#editor", "(define JEJGame '())");
-  await tab.run();
-  assert.equal(await tab.answer("(JEJStartGame)"), "Let the game begin!\n#t");
-  assert.equal((await tab.download("Save")).name, "jej.scm");
-});
+after(closeBrowser);
 
-test("the page works from a static host, and asks it for nothing else", async (t) => {
-  const server = createServer((_, response) => response.end(readFileSync(new URL(PAGE))));
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  t.after(() => server.close());
-  const tab = await visit(t, { address: `http://127.0.0.1:${server.address().port}/qubic.html` });
-  await tab.openFiles({ "a.scm": "(* 100000 100000)" });
-  await tab.run();
-  await tab.shows("#transcript", "10000000000");
-});
-
-test("lines are indented as DrRacket indents them", async (t) => {
+test("the editor indents as DrRacket does, completes, colours and matches brackets", async (t) => {
   const indented = source("web/tests/data/indented.scm");
   const tab = await writing(t, { "a.scm": indented.replace(/^ +/gm, "") });
   await tab.typeInEditor("");
   await tab.page.keyboard.press("Control+i");
   assert.equal(await tab.saved(), indented);
-});
 
-test("typing indents, completes, colours and matches brackets", async (t) => {
-  const tab = await writing(t);
+  await tab.openFiles({ "b.scm": "" });
   await tab.typeInEditor('(define (ABOwnHelper x)\n(if (null? x)\n"("\n(ABOw');
   await tab.shows(".cm-tooltip-autocomplete", "ABOwnHelper");
   await tab.page.keyboard.press("Tab");
@@ -73,32 +49,44 @@ test("files open in every encoding, and other formats are refused by name", asyn
   assert.equal((await tab.saved()).split("\n")[7], "(car 'line-8)");
 });
 
-test("a dropped file opens, and one of the same name is kept", async (t) => {
+test("a dropped file opens, and the one that it replaces can be brought back", async (t) => {
   const tab = await writing(t, { "a.scm": "old" });
   const data = { items: [], files: [`${folderOf(t, { "a.scm": "new" })}/a.scm`], dragOperationsMask: 1 };
   const devtools = await tab.page.context().newCDPSession(tab.page);
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 200, data });
   }
-  await tab.shows("#notices", "It is now a (earlier).scm");
+  await tab.shows("#notices", "has replaced a different one");
   assert.equal(await tab.saved(), "new");
-  await tab.press("a (earlier).scm");
+  await tab.press("Bring it back");
+  await tab.shows("#file-tabs .current", "a (brought back).scm");
   assert.equal(await tab.saved(), "old");
 });
 
-test("files are made, renamed and removed", async (t) => {
-  const tab = await writing(t);
+test("files are made, renamed and removed, and a removed one comes back after a reload", async (t) => {
+  const tab = await writing(t, { "a.scm": "; my only copy" });
   await tab.press("New empty file");
   await tab.press("Create");
+  await tab.has(1, "#editor .cm-focused");
   await tab.press("Rename");
-  await tab.page.keyboard.type("a.scm\n");
+  await tab.page.keyboard.type("a\n");
   await tab.shows("dialog", "already a file called a.scm");
   await tab.page.locator("dialog input").fill("<b>.scm");
   await tab.page.keyboard.press("Enter");
   await tab.press("Remove a.scm");
-  await tab.press("Remove");
-  await tab.page.reload();
   assert.equal(await tab.text("#file-tabs"), "<b>.scm");
+  await tab.press("Remove <b>.scm");
+  await tab.page.reload();
+  await tab.press("Removed files");
+  await tab.page.locator(".removed li", { hasText: "<b>" }).getByText("Delete").click();
+  await tab.press("Delete it");
+  await tab.has(1, ".removed li");
+  await tab.press("Bring back");
+  assert.equal(await tab.saved(), "; my only copy");
+  await tab.press("New");
+  await tab.page.keyboard.type("A\n");
+  await tab.shows("#file-tabs", /^a.scma \(new\).scm$/);
+  await tab.has(0, "#removed:visible");
 });
 
 test("work is kept across a reload and a crash", async (t) => {
@@ -122,12 +110,14 @@ test("two tabs follow each other", async (t) => {
   await second.shows("#editor", "; first");
   await second.typeInEditor(" second");
   await first.shows("#editor", "; first second");
+  await first.page.locator("#editor .cm-content").press("Control+z");
+  await second.shows("#editor .cm-content", /^ second$/);
   await second.openFiles({ "b.scm": "" });
   await first.press("Remove b.scm");
-  await first.press("Remove");
+  await second.shows("#notices", "Another tab removed b.scm.");
   await second.has(1, "#file-tabs li");
   await second.page.evaluate(() => localStorage.clear());
-  await eventually(async () => assert.match(await second.page.evaluate(() => JSON.stringify(localStorage)), /first/));
+  await eventually(async () => assert.match(await second.page.evaluate(() => JSON.stringify(localStorage)), /second/));
 });
 
 test("a tab that missed the other's change keeps both texts", async (t) => {
@@ -160,8 +150,7 @@ test("the page says when storage is refused or full, and still works", async (t)
   const full = await writing(t, { "big.scm": `${"; filler".repeat(10)}\n`.repeat(90_000) });
   await full.shows("#notices", "not keeping your work");
   await full.press("Remove big.scm");
-  await full.press("Remove");
-  await full.has(0, ".notice");
+  await full.shows("#notices", /^Removed big.scm/);
 });
 
 test("what version 1 stored opens whole, and a record that cannot be read is left alone", async (t) => {
@@ -171,7 +160,7 @@ test("what version 1 stored opens whole, and a record that cannot be read is lef
     before: [(stored) => location.protocol === "file:" && Object.assign(localStorage, stored), records],
   });
   assert.equal(await tab.text("#file-tabs"), "helpers.scmjej.scm");
-  assert.equal(await tab.page.evaluate(() => document.documentElement.style.colorScheme), "dark");
+  assert.equal(await tab.page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "dark");
   await tab.shows("#notices", "left untouched");
   await tab.run();
   await tab.page.locator("#entry .cm-content").press("ArrowUp");

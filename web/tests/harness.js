@@ -1,4 +1,4 @@
-// Drives the built page from file://, in the Chromium that is on the PATH or that CHROMIUM names.
+// Drives the built page from file://, in the Chromium and the Firefox that are on the PATH, or that CHROMIUM and FIREFOX name.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PAGE = pathToFileURL(join(ROOT, "target/qubic.html")).href;
@@ -18,9 +18,12 @@ const PATIENCE_MS = 240_000;
 
 export const source = (path) => readFileSync(join(ROOT, path), "utf8");
 
-export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath, timeout: PATIENCE_MS });
+export function launch(name = "chromium", downloadsPath = undefined) {
+  const command = process.env[name.toUpperCase()] ?? { chromium: "chromium", firefox: "firefox-esr" }[name];
+  const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', command]).toString().trim();
+  const options = { executablePath, downloadsPath, timeout: PATIENCE_MS };
+  // That channel drives an ordinary Firefox, over WebDriver BiDi. Playwright 1.65 sends a command that Debian's lacks.
+  return name === "firefox" ? firefox.launch({ ...options, channel: "moz-firefox" }) : chromium.launch(options);
 }
 
 /** A folder with these files, which is removed after the test. */
@@ -41,6 +44,9 @@ export function qubic(cwd, ...words) {
   assert.ok(stdout, stderr);
   return stdout;
 }
+
+/** The command's text without its advice on a flag, which the page does not give. */
+export const withoutFlags = (text) => text.replaceAll(/;\s+if\s+not,\s+give\s+them\s+with\s+--markers/g, "");
 
 /** Repeats `check` until it stops throwing. */
 export async function eventually(check) {
@@ -66,7 +72,15 @@ export class Tab {
   }
 
   press(name) {
-    return this.page.getByRole("button", { name, exact: true }).click();
+    return this.touchOrClick(this.page.getByRole("button", { name, exact: true }));
+  }
+
+  go(view) {
+    return this.touchOrClick(this.page.getByRole("link", { name: view, exact: true }));
+  }
+
+  touchOrClick(element) {
+    return this.hasTouch ? element.tap() : element.click();
   }
 
   field(name) {
@@ -152,7 +166,7 @@ export class Tab {
   }
 
   settled() {
-    return this.has(0, '#prompt[data-activity="running"]');
+    return this.has(0, '#prompt:is([data-activity="running"], [data-activity="restoring"])');
   }
 
   async run(button = "Run") {
@@ -176,10 +190,16 @@ export class Tab {
   }
 }
 
+/** The Chromium that the tests of a suite share. */
+let shared;
+
+/** A suite calls this after its last test. */
+export const closeBrowser = () => shared?.close();
+
 /** A new profile with the page open. The test fails on any uncaught error, and on any request for more than the page. */
-export async function visit(t, { address = PAGE, before, ...options } = {}) {
-  const browser = await launch();
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
+export async function visit(t, { address = PAGE, before, mayComplain, browser: own, ...options } = {}) {
+  if (!own) shared ??= await launch();
+  const context = await (own ?? shared).newContext({ viewport: { width: 1280, height: 720 }, ...options });
   context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? PATIENCE_MS));
   const complaints = [];
   context.on("weberror", (error) => complaints.push(error.error().stack || error.error().message));
@@ -188,11 +208,11 @@ export async function visit(t, { address = PAGE, before, ...options } = {}) {
     if (!request.isNavigationRequest() && !request.url().startsWith("blob:")) complaints.push(request.url());
   });
   t.after(async () => {
-    await browser.close();
-    assert.deepEqual(complaints, []);
+    await context.close();
+    if (!mayComplain) assert.deepEqual(complaints, []);
   });
   if (before) await context.addInitScript(...[before].flat());
-  return Tab.open(context, address);
+  return Object.assign(await Tab.open(context, address), { hasTouch: options.hasTouch });
 }
 
 export async function writing(t, files = { "a.scm": "" }) {

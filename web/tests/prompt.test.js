@@ -1,8 +1,10 @@
 // Run, and the prompt.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { source, writing } from "./harness.js";
+import { after, test } from "node:test";
+import { closeBrowser, source, writing } from "./harness.js";
+
+after(closeBrowser);
 
 const [reference, blocker] = ["reference", "blocker"].map((name) => source(`scheme/players/${name}.scm`));
 
@@ -20,6 +22,13 @@ test("the board follows the prelude's game and a student's own", async (t) => {
   await tab.shows("#followed-title", "BLK");
   await tab.has(7, "#followed .marker");
   await tab.has(4, "#followed .lit");
+  await tab.shows("#followed-caveat", /^$/);
+
+  await tab.answer("(define (BLKMakeMove) (set! BLKGame 'moved) '(4 4 4)) (BLKStartGame) (BLKMakeMove)");
+  await tab.has(1, '#followed .last[data-cell="64"]');
+  await tab.answer("(define (BLKMarkMove move) move) (BLKMarkMove '(1 1 1))");
+  await tab.has(1, "#followed .marker.side1");
+  await tab.shows("#followed-caveat", "Is the move stored?");
 });
 
 test("several students' files and a tournament script load together", async (t) => {
@@ -36,13 +45,23 @@ test("several students' files and a tournament script load together", async (t) 
   await tab.shows("#transcript", "Do your worst!");
 });
 
-test("load reads a file as it is now", async (t) => {
-  const tab = await writing(t, { "a.scm": "(define x 1)" });
+test("the prompt says when it lacks a file's code or has old code, and load reads a file as it is now", async (t) => {
+  const tab = await writing(t, { "b.scm": "", "a.scm": "(define x 1)" });
+  assert.match(await tab.answer("x"), /a.scm defines x. Press Run/);
   await tab.run();
-  await tab.typeInEditor("(define y 2)");
-  await tab.shows("#prompt-status", "changed since Run");
-  assert.equal(await tab.answer('(load "a.scm") (+ x y)'), "3");
-  assert.match(await tab.answer('(load "b.scm")'), /no such file/);
+  for (const [load, sum] of [
+    ['(load "a.scm")', "2"],
+    ["(reload)", "3"],
+  ]) {
+    await tab.typeInEditor("(set! x (+ x 1))");
+    await tab.shows("#prompt-status", "old code: a.scm");
+    assert.equal(await tab.answer(`${load} x`), sum);
+    await tab.shows("#prompt-status", /^$/);
+  }
+  await tab.typeInEditor(" ");
+  await tab.answer('(load "b.scm")');
+  await tab.shows("#prompt-status", "old code: a.scm");
+  assert.match(await tab.answer('(load "c.scm")'), /no such file/);
 });
 
 test("an error marks its place, in whichever file and after any edit", async (t) => {
@@ -54,7 +73,11 @@ test("an error marks its place, in whichever file and after any edit", async (t)
   await tab.press("a.scm");
   assert.match(await tab.answer("(f 5)"), /car: .*helper.scm:2/s);
   await tab.shows("#file-tabs .current", "helper.scm");
-  assert.equal((await tab.page.locator(".cm-lintRange-error").allTextContents()).join(""), "(car x)");
+  assert.equal((await tab.page.locator(".cm-lintRange-hint").allTextContents()).join(""), "(car x)");
+  await tab.openFiles({ "other.scm": "" });
+  await tab.answer('(load "other.scm") (f 5)');
+  await tab.press("Go to line 2");
+  await tab.shows("#editor .cm-focused .cm-activeLine", "(car x)");
   await tab.openFiles({ "open.scm": "(define (g)\n  1" });
   await tab.run();
   await tab.has(1, ".cm-line:first-child .cm-lintRange-error");
@@ -63,6 +86,7 @@ test("an error marks its place, in whichever file and after any edit", async (t)
 test("an entry may span lines, and comes back from the history", async (t) => {
   const tab = await writing(t);
   await tab.submit("(+ 1");
+  await tab.shows("#prompt-status", "still open");
   await tab.page.keyboard.type("2)\n");
   await tab.shows("#transcript", "> (+ 1\n     2)\n3\n");
   await tab.page.reload();
@@ -72,7 +96,7 @@ test("an entry may span lines, and comes back from the history", async (t) => {
 });
 
 test("what is entered during a run waits for its turn", async (t) => {
-  const tab = await writing(t, { "a.scm": "(sleep 2) (define x (read))" });
+  const tab = await writing(t, { "a.scm": "(sleep 1) (define x (read))" });
   await tab.typeInEditor("");
   await tab.page.keyboard.press("Control+Enter");
   await tab.page.keyboard.type("20\n(+ x 1)\n");
@@ -107,9 +131,28 @@ test("Stop ends an endless loop, and what came before it is still there", async 
   await tab.shows("#transcript", "Stopped.");
   assert.equal(await tab.answer("n"), number);
   assert.match(await tab.answer("late"), /late/);
+
+  await tab.answer("(XXXStartGame) (define slow (begin (sleep 2) 7)) (define later 8) (XXXMarkMove '(1 1 1))");
+  await tab.submit("(spin)");
+  await tab.submit("(list slow later XXXGame)");
+  await tab.shows("#typed-ahead", "(list slow");
+  await tab.press("Stop");
+  await tab.page.keyboard.press("Enter");
+  await tab.shows("#transcript", "(7 8 ((1 1 1)))");
+
+  await tab.submit("(spin)");
+  await tab.page.keyboard.press("Control+b");
+  await tab.page.keyboard.press("Control+b");
+  await tab.shows("#transcript", "Not restored: (define slow (begin (sleep 2) 7))");
+  assert.equal(await tab.answer("(list later XXXGame)"), "(8 ((1 1 1)))");
+  await tab.has(1, "#followed .marker");
+
+  await tab.submit("(spin)");
+  await tab.press("Remove a.scm");
+  await tab.settled();
 });
 
-test("endless recursion, allocation and printing each give a short message", async (t) => {
+test("endless recursion, allocation and printing each give a short message, and the prompt outlives a full stack", async (t) => {
   const program = `(define (deep n) (+ 1 (deep n)))
     (define (grow items) (grow (cons (make-vector 100 0) items)))
     (define (shout) (display "again ") (newline) (shout))`;
@@ -126,10 +169,8 @@ test("endless recursion, allocation and printing each give a short message", asy
     assert.equal(await tab.answer("(length (range 1000000))"), "1000000");
   }
   assert.equal(await tab.saved(), program);
-});
 
-test("the prompt outlives a worker that runs out of stack", async (t) => {
-  const tab = await writing(t, { "a.scm": "(define kept 5)" });
+  await tab.openFiles({ "b.scm": "(define kept 5)" });
   await tab.run();
   // How deep a browser can go depends on its version, so the sum is right too.
   assert.match(await tab.answer(`${"(+ 1 ".repeat(990)}0${")".repeat(990)}`), /^990$|could not go on/);
@@ -148,10 +189,9 @@ test("what a program prints or is called stays text, and keeps its colours", asy
 test("Help has what (help) prints, and the licences", async (t) => {
   const tab = await writing(t);
   const printed = (await tab.answer("(help) (help 'scheme) (help 'primitives) (help 'console)")).replace(/\s/g, "");
-  await tab.page.getByRole("link", { name: "Help" }).click();
+  await tab.go("Help");
   const rows = await tab.page.locator("#help-tables :is(th, p)").allTextContents();
-  const [exit] = rows.splice(rows.indexOf("(exit)") + 1, 1);
-  assert.match(exit, /Stop or Ctrl-B/);
-  assert.equal(rows.join("").replace(/\s/g, ""), printed.replace(/leave,asdoesCtrl-D.*?call/, ""));
+  assert.doesNotMatch(printed, /Ctrl-[CD]/);
+  assert.equal(rows.join("").replace(/\s/g, ""), printed);
   await tab.shows("#licences", /steel-core.*Permission is hereby granted.*@codemirror\/view/s);
 });

@@ -5,7 +5,9 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { LARGE_CLASS, nameOf, player, SMALL_CLASS } from "./classroom.js";
-import { eventually, folderOf, PHONE, qubic, visit } from "./harness.js";
+import { closeBrowser, eventually, folderOf, PHONE, qubic, visit } from "./harness.js";
+
+after(closeBrowser);
 
 function reportOf(t, programs, ...flags) {
   const folder = folderOf(t, Object.fromEntries(Object.entries(programs).map(([name, text]) => [`${name}.scm`, text])));

@@ -9,6 +9,9 @@ import { notices } from "./licences.js";
 /** Small enough for any course site's upload form, and for mail. */
 const SIZE_LIMIT = 5_000_000;
 
+/** Newer syntax, in scripts and in styles, is rewritten for these. tsconfig.json keeps newer functions out. */
+const OLDEST_BROWSERS = ["chrome111", "firefox119", "safari16.4"];
+
 const web = fileURLToPath(new URL("..", import.meta.url));
 
 /** @param {string} entry */
@@ -21,7 +24,7 @@ async function bundled(entry) {
     metafile: true,
     write: false,
     legalComments: "none",
-    target: "es2022",
+    target: OLDEST_BROWSERS,
   });
   return { text: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }

@@ -1,7 +1,7 @@
 // The table of students, with their grades and the instructor's adjustments and comments.
 
 import { button, html, iconButton } from "#shared/dom.js";
-import { showText } from "../dialogs.ts";
+import { showDialog } from "../dialogs.ts";
 import { byId, showChildren } from "../elements.ts";
 import type { GradeView, StudentView } from "../protocol.ts";
 import type { Classroom } from "./classroom.ts";
@@ -52,7 +52,8 @@ class StudentRow {
     this.#name.replaceChildren(html("span", {}, name), facts, outdated);
     this.#adjustment.hidden = this.#comment.hidden = !grade;
     if (!grade) return;
-    const read = () => showText(name, new TextDecoder().decode(room.files.get(grade.feedback_path)));
+    const read = () =>
+      showDialog(name, html("pre", { tabindex: 0 }, new TextDecoder().decode(room.files.get(grade.feedback_path))));
     const score = grade.score === null ? "Not checked" : `${grade.score} / ${grade.possible}`;
     if (this.#score.textContent !== score)
       this.#score.replaceChildren(button({ title: "Read the feedback" }, read, score));

@@ -20,6 +20,8 @@ import { NAME, reindented, scheme, TAB_SIZE } from "./syntax.ts";
 
 const DEFINED_NAME = new RegExp(`\\(define[\\s(]+(${NAME.source})`, "g");
 
+export const definedIn = (text: string): string[] => Array.from(text.matchAll(DEFINED_NAME), ([, name]) => name);
+
 /** Offers the built-ins, and what the user's files define. */
 export function completionFrom(about: Promise<About>, workspace: Workspace): Extension {
   const complete = async (context: CompletionContext): Promise<CompletionResult | null> => {
@@ -31,7 +33,7 @@ export function completionFrom(about: Promise<About>, workspace: Workspace): Ext
     const meanings = new Map(
       help.flatMap(([, entries]) => entries.map(([call, what]) => [NAME.exec(call)?.[0], what])),
     );
-    const defined = workspace.files.flatMap(({ text }) => Array.from(text.matchAll(DEFINED_NAME), ([, name]) => name));
+    const defined = workspace.files.flatMap(({ text }) => definedIn(text));
     const option = (label: string): Completion => ({ label, detail: meanings.get(label) });
     const start = (word?.text ?? "").toLowerCase();
     const matching = [...new Set([...defined, ...names])].filter((name) => name.toLowerCase().startsWith(start));

@@ -1,11 +1,12 @@
 // Check: the checker's findings as they come, and the ways from each to the text, the board and the prompt.
 
 import { button, html, icon } from "#shared/dom.js";
-import { byId, counted, onSubmit, showChildren } from "../elements.ts";
+import { byId, counted, onSubmit, showChildren, showText } from "../elements.ts";
 import { course } from "../embedded.ts";
 import type { FindingCard, Scorecard, Section } from "../protocol.ts";
-import type { Snapshot } from "./editor.ts";
-import { Job } from "./job.ts";
+import type { Mark } from "./editor.ts";
+import { Job, type Outcome } from "./job.ts";
+import type { Spot } from "./snapshot.ts";
 import type { Desk } from "./view.ts";
 
 const STATUS = {
@@ -15,66 +16,86 @@ const STATUS = {
   Pending: { sign: () => "", words: "waiting" },
 };
 
-/** A helper is named from its program's folder. */
-const fileOf = (helper: string | null, main: string) => (helper ? main.replace(/[^/]*$/, () => helper) : main);
+interface Result {
+  seed: number;
+  card?: Scorecard;
+  /** The key of the finding that is open. */
+  chosen?: string;
+}
+
+type State = Outcome<Result>;
+
+const findingsOf = (card?: Scorecard) => card?.sections.flatMap(({ findings }) => findings) ?? [];
+
+const keyOf = ({ helper, line, summary }: FindingCard) => JSON.stringify([helper, line, summary]);
+
+function spotOf({ helper, line }: FindingCard, { snapshot, main }: State): Spot | undefined {
+  // A helper is named from its program's folder.
+  const file = helper ? main.replace(/[^/]*$/, () => helper) : main;
+  return line === null ? undefined : snapshot.find({ file, line });
+}
+
+function statusOf({ main, stage, problem, result: { seed, card } }: State): string {
+  if (stage === "running") return `Checking ${main}…`;
+  if (stage !== "finished") return problem?.text ?? "Stopped before the end.";
+  const tally = (noun: string) => counted(findingsOf(card).filter(({ severity }) => severity === noun).length, noun);
+  return `${main}, seed ${seed}: ${tally("error")}, ${tally("warning")}. ${card?.remarks.join(" ")}`.trimEnd();
+}
 
 export class Check {
-  readonly job: Job;
+  readonly job: Job<Result>;
   #desk: Desk;
-  #list = byId("sections");
+  /** A section that has not changed keeps its element, and so the focus. */
+  #drawn = new Map<string, HTMLElement>();
 
   constructor(desk: Desk) {
     this.#desk = desk;
-    this.job = new Job("check-status", desk.onActivity);
+    this.job = new Job(desk, "check", () => this.job.outcome && this.#draw(this.job.outcome));
     onSubmit("check-form", () => this.start());
   }
 
-  async start(): Promise<void> {
-    const main = this.#desk.workspace.current?.name;
-    const seed = byId("check-seed", HTMLInputElement);
-    if (main === undefined || !seed.reportValidity()) return;
-    const [snapshot, drawn] = [this.#desk.editor.snapshot(), new Map<string, HTMLElement>()];
-    const show = (grades: Scorecard) => this.#show(grades, drawn, main, snapshot);
+  start(main = this.#desk.workspace.current?.name): void {
+    const field = byId("check-seed", HTMLInputElement);
+    if (main === undefined || !field.reportValidity()) return;
+    const [snapshot, seed] = [this.#desk.editor.snapshot(), field.valueAsNumber];
+    const show = (card: Scorecard) => this.#change({ card });
     const program = { files: snapshot.texts, main };
-    for (const id of ["sections", "score"]) byId(id).replaceChildren();
-    await this.job.run(`Checking ${main}…`, async (runner) => {
-      const grades = await runner.ask("check", { rules: course, program, seed: seed.valueAsNumber }, show);
-      show(grades);
-      const severities = grades.sections.flatMap(({ findings }) => findings.map(({ severity }) => severity));
-      const tally = (noun: string) => counted(severities.filter((severity) => severity === noun).length, noun);
-      return `${main}: ${tally("error")}, ${tally("warning")}. ${grades.remarks.join(" ")}`.trimEnd();
-    });
-    this.#list.ariaBusy = `${this.job.isBusy}`;
-  }
-
-  /** A section that has not changed keeps its element, and so the focus and whatever the user has opened. */
-  #show(
-    { score, possible, sections }: Scorecard,
-    drawn: Map<string, HTMLElement>,
-    file: string,
-    snapshot: Snapshot,
-  ): void {
-    byId("score").replaceChildren(html("b", {}, `${score}`), ` of ${possible} points`);
-    this.#list.ariaBusy = "true";
-    const elements = sections.map((section) => {
-      const key = JSON.stringify(section);
-      const element = drawn.get(key) ?? this.#section(section, file, snapshot);
-      drawn.set(key, element);
-      return element;
-    });
-    showChildren(this.#list, elements);
-    snapshot.mark(
-      sections
-        .flatMap(({ findings }) => findings)
-        .flatMap(({ helper, line, severity, summary }) =>
-          line === null || severity === "unchecked"
-            ? []
-            : [{ place: { file: fileOf(helper, file), line }, severity, message: summary }],
-        ),
+    this.#drawn.clear();
+    this.#desk.showFinding(undefined);
+    this.job.run({ snapshot, main, result: { seed } }, (runner) =>
+      runner.ask("check", { rules: course, program, seed }, show).then(show),
     );
   }
 
-  #section({ name, status, points, findings }: Section, file: string, snapshot: Snapshot): HTMLElement {
+  #change(change: Partial<Result>): void {
+    if (this.job.outcome) this.job.update({ result: { ...this.job.outcome.result, ...change } });
+  }
+
+  #draw(state: State): void {
+    const { card, chosen } = state.result;
+    const list = byId("sections");
+    const points = card && ` of ${card.possible} points${card.sections.every(({ status }) => status) ? "" : " so far"}`;
+    byId("score").replaceChildren(...(points ? [html("b", {}, `${card.score}`), points] : []));
+    showText("check-status", statusOf(state));
+    list.ariaBusy = `${this.job.isBusy}`;
+    const elements = (card?.sections ?? []).map((section) => {
+      const key = JSON.stringify(section);
+      const element = this.#drawn.get(key) ?? this.#section(section, state);
+      this.#drawn.set(key, element);
+      return element;
+    });
+    showChildren(list, elements);
+    for (const finding of list.querySelectorAll("details")) finding.open = finding.dataset.key === chosen;
+
+    const [marks, isStale] = [[] as Mark[], this.job.changedFile !== undefined];
+    for (const finding of findingsOf(card)) {
+      const [spot, { severity, summary }] = [spotOf(finding, state), finding];
+      if (spot && severity !== "unchecked") marks.push({ spot, severity, message: summary, isStale });
+    }
+    this.#desk.editor.mark("check", marks);
+  }
+
+  #section({ name, status, points, findings }: Section, state: State): HTMLElement {
     const { sign, words } = STATUS[status ?? "Pending"];
     const heading = html(
       "h3",
@@ -83,29 +104,32 @@ export class Check {
       html("span", { class: "name" }, name),
       points && html("span", { class: "points" }, `${status ? points[0] : "–"} / ${points[1]}`),
     );
-    const cards = findings.map((finding) => this.#finding(finding, file, snapshot));
+    const cards = findings.map((finding) => this.#finding(finding, state));
     return html("li", { class: (status ?? "Pending").toLowerCase() }, heading, ...cards);
   }
 
-  #finding(
-    { severity, helper, line, summary, details, calls, cells }: FindingCard,
-    file: string,
-    snapshot: Snapshot,
-  ): HTMLElement {
+  #finding(finding: FindingCard, state: State): HTMLElement {
+    const { severity, helper, line, summary, details, calls, cells } = finding;
     const where = line !== null && html("span", { class: "line" }, `line ${line}${helper ? ` of ${helper}` : ""}`);
-    const title = html("summary", {}, html("b", {}, severity), " ", html("span", {}, summary), " ", where);
-    title.addEventListener("click", () => {
-      if (line !== null) snapshot.reveal({ file: fileOf(helper, file), line });
-      if (cells) this.#desk.showPosition("The finding's position", cells);
+    // The summary of an unchecked one says so itself.
+    const label = severity !== "unchecked" && html("b", {}, severity);
+    const title = html("summary", {}, label, " ", html("span", {}, summary), " ", where);
+    title.addEventListener("click", (event) => {
+      event.preventDefault();
+      const [spot, opens] = [spotOf(finding, state), !element.open];
+      this.#change({ chosen: opens ? keyOf(finding) : undefined });
+      this.#desk.showFinding((opens && cells) || undefined);
+      if (opens && spot) this.#desk.editor.reveal(spot);
+      element.scrollIntoView({ block: "nearest" });
     });
-    const finding = html(
+    const offer = () => this.#desk.offerCalls(state.snapshot.file(state.main), calls);
+    const element = html(
       "details",
-      { class: `finding ${severity}`, name: "finding" },
+      { class: `finding ${severity}`, "data-key": keyOf(finding) },
       title,
-      calls !== "" && button({}, () => this.#desk.offerCalls(file, calls), "Put the calls at the prompt"),
+      calls !== "" && button({}, offer, "Put the calls at the prompt"),
       ...details.map((text) => html("pre", { class: text.includes("\n") ? "laid-out" : "running" }, text)),
     );
-    finding.addEventListener("toggle", () => finding.open && finding.scrollIntoView({ block: "nearest" }));
-    return finding;
+    return element;
   }
 }

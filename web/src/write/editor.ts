@@ -2,45 +2,24 @@
 
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { type ChangeDesc, EditorState, type Extension, type Text, type TransactionSpec } from "@codemirror/state";
+import { type ChangeDesc, EditorState, type Extension, Transaction, type TransactionSpec } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import { byId } from "../elements.ts";
-import type { Place as ExactPlace, Problem, Texts } from "../protocol.ts";
+import type { Problem } from "../protocol.ts";
 import { acceptFirstCompletion, indentAll, indentLines, schemeEditing } from "../scheme/editing.ts";
 import type { SourceFile, Workspace } from "../workspace.ts";
-
-/** Without a column it is a whole line. */
-type Place = Pick<ExactPlace, "file" | "line"> & Partial<ExactPlace>;
-
-interface Buffer {
-  file: SourceFile;
-  state: EditorState;
-  /** The file's text when it was last the same as the document. */
-  text: string;
-  edits: ChangeDesc[];
-}
+import { type Buffer, Snapshot, type Spot } from "./snapshot.ts";
 
 export interface Mark {
-  place: Place;
+  spot: Spot;
   severity: Diagnostic["severity"];
   message: string;
+  /** Whether it is about a text that has since been changed. */
+  isStale: boolean;
 }
 
-/** The files as they were when a program ran. Its places are found again however the text has been edited since. */
-export interface Snapshot {
-  texts: Texts;
-  /** Replaces all the marks in all files. */
-  mark(marks: Mark[]): void;
-  reveal(place: Place): void;
-  /** Marks and reveals the place of an error, if it has one. */
-  blame(problem: Problem): void;
-}
-
-function rangeIn(doc: Text, { line, column, length = 1 }: Place): [number, number] {
-  const { from, to, text } = doc.line(Math.max(1, Math.min(line, doc.lines)));
-  if (column === undefined) return [to - text.trimStart().length, to];
-  const offset = (characters: number) => from + [...text].slice(0, characters).join("").length;
-  return [offset(column - 1), offset(column - 1 + Math.max(length, 1))];
+export function errorMark(spot: Spot, { text }: Problem, isStale: boolean): Mark {
+  return { spot, severity: "error", message: text.split("\n")[0], isStale };
 }
 
 /** The least single change from one text to another, so that the cursor and the marks stay where they can. */
@@ -49,13 +28,17 @@ function difference(old: string, text: string): TransactionSpec {
   const shorter = Math.min(old.length, text.length);
   while (from < shorter && old[from] === text[from]) from++;
   while (from + kept < shorter && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
-  return { changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) } };
+  const changes = { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
+  // It was typed in another tab, so it is not this one's to undo.
+  return { changes, annotations: Transaction.addToHistory.of(false) };
 }
 
 export class Editor {
   #view = new EditorView({ parent: byId("editor") });
   #buffers = new Map<SourceFile, Buffer>();
   #shown?: Buffer;
+  /** By who made them. */
+  #marks = new Map<string, Mark[]>();
   #workspace: Workspace;
   #extensions: Extension;
 
@@ -83,40 +66,49 @@ export class Editor {
   }
 
   snapshot(): Snapshot {
-    const then = [...this.#buffers.values()].map((buffer) => ({
-      buffer,
-      name: buffer.file.name,
-      doc: buffer.state.doc,
-      editCount: buffer.edits.length,
-    }));
-    const locate = ({ buffer, doc, editCount }: (typeof then)[number], place: Place) => {
-      const follow = (offset: number) => buffer.edits.slice(editCount).reduce((at, edit) => edit.mapPos(at), offset);
-      const [from, to] = rangeIn(doc, place).map(follow);
-      return { from, to };
-    };
-    const snapshot: Snapshot = {
-      texts: this.#workspace.texts,
-      mark: (marks) => {
-        for (const source of then) {
-          const own = marks.filter(({ place }) => place.file === source.name);
-          const diagnostics = own.map(({ place, ...mark }) => ({ ...mark, ...locate(source, place) }));
-          this.#apply(source.buffer, setDiagnostics(source.buffer.state, diagnostics));
-        }
-      },
-      reveal: (place) => {
-        const source = then.find(({ name, buffer }) => name === place.file && this.#buffers.has(buffer.file));
-        if (!source) return;
-        this.#workspace.select(source.buffer.file);
-        const { from } = locate(source, place);
-        this.#view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
-      },
-      blame: ({ text, place }) => {
-        if (!place) return;
-        snapshot.mark([{ place, severity: "error", message: text.split("\n")[0] }]);
-        snapshot.reveal(place);
-      },
-    };
-    return snapshot;
+    return new Snapshot(
+      this.#workspace,
+      [...this.#buffers.values()].filter(({ file }) => !file.removed),
+    );
+  }
+
+  /** Replaces all of one owner's marks. */
+  mark(owner: string, marks: Mark[]): void {
+    if (marks.length === 0 && !this.#marks.get(owner)?.length) return;
+    this.#marks.set(owner, marks);
+    this.#drawMarks();
+  }
+
+  reveal({ file, range }: Spot): void {
+    if (file.removed) return;
+    this.#workspace.select(file);
+    this.#view.dispatch({ selection: { anchor: range().from } });
+    this.#centreCursor();
+  }
+
+  /** CodeMirror's own way would scroll the page too, and on a phone take the findings out of view. */
+  #centreCursor(): void {
+    this.#view.requestMeasure({
+      read: (view) => view.lineBlockAt(view.state.selection.main.head).top - view.scrollDOM.clientHeight / 2,
+      write: (top, view) => view.scrollDOM.scrollTo({ top }),
+    });
+  }
+
+  goTo(spot: Spot): void {
+    this.reveal(spot);
+    this.focus();
+    this.#view.dom.scrollIntoView({ block: "nearest" });
+  }
+
+  #drawMarks(): void {
+    const marks = [...this.#marks.values()].flat().filter(({ spot }) => spot.file === this.#shown?.file);
+    const diagnostics = marks.map(
+      ({ spot, severity, message, isStale }): Diagnostic =>
+        isStale
+          ? { ...spot.range(), severity: "hint", message: `In an earlier text: ${message}` }
+          : { ...spot.range(), severity, message },
+    );
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
   }
 
   #apply(buffer: Buffer, spec: TransactionSpec): void {
@@ -137,8 +129,9 @@ export class Editor {
   }
 
   #followWorkspace(): void {
-    const { files, current } = this.#workspace;
-    for (const file of this.#buffers.keys()) if (!files.includes(file)) this.#buffers.delete(file);
+    const { files, removed, current } = this.#workspace;
+    for (const file of this.#buffers.keys())
+      if (!files.includes(file) && !removed.includes(file)) this.#buffers.delete(file);
     for (const file of files) {
       const { text } = file;
       const buffer = this.#buffers.get(file);
@@ -153,7 +146,8 @@ export class Editor {
     if (wanted && wanted !== this.#shown) {
       this.#shown = wanted;
       this.#view.setState(wanted.state);
-      this.#view.dispatch({ effects: EditorView.scrollIntoView(wanted.state.selection.main, { y: "center" }) });
+      this.#drawMarks();
+      this.#centreCursor();
     }
   }
 }

@@ -4,7 +4,7 @@ import { type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { byId } from "../elements.ts";
 import { acceptFirstCompletion, breakLine, schemeEditing } from "../scheme/editing.ts";
-import { keepSetting, setting } from "../storage.ts";
+import { keep, recall } from "../storage.ts";
 
 const HISTORY_LENGTH = 200;
 /** A longer entry is not stored, as the room is needed for files. */
@@ -12,20 +12,25 @@ const STORED_CHARACTERS = 2000;
 
 export class Entry {
   #view: EditorView;
-  #history = setting("history") ?? [];
+  #history = recall("history", [""]) ?? [];
   /** How many entries back the user has gone, and what they had typed before they went. */
   #browsing = { distance: 0, draft: "" };
 
   /** `submit` says whether it took the text. If it did not, Enter starts another line. */
-  constructor(completion: Extension, submit: (text: string) => boolean) {
+  constructor(completion: Extension, submit: (text: string) => boolean, onEdit: () => void) {
     const keys = keymap.of([
-      { key: "Enter", run: () => submit(this.#view.state.doc.toString()), shift: breakLine },
+      { key: "Enter", run: () => submit(this.text), shift: breakLine },
       { key: "ArrowUp", run: () => this.#browse(1) },
       { key: "ArrowDown", run: () => this.#browse(-1) },
       { key: "Tab", run: acceptFirstCompletion },
     ]);
-    const extensions = [completion, Prec.high(keys), schemeEditing("Prompt"), EditorView.lineWrapping];
+    const listener = EditorView.updateListener.of(({ docChanged }) => docChanged && onEdit());
+    const extensions = [completion, listener, Prec.high(keys), schemeEditing("Prompt"), EditorView.lineWrapping];
     this.#view = new EditorView({ parent: byId("entry"), extensions });
+  }
+
+  get text(): string {
+    return this.#view.state.doc.toString();
   }
 
   focus(): void {
@@ -42,7 +47,7 @@ export class Entry {
     this.#history = adding(this.#history);
     this.#browsing = { distance: 0, draft: "" };
     // Another tab may have added entries of its own.
-    if (text.length <= STORED_CHARACTERS) keepSetting("history", adding(setting("history") ?? []));
+    if (text.length <= STORED_CHARACTERS) keep("history", adding(recall("history", [""]) ?? []));
   }
 
   /** Within an entry of several lines the arrows move the cursor, until it reaches the first or the last. */

@@ -1,9 +1,9 @@
 // The row of files over the editor, and the ways in and out for a file.
 
 import { button, html, iconButton } from "#shared/dom.js";
-import { ask } from "../dialogs.ts";
+import { ask, confirm, showDialog } from "../dialogs.ts";
 import { filePicker, type NamedFile } from "../drops.ts";
-import { byId, download, notify, onClick } from "../elements.ts";
+import { byId, counted, download, notify, onClick } from "../elements.ts";
 import { course } from "../embedded.ts";
 import { about, messageOf, quick } from "../runner.ts";
 import type { SourceFile, Workspace } from "../workspace.ts";
@@ -20,7 +20,7 @@ export async function textOf(file: Blob): Promise<string> {
 
 export async function addSkeleton(workspace: Workspace, initials: string): Promise<void> {
   const text = await quick.ask("skeleton", { rules: course, initials });
-  workspace.add(`${initials.toLowerCase()}.scm`, text);
+  workspace.add(workspace.freeName(`${initials.toLowerCase()}.scm`, "new"), text);
 }
 
 export async function openFiles(workspace: Workspace, given: NamedFile[]): Promise<void> {
@@ -41,19 +41,12 @@ export async function openFiles(workspace: Workspace, given: NamedFile[]): Promi
 
 function showTabs(workspace: Workspace): void {
   const tabs = byId("file-tabs");
-  const close = (file: SourceFile) =>
-    ask({
-      title: `Remove ${file.name}?`,
-      text: "This deletes the browser's copy. Cancel and use Save first if you have no other.",
-      verb: "Remove",
-      accept: () => workspace.remove(file),
-    });
   const tab = (file: SourceFile) =>
     html(
       "li",
       { class: file === workspace.current && "current" },
       button({ "aria-current": file === workspace.current && "true" }, () => workspace.select(file), file.name),
-      iconButton("close", `Remove ${file.name}`, () => close(file)),
+      iconButton("close", `Remove ${file.name}`, () => workspace.remove(file)),
     );
   workspace.watchNames(() => {
     const hadFocus = tabs.contains(document.activeElement);
@@ -63,8 +56,38 @@ function showTabs(workspace: Workspace): void {
   });
 }
 
-export function setUpFiles(workspace: Workspace): void {
+function showRemoved(workspace: Workspace): void {
+  const row = (file: SourceFile) => {
+    const facts = `${counted(file.text.split("\n").length, "line")}, removed ${new Date(file.removed ?? 0).toLocaleString()}`;
+    const bringBack = () => {
+      dialog.close();
+      workspace.bringBack(file);
+    };
+    const discard = async () => {
+      if (!(await confirm({ title: `Delete ${file.name}?`, text: "It cannot be brought back.", verb: "Delete it" })))
+        return;
+      workspace.delete(file);
+      element.remove();
+    };
+    const name = html("p", { class: "spacer" }, file.name, html("small", { class: "aside" }, facts));
+    const element = html(
+      "li",
+      { class: "row" },
+      name,
+      button({}, bringBack, "Bring back"),
+      button({}, discard, "Delete"),
+    );
+    return element;
+  };
+  const dialog = showDialog("Removed files", html("ul", { class: "removed" }, ...workspace.removed.map(row)));
+}
+
+export function setUpFiles(workspace: Workspace, focusEditor: () => void): void {
   showTabs(workspace);
+  for (const id of ["removed", "welcome-removed"]) {
+    const opener = onClick(id, () => showRemoved(workspace));
+    workspace.watchNames(() => opener.toggleAttribute("hidden", workspace.removed.length === 0));
+  }
 
   const pick = filePicker("file-picker", (files) => openFiles(workspace, files));
   onClick("open", pick);
@@ -78,11 +101,25 @@ export function setUpFiles(workspace: Workspace): void {
   };
   onClick("new-file", () => {
     const accept = (name: string) => workspace.add(unused(name), "");
-    ask({ title: "New empty file", text: "Name", value: "helpers.scm", verb: "Create", accept });
+    ask({
+      title: "New empty file",
+      text: "Name",
+      value: "helpers.scm",
+      verb: "Create",
+      accept,
+      afterwards: focusEditor,
+    });
   });
   onClick("new-skeleton", () => {
     const accept = (initials: string) => addSkeleton(workspace, initials);
-    ask({ title: "New file from the skeleton", text: "Your initials", value: "", verb: "Create", accept });
+    ask({
+      title: "New file from the skeleton",
+      text: "Your initials",
+      value: "",
+      verb: "Create",
+      accept,
+      afterwards: focusEditor,
+    });
   });
   onClick("rename", () => {
     const file = workspace.current;

@@ -1,41 +1,83 @@
-// Work that runs a user's program in a worker of its own, and says how it stands.
+// Work on the user's program in a worker of its own. Its result knows which text it came from.
 
-import { byId } from "../elements.ts";
-import { messageOf, Runner, Stopped } from "../runner.ts";
+import { byId, showText } from "../elements.ts";
+import type { Problem } from "../protocol.ts";
+import { messageOf, Refusal, Runner, Stopped } from "../runner.ts";
+import { type Snapshot, withHelpers } from "./snapshot.ts";
+import type { Desk } from "./view.ts";
 
-export class Job {
+export interface Outcome<Result> {
+  snapshot: Snapshot;
+  /** The program's file, by the name that it has in the snapshot. */
+  main: string;
+  /** Any file that it was played against. */
+  rival?: string;
+  stage: "running" | "finished" | "stopped" | "failed";
+  result: Result;
+  problem?: Problem;
+}
+
+export class Job<Result> {
+  outcome?: Readonly<Outcome<Result>>;
   #runner = new Runner();
-  #status: HTMLElement;
-  #onActivity: () => void;
+  #desk: Desk;
+  #panel: string;
+  #drawResult: () => void;
 
-  constructor(statusId: string, onActivity: () => void) {
-    this.#status = byId(statusId);
-    this.#onActivity = onActivity;
+  constructor(desk: Desk, panel: "check" | "match", drawResult: () => void) {
+    [this.#desk, this.#panel, this.#drawResult] = [desk, panel, drawResult];
+    desk.workspace.watch(() => this.outcome && this.#draw(this.outcome));
   }
 
   get isBusy(): boolean {
-    return this.#runner.isBusy;
+    return this.outcome?.stage === "running";
+  }
+
+  /** The first of its files that is no longer as it was. */
+  get changedFile(): string | undefined {
+    if (!this.outcome) return undefined;
+    const { snapshot, main, rival = main } = this.outcome;
+    return snapshot.changedPart(main) ?? snapshot.changedPart(rival);
   }
 
   stop(): void {
     if (!this.isBusy) return;
     this.#runner.stop();
-    this.#status.textContent = "Stopped before the end.";
+    this.update({ stage: "stopped" });
   }
 
-  /** Takes the place of any earlier run. `work` gives the status to end with. */
-  async run(status: string, work: (runner: Runner) => Promise<string>): Promise<void> {
+  /** Takes the place of any earlier run. */
+  async run(start: Omit<Outcome<Result>, "stage">, work: (runner: Runner) => Promise<unknown>): Promise<void> {
     this.#runner.stop();
-    this.#status.textContent = status;
-    const working = work(this.#runner);
-    this.#onActivity();
+    this.outcome = { ...start, stage: "running" };
+    this.#draw(this.outcome);
     try {
-      this.#status.textContent = await working;
-      // A worker never gives back the memory that it has used.
-      this.#runner.stop();
+      await work(this.#runner);
+      this.update({ stage: "finished" });
     } catch (error) {
-      if (!(error instanceof Stopped)) this.#status.textContent = messageOf(error);
+      if (error instanceof Stopped) return;
+      const problem = error instanceof Refusal ? error.problem : { text: messageOf(error), place: null };
+      this.update({ stage: "failed", problem });
     }
-    this.#onActivity();
+    // A worker never gives back the memory that it has used.
+    this.#runner.stop();
+  }
+
+  update(change: Partial<Outcome<Result>>): void {
+    if (!this.outcome) return;
+    this.outcome = { ...this.outcome, ...change };
+    this.#draw(this.outcome);
+  }
+
+  #draw({ snapshot, main }: Outcome<Result>): void {
+    const isShown = withHelpers([main], snapshot.texts).some(
+      (name) => snapshot.file(name) === this.#desk.workspace.current,
+    );
+    let caveat = isShown ? "" : `This is about ${snapshot.file(main)?.name}, not the file in the editor.`;
+    if (this.changedFile) caveat = `Out of date: ${this.changedFile} has changed since this ${this.#panel}.`;
+    showText(`${this.#panel}-caveat`, caveat);
+    byId(`${this.#panel}-panel`).classList.toggle("stale", caveat !== "");
+    this.#drawResult();
+    this.#desk.onActivity();
   }
 }

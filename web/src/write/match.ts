@@ -2,86 +2,117 @@
 
 import { sideIcon } from "#shared/board.js";
 import { button, html } from "#shared/dom.js";
-import type { Series } from "#shared/replay.js";
 import { openReplay } from "../dialogs.ts";
-import { byId, onSubmit, setChoices } from "../elements.ts";
+import { byId, onSubmit, showChoices, showText } from "../elements.ts";
 import { course } from "../embedded.ts";
-import { builtinChoices, fileChoices, opponentFor } from "../opponents.ts";
+import { chosenFile, describe, fileChoices, levelChoices, nameOf, opponentFor } from "../opponents.ts";
 import type { GameFacts, MatchGame, Opponent } from "../protocol.ts";
-import { Refusal } from "../runner.ts";
-import type { Snapshot } from "./editor.ts";
-import { Job } from "./job.ts";
+import { errorMark } from "./editor.ts";
+import { Job, type Outcome } from "./job.ts";
 import type { Desk } from "./view.ts";
+
+interface Result {
+  layout: GameFacts;
+  /** Who played, and on what terms. */
+  title: string;
+  games: MatchGame[];
+}
+
+type State = Outcome<Result>;
 
 const resultOf = ({ side, winner }: MatchGame) => (winner === null ? "drawn" : winner === side ? "won" : "lost");
 
 function tally(games: MatchGame[]): string {
   const count = (result: string) => `${games.filter((game) => resultOf(game) === result).length} ${result}`;
-  return ["won", "drawn", "lost"].map(count).join(", ");
+  return games.length > 0 ? ["won", "drawn", "lost"].map(count).join(", ") : "";
 }
 
 export class Match {
-  readonly job: Job;
+  readonly job: Job<Result>;
   #desk: Desk;
   #opponent = byId("match-opponent", HTMLSelectElement);
 
   constructor(desk: Desk) {
     this.#desk = desk;
-    this.job = new Job("match-status", desk.onActivity);
+    this.job = new Job(desk, "match", () => this.job.outcome && this.#draw(this.job.outcome));
     onSubmit("match-form", async () => this.#start(await desk.game));
-    desk.game.then(({ builtins }) =>
-      desk.workspace.watchNames(() =>
-        setChoices(this.#opponent, { "Built in": builtinChoices(builtins), Files: fileChoices(desk.workspace) }),
-      ),
-    );
-  }
-
-  async #start(layout: GameFacts): Promise<void> {
-    const { workspace, editor } = this.#desk;
-    const main = workspace.current?.name;
-    if (main === undefined) return;
-    const [snapshot, games] = [editor.snapshot(), [] as MatchGame[]];
-    const series = { layout, games, extras: (index: number) => this.#remedies(games[index], main, snapshot) };
-    const [count, seed] = ["match-games", "match-seed"].map((id) => byId(id, HTMLInputElement).valueAsNumber);
-    const players: [Opponent, Opponent] = [
-      { program: { files: snapshot.texts, main } },
-      opponentFor(this.#opponent.value, workspace),
-    ];
-    const pairing = `${main} against ${this.#opponent.selectedOptions[0].text}`;
-    const add = (game: MatchGame) => {
-      games.push(game);
-      byId("games").append(this.#row(series, game, games.length - 1));
-      byId("match-score").textContent = tally(games);
-    };
-    for (const id of ["games", "match-score", "match-problem"]) byId(id).replaceChildren();
-    await this.job.run(`Playing ${pairing}…`, async (runner) => {
-      try {
-        await runner.ask("play_match", { rules: course, players, games: count, openings: 0, seed }, add);
-        return `${pairing}. Choose a game to replay it.`;
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        byId("match-problem").textContent = error.message;
-        snapshot.blame(error.problem);
-        return "The match could not be played.";
-      }
+    desk.game.then(({ builtins }) => {
+      let [choice] = builtins;
+      const drawChoice = () => {
+        showChoices(this.#opponent, { "Built in": levelChoices(builtins), Files: fileChoices(desk.workspace) }, choice);
+        showText(
+          "match-level",
+          this.#opponent.value ? describe(choice) : "The opponent's file was removed or replaced.",
+        );
+      };
+      desk.workspace.watchNames(drawChoice);
+      this.#opponent.addEventListener("change", () => {
+        choice = this.#opponent.value;
+        drawChoice();
+      });
     });
   }
 
-  #row(series: Series, game: MatchGame, index: number): HTMLElement {
+  #start(layout: GameFacts): void {
+    const { workspace, editor } = this.#desk;
+    const main = workspace.current?.name;
+    if (main === undefined) return;
+    const [snapshot, choice] = [editor.snapshot(), this.#opponent.value];
+    const [games, seed] = ["match-games", "match-seed"].map((id) => byId(id, HTMLInputElement).valueAsNumber);
+    const players: [Opponent, Opponent] = [
+      { program: { files: snapshot.texts, main } },
+      opponentFor(choice, workspace),
+    ];
+    const result: Result = { layout, title: `${main} against ${nameOf(choice, workspace)}, seed ${seed}`, games: [] };
+    const add = (game: MatchGame) => {
+      result.games.push(game);
+      this.job.update({ result });
+    };
+    this.job
+      .run({ snapshot, main, rival: chosenFile(choice, workspace)?.name, result }, (runner) =>
+        runner.ask("play_match", { rules: course, players, games, openings: 0, seed }, add),
+      )
+      .then(() => {
+        const spot = snapshot.find(this.job.outcome?.problem?.place ?? null);
+        if (spot) editor.reveal(spot);
+      });
+  }
+
+  #draw(state: State): void {
+    const { snapshot, stage, problem, result } = state;
+    const status = {
+      running: `Playing ${result.title}…`,
+      finished: `${result.title}. Choose a game to replay it.`,
+      stopped: `${result.title}. Stopped before the end.`,
+      failed: "The match could not be played.",
+    };
+    showText("match-status", status[stage]);
+    showText("match-score", tally(result.games));
+    showText("match-problem", problem?.text ?? "");
+    // A match starts with no games and only gains them, so the rows that are there can stay.
+    const list = byId("games");
+    if (result.games.length === 0) list.replaceChildren();
+    while (list.children.length < result.games.length) list.append(this.#row(state, list.children.length));
+    const [spot, isStale] = [snapshot.find(problem?.place ?? null), this.job.changedFile !== undefined];
+    this.#desk.editor.mark("match", spot && problem ? [errorMark(spot, problem, isStale)] : []);
+  }
+
+  #row(state: State, index: number): HTMLElement {
+    const { layout, games } = state.result;
+    const game = games[index];
     const why = game.fault?.message ?? game.story?.summary;
     const row = button(
       { class: resultOf(game) },
-      () => openReplay(series, index),
+      () => openReplay({ layout, games, extras: (shown) => this.#remedies(games[shown], state) }, index),
       html("span", { class: "result" }, sideIcon(game.side), resultOf(game)),
       html("span", {}, game.verdict, why && html("small", {}, why)),
     );
     return html("li", {}, row);
   }
 
-  /** The ways from a forfeit of the user's own to its cause. */
-  #remedies({ problem, fault }: MatchGame, file: string, snapshot: Snapshot): Node[] {
-    if (!problem || !fault) return [];
-    const { place } = problem;
+  /** The ways from a loss of the user's own to its cause. */
+  #remedies(game: MatchGame, { snapshot, main }: State): Node[] {
+    if (resultOf(game) !== "lost") return [];
     const leaving = (label: string, action: () => void) => {
       const leave = () => {
         element.closest("dialog")?.close();
@@ -90,8 +121,11 @@ export class Match {
       const element = button({}, leave, label);
       return element;
     };
-    const toLine = place && leaving(`Go to line ${place.line}`, () => snapshot.reveal(place));
-    const toPrompt = leaving("Put the calls at the prompt", () => this.#desk.offerCalls(file, fault.calls));
+    const place = game.problem?.place ?? null;
+    const [spot, calls] = [snapshot.find(place), game.fault?.calls ?? game.story?.calls.join(" ")];
+    const toLine = spot && leaving(`Go to line ${place?.line}`, () => this.#desk.editor.goTo(spot));
+    const toPrompt =
+      calls && leaving("Put the calls at the prompt", () => this.#desk.offerCalls(snapshot.file(main), calls));
     return [html("div", { class: "row" }, toLine, toPrompt)];
   }
 }

@@ -3,13 +3,21 @@
 import type { PromptAction, PromptState, Run } from "../protocol.ts";
 import { Runner } from "../runner.ts";
 
-/** No more than this much of a session's work is repeated after Stop. */
-const REPEATABLE_MS = 5000;
+/** Work that took this long is left out when the user will not wait for it again. */
+const SLOW_MS = 1000;
+
+/** An action that was answered, with the lines of input that it went on to read. */
+interface Work {
+  actions: PromptAction[];
+  milliseconds: number;
+}
+
+const isSlow = ({ actions, milliseconds }: Work) => actions[0].action === "step" && milliseconds > SLOW_MS;
 
 export class Session {
   #runner = new Runner();
-  /** The requests that were answered. The seed is in the first, so repeating them gives the same state. */
-  #log: { given: PromptAction; milliseconds: number }[] = [];
+  /** The seed is in the first action, so repeating them gives the same state. */
+  #log: Work[] = [];
   #onOutput: (output: Run[]) => void;
 
   constructor(onOutput: (output: Run[]) => void) {
@@ -20,29 +28,39 @@ export class Session {
     return this.#log.length > 0;
   }
 
-  async ask(given: PromptAction): Promise<PromptState> {
-    if (given.action === "open") {
-      this.#runner.stop();
-      this.#log = [];
-    }
+  /** How long `restore` will spend on slow work. */
+  get slowSeconds(): number {
+    return Math.round(this.#log.filter(isSlow).reduce((sum, { milliseconds }) => sum + milliseconds, 0) / 1000);
+  }
+
+  close(): void {
+    this.#runner.stop();
+    this.#log = [];
+  }
+
+  async ask(action: PromptAction): Promise<PromptState> {
     const start = performance.now();
-    const state = await this.#runner.ask("prompt", { action: given }, this.#onOutput);
-    this.#log.push({ given, milliseconds: performance.now() - start });
+    const state = await this.#runner.ask("prompt", { action }, this.#onOutput);
+    if (action.action !== "input") this.#log.push({ actions: [], milliseconds: 0 });
+    const work = this.#log[this.#log.length - 1];
+    work.actions.push(action);
+    work.milliseconds += performance.now() - start;
     return state;
   }
 
-  /** Goes back to before the form that is running. Says whether all that came before it is restored. */
-  rewind(): boolean {
+  /** Makes `restore` pass over the slow forms from now on. */
+  leaveOutSlowWork(): void {
+    for (const work of this.#log.filter(isSlow)) work.actions = [{ action: "skip" }];
+  }
+
+  /** Goes back to before the form that is running. Gives that state, and the forms that were left out of it. */
+  async restore(): Promise<[PromptState, string[]]> {
     this.#runner.stop();
-    let total = 0;
-    const kept = this.#log.filter(({ milliseconds }, index) => {
-      total += milliseconds;
-      return index === 0 || total <= REPEATABLE_MS;
-    });
-    const isWhole = kept.length === this.#log.length;
-    this.#log = kept.length > 0 ? [...kept, { given: { action: "cancel" }, milliseconds: 0 }] : [];
-    // The worker answers in order, so later requests need not wait here, and they will meet any failure themselves.
-    for (const { given } of this.#log) this.#runner.ask("prompt", { action: given }).catch(() => {});
-    return isWhole;
+    const leftOut: string[] = [];
+    const note = (output: Run[]) => leftOut.push(output.map(({ text }) => text).join(""));
+    for (const action of this.#log.flatMap(({ actions }) => actions)) {
+      await this.#runner.ask("prompt", { action }, action.action === "skip" ? note : undefined);
+    }
+    return [await this.ask({ action: "cancel" }), leftOut];
   }
 }

@@ -1,11 +1,11 @@
 // The Write view: joins the editor, the prompt, the board, Check and Match.
 
-import { BoardView } from "#shared/board.js";
-import { byId, onClick, onSubmit } from "../elements.ts";
+import { BoardView, type Scene } from "#shared/board.js";
+import { byId, onClick, onSubmit, showText } from "../elements.ts";
 import type { About, GameFacts } from "../protocol.ts";
 import { messageOf } from "../runner.ts";
 import { completionFrom } from "../scheme/editing.ts";
-import type { Workspace } from "../workspace.ts";
+import type { SourceFile, Workspace } from "../workspace.ts";
 import { Check } from "./check.ts";
 import { Editor } from "./editor.ts";
 import { addSkeleton, setUpFiles } from "./files.ts";
@@ -17,8 +17,10 @@ export interface Desk {
   workspace: Workspace;
   editor: Editor;
   game: Promise<GameFacts>;
-  showPosition(title: string, cells: number[], line?: number[]): void;
-  offerCalls(file: string, calls: string): void;
+  showFollowed(scene: Followed | undefined): void;
+  /** Its position takes the board until the prompt is used or the panel is changed. */
+  showFinding(cells: number[] | undefined): void;
+  offerCalls(file: SourceFile | undefined, calls: string): void;
   /** Something has started or finished running. */
   onActivity(): void;
 }
@@ -27,10 +29,27 @@ const SAMPLE_WIN = { cells: [1, 23, 22, 13, 38, 52, 43, 27, 64], line: [1, 22, 4
 
 const PANELS = ["game", "check", "match"] as const;
 
-function showPanel(wanted: (typeof PANELS)[number]): void {
-  byId("side").dataset.panel = wanted;
-  byId("side").scrollIntoView({ block: "nearest" });
-  for (const panel of PANELS) byId(`show-${panel}`).ariaPressed = `${panel === wanted}`;
+export interface Followed extends Scene {
+  title: string;
+  caveat?: string;
+}
+
+/** What is beside the editor. */
+interface Side {
+  panel: (typeof PANELS)[number];
+  followed?: Followed;
+  finding?: number[];
+}
+
+const NO_GAME: Followed = { title: "The board follows StartGame, MarkMove and MakeMove at the prompt.", cells: [] };
+
+async function drawSide({ panel, followed, finding }: Side, board: BoardView, game: Promise<GameFacts>): Promise<void> {
+  byId("side").dataset.panel = panel;
+  for (const name of PANELS) byId(`show-${name}`).ariaPressed = `${name === panel}`;
+  const scene: Followed = finding ? { title: "The finding's position", cells: finding } : (followed ?? NO_GAME);
+  showText("followed-title", scene.title);
+  showText("followed-caveat", scene.caveat ?? "");
+  board.show(await game, scene);
 }
 
 function setUpWelcome(workspace: Workspace, editor: Editor, game: Promise<GameFacts>): void {
@@ -90,14 +109,21 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
   byId("followed").append(board.element);
   const completion = completionFrom(about, workspace);
   const editor = new Editor(workspace, completion);
+  let side: Side = { panel: "game" };
+  const change = (part: Partial<Side>) => {
+    side = { ...side, ...part };
+    drawSide(side, board, game);
+  };
+  const showPanel = (panel: Side["panel"]) => {
+    change({ panel, finding: undefined });
+    byId("side").scrollIntoView({ block: "nearest" });
+  };
   const desk: Desk = {
     workspace,
     editor,
     game,
-    async showPosition(title, cells, line) {
-      board.show(await game, { cells, line });
-      byId("followed-title").textContent = title;
-    },
+    showFollowed: (followed) => change({ followed, finding: undefined }),
+    showFinding: (finding) => change({ finding }),
     offerCalls: (file, calls) => prompt.offer(file, calls),
     onActivity() {
       stop.disabled = !jobs.some((job) => job.isBusy);
@@ -119,6 +145,8 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
   );
   workspace.watchNames(() => {
     runAll.hidden = workspace.files.length < 2;
+    // Stop goes out of sight with the last file.
+    if (workspace.files.length === 0) for (const job of jobs) job.stop();
   });
   onClick("check", () => {
     showPanel("check");
@@ -126,7 +154,8 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
   });
   for (const panel of PANELS) onClick(`show-${panel}`, () => showPanel(panel));
 
-  setUpFiles(workspace);
+  change({});
+  setUpFiles(workspace, () => editor.focus());
   setUpWelcome(workspace, editor, game);
   setUpDivider();
   setUpShortcuts();
