@@ -25,13 +25,25 @@ impl Example {
     }
 }
 
-impl fmt::Display for Example {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Example {
+    /// For a front end that breaks the lines and draws the position by itself.
+    pub fn without_layout(&self) -> String {
+        let Some((last, earlier)) = self.calls.0.split_last() else { return self.comparison() };
+        format!("{}\n{last}\n{}", earlier.join(" "), self.comparison()).trim_start().into()
+    }
+
+    fn comparison(&self) -> String {
         // A large board's drawing needs more room.
         let limit = 1_500.max(8 * self.position.game().cell_count());
         let [expected, actual] =
             [&self.expected, &self.actual].map(|text| clipped(text, limit).replace('\n', "\n          "));
-        write!(f, "{}\nexpected: {expected}\nactual:   {actual}", self.calls)?;
+        format!("expected: {expected}\nactual:   {actual}")
+    }
+}
+
+impl fmt::Display for Example {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.calls, self.comparison())?;
         if self.position.moves().is_empty() { Ok(()) } else { write!(f, "\n{}", self.position.drawing(Spacing::Wide)) }
     }
 }

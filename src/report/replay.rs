@@ -40,7 +40,7 @@ pub struct Replay {
     line: Vec<usize>,
     verdict: String,
     fault: Option<ForfeitView>,
-    story: Option<Story>,
+    pub(crate) story: Option<Story>,
     /// The line that the story's forced win completes.
     forced_line: Option<Vec<usize>>,
 }

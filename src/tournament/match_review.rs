@@ -19,6 +19,7 @@ pub struct Loss<'a> {
     pub record: &'a Record,
     pub story: Story,
     /// How many games went just so.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the page lists every game"))]
     pub times: usize,
 }
 

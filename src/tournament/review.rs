@@ -35,7 +35,7 @@ impl Record {
 
 impl Tournament {
     /// A game's story, with calls that are meant for the loser if there is one.
-    pub(super) fn lesson(&self, record: &Record) -> Option<Story> {
+    pub fn lesson(&self, record: &Record) -> Option<Story> {
         let Settings { game, openings, .. } = self.settings;
         let mut story = record.story(game, openings, self.names(record.players))?;
         match (&record.forfeit, record.loser().and_then(|loser| self.field.competitors[loser].student_program())) {

@@ -53,8 +53,12 @@ impl MatchGame {
         for pairing in event.pairings()? {
             let record = event.play(&pairing, &pool, None)?.reviewed(&event.tournament.settings, REVIEW_WORK);
             let own_forfeit = record.forfeit.as_ref().filter(|_| record.loser() == Some(0));
+            let mut replay = Replay::of(&event.tournament, &record);
+            if record.loser() == Some(0) {
+                replay.story = event.tournament.lesson(&record);
+            }
             report(MatchGame {
-                replay: Replay::of(&event.tournament, &record),
+                replay,
                 side: record.side_of(0),
                 winner: record.winning_side,
                 problem: own_forfeit.map(|forfeit| forfeit.diagnostic.clone().into()),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::board::Cell;
 use crate::check::{Cause, Config, Detail, Finding, GradedItem, Severity, Status, Suspect, Verdict};
-use crate::terminal::printable;
+use crate::terminal::{printable, printable_lines};
 
 /// A program's points and findings, also while its check is under way.
 #[derive(Serialize)]
@@ -106,12 +106,16 @@ impl FindingCard {
             _ => None,
         });
         let examples: Vec<_> = finding.details.iter().flat_map(Detail::games).collect();
+        let text_of = |detail: &Detail| match detail {
+            Detail::Example(example) if examples.len() == 1 => printable_lines(&example.without_layout()),
+            _ => detail.to_string(),
+        };
         FindingCard {
             severity: finding.severity.to_string(),
             helper: finding.helper.clone(),
             line: likely_line.or(finding.line),
             summary: printable(&finding.summary),
-            details: finding.details.iter().map(Detail::to_string).collect(),
+            details: finding.details.iter().map(text_of).collect(),
             calls: examples.iter().map(|(calls, _)| calls.to_string()).collect::<Vec<_>>().join("\n"),
             cells: examples.first().map(|(_, board)| Cell::numbers(board.moves())),
             last_call: examples.first().and_then(|(calls, _)| calls.0.last().cloned()),

@@ -36,6 +36,8 @@ struct StudentView {
     is_disqualified: bool,
     /// Whether their present program has yet to be graded under the present rules.
     is_waiting: bool,
+    /// Whether it has its grade, but its findings have yet to be given their suspects.
+    awaits_suspects: bool,
     grade: Option<GradeView>,
 }
 
@@ -94,17 +96,21 @@ impl ClassView {
                 is_late: student.is_some_and(|student| student.late),
                 is_disqualified: false,
                 is_waiting: false,
+                awaits_suspects: false,
                 grade,
             }
         };
+        let wants_suspects = rules.config()?.suspects;
         let mut students = Vec::new();
         for (index, is_disqualified) in memory.arrangements.are_disqualified(&identities).into_iter().enumerate() {
             let (row, program) = (rows[index].map(|row| &memory.rows[row]), roster.programs[index].1.fingerprint());
             let is_done = row.is_some_and(|row| {
                 row.graded.program == program && row.settings == settings && row.graded.score().is_some()
             });
+            let awaits_suspects =
+                is_done && wants_suspects && row.is_some_and(|row| row.graded.verdict.awaits_suspects());
             let student = student(&identities[index], rows[index]);
-            students.push(StudentView { is_disqualified, is_waiting: !is_done, ..student });
+            students.push(StudentView { is_disqualified, is_waiting: !is_done, awaits_suspects, ..student });
         }
         for (index, row) in memory.rows.iter().enumerate().filter(|(index, _)| !rows.contains(&Some(*index))) {
             students.push(student(&row.identity, Some(index)));

@@ -75,6 +75,8 @@ requests! { |bytes, files, progress|
     public_config { rules: Rules, title: String } -> String = rules.public_config(&title)?;
 
     prompt { action: PromptAction } -> PromptState, reports Vec<Run> = action.perform(progress)?;
+    calls_under { number: usize, skipped: usize } -> Vec<CallRow> = prompt::calls_under(number, skipped);
+    proofread { rules: Rules, program: EditorProgram } -> Proofs = program.proofread(&rules)?;
     check { rules: Rules, program: EditorProgram, seed: u64 } -> Scorecard, reports Scorecard =
         Grader::in_process(&rules, Some(seed))?.check(&program, progress)?;
     play_match { rules: Rules, players: [Opponent; 2], games: usize, openings: usize, seed: u64 }
@@ -99,6 +101,12 @@ requests! { |bytes, files, progress|
             Some(why) => grader.failure(&name, &submission, &why),
             None => grader.grade(&name, &submission, drop),
         }
+    };
+    find_causes { rules: Rules, program: NamedProgram, graded: Option<Graded> } -> Graded = {
+        let (grader, (name, submission)) = (Grader::in_process(&rules, None)?, program);
+        let mut graded = graded.unwrap_or_else(|| grader.grade(&name, &submission, drop));
+        grader.checker.add_suspects(&submission, &mut graded.verdict, true);
+        graded
     };
 
     open_contest { terms: Terms, entries: Vec<Enrolled>, keeps_score: bool } -> Vec<String> =

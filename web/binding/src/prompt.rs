@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use qubic::board::Game;
 use qubic::embed::{self, Console, ErrorKind};
-use qubic::workflow::{Error, FollowedGame, Painter, Problem, Prompt, Rules, Run};
+use qubic::workflow::{CallRow, Error, FollowedGame, Painter, Problem, Prompt, Rules, Run};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -51,6 +51,9 @@ pub struct PromptState {
     needs_step: bool,
     error: Option<Problem>,
     followed: Option<FollowedGame>,
+    /// The outermost calls, if the form was an `explain`.
+    explanation: Option<Vec<CallRow>>,
+    file_to_check: Option<PathBuf>,
 }
 
 struct OpenPrompt {
@@ -71,6 +74,7 @@ impl PromptAction {
                     rules.config()?.assignment(),
                     seed,
                 )?;
+                prompt.interpreter.draw_call_trees();
                 prompt.run(run, Vec::new());
                 return Ok(open.insert(OpenPrompt { game: rules.game, prompt, screen }).state(None));
             }
@@ -79,6 +83,10 @@ impl PromptAction {
             Ok(open.state(error))
         })
     }
+}
+
+pub fn calls_under(number: usize, skipped: usize) -> Vec<CallRow> {
+    OPEN.with_borrow(|open| open.as_ref().expect("the page opens the prompt first").prompt.calls_under(number, skipped))
 }
 
 impl OpenPrompt {
@@ -119,7 +127,14 @@ impl OpenPrompt {
             self.screen.borrow_mut().printed = 0;
             self.prompt.flush().ok();
         }
-        PromptState { needs_input, needs_step, error, followed: self.prompt.followed(self.game) }
+        PromptState {
+            needs_input,
+            needs_step,
+            error,
+            explanation: self.prompt.take_explanation(),
+            file_to_check: self.prompt.take_check_request(),
+            followed: self.prompt.followed(self.game),
+        }
     }
 }
 
