@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use super::{Record, Tournament};
 
-/// The standard errors in a margin of 95% confidence.
-const STANDARD_ERRORS: f64 = 1.96;
+/// The standard errors in a margin of 95% confidence. Scores come in steps, so the usual 1.96 would give only 93%.
+const STANDARD_ERRORS: f64 = 2.1;
 /// A few pairs that happen to agree show too little spread, so this many won and this many lost ones are added to it.
 const IMAGINED_PAIRS: f64 = 2.0;
 
@@ -133,14 +133,13 @@ mod tests {
         }
     }
 
-    /// The limits in these tests are 5% and 95%, with two standard errors of the simulation itself.
     #[test]
     fn equal_programs_are_seldom_told_apart() {
         for games in [2, 10, 20, 100] {
             for model in MODELS {
                 let false_alarms = model.rate(games, |result| result.stronger().is_some());
                 println!("{games} games, {model:?}: {false_alarms}");
-                assert!(false_alarms <= 0.064, "{games} games, {model:?}: {false_alarms}");
+                assert!(false_alarms <= 0.05, "{games} games, {model:?}: {false_alarms}");
             }
         }
     }
@@ -151,7 +150,7 @@ mod tests {
             for model in MODELS.map(|model| Model { skill, ..model }) {
                 let coverage = model.rate(games, |result| (result.score - model.true_score()).abs() <= result.margin);
                 println!("{games} games, {model:?}: {coverage}");
-                assert!(coverage >= 0.936, "{games} games, {model:?}: {coverage}");
+                assert!(coverage >= 0.95, "{games} games, {model:?}: {coverage}");
             }
         }
     }

@@ -36,7 +36,7 @@ fn one_game_played_again_and_again_shows_nothing() {
 #[test]
 fn a_real_difference_is_told() {
     let text = class().text("match a.scm builtin:reference --games 20 --openings 4 --seed 1");
-    assert_has(&text, "20 different games out of 20.\na scored 5%, with a margin of error of ±28%.");
+    assert_has(&text, "20 different games out of 20.\na scored 5%, with a margin of error of ±30%.");
     assert!(text.ends_with("The difference is real: builtin:reference is stronger, with 95% confidence.\n"), "{text}");
 }
 
@@ -103,8 +103,12 @@ fn a_review_tallies_the_students_mistakes_and_tells_its_losses_once_each_the_pla
         &text,
         "In 4 games, careless missed 2 wins, 2 blocks and 0 forks, allowed 0 forks, and threw away 4 won games.",
     );
-    let told: Vec<_> = text.match_indices(" Game ").map(|(at, _)| &text[at + 1..at + 8]).collect();
-    assert_eq!(told, ["Game 2,", "Game 1,"]);
+    let told: Vec<_> = text
+        .match_indices(", with ")
+        .map(|(at, _)| &text[at - 6..at])
+        .filter(|game| game.starts_with("Game"))
+        .collect();
+    assert_eq!(told, ["Game 2", "Game 1"]);
     assert_has(&text, "The same game was played 2 times.");
 }
 
