@@ -32,8 +32,10 @@ impl MatchScore {
         }
         let score = pairs.iter().sum::<f64>() / pairs.len() as f64;
         let variance = pairs.iter().map(|pair| (pair - score).powi(2)).sum::<f64>() / pairs.len() as f64;
-        // A game that is played again is no new evidence.
-        let observations = repeats(&records[..2 * pairs.len()]).len() as f64 / 2.0;
+        // A game that is played again is no new evidence, yet weighs more in the score. This is Kish's effective size.
+        let paired = &records[..2 * pairs.len()];
+        let weights: f64 = repeats(paired).into_iter().map(|(_, times)| (times as f64).powi(2)).sum();
+        let observations = (paired.len() as f64).powi(2) / weights / 2.0;
         let squares = observations * variance + IMAGINED_PAIRS * (score.powi(2) + (1.0 - score).powi(2));
         MatchScore { different_games, score, margin: (STANDARD_ERRORS * squares.sqrt() / observations).min(1.0) }
     }
