@@ -8,14 +8,15 @@ import { closeBrowser, folderOf, qubic, ROOT, source, visit, writing } from "./t
 after(closeBrowser);
 
 test("docs/page.png", async (t) => {
-  const tab = await writing(t, { "ab.scm": source("web/tests/data/faulty.scm") });
+  const tab = await writing(t, {
+    "ab.scm": source("web/tests/data/faulty.scm").replace("(> column 4)", "(> column 3)"),
+  });
   await tab.press("Check");
   await tab.shows("#check-status", "errors");
-  await tab.page.locator("#sections li", { hasText: /^WinP/ }).locator("summary").first().click();
-  await tab.press("Put the calls at the prompt");
-  await tab.shows("#entry", "(ABWinP");
-  await tab.page.keyboard.press("Enter");
-  await tab.shows("#transcript", /#f\n$/);
+  await tab.page.locator(".finding:has(.suspect) summary").first().click();
+  await tab.press("Explain");
+  await tab.has(1, ".calls-made > details[open]:has(details)");
+  await tab.page.locator(".finding[open] .suspect").first().click();
   await tab.page.screenshot({ path: join(ROOT, t.name) });
 });
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { closeBrowser, folderOf, PAGE, PHONE, qubic, source, visit, withoutFlags, writing } from "./harness.js";
+import { closeBrowser, folderOf, PAGE, PHONE, qubic, source, visit, writing } from "./harness.js";
 
 after(closeBrowser);
 
@@ -15,7 +15,7 @@ const commandLine = (t, files, ...words) => JSON.parse(qubic(folderOf(t, files),
 
 async function check(tab) {
   await tab.press("Check");
-  await tab.shows("#check-status", /errors?, \d+ warning/);
+  await tab.shows("#check-status", /errors?, \d+ warning|Looking for the causes/);
 }
 
 const inOrder = (findings) => findings.map((finding) => JSON.stringify(finding)).sort();
@@ -28,7 +28,15 @@ test("the findings and the score are the command line's for the same seed", asyn
     [{ "random.scm": random }, 7],
     [{ "broken.scm": "(define (ABStartGame)" }, 0],
   ]) {
-    const [verdict] = commandLine(t, files, "check", Object.keys(files).at(-1), "--format=json", `--seed=${seed}`);
+    const [verdict] = commandLine(
+      t,
+      { ...files, "c.toml": "suspects = false" },
+      "check",
+      Object.keys(files).at(-1),
+      "--config=c.toml",
+      "--format=json",
+      `--seed=${seed}`,
+    );
     await tab.openFiles(files);
     await tab.press("Findings");
     await tab.field("Seed").fill(`${seed}`);
@@ -38,8 +46,8 @@ test("the findings and the score are the command line's for the same seed", asyn
       .evaluateAll((findings) =>
         findings.map((finding) => [
           finding.classList[1],
-          finding.querySelector(".line")?.textContent ?? null,
-          Array.from(finding.querySelectorAll("summary span:not(.line), pre"), (part) => part.textContent).join("\n"),
+          finding.querySelector("summary .line")?.textContent ?? null,
+          finding.querySelector("summary span").textContent,
         ]),
       );
     assert.ok(shown.length > 0);
@@ -49,7 +57,7 @@ test("the findings and the score are the command line's for the same seed", asyn
         verdict.findings.map(({ severity, line, helper, message }) => [
           severity,
           line && `line ${line}${helper ? ` of ${helper}` : ""}`,
-          withoutFlags(message),
+          message.split("\n")[0],
         ]),
       ),
     );
@@ -82,6 +90,20 @@ test("a finding leads to its line, its position and its calls, and says when its
   await tab.shows(".stale #check-caveat", "This is about renamed.scm");
 });
 
+test("a finding's suspects are marked in the editor, and one click explains its call", async (t) => {
+  const tab = await writing(t, { "slip.scm": faulty.replace("(cons move ABGame)", "(cons ABGame move)") });
+  await tab.run();
+  await tab.submit("(check-program)");
+  await tab.page.getByText("ABLegalMoveP allows a filled cell").first().click();
+  await tab.page.locator(".finding[open] .suspect", { hasText: "ABMarkMove, line 14" }).click();
+  const highlighted = async () => (await tab.page.locator(".cm-lintRange-info").allTextContents()).join("");
+  assert.equal(await highlighted(), "(cons ABGame move)");
+  await tab.shows(".finding[open]", "The same change mends this: ABMakeMove");
+  await tab.press("Explain");
+  await tab.page.locator(".calls-made summary", { hasText: /^\(ABLegalMoveP .* → #t line 33/ }).click();
+  assert.equal(await highlighted(), "(not (member move ABGame))");
+});
+
 test("findings come before the check ends, and Stop ends it", async (t) => {
   const tab = await writing(t, { "slow.scm": faulty.replace("(define (ABMakeMove)", "$& (let spin () (spin))") });
   await tab.press("Check");
@@ -101,9 +123,21 @@ async function match(tab, opponent) {
 
 test("a match has the command line's games, and a replay shows the losing move", async (t) => {
   const files = { "random.scm": random };
-  const { games } = commandLine(t, files, "match", "random.scm", "builtin:reference", "--json", "--seed=1");
+  const { games } = commandLine(
+    t,
+    files,
+    "match",
+    "random.scm",
+    "builtin:reference",
+    "--json",
+    "--seed=1",
+    "--openings=2",
+  );
   const tab = await writing(t, files);
+  await tab.press("Match");
+  await tab.field("Openings").fill("2");
   await match(tab, "Reference");
+  await tab.shows("#match-summary", /2 different games out of 2.*margin of error.*missed/s);
   await tab.shows("#match-score", "0 won, 0 drawn, 2 lost");
   await tab.page.locator("#games button").first().click();
   for (const { moves } of games) {
@@ -114,6 +148,10 @@ test("a match has the command line's games, and a replay shows the losing move",
   await tab.page.locator(".replay .moment").last().click();
   await tab.has(1, ".replay .tile.mistake");
   assert.ok(!(await tab.text("body > main")).includes(/\(define \(REF\w+/.exec(reference)[0]));
+  await tab.page.keyboard.press("Escape");
+  await tab.press("Replay the most instructive loss");
+  await tab.press("Put the calls at the prompt");
+  await tab.shows("#entry", /load "random.scm".*\(for-each (?!XXX)\w+MarkMove/);
 });
 
 test("a forfeit's replay gives its cause, and calls that repeat it", async (t) => {

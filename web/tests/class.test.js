@@ -36,7 +36,7 @@ function textsIn(folder) {
 
 /** Without the times, and the files that hold times or are only for the command. */
 function comparable(texts) {
-  const isMade = ([path]) => !/^(submissions\/|class\.json|journal|verdicts|\.lock)/.test(path);
+  const isMade = ([path]) => !/^(submissions\/|class\.json|course\.toml|journal|verdicts|\.lock)/.test(path);
   const untimed = ([path, text]) => [path, withoutFlags(text).replaceAll(/<td>[\d.]+ m?s<\/td>/g, "")];
   return Object.fromEntries(Object.entries(texts).filter(isMade).map(untimed));
 }
@@ -57,15 +57,19 @@ test("every file that the page makes of a class is the command line's, and eithe
   };
   const files = [...moodleFiles(programs), ["Pia Paper_9_assignsubmission_file_/essay.pdf", "%PDF-1.4"]];
   const gradebook = "Identifier,Full name,Grade\nParticipant 705,Zoë Faulty,\nParticipant 5,Al Absent,\n";
+  // The search for suspects is slow, and counts its work a little differently in each front end.
+  const config = "suspects = false";
   const unpacked = Object.fromEntries(files.map(([path, text]) => [`submissions/${path}`, text]));
-  const folder = folderOf(t, { ...unpacked, "book.csv": gradebook });
-  qubic(folder, "check", "submissions", "--out=out", "--gradebook=book.csv", "--column=Grade");
+  const folder = folderOf(t, { ...unpacked, "book.csv": gradebook, "course.toml": config });
+  qubic(folder, "check", "submissions", "--out=out", "--config=course.toml", "--gradebook=book.csv", "--column=Grade");
   const tournament = ["tournament", "submissions", "--seed=7", "--out=out"];
   qubic(folder, ...tournament, "--playoff=3", `--exclude=${nameOf(1)}`);
 
   const tab = await visit(t);
   await drop(tab, "class.zip", zipOf(files));
   await tab.shows("#class-status", "9 students, of whom 7 can play, though 1 may forfeit.");
+  await drop(tab, "course.toml", config);
+  await tab.shows("#class-config", "course.toml");
   await drop(tab, "torn.zip", zipOf(files).subarray(0, 200));
   await tab.shows("#class-problem", "torn.zip");
   await tab.press("Grade");
@@ -111,7 +115,7 @@ test("every file that the page makes of a class is the command line's, and eithe
 
   const later = folderOf(t, unzipSync(saved));
   qubic(later, "tournament", "submissions", "--out=.");
-  qubic(later, "check", "submissions", "--out=.");
+  qubic(later, "check", "submissions", "--out=.", "--config=course.toml");
   assert.equal(textsIn(later)["journal.jsonl"], textsOf(saved)["journal.jsonl"]);
   assert.deepEqual(comparable(textsIn(later)), comparable(textsOf(saved)));
 });
@@ -162,6 +166,34 @@ test("a class goes on another day with late work, and nothing of it is lost with
   await tab.press("Tournament");
   await tab.shows("#event-status", "Unfinished: 0 of 2 games");
   assert.equal(await tab.field("Cy plays").isChecked(), false);
+});
+
+test("the grades come first, and the search for their causes can be stopped and taken up again", async (t) => {
+  const faulty = source("web/tests/data/faulty.scm");
+  const programs = {
+    Al: faulty.replace("(cons move ABGame)", "(cons ABGame move)"),
+    Bo: faulty.replace("'X)", "'X))"),
+  };
+  const tab = await visit(t, { address });
+  await drop(tab, "class.zip", zipOf(moodleFiles(programs)));
+  await tab.page.locator("#grading-status").evaluate((status) => {
+    const observer = new MutationObserver(() => {
+      if (!status.textContent.includes("Looking")) return;
+      observer.disconnect();
+      document.getElementById("stop-grading").click();
+    });
+    observer.observe(status, { childList: true });
+  });
+  await tab.press("Grade");
+  await tab.shows("#grading-status", "Graded 2 of 2 students. Grade looks for the lines at fault in 2 programs.");
+  const scores = () => tab.page.getByTitle("Read the feedback").allTextContents();
+  const before = await scores();
+  await tab.press("Grade");
+  await tab.shows("#grading-status", "Choose a score");
+  assert.deepEqual(await scores(), before);
+  await tab.shows("#class-concerns", /Bo.*one bracket from/);
+  await tab.page.getByTitle("Read the feedback").first().click();
+  await tab.shows(".reading pre", "line 14, in ABMarkMove");
 });
 
 test("a program that never moves can be paused, and loses on time", async (t) => {

@@ -31,6 +31,23 @@ test("the editor indents as DrRacket does, completes, colours and matches bracke
   );
 });
 
+test("the editor marks faults as one types, goes to a definition and shows a built-in's help", async (t) => {
+  const tab = await writing(t, { "lib.scm": "\n(define (twice n) (* 2 n))", "a.scm": '(load "lib.scm")\n' });
+  const marked = (text) =>
+    eventually(async () => assert.equal((await tab.page.locator(".cm-lintRange").allTextContents()).join(""), text));
+  await tab.typeInEditor("(define (f x) (twise x");
+  await tab.has(1, ".cm-lint-marker-error");
+  await tab.page.keyboard.type("))");
+  await marked("twise");
+  await tab.page.locator(".cm-lintRange").click();
+  await tab.shows("#at-cursor", "twise is not defined");
+  await tab.typeInEditor("\n(define (g x) twice");
+  await tab.page.keyboard.press("F12");
+  await tab.shows("#editor .cm-activeLine", "(define (twice n)");
+  await tab.typeInEditor(" car");
+  await tab.shows("#at-cursor", "(car list) the first item");
+});
+
 test("files open in every encoding, and other formats are refused by name", async (t) => {
   const tab = await visit(t);
   for (const [name, bytes] of [

@@ -43,7 +43,7 @@ async function doMainJobs(t, tab, save) {
   await tab.page.locator("#file-picker").setInputFiles(`${folder}/ab.scm`);
   await tab.shows("#file-tabs .current", "ab.scm");
   await tab.press("Check");
-  await tab.shows("#check-status", "errors");
+  await tab.shows("#check-status", /errors|Looking/);
   await tab.touchOrClick(tab.page.getByText("ABWinP misses").first());
   await tab.shows("#editor .cm-activeLine", "(define (ABWinP");
   await tab.sees(".finding[open] summary");

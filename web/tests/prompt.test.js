@@ -78,9 +78,26 @@ test("an error marks its place, in whichever file and after any edit", async (t)
   await tab.answer('(load "other.scm") (f 5)');
   await tab.press("Go to line 2");
   await tab.shows("#editor .cm-focused .cm-activeLine", "(car x)");
-  await tab.openFiles({ "open.scm": "(define (g)\n  1" });
+  await tab.openFiles({ "quote.scm": '\n(display "a)\n(newline)\n(display "b")' });
   await tab.run();
-  await tab.has(1, ".cm-line:first-child .cm-lintRange-error");
+  await tab.shows("#transcript .problem", "Go to line 2");
+});
+
+test("explain gives a tree whose calls open one by one, also after an error", async (t) => {
+  const program =
+    "(define (leaf n) (/ 1 n))\n(define (many n) (for-each leaf (range n -1 -1)))\n(define (top) (+ 1 (many 60)))";
+  const tab = await writing(t, { "a.scm": program });
+  await tab.run();
+  await tab.submit("(explain (top))");
+  await tab.page.getByText("(many 60) → did not return").click();
+  await tab.has(50, ".calls-made .leaf");
+  await tab.press("More calls");
+  await tab.has(61, ".calls-made .leaf");
+  await tab.submit("(explain (list (top) (leaf 2)))");
+  await tab.submit("(explain (leaf 2))");
+  await tab.has(3, ".calls-made");
+  await tab.page.getByText("(many 60) → did not return").last().click();
+  await tab.shows("#transcript", "no longer kept");
 });
 
 test("an entry may span lines, and comes back from the history", async (t) => {

@@ -3,10 +3,10 @@
 import { button, html, icon } from "#shared/dom.js";
 import { byId, counted, onSubmit, showChildren, showText } from "../elements.ts";
 import { course } from "../embedded.ts";
-import type { FindingCard, Scorecard, Section } from "../protocol.ts";
+import type { FindingCard, Scorecard, Section, SuspectCard } from "../protocol.ts";
 import type { Mark } from "./editor.ts";
 import { Job, type Outcome } from "./job.ts";
-import type { Spot } from "./snapshot.ts";
+import type { Place, Spot } from "./snapshot.ts";
 import type { Desk } from "./view.ts";
 
 const STATUS = {
@@ -23,21 +23,38 @@ interface Result {
   chosen?: string;
 }
 
+type Where = Pick<FindingCard, "helper" | "line"> & Pick<Place, "column" | "length">;
+
 type State = Outcome<Result>;
 
 const findingsOf = (card?: Scorecard) => card?.sections.flatMap(({ findings }) => findings) ?? [];
 
 const keyOf = ({ helper, line, summary }: FindingCard) => JSON.stringify([helper, line, summary]);
 
-function spotOf({ helper, line }: FindingCard, { snapshot, main }: State): Spot | undefined {
+function spotOf(place: Where, { snapshot, main }: State): Spot | undefined {
+  const { helper, line } = place;
   // A helper is named from its program's folder.
   const file = helper ? main.replace(/[^/]*$/, () => helper) : main;
-  return line === null ? undefined : snapshot.find({ file, line });
+  return line === null ? undefined : snapshot.find({ ...place, file, line });
+}
+
+const lineOf = ({ helper, line }: Where) =>
+  html("span", { class: "line" }, `line ${line}${helper ? ` of ${helper}` : ""}`);
+
+const isScored = (card?: Scorecard) => card?.sections.every(({ status }) => status) === true;
+
+/** Lines wrap, except those of a drawing or an excerpt, which are laid out with spaces. */
+function detailOf(text: string): HTMLElement {
+  if (!text.includes("\n")) return html("pre", { class: "running" }, text);
+  const lines = text
+    .split(/(?<=\n)/)
+    .map((line) => html("span", { class: /^(?!actual).* {2}|^\d+ \|/.test(line) && "rigid" }, line));
+  return html("pre", { class: "laid-out" }, ...lines);
 }
 
 function statusOf({ main, stage, problem, result: { seed, card } }: State): string {
-  if (stage === "running") return `Checking ${main}…`;
-  if (stage !== "finished") return problem?.text ?? "Stopped before the end.";
+  if (stage === "running") return isScored(card) ? "Looking for the causes…" : `Checking ${main}…`;
+  if (!isScored(card)) return problem?.text ?? "Stopped before the end.";
   const tally = (noun: string) => counted(findingsOf(card).filter(({ severity }) => severity === noun).length, noun);
   return `${main}, seed ${seed}: ${tally("error")}, ${tally("warning")}. ${card?.remarks.join(" ")}`.trimEnd();
 }
@@ -74,7 +91,7 @@ export class Check {
   #draw(state: State): void {
     const { card, chosen } = state.result;
     const list = byId("sections");
-    const points = card && ` of ${card.possible} points${card.sections.every(({ status }) => status) ? "" : " so far"}`;
+    const points = card && ` of ${card.possible} points${isScored(card) ? "" : " so far"}`;
     byId("score").replaceChildren(...(points ? [html("b", {}, `${card.score}`), points] : []));
     showText("check-status", statusOf(state));
     list.ariaBusy = `${this.job.isBusy}`;
@@ -109,11 +126,10 @@ export class Check {
   }
 
   #finding(finding: FindingCard, state: State): HTMLElement {
-    const { severity, helper, line, summary, details, calls, cells } = finding;
-    const where = line !== null && html("span", { class: "line" }, `line ${line}${helper ? ` of ${helper}` : ""}`);
+    const { severity, line, summary, details, cells, lead, suspects, others } = finding;
     // The summary of an unchecked one says so itself.
     const label = severity !== "unchecked" && html("b", {}, severity);
-    const title = html("summary", {}, label, " ", html("span", {}, summary), " ", where);
+    const title = html("summary", {}, label, " ", html("span", {}, summary), " ", line !== null && lineOf(finding));
     title.addEventListener("click", (event) => {
       event.preventDefault();
       const [spot, opens] = [spotOf(finding, state), !element.open];
@@ -122,14 +138,41 @@ export class Check {
       if (opens && spot) this.#desk.editor.reveal(spot);
       element.scrollIntoView({ block: "nearest" });
     });
-    const offer = () => this.#desk.offerCalls(state.snapshot.file(state.main), calls);
     const element = html(
       "details",
       { class: `finding ${severity}`, "data-key": keyOf(finding) },
       title,
-      calls !== "" && button({}, offer, "Put the calls at the prompt"),
-      ...details.map((text) => html("pre", { class: text.includes("\n") ? "laid-out" : "running" }, text)),
+      lead && html("p", {}, lead),
+      ...suspects.map((suspect) => this.#suspect(suspect, state)),
+      this.#waysToPrompt(finding, state),
+      ...details.map(detailOf),
+      ...others.map((other) => html("p", { class: "aside" }, `The same change mends this: ${other}`)),
     );
     return element;
+  }
+
+  #suspect(suspect: SuspectCard, state: State): HTMLElement {
+    const [before, marked, after] = suspect.source;
+    const spot = spotOf({ ...suspect, length: [...marked].length }, state);
+    const show = () => {
+      if (!spot) return;
+      this.#desk.editor.highlight(spot, "A place to look.");
+      byId("editor").scrollIntoView({ block: "nearest" });
+    };
+    const code = html("code", { class: "excerpt" }, before.trimStart(), html("mark", {}, marked), after);
+    return button({ class: "suspect" }, show, html("span", {}, `${suspect.function}, `, lineOf(suspect)), code);
+  }
+
+  #waysToPrompt({ calls, last_call }: FindingCard, { snapshot, main }: State): HTMLElement {
+    const file = snapshot.file(main);
+    // The last may be a variable, which makes no calls.
+    const at = last_call?.startsWith("(") ? calls.lastIndexOf(last_call) : -1;
+    const explain = () => this.#desk.offerCalls(file, `${calls.slice(0, at)}(explain ${last_call})`, "at once");
+    return html(
+      "div",
+      { class: "row" },
+      at >= 0 && button({ title: "Make the calls, and show how the last one got its value" }, explain, "Explain"),
+      calls !== "" && button({}, () => this.#desk.offerCalls(file, calls), "Put the calls at the prompt"),
+    );
   }
 }

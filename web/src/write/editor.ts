@@ -19,8 +19,11 @@ export interface Mark {
 }
 
 export function errorMark(spot: Spot, { text }: Problem, isStale: boolean): Mark {
-  return { spot, severity: "error", message: text.split("\n")[0], isStale };
+  return { spot, severity: "error", message: text.split("\n")[0].replace(/^(error|warning): /, ""), isStale };
 }
+
+/** The name that a problem says is not defined, or nothing. */
+export const undefinedName = ({ text }: Problem): string => /(\S+) is not defined/.exec(text)?.[1] ?? "";
 
 /** The least single change from one text to another, so that the cursor and the marks stay where they can. */
 function difference(old: string, text: string): TransactionSpec {
@@ -94,6 +97,12 @@ export class Editor {
     });
   }
 
+  /** Marks one expression that the user has chosen, until the next edit. */
+  highlight(spot: Spot, message: string): void {
+    this.mark("chosen", [{ spot, severity: "info", message, isStale: false }]);
+    this.reveal(spot);
+  }
+
   goTo(spot: Spot): void {
     this.reveal(spot);
     this.focus();
@@ -126,6 +135,7 @@ export class Editor {
     buffer.edits.push(changes);
     buffer.text = state.doc.toString();
     if (buffer.text !== buffer.file.text) this.#workspace.change(buffer.file, { text: buffer.text });
+    this.mark("chosen", []);
   }
 
   #followWorkspace(): void {

@@ -6,7 +6,7 @@ import { openReplay } from "../dialogs.ts";
 import { byId, onSubmit, showChoices, showText } from "../elements.ts";
 import { course } from "../embedded.ts";
 import { chosenFile, describe, fileChoices, levelChoices, nameOf, opponentFor } from "../opponents.ts";
-import type { GameFacts, MatchGame, Opponent } from "../protocol.ts";
+import type { GameFacts, MatchGame, MatchSummary, Opponent } from "../protocol.ts";
 import { errorMark } from "./editor.ts";
 import { Job, type Outcome } from "./job.ts";
 import type { Desk } from "./view.ts";
@@ -16,6 +16,7 @@ interface Result {
   /** Who played, and on what terms. */
   title: string;
   games: MatchGame[];
+  summary?: MatchSummary;
 }
 
 type State = Outcome<Result>;
@@ -58,19 +59,27 @@ export class Match {
     const main = workspace.current?.name;
     if (main === undefined) return;
     const [snapshot, choice] = [editor.snapshot(), this.#opponent.value];
-    const [games, seed] = ["match-games", "match-seed"].map((id) => byId(id, HTMLInputElement).valueAsNumber);
+    const [games, openings, seed] = ["match-games", "match-openings", "match-seed"].map(
+      (id) => byId(id, HTMLInputElement).valueAsNumber,
+    );
     const players: [Opponent, Opponent] = [
       { program: { files: snapshot.texts, main } },
       opponentFor(choice, workspace),
     ];
-    const result: Result = { layout, title: `${main} against ${nameOf(choice, workspace)}, seed ${seed}`, games: [] };
+    const result: Result = {
+      layout,
+      title: `${main} against ${nameOf(choice, workspace)}, ${openings ? `openings of ${openings}, ` : ""}seed ${seed}`,
+      games: [],
+    };
     const add = (game: MatchGame) => {
       result.games.push(game);
       this.job.update({ result });
     };
     this.job
       .run({ snapshot, main, rival: chosenFile(choice, workspace)?.name, result }, (runner) =>
-        runner.ask("play_match", { rules: course, players, games, openings: 0, seed }, add),
+        runner
+          .ask("play_match", { rules: course, players, games, openings, seed }, add)
+          .then((summary) => this.job.update({ result: { ...result, summary } })),
       )
       .then(() => {
         const spot = snapshot.find(this.job.outcome?.problem?.place ?? null);
@@ -88,6 +97,7 @@ export class Match {
     };
     showText("match-status", status[stage]);
     showText("match-score", tally(result.games));
+    byId("match-summary").replaceChildren(...this.#summary(state));
     showText("match-problem", problem?.text ?? "");
     // A match starts with no games and only gains them, so the rows that are there can stay.
     const list = byId("games");
@@ -97,13 +107,24 @@ export class Match {
     this.#desk.editor.mark("match", spot && problem ? [errorMark(spot, problem, isStale)] : []);
   }
 
-  #row(state: State, index: number): HTMLElement {
+  #summary(state: State): (Node | string)[] {
+    if (!state.result.summary) return [];
+    const { conclusion, tally, losses } = state.result.summary;
+    const lesson = button({ class: "link" }, () => this.#replay(state, losses[0]), "Replay the most instructive loss");
+    return [`${conclusion.join(" ")} ${tally} `, losses.length > 0 ? lesson : ""];
+  }
+
+  #replay(state: State, index: number): void {
     const { layout, games } = state.result;
-    const game = games[index];
+    openReplay({ layout, games, extras: (shown) => this.#remedies(games[shown], state) }, index);
+  }
+
+  #row(state: State, index: number): HTMLElement {
+    const game = state.result.games[index];
     const why = game.fault?.message ?? game.story?.summary;
     const row = button(
       { class: resultOf(game) },
-      () => openReplay({ layout, games, extras: (shown) => this.#remedies(games[shown], state) }, index),
+      () => this.#replay(state, index),
       html("span", { class: "result" }, sideIcon(game.side), resultOf(game)),
       html("span", {}, game.verdict, why && html("small", {}, why)),
     );
@@ -124,8 +145,15 @@ export class Match {
     const place = game.problem?.place ?? null;
     const [spot, calls] = [snapshot.find(place), game.fault?.calls ?? game.story?.calls.join(" ")];
     const toLine = spot && leaving(`Go to line ${place?.line}`, () => this.#desk.editor.goTo(spot));
-    const toPrompt =
-      calls && leaving("Put the calls at the prompt", () => this.#desk.offerCalls(snapshot.file(main), calls));
+    const offer = () => {
+      const file = snapshot.file(main);
+      // They load the file, which may have been renamed since.
+      this.#desk.offerCalls(
+        file,
+        `${calls}`.replace(JSON.stringify(main), () => JSON.stringify(file?.name)),
+      );
+    };
+    const toPrompt = calls && leaving("Put the calls at the prompt", offer);
     return [html("div", { class: "row" }, toLine, toPrompt)];
   }
 }

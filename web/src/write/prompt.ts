@@ -4,12 +4,13 @@ import type { Extension } from "@codemirror/state";
 import { button } from "#shared/dom.js";
 import { byId, onClick, showText } from "../elements.ts";
 import { course } from "../embedded.ts";
-import type { About, FollowedGame, Problem, PromptState } from "../protocol.ts";
+import type { About, CallRow, FollowedGame, Problem, PromptState } from "../protocol.ts";
 import { messageOf, randomSeed, Stopped } from "../runner.ts";
 import { definedIn } from "../scheme/editing.ts";
 import { isUnfinished } from "../scheme/syntax.ts";
 import type { SourceFile } from "../workspace.ts";
-import { errorMark } from "./editor.ts";
+import { callTree } from "./calls.ts";
+import { errorMark, undefinedName } from "./editor.ts";
 import { Entry } from "./entry.ts";
 import { Session } from "./session.ts";
 import { namedIn, type Snapshot, withHelpers } from "./snapshot.ts";
@@ -27,6 +28,8 @@ interface State {
   /** The file that `(reload)` reads. */
   latest?: string;
   error?: { problem: Problem; snapshot: Snapshot };
+  /** The outermost calls of the one tree that the worker keeps. */
+  explanation?: CallRow[];
   /** `isUnstored` is for a last move that left the program's variable as it was. */
   game?: FollowedGame & { isUnstored: boolean };
 }
@@ -78,13 +81,15 @@ export class Prompt {
   }
 
   /** Puts calls where Enter will make them, with the file that they need loaded. */
-  async offer(file: SourceFile | undefined, calls: string): Promise<void> {
+  async offer(file: SourceFile | undefined, calls: string, manner?: "at once"): Promise<void> {
     if (!file || file.removed) return this.#transcript.say("remark", "These calls are for a file that was removed.");
     if (this.isBusy || this.#edited.length > 0 || !this.#hasLoaded(file)) await this.run([file.name]);
     // A file that starts a game when it is loaded would take the calls for a move.
     if (this.#state.activity === "reading") this.stop();
-    this.#entry.set(calls);
+    if (manner) this.#take(calls);
+    else this.#entry.set(calls);
     this.#entry.focus();
+    byId("prompt").scrollIntoView({ block: "nearest" });
   }
 
   focus(): void {
@@ -119,7 +124,7 @@ export class Prompt {
   #open(names: string[]): Promise<PromptState> {
     const snapshot = this.#desk.editor.snapshot();
     this.#session.close();
-    this.#update({ loaded: FRESH.loaded, latest: undefined });
+    this.#update({ loaded: FRESH.loaded, latest: undefined, explanation: undefined });
     this.#noteLoading(names, snapshot);
     return this.#session.ask({ action: "open", rules: course, files: snapshot.texts, run: names, seed: randomSeed() });
   }
@@ -136,14 +141,18 @@ export class Prompt {
   }
 
   #submit(text: string): boolean {
-    const { activity, typedAhead } = this.#state;
-    this.#update({ isEntryOpen: activity !== "reading" && isUnfinished(text) });
+    this.#update({ isEntryOpen: this.#state.activity !== "reading" && isUnfinished(text) });
     if (this.#state.isEntryOpen) return false;
     this.#entry.set("");
+    this.#take(text);
+    return true;
+  }
+
+  #take(text: string): void {
+    const { activity, typedAhead } = this.#state;
     if (activity !== "reading" && text.trim() !== "") this.#entry.remember(text);
     if (activity === "idle" || activity === "reading") this.#send(text);
     else this.#update({ typedAhead: [...typedAhead, text] });
-    return true;
   }
 
   /** What was waiting for its turn goes back to where it was typed. */
@@ -193,6 +202,7 @@ export class Prompt {
   }
 
   #restore(): void {
+    this.#update({ explanation: undefined });
     const restore = async () => {
       const [answer, leftOut] = await this.#session.restore();
       const names = leftOut.map((form) => (form.length > FORM_WIDTH ? `${form.slice(0, FORM_WIDTH)}…` : form));
@@ -203,8 +213,10 @@ export class Prompt {
     else this.#close();
   }
 
-  #follow({ error, followed }: PromptState): void {
+  #follow({ error, followed, explanation, fileToCheck }: PromptState): void {
     if (error) this.#report(error);
+    if (explanation) this.#explain(explanation);
+    if (fileToCheck) this.#desk.check(this.#state.loaded.get(fileToCheck)?.file(fileToCheck));
     const before = this.#state.game;
     let game: State["game"];
     // The prelude has a game from the start.
@@ -216,6 +228,24 @@ export class Prompt {
     }
     this.#state = { ...this.#state, game };
     this.#desk.showFollowed(game && sceneOf(game));
+  }
+
+  #explain(explanation: CallRow[]): void {
+    this.#update({ explanation });
+    const { loaded } = this.#state;
+    const tree = callTree(explanation, {
+      under: async (number, skipped) => {
+        const rows =
+          this.#state.explanation === explanation && (await this.#session.callsUnder(number, skipped).catch(() => {}));
+        // Another explanation may have come while this request waited.
+        return rows && this.#state.explanation === explanation ? rows : undefined;
+      },
+      show: (place, text) => {
+        const spot = loaded.get(place.file)?.find(place);
+        if (spot) this.#desk.editor.highlight(spot, text);
+      },
+    });
+    this.#transcript.show(tree);
   }
 
   #report(problem: Problem): void {
@@ -235,7 +265,7 @@ export class Prompt {
     } else {
       this.#transcript.say("problem", text);
     }
-    const name = /(\S+) is not defined/.exec(text.replaceAll("`", ""))?.[1] ?? "";
+    const name = undefinedName(problem);
     const file = workspace.files.find((file) => definedIn(file.text).includes(name));
     if (file && (!this.#hasLoaded(file) || this.#edited.includes(file.name))) {
       this.#transcript.say("remark", `${file.name} defines ${name}. Press Run to load it.`);

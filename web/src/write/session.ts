@@ -1,6 +1,6 @@
 // The prompt's interpreter. Stopping a busy worker loses its definitions, so they are made again from a log.
 
-import type { PromptAction, PromptState, Run } from "../protocol.ts";
+import type { CallRow, PromptAction, PromptState, Run } from "../protocol.ts";
 import { Runner } from "../runner.ts";
 
 /** Work that took this long is left out when the user will not wait for it again. */
@@ -46,6 +46,10 @@ export class Session {
     work.actions.push(action);
     work.milliseconds += performance.now() - start;
     return state;
+  }
+
+  callsUnder(number: number, skipped: number): Promise<CallRow[]> {
+    return this.#runner.ask("calls_under", { number, skipped });
   }
 
   /** Makes `restore` pass over the slow forms from now on. */

@@ -13,7 +13,7 @@ export interface Buffer {
   edits: ChangeDesc[];
 }
 
-/** Without a column it is a whole line. */
+/** Without a column, or with column 0, it is a whole line. */
 export type Place = Pick<ExactPlace, "file" | "line"> & Partial<ExactPlace>;
 
 /** A place in a snapshot, which moves with later edits. */
@@ -24,7 +24,7 @@ export interface Spot {
 
 function rangeIn(doc: Text, { line, column, length = 1 }: Place): [number, number] {
   const { from, to, text } = doc.line(Math.max(1, Math.min(line, doc.lines)));
-  if (column === undefined) return [to - text.trimStart().length, to];
+  if (!column) return [to - text.trimStart().length, to];
   const offset = (characters: number) => from + [...text].slice(0, characters).join("").length;
   return [offset(column - 1), offset(column - 1 + Math.max(length, 1))];
 }

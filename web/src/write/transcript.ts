@@ -13,6 +13,8 @@ export class Transcript {
   /** Output that waits for the next frame. */
   #waiting: Run[] = [];
   #characters = 0;
+  /** Each piece's characters when it was added. A tree of calls grows later. */
+  #lengths = new WeakMap<Element, number>();
   #isAtLineStart = true;
 
   clear(): void {
@@ -37,8 +39,13 @@ export class Transcript {
 
   /** Adds lines that are not the program's: an entry, an error or a remark. */
   say(kind: "entry" | "problem" | "remark", ...content: (Node | string)[]): void {
+    this.show(html("span", { class: kind }, ...content, "\n"));
+  }
+
+  /** Adds an element at the start of a line. */
+  show(element: HTMLElement): void {
     if (!this.#isAtLineStart) this.print([{ classes: "", style: "", text: "\n" }]);
-    this.#flush(html("span", { class: kind }, ...content, "\n"));
+    this.#flush(element);
   }
 
   #flush(...more: HTMLElement[]): void {
@@ -50,11 +57,12 @@ export class Transcript {
     const follows = more.length > 0 || scrollTop + clientHeight > scrollHeight - 40;
     for (const piece of [...spans, ...more]) {
       this.#element.append(piece);
+      this.#lengths.set(piece, piece.textContent.length);
       this.#characters += piece.textContent.length;
     }
     const pieces = this.#element.children;
     while (pieces.length > KEPT_PIECES || (pieces.length > 2 && this.#characters > KEPT_CHARACTERS)) {
-      this.#characters -= pieces[0].textContent.length;
+      this.#characters -= this.#lengths.get(pieces[0]) ?? 0;
       pieces[0].remove();
     }
     if (follows) this.#scroller.scrollTop = this.#scroller.scrollHeight;

@@ -7,10 +7,11 @@ import { messageOf } from "../runner.ts";
 import { completionFrom } from "../scheme/editing.ts";
 import type { SourceFile, Workspace } from "../workspace.ts";
 import { Check } from "./check.ts";
-import { Editor } from "./editor.ts";
+import type { Editor } from "./editor.ts";
 import { addSkeleton, setUpFiles } from "./files.ts";
 import { Match } from "./match.ts";
 import { Prompt } from "./prompt.ts";
+import { Proofreader } from "./proofreader.ts";
 
 /** What the parts of the view may ask of each other. */
 export interface Desk {
@@ -20,7 +21,9 @@ export interface Desk {
   showFollowed(scene: Followed | undefined): void;
   /** Its position takes the board until the prompt is used or the panel is changed. */
   showFinding(cells: number[] | undefined): void;
-  offerCalls(file: SourceFile | undefined, calls: string): void;
+  /** Puts calls at the prompt, or makes them at once. */
+  offerCalls(file: SourceFile | undefined, calls: string, manner?: "at once"): void;
+  check(file?: SourceFile): void;
   /** Something has started or finished running. */
   onActivity(): void;
 }
@@ -108,7 +111,7 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
   const board = new BoardView();
   byId("followed").append(board.element);
   const completion = completionFrom(about, workspace);
-  const editor = new Editor(workspace, completion);
+  const { editor } = new Proofreader(workspace, completion);
   let side: Side = { panel: "game" };
   const change = (part: Partial<Side>) => {
     side = { ...side, ...part };
@@ -124,7 +127,11 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
     game,
     showFollowed: (followed) => change({ followed, finding: undefined }),
     showFinding: (finding) => change({ finding }),
-    offerCalls: (file, calls) => prompt.offer(file, calls),
+    offerCalls: (file, calls, manner) => prompt.offer(file, calls, manner),
+    check(file) {
+      showPanel("check");
+      check.start(file?.name);
+    },
     onActivity() {
       stop.disabled = !jobs.some((job) => job.isBusy);
     },
@@ -148,10 +155,7 @@ export function setUpWrite(workspace: Workspace, about: Promise<About>, game: Pr
     // Stop goes out of sight with the last file.
     if (workspace.files.length === 0) for (const job of jobs) job.stop();
   });
-  onClick("check", () => {
-    showPanel("check");
-    check.start();
-  });
+  onClick("check", () => desk.check());
   for (const panel of PANELS) onClick(`show-${panel}`, () => showPanel(panel));
 
   change({});
