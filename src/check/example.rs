@@ -8,6 +8,7 @@ use crate::board::{Board, Spacing};
 use crate::terminal::{clipped, filled};
 
 const WIDTH: usize = 96;
+const SEED_CALL: &str = "(random-seed";
 
 /// Calls that end in a wrong result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +45,9 @@ impl Example {
 impl fmt::Display for Example {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n{}", self.calls, self.comparison())?;
+        if self.calls.0.iter().any(|call| call.starts_with(SEED_CALL)) {
+            f.write_str("\nThese calls repeat only at qubic's prompt, since DrRacket's random gives other numbers.")?;
+        }
         if self.position.moves().is_empty() { Ok(()) } else { write!(f, "\n{}", self.position.drawing(Spacing::Wide)) }
     }
 }
@@ -90,5 +94,5 @@ impl fmt::Display for Calls {
 
 /// The call that makes `random` give the numbers that it gave us.
 pub fn seed_call(seed: u32) -> String {
-    format!("(random-seed {seed})")
+    format!("{SEED_CALL} {seed})")
 }

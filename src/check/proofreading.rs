@@ -52,3 +52,25 @@ impl Proofreading {
         Proofreading { remarks, definitions: definitions.map(|used| used.span.clone()).collect() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::submission::Submission;
+
+    fn remarks(text: &str) -> Vec<(usize, String)> {
+        let submission = Submission::of("ab.scm".as_ref(), text.as_bytes(), &Default::default(), |_| None);
+        let found = Proofreading::of(&submission.sources.unwrap(), &Config::default());
+        found.remarks.into_iter().map(|(_, remark)| (remark.line().unwrap(), remark.message)).collect()
+    }
+
+    #[test]
+    fn names_arguments_and_restrictions_are_marked_and_nothing_runs() {
+        let text = "(define ABGame (let loop () (loop)))\n(define (ABStartGame) (ABOne 1 2))\n(define (ABOne n) m)";
+        let found = remarks(text);
+        for (line, words) in [(1, "let makes variables"), (2, "takes 1 argument"), (3, "m is not defined")] {
+            assert!(found.iter().any(|(at, message)| *at == line && message.contains(words)), "{found:?}");
+        }
+        assert_eq!(remarks(include_str!("../../scheme/players/reference.scm")), []);
+    }
+}

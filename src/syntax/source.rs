@@ -112,6 +112,16 @@ impl Span {
         &self.source.text[self.bytes()]
     }
 
+    /// Its text after an edit within it.
+    pub fn edited(&self, Edit { bytes, text }: &Edit) -> String {
+        let (whole, own) = (self.source.text(), self.bytes());
+        [&whole[own.start..bytes.start], text, &whole[bytes.end..own.end]].concat()
+    }
+
+    pub fn contains(&self, other: &Span) -> bool {
+        Rc::ptr_eq(&self.source, &other.source) && self.start <= other.start && other.end <= self.end
+    }
+
     pub fn is_library(&self) -> bool {
         matches!(self.source.provenance, Provenance::Library)
     }

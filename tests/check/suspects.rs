@@ -75,7 +75,7 @@ fn a_suspect_may_lie_in_a_helper_file_or_in_a_table() {
         "(load \"table.scm\") (define (SAMUnused)\n  '(",
     );
     let table = "(define SAMTable\n'((1 0 0) (0 1 0) (0 0 1) (1 1 0) (1 -1 0) (1 0 1) (1 0 -1) (0 1 1) (0 1 -1)\n\
-                 (1 1 1) (1 1 -1) (1 -1 1) (1 -1 0)))\n(define (SAMDirections) SAMTable)";
+                 (1 1 1) (1 1 -1) (1 -1 1) (1 -1 -2)))\n(define (SAMDirections) SAMTable)";
     let files = [("entry.scm", &*main), ("table.scm", table)];
     let text = qubic_in(folder(&files), &["check", "entry.scm", "--only", "WinP"]).output;
     assert!(text.contains("line 3 of table.scm, in SAMTable"), "{text}");

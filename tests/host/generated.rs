@@ -186,7 +186,7 @@ const DEFINITIONS: &str = "(define a 1) (define b 2) (define c 3) (define v (vec
 (define (nth n items) (if (= n 1) (car items) (nth (- n 1) (cdr items))))
 (define (count-down i sum) (if (= i 0) sum (count-down (- i 1) (+ sum (changing i)))))
 (define (show f . arguments) (writeln (with-handlers ([void (lambda (e) 'error)]) (apply f arguments))))";
-const STRUCTS: &str = "(struct point (x y) #:transparent) (struct node (next item) #:mutable)";
+pub const STRUCTS: &str = "(struct point (x y) #:transparent) (struct node (next item) #:mutable)";
 
 struct Generator(Xoshiro256PlusPlus);
 
@@ -218,7 +218,7 @@ impl Generator {
 }
 
 /// It defines `f`, and shows some of its results. One in four calls it often enough for it to become hot.
-fn program(seed: u64) -> String {
+pub fn program(seed: u64) -> String {
     let mut generator = Generator(Xoshiro256PlusPlus::seed_from_u64(seed));
     let callee = generator.fill("(define (callee a [b 1]) E)", 3);
     let body = generator.pick(BODIES);

@@ -10,6 +10,7 @@ mod console;
 mod dialect;
 mod editing;
 mod embedding;
+mod explaining;
 mod files;
 mod generated;
 mod internal_errors;

@@ -81,7 +81,7 @@ impl<'a> Bench<'a> {
         let mut text = String::new();
         for (index, own) in self.code.definitions.iter().enumerate() {
             if index == definition {
-                text += &own.edited(edit);
+                text += &own.form.span.edited(edit);
             } else if own.parameters.is_none() || changed.contains(&index) {
                 text += own.form.span.text();
             }

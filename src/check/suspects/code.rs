@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::check::parsed::ParsedProgram;
-use crate::syntax::{Datum, Edit, Role, Span, Use, with_stack};
+use crate::syntax::{Datum, Role, Span, Use, with_stack};
 
 /// The function that a probed definition calls with the number of each branch that it enters.
 pub const PROBE: &str = "%reach";
@@ -123,14 +123,6 @@ impl<'a> Code<'a> {
             probed += &text[copied..form.span.bytes().end];
         }
         probed
-    }
-}
-
-impl Definition {
-    /// Its text after an edit, whose bytes are counted from the start of the file.
-    pub fn edited(&self, Edit { bytes, text }: &Edit) -> String {
-        let (file, own) = (self.form.span.source().text(), self.form.span.bytes());
-        [&file[own.start..bytes.start], text, &file[bytes.end..own.end]].concat()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The small edits of one part of a program. Each has a weight, for how often students make the slip that it undoes.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::code::{Code, Part};
 use crate::syntax::{Datum, Edit, Kind, Target, nearest};
@@ -33,21 +33,26 @@ const ALTERNATIVES: usize = 4;
 pub type WeightedEdit = (f64, Edit);
 
 pub struct Editor<'a> {
-    code: &'a Code<'a>,
+    pub(super) code: &'a Code<'a>,
     /// The quoted symbols, the strings and the characters, as they are written.
     literals: IndexSet<(bool, &'a str)>,
     built_ins: &'a [&'a str],
+    /// What additions borrow.
+    pub(super) expressions: IndexMap<&'a str, Vec<&'a str>>,
+    pub(super) common_numbers: Vec<&'a str>,
 }
 
 impl<'a> Editor<'a> {
     pub fn new(code: &'a Code<'a>, built_ins: &'a [&'a str]) -> Editor<'a> {
         let literals = code.parts.iter().filter_map(|part| Some((is_symbol(part)?, part.datum.span.text())));
-        Editor { code, literals: literals.collect(), built_ins }
+        let (expressions, common_numbers) = Default::default();
+        let mut editor = Editor { code, literals: literals.collect(), built_ins, expressions, common_numbers };
+        editor.list_expressions();
+        editor
     }
 
     pub fn edits_of(&self, part: &Part) -> Vec<WeightedEdit> {
-        let Part { datum, outer, is_data, .. } = part;
-        let own = datum.span.text();
+        let (datum, own) = (&part.datum, part.datum.span.text());
         let mut texts: Vec<(f64, String)> = match &datum.kind {
             Kind::Boolean(truth) => vec![(1.0, if *truth { "#f" } else { "#t" }.into())],
             Kind::Number(_) if let Ok(number) = own.parse::<i32>().map(i64::from) => {
@@ -62,17 +67,25 @@ impl<'a> Editor<'a> {
             Kind::Symbol(_) => self.other_names(part),
             _ => self.rearrangements(part),
         };
-        let is_operator = outer.children()[0].span.bytes() == datum.span.bytes();
-        let is_value = self.code.meaning(datum).is_some() && !is_operator || self.is_call(datum);
-        if is_value && !is_data {
-            let is_operand =
-                !is_operator && self.is_call(outer) && !matches!(outer.as_form(), Some(("if" | "and" | "or", _)));
-            let wrappings = if is_operand { &WRAPPINGS[..] } else { &["(not _)"] };
+        if self.is_value(part) && !matches!(datum.kind, Kind::Number(_) | Kind::Boolean(_)) {
+            let wrappings = if self.is_operand(part) { &WRAPPINGS[..] } else { &["(not _)"] };
             texts.extend(wrappings.iter().map(|wrapping| (0.3, wrapping.replace('_', own))));
         }
         let mut seen = IndexSet::from([own.to_owned()]);
         texts.retain(|(_, text)| seen.insert(text.clone()));
         texts.into_iter().map(|(weight, text)| (weight, Edit { bytes: datum.span.bytes(), text })).collect()
+    }
+
+    /// Whether it is an expression whose value is used, and no operator.
+    pub(super) fn is_value(&self, Part { datum, outer, is_data, .. }: &Part) -> bool {
+        let is_operator = outer.children()[0].span.bytes() == datum.span.bytes();
+        let is_constant =
+            matches!(datum.kind, Kind::Number(_) | Kind::Boolean(_)) || matches!(datum.as_form(), Some(("quote", _)));
+        !is_data && (is_constant || self.is_call(datum) || !is_operator && self.code.meaning(datum).is_some())
+    }
+
+    pub(super) fn is_operand(&self, Part { outer, .. }: &Part) -> bool {
+        self.is_call(outer) && !matches!(outer.as_form(), Some(("if" | "and" | "or", _)))
     }
 
     fn is_call(&self, datum: &Datum) -> bool {
@@ -133,12 +146,18 @@ impl<'a> Editor<'a> {
             }
         };
         let mut texts: Vec<_> = others.into_iter().map(|other| (weight, other.to_owned())).collect();
-        texts.extend(used.target.eq(&Target::Global).then(|| (0.1, format!("'{name}"))));
+        match own {
+            Some(own) if own.parameters.as_ref().is_some_and(Vec::is_empty) && self.is_value(part) => {
+                texts.push((3.0, format!("({name})")));
+            }
+            None if used.target == Target::Global => texts.push((3.0, format!("'{name}"))),
+            _ => {}
+        }
         texts
     }
 
     /// The local ones of its definition. One that is out of scope here makes an edit that fails at once.
-    fn variables<'p>(&'p self, part: &Part) -> Vec<&'p str> {
+    pub(super) fn variables<'p>(&'p self, part: &Part) -> Vec<&'p str> {
         let beside = self.code.parts.iter().filter(|other| other.definition == part.definition);
         let locals =
             beside.filter_map(|other| self.code.meaning(&other.datum)).filter(|used| used.target == Target::Local);

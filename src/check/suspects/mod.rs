@@ -3,6 +3,7 @@
 //! Small edits of the code that a finding's calls ran are tried on those calls, and then on a sample of other cases.
 //! The checker itself has the last word on the best of them. All limits are counted in work, so results repeat.
 
+mod additions;
 mod bench;
 mod code;
 mod edits;
@@ -16,13 +17,13 @@ use bench::Bench;
 use code::{Code, Part};
 use edits::Editor;
 pub use near_score::NearScore;
-use search::{Candidate, Search};
+use search::{Candidate, Ruling, Search};
 use serde::{Deserialize, Serialize};
 
 use super::behaviour::{self, Case, Driver, Expected, LEGAL_MOVE, Subject};
 use super::outline::constant;
 use super::{Checker, Detail, Finding, Outline, ParsedProgram, Rule, Severity, Verdict};
-use crate::entrant::{Allowance, Names, Session, WireValue};
+use crate::entrant::{Allowance, Function, Names, Session, WireValue};
 use crate::host;
 use crate::submission::Submission;
 use crate::syntax::{Files, Location, Reader, Span};
@@ -30,8 +31,8 @@ use crate::terminal::printable;
 
 const MOST_SUSPECTS: usize = 3;
 /// The work, in seconds, after which no edit is tried, after which no check of one begins, and at which all ends.
-const SEARCH_SECONDS: f64 = 2.5;
-const CONFIRMING_SECONDS: f64 = 4.0;
+const SEARCH_SECONDS: f64 = 3.0;
+const CONFIRMING_SECONDS: f64 = 3.5;
 const LAST_SECONDS: f64 = 8.0;
 /// For one call, and for the calls of one function, in the check of an edit.
 const CALL_SECONDS: f64 = 0.25;
@@ -142,6 +143,7 @@ impl Checker {
         let (examples, longest_calls) = Default::default();
         let mut search = Search {
             code: &code,
+            names: &names,
             editor,
             bench,
             allowance: allowance.clone(),
@@ -149,12 +151,12 @@ impl Checker {
             samples: Vec::new(),
             longest_calls,
         };
-        search.measure(&names, order.iter().filter_map(|&index| findings[index].case()).collect(), samples)?;
+        search.measure(order.iter().filter_map(|&index| findings[index].case()).collect(), samples)?;
 
-        let judge = Checker { launcher, check_seconds: CHECK_SECONDS, ..self.clone() };
-        let mut case = Inquiry { judge, submission, code: &code, order, findings, mended, allowance };
-        for example in 0..case.order.len() {
-            if !case.findings[case.order[example]].suspects.is_empty() || !search.examples[example].fails() {
+        let checker = Checker { launcher, check_seconds: CHECK_SECONDS, ..self.clone() };
+        let mut inquiry = Inquiry { checker, submission, code: &code, order, findings, mended, allowance };
+        for example in 0..inquiry.order.len() {
+            if !inquiry.findings[inquiry.order[example]].suspects.is_empty() || !search.examples[example].fails() {
                 continue;
             }
             let used = outline.reachable([names.of(search.examples[example].function)], None);
@@ -163,15 +165,14 @@ impl Checker {
                 has_run && used.contains(&code.definitions[part.definition].name)
             };
             // Some work is left for later findings, which may have other causes.
-            let share = if example + 1 == case.order.len() { 1.0 } else { 0.7 };
-            let candidates =
-                search.candidates(example, in_tables, share * (SEARCH_SECONDS - case.allowance.spent()))?;
-            case.confirm(example, candidates)?;
+            let share = if example + 1 == inquiry.order.len() { 1.0 } else { 0.8 };
+            let seconds = share * (SEARCH_SECONDS - inquiry.allowance.spent());
+            search.hunt(example, in_tables, seconds, &mut |candidate| inquiry.judge(example, candidate))?;
         }
-        for example in (0..case.order.len()).filter(|&example| search.examples[example].fails()) {
-            if case.findings[case.order[example]].suspects.is_empty() {
+        for example in (0..inquiry.order.len()).filter(|&example| search.examples[example].fails()) {
+            if inquiry.findings[inquiry.order[example]].suspects.is_empty() {
                 for branch in search.reached_only_by_failures(example) {
-                    case.add(example, code.branches[branch], false);
+                    inquiry.add(example, code.branches[branch], false);
                 }
             }
         }
@@ -182,7 +183,7 @@ impl Checker {
 /// The findings of one program, while they get their suspects.
 struct Inquiry<'a> {
     /// It counts work.
-    judge: Checker,
+    checker: Checker,
     allowance: Allowance,
     submission: &'a Submission,
     code: &'a Code<'a>,
@@ -193,42 +194,49 @@ struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    /// Checks the best candidates, and makes each a suspect of the findings that it mends.
-    fn confirm(&mut self, example: usize, candidates: Vec<Candidate>) -> io::Result<()> {
-        for Candidate { part, edit, examples, .. } in candidates {
-            let is_first = self.findings[self.order[example]].suspects.is_empty();
-            if self.allowance.spent() > CONFIRMING_SECONDS || !self.has_room(example, part) {
-                continue;
-            }
-            let span = &self.code.parts[part].datum.span;
-            let program = self.submission.edited(span.source(), &edit);
-            let functions: Vec<_> =
-                examples.iter().filter_map(|&other| self.findings[self.order[other]].function).collect();
-            let judge = Checker { config: self.judge.config.clone().only(&functions), ..self.judge.clone() };
-            let after = judge.check(&program, drop)?.findings;
-            let mut mends: Vec<_> = examples.into_iter().filter(|&other| self.is_mended(other, &after)).collect();
-            mends.retain(|&other| self.has_room(other, part));
-            if mends.contains(&example) {
-                for other in mends {
-                    self.add(other, part, true);
-                }
-                if is_first {
-                    self.mended.push((span.clone(), program));
-                }
+    /// Checks a candidate, and makes it a suspect of the findings that it mends.
+    fn judge(&mut self, example: usize, Candidate { part, edit, examples, .. }: &Candidate) -> io::Result<Ruling> {
+        if self.allowance.spent() > CONFIRMING_SECONDS || !self.has_room(example, *part) {
+            return Ok(Ruling::Fails(Vec::new()));
+        }
+        let span = &self.code.parts[*part].datum.span;
+        let program = self.submission.edited(span.source(), edit);
+        let function_of = |other: &usize| self.findings[self.order[*other]].function;
+        let check = |functions: &[Function]| {
+            let checker = Checker { config: self.checker.config.clone().only(functions), ..self.checker.clone() };
+            checker.check(&program, drop).map(|verdict| verdict.findings)
+        };
+        let own = Vec::from_iter(function_of(&example));
+        let mut after = check(&own)?;
+        search::dbg_line(format!("confirm line {} {:?}: spent {:.2} {:?}", span.line(), edit.text, self.allowance.spent(), after.iter().map(|f| &f.summary).collect::<Vec<_>>())); //DBG
+        let objections = self.objections(example, &after);
+        if !objections.is_empty() {
+            return Ok(Ruling::Fails(objections.into_iter().filter_map(Finding::case).collect()));
+        }
+        let others: Vec<_> = examples.iter().filter_map(function_of).filter(|other| !own.contains(other)).collect();
+        if !others.is_empty() {
+            after.extend(check(&others)?);
+        }
+        if self.findings[self.order[example]].suspects.is_empty() {
+            self.mended.push((span.clone(), program));
+        }
+        for &other in examples {
+            if self.objections(other, &after).is_empty() {
+                self.add(other, *part, true);
             }
         }
-        Ok(())
+        Ok(Ruling::Mends)
     }
 
-    /// Whether a finding is gone, and its function has no new one.
-    fn is_mended(&self, example: usize, after: &[Finding]) -> bool {
+    /// What shows that a finding is not gone, or that its function has a new one.
+    fn objections<'f>(&self, example: usize, after: &'f [Finding]) -> Vec<&'f Finding> {
         let own = &self.findings[self.order[example]];
         let is_new = |finding: &Finding| {
             let is_old = |old: &Finding| old.summary == finding.summary && old != own;
             (finding.case().is_some() || finding.severity == Severity::Error) && !self.findings.iter().any(is_old)
         };
-        let is_unchecked = |finding: &Finding| finding.severity == Severity::Unchecked;
-        !after.iter().any(|finding| finding.function == own.function && (is_new(finding) || is_unchecked(finding)))
+        let of_function = after.iter().filter(|finding| finding.function == own.function);
+        of_function.filter(|finding| is_new(finding) || finding.severity == Severity::Unchecked).collect()
     }
 
     /// A finding has a few suspects, each on a line of its own.

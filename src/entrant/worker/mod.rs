@@ -22,7 +22,7 @@ use crate::syntax::{Datum, Files, Source};
 /// Where work is counted, that of answering a request or a call, of starting an interpreter, and of each byte of code.
 const REPLY_WORK: Duration = Duration::from_micros(12);
 const LOAD_WORK: Duration = Duration::from_millis(4);
-const BYTE_WORK: Duration = Duration::from_nanos(2_000);
+const BYTE_WORK: Duration = Duration::from_nanos(500);
 
 #[derive(Clone, Default)]
 struct Output(Rc<RefCell<String>>);
@@ -139,7 +139,7 @@ impl Worker {
         if self.counts_work {
             interpreter.limit_by_work();
         }
-        self.work += LOAD_WORK + BYTE_WORK * self.texts.values().map(String::len).sum::<usize>() as u32 / 4;
+        self.work += LOAD_WORK + BYTE_WORK * self.texts.values().map(String::len).sum::<usize>() as u32;
         self.forms = interpreter.open(&self.main_file)?.forms;
         // Those were our warnings, not the program's output.
         self.output.0.take();
