@@ -101,7 +101,9 @@ impl Launcher {
 
     /// The like under Steel, whose seconds are those of the allowance.
     pub fn counting_work(&self, allowance: &Allowance, move_seconds: f64) -> Launcher {
-        let limits = Limits { move_seconds: Some(move_seconds), compilation: Compilation::default(), ..self.limits };
+        // With less memory, a worker would be lost before its work has run out.
+        let memory_mb = self.limits.memory_mb.max(Limits::default().memory_mb);
+        let limits = Limits { move_seconds: Some(move_seconds), memory_mb, ..Limits::default() };
         Launcher { runtime: Runtime::Steel, limits, allowance: Some(allowance.clone()), ..self.clone() }
     }
 

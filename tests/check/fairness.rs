@@ -64,8 +64,10 @@ fn a_program_for_another_board_is_told_so_first() {
         let first = verdict_on(&text, &["--game", game, "--move-seconds", "1"]).findings.swap_remove(0).message;
         assert!(first.starts_with(&format!("This looks like a program for {other},")), "{first}");
     }
-    let slip = connect_four("(<= column 7) (<", "(< column 7) (<");
-    assert!(slip.findings.iter().all(|finding| finding.rule != "game"));
+    let takes_any_length = edited(&program("history.scm"), "(cons (car moves) (H-Alternate (cddr moves)))", "moves");
+    for slip in [connect_four("(<= column 7) (<", "(< column 7) (<"), verdict_on(&takes_any_length, &[])] {
+        assert!(slip.findings.iter().all(|finding| finding.rule != "game"), "{slip:#?}");
+    }
 }
 
 #[test]

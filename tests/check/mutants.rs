@@ -23,7 +23,7 @@ const ROUNDS: i64 = 12;
 const ROUNDS_IN_DOUBT: i64 = 400;
 
 /// A program, its prefix, and its call of WillWinP for each way in which a mutant could rightly name the sides.
-pub const ORIGINALS: [(&str, &str, &[&str]); 5] = [
+const ORIGINALS: [(&str, &str, &[&str]); 5] = [
     ("reference.scm", "REF", &["(REFWillWinP move (list-ref '(X O) side))"]),
     ("flat.scm", "fl", &["(flWillWinP (+ side 1) move)", "(flWillWinP (- 2 side) move)"]),
     ("blocker.scm", "BLK", &["(BLKWillWinP move (list-ref '(X O) side))", "(BLKWillWinP move (list-ref '(O X) side))"]),

@@ -4,10 +4,10 @@ use super::examples::is_reproduced;
 use super::*;
 
 #[derive(Default)]
-pub struct Case {
-    pub title: &'static str,
+struct Case {
+    title: &'static str,
     game: &'static str,
-    pub text: String,
+    text: String,
     /// A function, a severity and words of the message.
     expected: Vec<[&'static str; 3]>,
     unsaid: Vec<&'static str>,
@@ -15,7 +15,7 @@ pub struct Case {
     spoilt: Vec<&'static str>,
 }
 
-pub fn cases(text: &'static str) -> Vec<Case> {
+fn cases(text: &'static str) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
     let mut old = "";
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {

@@ -1,14 +1,5 @@
-//! From a finding to the line that causes it. `-- --ignored --nocapture` shows how often that line is named.
+//! From a finding to the line that causes it. `benches/suspects.rs` measures how often that line is named.
 
-use std::ops::RangeInclusive;
-use std::time::Instant;
-
-use rand::SeedableRng;
-use rand::rngs::ChaCha12Rng;
-use rand::seq::SliceRandom;
-
-use super::mutants::ORIGINALS;
-use super::mutation::mutations;
 use super::*;
 
 fn searched(text: &str, flags: &[&str]) -> Verdict {
@@ -82,6 +73,13 @@ fn a_suspect_may_lie_in_a_helper_file_or_in_a_table() {
 }
 
 #[test]
+fn an_endless_recursion_has_its_suspect_also_with_little_memory() {
+    let text = edited(&program("connect4.scm"), "(CFRun (+ row up) (+ column", "(CFRun row (+ column");
+    let verdict = searched(&text, &["--game", "connect4", "--only", "WinP", "--memory-mb", "32"]);
+    assert_eq!(verdict.behaviour()[0].suspects[0].function, "CFRun");
+}
+
+#[test]
 fn without_an_edit_it_gives_the_code_that_only_failing_calls_reach_and_says_so() {
     let text = edited(
         &program("connect4.scm"),
@@ -110,69 +108,4 @@ fn an_endless_move_does_not_hold_up_the_other_findings() {
     terminal.exp_string("Still checking MakeMove").unwrap();
     terminal.send_control('c').unwrap();
     terminal.exp_string("Interrupted, so there is no score").unwrap();
-}
-
-/// Among the programs with a finding that has calls, the share in which a suspect is on one of the faulty lines.
-fn share_named(programs: Vec<(&str, String, RangeInclusive<usize>, String)>) -> f64 {
-    let (mut faulty, mut named, mut first, start) = (0, 0, 0, Instant::now());
-    for (name, text, lines, title) in programs {
-        let verdict = searched(&text, &["--game", game_of(name), "--move-seconds", "0.25", "--memory-mb", "64"]);
-        let findings = verdict.behaviour();
-        if findings.iter().any(|finding| finding.severity == "error" && finding.message.contains("expected:")) {
-            let names_it = |count| {
-                findings
-                    .iter()
-                    .flat_map(|finding| finding.suspects.iter().take(count))
-                    .any(|suspect| lines.contains(&suspect.line))
-            };
-            faulty += 1;
-            named += usize::from(names_it(3));
-            first += usize::from(names_it(1));
-            if !names_it(3) {
-                let suspects: Vec<_> =
-                    findings.iter().flat_map(|finding| &finding.suspects).map(|suspect| suspect.line).collect();
-                println!("missed: {name}, {title}; named {suspects:?}");
-            }
-        }
-    }
-    println!(
-        "of {faulty} faulty programs, the line is named in {named} and first in {first}, in {:.0?}",
-        start.elapsed()
-    );
-    named as f64 / f64::from(faulty)
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    text[..offset].matches('\n').count() + 1
-}
-
-/// `MUTANTS` sets the size of the seeded sample.
-#[test]
-#[ignore = "takes minutes"]
-fn the_line_of_most_mutants_is_named() {
-    let mut mutants = Vec::new();
-    for (name, ..) in ORIGINALS {
-        let text = program(name);
-        for mutation in mutations(&text) {
-            let line = line_at(&text, mutation.bytes.start);
-            mutants.push((name, mutation.applied_to(&text), line..=line, mutation.description(&text)));
-        }
-    }
-    mutants.shuffle(&mut ChaCha12Rng::seed_from_u64(1));
-    let skipped = std::env::var("SKIP").map_or(0, |count| count.parse().unwrap());
-    mutants.drain(..skipped);
-    mutants.truncate(std::env::var("MUTANTS").map_or(12, |count| count.parse().unwrap()));
-    assert!(share_named(mutants) >= 0.85);
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn the_line_of_half_of_the_other_slips_is_named() {
-    let slip = |case: planted::Case| {
-        let name = case.title.split_once(':').unwrap().0;
-        let same = program(name).bytes().zip(case.text.bytes()).take_while(|(old, new)| old == new).count();
-        let line = line_at(&case.text, same);
-        (name, case.text, line..=line, case.title.to_owned())
-    };
-    assert!(share_named(planted::cases(include_str!("slips.txt")).into_iter().map(slip).collect()) >= 0.5);
 }

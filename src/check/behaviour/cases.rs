@@ -1,5 +1,7 @@
 //! A few hundred short cases with known answers. They sort out edits of a program far sooner than a whole check could.
 
+use std::collections::HashSet;
+
 use super::{Convention, Driver, Question, off_board};
 use crate::board::{Board, Move};
 use crate::check::Suite;
@@ -8,7 +10,8 @@ use crate::check::suite::{before_last, every_move, opening};
 use crate::entrant::Function::{self, MakeMove, MarkMove, ShowGame, StartGame};
 use crate::entrant::WireValue;
 
-const ENDINGS: usize = 64;
+const LINES: usize = 80;
+const OTHER_ENDINGS: usize = 16;
 const LOOKALIKES: usize = 8;
 
 /// Calls that try one function.
@@ -49,7 +52,14 @@ pub fn sample_cases(suite: &Suite, driver: &Driver, convention: &Convention) -> 
             ask(&position, Question::IsLegal(written));
         }
     }
-    for ending in suite.endings.iter().take(ENDINGS).chain(suite.crossings.iter().chain(&suite.long_runs).take(2)) {
+    let mut seen = HashSet::new();
+    for win in suite.endings.iter().filter(|ending| ending.line().is_some_and(|line| seen.insert(line))).take(LINES) {
+        ask(&win.end(), Question::HasWon);
+        ask(&win.before, Question::WouldWin(Move::to(game, win.last), win.before.turn(), convention));
+    }
+    for ending in
+        suite.endings.iter().rev().take(OTHER_ENDINGS).chain(suite.crossings.iter().chain(&suite.long_runs).take(2))
+    {
         ask(&ending.end(), Question::HasWon);
         for side in [ending.before.turn(), !ending.before.turn()] {
             ask(&ending.before, Question::WouldWin(Move::to(game, ending.last), side, convention));

@@ -52,7 +52,7 @@ impl Editor<'_> {
         edits
     }
 
-    /// The program's other expressions that could stand here, the most alike first, and this one within a helper's call.
+    /// The program's other expressions that could stand here, the most alike first, and this one within a call.
     fn borrowed(&self, part: &Part) -> Vec<(f64, String)> {
         let (own, variables) = (part.datum.span.text(), self.variables(part));
         if !self.is_value(part) || own.len() > BORROWED_LENGTH {
@@ -74,6 +74,9 @@ impl Editor<'_> {
         texts.sort_by(|one, other| other.0.total_cmp(&one.0));
         texts.truncate(BORROWED);
         texts.extend(self.helpers().filter(|_| !is_number(own)).map(|helper| (0.1, format!("({helper} {own})"))));
+        if self.is_operand(part) && variables.contains(&own) {
+            texts.extend(IndexSet::<_>::from_iter(variables).iter().map(|other| (0.1, format!("(+ {own} {other})"))));
+        }
         texts
     }
 

@@ -57,7 +57,9 @@ impl<'a> Editor<'a> {
             Kind::Boolean(truth) => vec![(1.0, if *truth { "#f" } else { "#t" }.into())],
             Kind::Number(_) if let Ok(number) = own.parse::<i32>().map(i64::from) => {
                 let others = [(1.0, number + 1), (1.0, number - 1), (0.6, -number), (0.2, 0), (0.2, 1)];
-                others.map(|(weight, other)| (weight, other.to_string())).into()
+                let variables = self.variables(part).into_iter().filter(|_| !part.is_data);
+                let others = others.into_iter().map(|(weight, other)| (weight, other.to_string()));
+                others.chain(variables.map(|variable| (0.2, variable.into()))).collect()
             }
             _ if let Some(kind) = is_symbol(part) => {
                 let others =

@@ -208,7 +208,6 @@ impl Inquiry<'_> {
         };
         let own = Vec::from_iter(function_of(&example));
         let mut after = check(&own)?;
-        search::dbg_line(format!("confirm line {} {:?}: spent {:.2} {:?}", span.line(), edit.text, self.allowance.spent(), after.iter().map(|f| &f.summary).collect::<Vec<_>>())); //DBG
         let objections = self.objections(example, &after);
         if !objections.is_empty() {
             return Ok(Ruling::Fails(objections.into_iter().filter_map(Finding::case).collect()));

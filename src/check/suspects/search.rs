@@ -41,8 +41,8 @@ pub struct Candidate {
     pub edit: Edit,
     /// Those of the findings whose calls it mends, by their indices among the examples.
     pub examples: Vec<usize>,
-    /// How many samples of the function fail as they did before.
-    failing_samples: usize,
+    /// How many of the function's samples and examples fail as they did before.
+    failures: usize,
 }
 
 /// What the checker says of a candidate.
@@ -103,11 +103,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn baseline(
-        &mut self,
-        Case { function, calls, expected }: Case,
-        seconds: f64,
-    ) -> io::Result<Baseline> {
+    fn baseline(&mut self, Case { function, calls, expected }: Case, seconds: f64) -> io::Result<Baseline> {
         let script = Script::of(&calls);
         let (observation, coverage) = self.bench.cover(&script, &self.names.of(function), seconds)?;
         if observation.is_ok() {
@@ -164,7 +160,6 @@ impl Search<'_> {
         let line = |part: usize| (parts[part].definition, parts[part].shown().line());
         trials.sort_by(|one, other| other.0.total_cmp(&one.0));
         trials.reverse();
-        dbg_line(format!("example {}: {} edits, spent {:.2}", hunt.example, trials.len(), self.allowance.spent())); //DBG
         while let Some((_, part, edit)) = trials.pop_if(|_| self.allowance.spent() < end) {
             if hunt.named.iter().any(|&named| line(named) == line(part))
                 || !self.bench.edit(parts[part].definition, &edit)?
@@ -173,22 +168,23 @@ impl Search<'_> {
                 continue;
             }
             hunt.promising.insert(parts[part].definition);
-            let Some(failing_samples) = self.still_failing(function)? else { continue };
+            let Some(mut failures) = self.still_failing(function)? else { continue };
             let mut examples = Vec::new();
             for (index, example) in self.examples.iter().enumerate() {
                 if passes(&mut self.bench, example, &self.longest_calls)? {
                     examples.push(index);
+                } else if example.function == function {
+                    failures += 1;
                 }
             }
-            let candidate = Candidate { part, edit, examples, failing_samples };
-            if failing_samples > 0 {
+            let candidate = Candidate { part, edit, examples, failures };
+            if failures > 0 {
                 hunt.partial.push(candidate);
             } else if self.put_to_judge(hunt, &candidate)? && hunt.named.len() == 1 {
                 end = self.allowance.spent() + SECONDS_AFTER_SUCCESS;
             }
         }
-        dbg_line(format!("example {}: {} left, spent {:.2}, {} partial", hunt.example, trials.len(), self.allowance.spent(), hunt.partial.len())); //DBG
-        hunt.partial.sort_by_key(|candidate| (candidate.failing_samples, Reverse(candidate.examples.len())));
+        hunt.partial.sort_by_key(|candidate| (candidate.failures, Reverse(candidate.examples.len())));
         Ok(())
     }
 
@@ -313,4 +309,3 @@ fn wrong_outcome(
     let observation = bench.run(&case.script, seconds)?;
     Ok((!case.accepts(&observation, |other| bench.run(other, seconds))?).then_some(observation))
 }
-pub fn dbg_line(text: String) { if std::env::var_os("DBG").is_some() { eprintln!("{text}"); } } //DBG

@@ -112,14 +112,14 @@ pub fn run(arguments: Arguments, seed: Option<u64>) -> Result<ExitCode, Failure>
     let is_for_author = arguments.format == Format::Text && grading.folder.is_none() && grading.export.is_none();
     if let ([only], true) = (&grading.class.submissions[..], is_for_author) {
         let interrupter = Interrupter::default();
-        interrupt_on_ctrl_c(Arc::new(OnceLock::from(interrupter.clone())));
+        interrupt_on_ctrl_c(Arc::new(OnceLock::from(interrupter.clone())), "Interrupted");
         let graded = one_program::check(grading.grader, only.name.clone(), only.read().0, &interrupter)?;
         return Ok(graded.map_or(INTERRUPTED.into(), |graded| status(&[graded])));
     }
     let output = Output::new(arguments.format, grading.class.submissions.len(), grading.folder.is_some(), start);
     let searching = Arc::<OnceLock<Interrupter>>::default();
     if grading.folder.is_some() {
-        interrupt_on_ctrl_c(searching.clone());
+        interrupt_on_ctrl_c(searching.clone(), "Interrupted; the same command will go on from here");
     }
     let class = grading.check_all(&output, arguments.format, &arguments.jobs)?;
     let status = status(&class);
@@ -149,11 +149,11 @@ pub fn at_prompt(path: PathBuf, flags: &SchemeFlags, interrupter: &Interrupter) 
 }
 
 /// Ctrl-C uses the interrupter once there is one. Before that, or for a second time, it ends us, which is safe too.
-fn interrupt_on_ctrl_c(interrupter: Arc<OnceLock<Interrupter>>) {
+fn interrupt_on_ctrl_c(interrupter: Arc<OnceLock<Interrupter>>, last_words: &'static str) {
     _ = ctrlc::set_handler(move || match interrupter.get().filter(|interrupter| !interrupter.is_set()) {
         Some(interrupter) => interrupter.interrupt(),
         None => {
-            _ = writeln!(io::stderr(), "\nInterrupted; the same command will go on from here");
+            _ = writeln!(io::stderr(), "\n{last_words}");
             process::exit(INTERRUPTED.into());
         }
     });
