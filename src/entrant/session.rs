@@ -15,6 +15,8 @@ pub const HOUSEKEEPING_SECONDS: f64 = 20.0;
 const LOADS_PER_WORKER: usize = 100;
 /// After this long a worker starts no further call of a batch, so the host soon learns of a slow program.
 const BATCH_SECONDS: f64 = 0.1;
+/// Work that is counted may take several times as long, and the clock is not to cut it short.
+const WORK_MARGIN_SECONDS: f64 = 5.0;
 
 /// A running copy of an entrant. Dropping it ends its worker.
 ///
@@ -170,7 +172,8 @@ impl Session {
             let too_large = || Fault::new(FaultKind::Error, "gave a value that is too large to pass on");
             serde_json::from_slice::<Reply<T>>(&json).map_err(|_| NoReply { fault: too_large(), seconds: 0.0 })
         };
-        match worker.exchange(request, seconds)?.and_then(parse) {
+        let margin = if self.entrant.launcher.allowance.is_some() { WORK_MARGIN_SECONDS } else { 0.0 };
+        match worker.exchange(request, seconds + margin)?.and_then(parse) {
             Ok(mut reply) => {
                 self.entrant.launcher.charge(reply.seconds)?;
                 if let Err(fault) = &mut reply.result {

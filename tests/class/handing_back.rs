@@ -26,7 +26,7 @@ fn the_folder_has_a_sheet_for_excel_and_feedback_for_each_student() {
     let headings =
         "name,id,score,adjustment,total,possible,comment,note,late,file,prefix,errors,warnings,unchecked,StartGame";
     assert!(sheet.starts_with(&format!("\u{feff}{headings}\n'=Al,7,0,,0,10,,")), "{sheet}");
-    assert_has(&sheet, &["it is a PDF", "\nBo,8,10,,10,10,,,false,", "\nZoë,9,7.5,,7.5,10,,,false,"]);
+    assert_has(&sheet, &["it is a PDF", "\nBo,8,10,,10,10,,,false,", "\nZoë,9,7.5,,7.5,10,,\"one edit from 10"]);
     let feedback = read(&class, "out/feedback/Zoë_9.txt");
     assert!(feedback.starts_with("Zoë (9)\n") && !feedback.contains('\x1b'), "{feedback}");
     assert_has(feedback, &["error [behaviour]", "7.5 of 10 points"]);
@@ -90,7 +90,7 @@ fn programs_are_flagged_only_if_they_differ_in_nothing_but_names_and_layout() {
         ("e.scm", skeleton("E")),
         ("f.scm", skeleton("F")),
     ]);
-    let text = run(&class, "check . --only StartGame").output.replace("./", "").replace(".\\", "");
+    let text = run(&class, "check . --only StartGame --no-suspects").output.replace("./", "").replace(".\\", "");
     run(&class, &format!("check a.scm b.scm c.scm d.scm e.scm f.scm {CHECK}"));
     assert!(text.ends_with("\n\nThe same program but for names and layout: a.scm and b.scm\n"), "{text}");
     assert_has(read(&class, "out/grades.csv"), &["the same program as a.scm", "the same program as b.scm"]);

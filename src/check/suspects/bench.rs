@@ -109,6 +109,10 @@ impl<'a> Bench<'a> {
             let reached = self.session.call_within(DEFINITION_SECONDS, TAKE_REACHED, &[])?.result;
             let branches = if calls[0].0 == function { &mut coverage.own } else { &mut coverage.others };
             branches.extend(reached.iter().flat_map(numbers));
+            // A worker that fills its memory is replaced, and the probes go with it.
+            if reached.is_err() {
+                self.add_probes()?;
+            }
             if observation.is_err() {
                 break;
             }

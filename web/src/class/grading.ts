@@ -67,18 +67,18 @@ export class Grading {
     const [pool, grades, { rules }] = [new WorkerPool(), new Map<number, Graded>(), view];
     try {
       this.#setWork({ pool, pass: "grades" });
-      await this.#pass(
+      await this.#pass<[number, Graded]>(
         pool,
         isDone ? [...programs.keys()] : those("is_waiting"),
         (record) => ({ record }),
         async (index, runner) => {
           const graded = await grade(programs[index], rules, runner);
           grades.set(index, graded);
-          return [[index, graded] as [number, Graded]];
+          return [[index, graded]];
         },
       );
       this.#setWork({ pool, pass: "causes" });
-      await this.#pass(
+      await this.#pass<Graded>(
         pool,
         those("awaits_suspects"),
         (add_suspects) => ({ add_suspects }),
