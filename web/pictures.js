@@ -8,9 +8,8 @@ import { closeBrowser, folderOf, qubic, ROOT, source, visit, writing } from "./t
 after(closeBrowser);
 
 test("docs/page.png", async (t) => {
-  const tab = await writing(t, {
-    "ab.scm": source("web/tests/data/faulty.scm").replace("(> column 4)", "(> column 3)"),
-  });
+  const program = source("tests/check/programs/nested.scm").replaceAll("SAM", "JEJ");
+  const tab = await writing(t, { "jej.scm": program.replace("(- (caddr d))", "(caddr d)") });
   await tab.press("Check");
   await tab.shows("#check-status", "errors");
   await tab.page.locator(".finding:has(.suspect) summary").first().click();

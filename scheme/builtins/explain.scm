@@ -2,10 +2,13 @@
 
 (provide explain)
 
-(define-syntax-rule (explain expression last ...)
-  (if (exact-nonnegative-integer? 'expression)
-      (display (%recorded-calls 'expression last ...))
-      (explained (lambda () expression last ...))))
+(define-syntax explain
+  (syntax-rules ()
+    [(_) (explain 0)]
+    [(_ expression last ...)
+     (if (exact-nonnegative-integer? 'expression)
+         (display (%recorded-calls 'expression last ...))
+         (explained (lambda () expression last ...)))]))
 
 ;; The tree is printed however the body ends. Under a handler the body is sure to be called by Steel, which records.
 (define (explained body)

@@ -107,9 +107,16 @@
                   (for/list ([name allowed] [entry entries] #:unless entry) (list name "allowed too"))))
         scheme-help)))
 
-;; The topic is a page, a name or a function.
-(define (help [topic 'course])
-  (let* ([name (topic-name topic)]
+;; A name needs no quote, even one of syntax.
+(define-syntax help
+  (syntax-rules ()
+    [(_) (show-help 'course)]
+    [(_ (operator operand ...)) (show-help (operator operand ...))]
+    [(_ name) (show-help 'name)]))
+
+;; The topic is a page or a name.
+(define (show-help topic)
+  (let* ([name (~a topic)]
          [pages (help-pages)]
          [calls (append-map cdr (remove (assoc "scheme" pages) pages))]
          [about? (lambda (entry) (string-contains? (car entry) name))])
@@ -117,11 +124,6 @@
           [(built-in-entry name) => (lambda (entry) (apply printf "~a  ~a~n  > ~a~n  ~a~n" entry))]
           [(ormap about? calls) (show-entries (filter about? calls))]
           [else (error 'help "there is nothing on ~a; try (help)" name)])))
-
-;; A function prints as #<procedure:name>.
-(define (topic-name topic)
-  (let ([text (~a topic)])
-    (if (string-prefix? text "#<procedure:") (substring text 12 (- (string-length text) 1)) text)))
 
 ;; The entry for cadr serves all its kin.
 (define (built-in-entry name)

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use crate::syntax::{Name, Span};
-use crate::terminal::{clipped, counted, printable};
+use crate::terminal::{counted, printable};
 
 /// After so many calls, or so deep, a call is kept without those that it makes. At twice as many, none is kept.
 const CALL_LIMIT: usize = 150_000;
@@ -16,8 +16,7 @@ const INNER_ROWS: usize = 8;
 
 pub struct RecordedCall {
     function: Name,
-    /// Without its brackets.
-    pub text: String,
+    pub(super) arguments: Vec<String>,
     /// There is none if it never returned.
     pub result: Option<String>,
     /// The expression that gave its value, or else its definition.
@@ -43,8 +42,23 @@ enum Row {
 
 impl RecordedCall {
     pub(super) fn root() -> RecordedCall {
-        let (function, text, place) = ("".into(), String::new(), Span::nowhere());
-        RecordedCall { function, text, result: None, place, is_cut: false, caller: 0, depth: 0 }
+        RecordedCall::new("".into(), Span::nowhere(), 0, 0)
+    }
+
+    fn new(function: Name, place: Span, caller: u32, depth: u32) -> RecordedCall {
+        RecordedCall { function, arguments: Vec::new(), result: None, place, is_cut: false, caller, depth }
+    }
+
+    /// In about so many characters. The longest arguments give way first, since a board tells less than a move.
+    pub fn text(&self, room: usize) -> String {
+        let mut words: Vec<&str> =
+            [&*self.function].into_iter().chain(self.arguments.iter().map(|text| &**text)).collect();
+        while words.join(" ").chars().count() > room
+            && let Some(longest) = words[1..].iter_mut().filter(|word| **word != "…").max_by_key(|word| word.len())
+        {
+            *longest = "…";
+        }
+        format!("({})", words.join(" "))
     }
 
     /// Whether there is room for what this call calls. If not, that is noted.
@@ -57,16 +71,7 @@ impl RecordedCall {
 
     /// Gives the new call's number.
     pub(super) fn add(calls: &mut Vec<RecordedCall>, caller: u32, function: &Name, place: &Span) -> u32 {
-        let (text, place, depth) = (function.to_string(), place.clone(), calls[caller as usize].depth + 1);
-        calls.push(RecordedCall {
-            function: function.clone(),
-            text,
-            result: None,
-            place,
-            is_cut: false,
-            caller,
-            depth,
-        });
+        calls.push(RecordedCall::new(function.clone(), place.clone(), caller, calls[caller as usize].depth + 1));
         calls.len() as u32 - 1
     }
 }
@@ -75,11 +80,16 @@ impl CallTree {
     pub(super) fn new(calls: Vec<RecordedCall>) -> CallTree {
         let caller = |index: usize| calls[index].caller as usize;
         let is_recursive = |index: usize| index > 0 && calls[index].function == calls[caller(index)].function;
-        let mut own_calls = vec![0; calls.len()];
-        for index in (1..calls.len()).filter(|&index| is_recursive(index)) {
-            own_calls[caller(index)] += 1;
+        let (mut own_calls, mut last_call) = (vec![0; calls.len()], vec![0; calls.len()]);
+        for index in 1..calls.len() {
+            own_calls[caller(index)] += usize::from(is_recursive(index));
+            last_call[caller(index)] = index;
         }
-        let is_step = |index: usize| is_recursive(index) && own_calls[caller(index)] == 1;
+        let is_step = |index: usize| match own_calls[caller(index)] {
+            // Two functions may take turns.
+            0 => last_call[caller(index)] == index && calls[index].function == calls[caller(caller(index))].function,
+            count => count == 1 && is_recursive(index),
+        };
         let (mut outer, mut inner) = (vec![0], vec![Vec::new(); calls.len()]);
         for index in 1..calls.len() {
             outer.push(if is_step(index) && is_step(caller(index)) { outer[caller(index)] } else { caller(index) });
@@ -157,9 +167,9 @@ impl CallTree {
                 count if count > 0 && !opened.contains_key(&number) => format!(", {}", counted(count, "call")),
                 _ => String::new(),
             };
-            let ending = printable(&format!(") {outcome}  ; line {}{hidden}", call.place.line()));
-            let room = SCREEN_COLUMNS.saturating_sub(digits + 4 + indent.len() + ending.chars().count()).max(24);
-            *text += &format!("{number:>digits$}  {indent}({}{ending}\n", printable(&clipped(&call.text, room)));
+            let ending = printable(&format!(" {outcome}  ; line {}{hidden}", call.place.line()));
+            let room = SCREEN_COLUMNS.saturating_sub(digits + 5 + indent.len() + ending.chars().count()).max(24);
+            *text += &format!("{number:>digits$}  {indent}{}{ending}\n", printable(&call.text(room)));
             if let Some(rows) = opened.get(&number) {
                 self.write(rows, opened, depth + 1, text);
             }

@@ -32,9 +32,7 @@ pub const NATIVES: &[Native] = natives! {
     };
 
     "%record-arguments"(rest: &Value, fixed: &[Value]) => with_running_call(|call, variables| {
-        for argument in fixed.iter().chain(rest.items()).take(8) {
-            call.text += &format!(" {}", shown(argument, variables));
-        }
+        call.arguments = fixed.iter().chain(rest.items()).take(8).map(|argument| shown(argument, variables)).collect();
     });
     "%record-clause"(start: usize, end: usize) => {
         with_running_call(|call, _| call.place = Span::new(call.place.source(), start..end))

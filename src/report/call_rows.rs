@@ -32,7 +32,7 @@ impl CallRow {
             let call = &tree.calls[number];
             CallRow {
                 number,
-                call: printable(&format!("({})", call.text)),
+                call: printable(&call.text(usize::MAX)),
                 result: call.result.as_deref().map(printable),
                 place: call.place.location().map(Place::from),
                 inner: tree.inner[number].len(),

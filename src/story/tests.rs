@@ -47,7 +47,7 @@ fn where_no_chance_is_proven_the_range_says_so() {
     let summary =
         "Lost by move 4: b played column 4, which loses. If there was a way out, it was between moves 2 and 4.";
     assert_eq!(story.summary.unwrap(), summary);
-    let win = "From move 5, a wins by force: column 2 forces column 1, column 5 completes a line.";
+    let win = "From move 5, a could win by force: column 2 forces column 1, column 5 completes a line.";
     assert_eq!((story.forced_win.unwrap().text.as_str(), story.calls.len()), (win, 0));
 }
 

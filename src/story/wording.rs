@@ -83,7 +83,7 @@ impl Narrator<'_> {
             _ => format!("{} completes a line", self.moves_text(round, "")),
         });
         let rounds = rounds.collect::<Vec<_>>().join(", ");
-        format!("From move {}, {} wins by force: {rounds}.", index + 1, self.names[index % 2])
+        format!("From move {}, {} could win by force: {rounds}.", index + 1, self.names[index % 2])
     }
 
     fn played(&self, index: usize) -> String {

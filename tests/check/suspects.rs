@@ -73,6 +73,20 @@ fn a_suspect_may_lie_in_a_helper_file_or_in_a_table() {
 }
 
 #[test]
+fn an_edit_that_leaves_other_functions_wrong_gives_way_to_one_that_does_not() {
+    let verdict = searched(&edited(&program("nested.scm"), "(cons item (cdr lst))", "(cons (cdr lst) item)"), &[]);
+    let suspects: Vec<_> = verdict.findings.iter().flat_map(|finding| finding.suspects.first()).collect();
+    assert!(!suspects.is_empty() && suspects.iter().all(|suspect| suspect.function == "SAMReplace"), "{verdict:#?}");
+}
+
+#[test]
+fn a_loop_that_never_steps_has_its_suspect() {
+    let text = edited(&program("nested.scm"), "move (cdr ds) m", "move ds m");
+    let verdict = searched(&text, &["--only", "WinP", "--move-seconds", "0.2"]);
+    assert_eq!(verdict.behaviour()[0].suspects[0].function, "SAMAnyLineP");
+}
+
+#[test]
 fn an_endless_recursion_has_its_suspect_also_with_little_memory() {
     let text = edited(&program("connect4.scm"), "(CFRun (+ row up) (+ column", "(CFRun row (+ column");
     let verdict = searched(&text, &["--game", "connect4", "--only", "WinP", "--memory-mb", "32"]);

@@ -82,11 +82,13 @@ fn help_names_only_what_exists() {
     let help = evaluate("(help) (help 'primitives) (help 'console)").clean_output();
     let usages = help.lines().flat_map(|line| line.split("  ").next().unwrap().split(") ("));
     let names = usages.map(|usage| usage.trim_start_matches('(').split([' ', ')']).next().unwrap());
-    let values: Vec<_> =
-        names.filter(|name| !["define-player", "explain", "profile", "trace", "untrace"].contains(name)).collect();
+    let values: Vec<_> = names
+        .filter(|name| !["define-player", "explain", "help", "profile", "trace", "untrace"].contains(name))
+        .collect();
     assert!(values.len() > 35);
     assert_eq!(evaluate(&format!("(void {})", values.join(" "))).clean_output(), "");
     assert!(evaluate("(help XXXWinP)").clean_output().contains("did this move"));
+    assert!(evaluate("(help explain)").clean_output().starts_with("(explain "));
 }
 
 #[test]

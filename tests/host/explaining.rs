@@ -47,6 +47,16 @@ fn a_long_recursion_is_folded_and_any_call_can_be_opened() {
 }
 
 #[test]
+fn two_functions_that_take_turns_are_folded_too_and_a_long_argument_gives_way_to_a_short_one() {
+    let turns = "(define (ev? n) (or (= n 0) (od? (- n 1)))) (define (od? n) (and (> n 0) (ev? (- n 1))))";
+    let tree = explained("hot", &[turns, "(explain (ev? 101))"]);
+    assert!(tree.contains("more: ") && tree.contains("(od? 0) → #f"), "{tree}");
+    let wide = "(define (wide a b c d move) (range 30)) (define (row) (range 30))";
+    let tree = explained("hot", &[wide, "(explain (wide (row) (row) (row) (row) '(1 2 3)))"]);
+    assert!(tree.contains(" … '(1 2 3)) → "), "{tree}");
+}
+
+#[test]
 fn a_handler_goes_on_under_the_call_that_it_belongs_to() {
     let tree = explained("hot", &["(explain (careful 2))"]);
     assert!(tree.contains("2    (nth '() 2) did not return  ; line 5\n3    (cell Game 1) → 0"), "{tree}");

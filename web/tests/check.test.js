@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { closeBrowser, folderOf, PAGE, PHONE, qubic, source, visit, writing } from "./harness.js";
+import { closeBrowser, eventually, folderOf, PAGE, PHONE, qubic, source, visit, writing } from "./harness.js";
 
 after(closeBrowser);
 
@@ -96,12 +96,13 @@ test("a finding's suspects are marked in the editor, and one click explains its 
   await tab.submit("(check-program)");
   await tab.page.getByText("ABLegalMoveP allows a filled cell").first().click();
   await tab.page.locator(".finding[open] .suspect", { hasText: "ABMarkMove, line 14" }).click();
-  const highlighted = async () => (await tab.page.locator(".cm-lintRange-info").allTextContents()).join("");
-  assert.equal(await highlighted(), "(cons ABGame move)");
+  const marks = tab.page.locator(".cm-lintRange.chosen");
+  const highlights = (text) => eventually(async () => assert.equal((await marks.allTextContents()).join(""), text));
+  await highlights("(cons ABGame move)");
   await tab.shows(".finding[open]", "The same change mends this: ABMakeMove");
   await tab.press("Explain");
   await tab.page.locator(".calls-made summary", { hasText: /^\(ABLegalMoveP .* → #t line 33/ }).click();
-  assert.equal(await highlighted(), "(not (member move ABGame))");
+  await highlights("(not (member move ABGame))");
 });
 
 test("findings come before the check ends, and Stop ends it", async (t) => {

@@ -37,7 +37,10 @@ function textsIn(folder) {
 /** Without the times, and the files that hold times or are only for the command. */
 function comparable(texts) {
   const isMade = ([path]) => !/^(submissions\/|class\.json|course\.toml|journal|verdicts|\.lock)/.test(path);
-  const untimed = ([path, text]) => [path, withoutFlags(text).replaceAll(/<td>[\d.]+ m?s<\/td>/g, "")];
+  const untimed = ([path, text]) =>
+    path.endsWith(".zip")
+      ? [path, comparable(textsOf(Buffer.from(text, "latin1")))]
+      : [path, withoutFlags(text).replaceAll(/<td>[\d.]+ m?s<\/td>/g, "")];
   return Object.fromEntries(Object.entries(texts).filter(isMade).map(untimed));
 }
 

@@ -8,6 +8,8 @@ use crate::entrant::{Fault, FaultKind, Function, Names, Runtime};
 use crate::syntax::Location;
 use crate::terminal::command_or_page;
 
+const ENDLESS_LOOP: &str =
+    "Look for a recursion that never reaches its base case, where it was stopped or in a caller.";
 const RACKET_MAY_BE_FASTER: &str = command_or_page(
     "If it is only slow, try --move-seconds, or --runtime racket, where a search may be faster.",
     "If it is only slow, it may be faster in DrRacket.",
@@ -56,7 +58,8 @@ impl<'a> Findings<'a> {
         let location = fault.diagnostic.location.as_deref();
         let (what, advice) = match fault.kind {
             FaultKind::Time => {
-                ("does not return in time", (self.runtime == Runtime::Steel).then(|| RACKET_MAY_BE_FASTER.into()))
+                let more = if self.runtime == Runtime::Steel { RACKET_MAY_BE_FASTER } else { "" };
+                ("does not return in time", Some(format!("{ENDLESS_LOOP} {more}").trim_end().into()))
             }
             FaultKind::Memory => ("runs out of memory", None),
             FaultKind::Exit => ("calls exit", None),

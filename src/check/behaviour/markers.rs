@@ -177,7 +177,8 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
         let driver = &mut self.subject.driver;
         driver.replay(&win.position)?;
         let arguments = place.insert(marker, driver.arguments(WillWinP, &win.written));
-        Ok(driver.call_within(GUESS_SECONDS, WillWinP, &arguments)?.result)
+        let seconds = GUESS_SECONDS.min(driver.entrant().launcher().move_seconds());
+        Ok(driver.call_within(seconds, WillWinP, &arguments)?.result)
     }
 
     /// What WillWinP replies about one win for each marker, up to a call that passes a limit.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::code::{Definition, Part};
-use super::edits::{Editor, WeightedEdit};
+use super::edits::{Editor, STEPS, WeightedEdit};
 use crate::syntax::{Datum, Edit, Kind, Target};
 
 /// How many expressions from elsewhere are tried in place of one, and how many bytes each may have.
@@ -13,8 +13,6 @@ const BORROWED: usize = 12;
 const BORROWED_LENGTH: usize = 80;
 /// The most items of a list that is still given one more.
 const LONGEST_LIST: usize = 20;
-/// How a recursion changes a parameter, which stands in place of `_`.
-const STEPS: [&str; 3] = ["(cdr _)", "(+ _ 1)", "(- _ 1)"];
 
 impl Editor<'_> {
     pub fn additions_to(&self, index: usize) -> Vec<WeightedEdit> {
@@ -80,19 +78,26 @@ impl Editor<'_> {
         texts
     }
 
-    /// For a constant that a function ends with, the calls by which it might have gone on.
+    /// For what a function ends with, the ways in which its recursion might have gone on.
     fn recursions(&self, part: &Part) -> Vec<(f64, String)> {
         let Definition { name, parameters, .. } = &self.code.definitions[part.definition];
         let parameters: Vec<_> = parameters.iter().flatten().map(|parameter| parameter.span.text()).collect();
-        let mut calls = Vec::new();
-        if part.datum.children().is_empty() && self.is_value(part) && !self.is_operand(part) {
-            for (index, step) in (0..parameters.len()).flat_map(|index| STEPS.map(|step| (index, step))) {
-                let (mut operands, stepped) = (parameters.clone(), step.replace('_', parameters[index]));
+        let (own, mut texts) = (part.datum.span.text(), Vec::new());
+        if !self.is_value(part) || self.is_operand(part) {
+            return texts;
+        }
+        for (index, parameter) in parameters.iter().enumerate() {
+            if self.is_recursion(&part.datum, part) {
+                texts.push((1.0, format!("(cons (car {parameter}) {own})")));
+                continue;
+            }
+            for step in STEPS {
+                let (mut operands, stepped) = (parameters.clone(), step.replace('_', parameter));
                 operands[index] = &stepped;
-                calls.push((0.5, format!("({name} {})", operands.join(" "))));
+                texts.push((0.4, format!("({name} {})", operands.join(" "))));
             }
         }
-        calls
+        texts
     }
 
     /// The functions of one parameter.
@@ -127,14 +132,24 @@ impl Editor<'_> {
         let used = words(part.datum.span.text());
         let numbers: IndexSet<_> = ["0", "1"].into_iter().chain(self.common_numbers.iter().copied()).collect();
         let mut tests = Vec::new();
-        for variable in IndexSet::<_>::from_iter(self.variables(part)).into_iter().filter(|name| used.contains(name)) {
+        let variables: IndexSet<_> = self.variables(part).into_iter().filter(|name| used.contains(name)).collect();
+        for variable in &variables {
             tests.extend([format!("(null? {variable})"), format!("(pair? {variable})")]);
             for comparison in ["=", ">", "<=", ">="] {
                 tests.extend(numbers.iter().map(|number| format!("({comparison} {variable} {number})")));
             }
-            for predicate in self.helpers().filter(|name| name.ends_with(['P', 'p', '?'])) {
-                tests.extend([format!("({predicate} {variable})"), format!("(not ({predicate} {variable}))")]);
-            }
+        }
+        for Definition { name, parameters, .. } in &self.code.definitions {
+            let parameters: Vec<_> = parameters.iter().flatten().map(|parameter| parameter.span.text()).collect();
+            // Several parameters are given the variables of the same names.
+            let operands = match parameters[..] {
+                _ if !name.ends_with(['P', 'p', '?']) => Vec::new(),
+                [_] => variables.iter().map(|variable| variable.to_string()).collect(),
+                _ => Vec::from_iter(parameters.iter().all(|own| variables.contains(own)).then(|| parameters.join(" "))),
+            };
+            tests.extend(
+                operands.iter().flat_map(|text| [format!("({name} {text})"), format!("(not ({name} {text}))")]),
+            );
         }
         tests
     }

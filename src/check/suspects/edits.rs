@@ -27,6 +27,8 @@ const MIXED_UP: [&str; 17] = [
 ];
 /// What may have been left out around an operand, which stands in place of `_`.
 const WRAPPINGS: [&str; 6] = ["(- _)", "(+ _ 1)", "(- _ 1)", "(cdr _)", "(car _)", "(list _)"];
+/// Those by which a recursion goes on.
+pub const STEPS: [&str; 3] = ["(cdr _)", "(+ _ 1)", "(- _ 1)"];
 /// How many of the program's other functions or symbols are tried in place of one.
 const ALTERNATIVES: usize = 4;
 
@@ -71,7 +73,9 @@ impl<'a> Editor<'a> {
         };
         if self.is_value(part) && !matches!(datum.kind, Kind::Number(_) | Kind::Boolean(_)) {
             let wrappings = if self.is_operand(part) { &WRAPPINGS[..] } else { &["(not _)"] };
-            texts.extend(wrappings.iter().map(|wrapping| (0.3, wrapping.replace('_', own))));
+            let may_lack_step = datum.as_name().is_some() && self.is_recursion(&part.outer, part);
+            let weight = |wrapping| if may_lack_step && STEPS.contains(wrapping) { 1.0 } else { 0.3 };
+            texts.extend(wrappings.iter().map(|wrapping| (weight(wrapping), wrapping.replace('_', own))));
         }
         let mut seen = IndexSet::from([own.to_owned()]);
         texts.retain(|(_, text)| seen.insert(text.clone()));
@@ -87,7 +91,12 @@ impl<'a> Editor<'a> {
     }
 
     pub(super) fn is_operand(&self, Part { outer, .. }: &Part) -> bool {
-        self.is_call(outer) && !matches!(outer.as_form(), Some(("if" | "and" | "or", _)))
+        self.is_call(outer) && !matches!(outer.as_form(), Some(("if" | "and" | "or" | "else", _)))
+    }
+
+    /// Whether it is a call of the function that the part lies in.
+    pub(super) fn is_recursion(&self, datum: &Datum, part: &Part) -> bool {
+        datum.as_form().is_some_and(|(head, _)| head == self.code.definitions[part.definition].name)
     }
 
     fn is_call(&self, datum: &Datum) -> bool {

@@ -72,8 +72,13 @@ impl Finding {
                 }
                 Detail::Example(example) => {
                     let datum = Reader::without_spans(example.expected.as_str(), 0).read().ok().flatten();
-                    let answer =
-                        datum.as_ref().and_then(constant).filter(|value| matches!(value, WireValue::Boolean(_)));
+                    let is_move = |value: &WireValue| function == Function::MakeMove && value.as_move().is_some();
+                    let is_answer = |value: &WireValue| matches!(value, WireValue::Boolean(_)) || is_move(value);
+                    let answer = datum
+                        .as_ref()
+                        .and_then(constant)
+                        .filter(|_| !example.expected.contains('\n'))
+                        .filter(is_answer);
                     (&example.calls, answer.map_or(Expected::Change, |answer| Expected::OneOf(vec![answer])))
                 }
                 Detail::Lookalikes(both) => (&both.games[0].0, Expected::Unlike(both.games[1].0.clone())),

@@ -41,7 +41,7 @@ pub struct Candidate {
     pub edit: Edit,
     /// Those of the findings whose calls it mends, by their indices among the examples.
     pub examples: Vec<usize>,
-    /// How many of the function's samples and examples fail as they did before.
+    /// How many of the samples and examples that it bears on still fail.
     failures: usize,
 }
 
@@ -168,7 +168,8 @@ impl Search<'_> {
                 continue;
             }
             hunt.promising.insert(parts[part].definition);
-            let Some(mut failures) = self.still_failing(function)? else { continue };
+            let fewest = hunt.partial.iter().map(|candidate| candidate.failures).min().unwrap_or(usize::MAX);
+            let Some(mut failures) = self.still_failing(function, fewest)? else { continue };
             let mut examples = Vec::new();
             for (index, example) in self.examples.iter().enumerate() {
                 if passes(&mut self.bench, example, &self.longest_calls)? {
@@ -226,17 +227,18 @@ impl Search<'_> {
         seconds.filter_map(both).collect()
     }
 
-    /// How many samples of a function fail, unless some sample now fails in a way that it did not.
-    fn still_failing(&mut self, function: Function) -> io::Result<Option<usize>> {
+    /// How many samples still fail, of a function or through the edit, unless it breaks one or they are over `most`.
+    fn still_failing(&mut self, function: Function, most: usize) -> io::Result<Option<usize>> {
         let mut count = 0;
         for index in 0..self.samples.len() {
             let sample = &self.samples[index];
             let Some(wrong) = wrong_outcome(&mut self.bench, sample, &self.longest_calls)? else { continue };
-            if sample.passes || sample.function == function && wrong.as_ref().ok() != sample.observation.as_ref().ok() {
+            let has_changed = wrong.as_ref().ok() != sample.observation.as_ref().ok();
+            count += usize::from(sample.function == function || has_changed);
+            if sample.passes || sample.function == function && has_changed || count > most {
                 self.samples[..=index].rotate_right(1);
                 return Ok(None);
             }
-            count += usize::from(sample.function == function);
         }
         Ok(Some(count))
     }

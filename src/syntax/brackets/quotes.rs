@@ -29,6 +29,6 @@ pub fn unclosed_string(source: &Rc<Source>) -> Option<Diagnostic> {
     let end = repair(source.text())?.bytes.start;
     let start = source.text()[..end].rfind('"')?;
     let string = Span::new(source, start..end);
-    let note = format!("a closing quote is probably missing on line {}", string.line());
+    let note = format!("a quote is probably missing on line {}", string.line());
     Some(string.diagnostic("this string is never closed").with_note(note))
 }

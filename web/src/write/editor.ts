@@ -115,7 +115,7 @@ export class Editor {
       ({ spot, severity, message, isStale }): Diagnostic =>
         isStale
           ? { ...spot.range(), severity: "hint", message: `In an earlier text: ${message}` }
-          : { ...spot.range(), severity, message },
+          : { ...spot.range(), severity, message, markClass: severity === "info" ? "chosen" : undefined },
     );
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
   }
