@@ -76,8 +76,9 @@ fn racket_fails_on_just_the_programs_that_get_a_complaint() {
 #[test]
 fn the_complaint_comes_first_and_costs_no_points() {
     let text = program("reference.scm") + "(define (REFUnused) (REFNoSuch (car)))";
-    let Run { output, status, .. } = run_on(&text, "check", &[]);
-    assert_eq!(status, Some(0));
+    let run = run_on(&text, "check", &[]);
+    assert_eq!(run.status, Some(0));
+    let output = run.output;
     assert!(
         output.lines().nth(2).unwrap().starts_with("warning [language]") && output.contains("100 of 100"),
         "{output}"

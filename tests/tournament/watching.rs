@@ -71,6 +71,6 @@ fn a_reviewed_loss_ends_with_calls_to_the_losers_own_program() {
     let class = Class::of(&[("a.scm", steady())]);
     let text = class.text("match a.scm builtin:perfect --games 1 --seed 1 --review");
     assert_has(&text, "Game 1, with a as X: builtin:perfect beats a with four in a line.");
-    assert_has(&text, "builtin:perfect wins by force");
+    assert_has(&text, "builtin:perfect could win by force");
     assert_has(&text, "paste:\n  (load \"a.scm\")\n  (ABStartGame)\n  (for-each ABMarkMove '((1 1 1) ");
 }
