@@ -15,16 +15,19 @@ use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
 const REFERENCE: &str = include_str!("../scheme/players/reference.scm");
+const NO_SUSPECTS: &[&str] = &["--no-suspects"];
 
 fn main() -> io::Result<()> {
-    for students in [30, 100, 300] {
+    for (students, flags) in [(30, &[][..]), (30, NO_SUSPECTS), (100, NO_SUSPECTS), (300, NO_SUSPECTS)] {
         let folder = tempfile::tempdir()?;
         let files = (0..students).map(|id| Ok((format!("student{id}_{id}_1000{id}_work.zip"), hand_in(id)?)));
         fs::write(folder.path().join("download.zip"), zip(&files.collect::<io::Result<Vec<_>>>()?)?)?;
-        let ((time, kilobytes), (again, _)) = (grade(folder.path())?, grade(folder.path())?);
+        let ((time, kilobytes), (again, _)) = (grade(folder.path(), flags)?, grade(folder.path(), flags)?);
         assert_eq!(fs::read_dir(folder.path().join("out/feedback"))?.count() as u64, students);
         let (each, memory) = (time / students as u32, kilobytes.map_or("?".into(), |size| (size / 1024).to_string()));
-        println!("{students} students: {time:.1?} ({each:.0?} each), {memory} MB; again, with no change: {again:.1?}");
+        println!(
+            "{students} students, {flags:?}: {time:.1?} ({each:.0?} each), {memory} MB; again, with no change: {again:.1?}"
+        );
     }
     Ok(())
 }
@@ -39,10 +42,11 @@ fn hand_in(id: u64) -> io::Result<Vec<u8>> {
 }
 
 /// The wall-clock time, and the most kilobytes that were resident.
-fn grade(folder: &Path) -> io::Result<(Duration, Option<u64>)> {
+fn grade(folder: &Path, flags: &[&str]) -> io::Result<(Duration, Option<u64>)> {
     let (start, mut peak) = (Instant::now(), None);
     let mut check = Command::new(env!("CARGO_BIN_EXE_qubic"))
         .args(["check", "download.zip", "--out", "out"])
+        .args(flags)
         .args(env::args().skip(1).filter(|flag| flag != "--bench"))
         .current_dir(folder)
         .stdout(Stdio::null())

@@ -8,11 +8,11 @@ import { closeBrowser, folderOf, qubic, ROOT, source, visit, writing } from "./t
 after(closeBrowser);
 
 test("docs/page.png", async (t) => {
-  const program = source("tests/check/programs/nested.scm").replaceAll("SAM", "JEJ");
+  const program = source("tests/check/programs/nested.scm").replaceAll("SAM", "JEJ").replace("Sam is", "JEJ is");
   const tab = await writing(t, { "jej.scm": program.replace("(- (caddr d))", "(caddr d)") });
   await tab.press("Check");
   await tab.shows("#check-status", "errors");
-  await tab.page.locator(".finding:has(.suspect) summary").first().click();
+  await tab.page.locator(".finding:has(.laid-out) summary").first().click();
   await tab.press("Explain");
   await tab.has(1, ".calls-made > details[open]:has(details)");
   await tab.page.locator(".finding[open] .suspect").first().click();

@@ -44,6 +44,7 @@ async function fetchRows(list: HTMLElement, number: number, source: CallSource):
   const rows = await source.under(number, list.children.length);
   if (rows) addRows(list, rows, number, source);
   else list.append(html("p", { class: "aside" }, "These calls are no longer kept. Explain it again."));
+  list.lastElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 /** A single outermost call starts open. */

@@ -44,7 +44,7 @@ interface Side {
   finding?: number[];
 }
 
-const NO_GAME: Followed = { title: "The board follows StartGame, MarkMove and MakeMove at the prompt.", cells: [] };
+const NO_GAME: Followed = { title: "The board follows the moves made at the prompt.", cells: [] };
 
 async function drawSide({ panel, followed, finding }: Side, board: BoardView, game: Promise<GameFacts>): Promise<void> {
   byId("side").dataset.panel = panel;
