@@ -7,7 +7,7 @@ use super::moves::{as_target, game_played, moves};
 use super::primitives::MoveList;
 use super::state::State;
 use super::{Function, PLACEHOLDER, Spelling};
-use crate::board::{Board, Cell, Game};
+use crate::board::{Board, Game};
 use crate::host::{Interpreter, List, Native, Value, natives};
 use crate::syntax::EntryHook;
 
@@ -123,12 +123,23 @@ fn hook_for(name: &str, is_prelude: bool, spelling: &Spelling) -> Option<EntryHo
     Some(EntryHook { built_in, label: prefix.into(), on_exit })
 }
 
-/// The prefix whose StartGame or MarkMove ran last, its game variable as text if it has one, and the moves of its game.
-pub fn followed(interpreter: &mut Interpreter, game: Game) -> Option<(String, Option<String>, Vec<Cell>)> {
+/// The game of the prefix whose StartGame or MarkMove ran last.
+pub struct Followed {
+    pub prefix: String,
+    /// Its game variable as text, if it has one.
+    pub stored: Option<String>,
+    pub board: Board,
+    /// How many of its moves were illegal.
+    pub skipped: usize,
+}
+
+pub fn followed(interpreter: &mut Interpreter, game: Game) -> Option<Followed> {
     let followed = interpreter.call_built_in("followed-game", &[]).ok()?;
     let (prefix, rest) = followed.as_pair()?;
     let (stored, moves) = rest.as_pair()?;
-    Some((prefix.as_symbol()?.into(), stored.as_string(), replay(game, moves).moves().into()))
+    let board = replay(game, moves);
+    let skipped = moves.items().count() - board.moves().len();
+    Some(Followed { prefix: prefix.as_symbol()?.into(), stored: stored.as_string(), board, skipped })
 }
 
 /// The board after a list of moves, the latest first. Whatever is no legal move is passed over.

@@ -15,7 +15,7 @@ mod spelling;
 mod state;
 
 pub use assignment::{Assignment, quoted};
-pub use following::{follow, followed};
+pub use following::{Followed, follow, followed};
 pub use function::Function;
 #[cfg(feature = "cli")]
 pub use skeleton::Initials;

@@ -36,7 +36,7 @@ impl Narrator<'_> {
                 "Lost by move {to}: {played}, which loses. If there was a way out, it was between moves {from} and {to}."
             ),
             _ if first < last => format!(
-                "Thrown away between moves {from} and {to}: {name} {left} after the last, where at the first {instead}."
+                "Thrown away between moves {from} and {to}: {name} {left} after move {to}, though at move {from} {instead}."
             ),
             _ => format!("Thrown away at move {to}: {played}, which {spoils}, where {instead}."),
         }
@@ -58,7 +58,7 @@ impl Narrator<'_> {
         let fact = **thrown.iter().rfind(|turn| !is_told(turn))?;
         let occasion = |&turn: &TurningPoint| match (turn.first + 1, turn.last + 1) {
             (from, to) if from == to => format!("at move {to}, where {}", self.instead(turn)),
-            (from, to) => format!("between moves {from} and {to}, where at the first {}", self.instead(turn)),
+            (from, to) => format!("between moves {from} and {to}, where at move {from} {}", self.instead(turn)),
         };
         let times = if thrown.len() == 1 { String::new() } else { format!(" {} times:", thrown.len()) };
         let occasions = thrown.into_iter().map(occasion).collect::<Vec<_>>().join("; ");

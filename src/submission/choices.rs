@@ -9,7 +9,7 @@ use serde::Deserialize;
 pub struct Choices(pub(super) BTreeMap<String, Choice>);
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with `file` or `prefix`")]
 pub(super) struct Choice {
     /// The end of the program's path, or the student's own name for it.
     pub file: Option<String>,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::{CallRow, Position, Texts};
-use crate::board::{Board, Game};
+use crate::board::Game;
 use crate::course::{self, Assignment};
 use crate::host::{CallTree, Console, Error, ErrorKind, Evaluation, Interpreter, Paused};
 use crate::submission::digest;
@@ -59,6 +59,8 @@ pub struct FollowedGame {
     /// A digest of its game variable, which tells whether a move has changed that.
     stored: Option<String>,
     position: Position,
+    /// The illegal moves that the position lacks.
+    skipped: usize,
 }
 
 impl Prompt {
@@ -144,9 +146,9 @@ impl Prompt {
     }
 
     pub fn followed(&mut self, game: Game) -> Option<FollowedGame> {
-        let (prefix, stored, cells) = course::followed(&mut self.interpreter, game)?;
+        let course::Followed { prefix, stored, board, skipped } = course::followed(&mut self.interpreter, game)?;
         let stored = stored.map(|text| digest([text]));
-        Some(FollowedGame { prefix, stored, position: Position::of(&Board::from_moves(game, cells).ok()?) })
+        Some(FollowedGame { prefix, stored, position: Position::of(&board), skipped })
     }
 
     /// The file that `(check-program)` has asked to have checked, since this was last asked.

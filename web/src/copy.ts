@@ -5,13 +5,13 @@ import { byId, download, onClick, onSubmit, showText } from "./elements.ts";
 import { type Course, course, pageFor } from "./embedded.ts";
 import type { About } from "./protocol.ts";
 import { messageOf, quick } from "./runner.ts";
-import { keep, recall } from "./storage.ts";
+import { follow, keep, recall } from "./storage.ts";
 import { textOf } from "./write/files.ts";
 
 interface State {
   draft: Course;
-  /** The draft that a file or a fresh start replaced. */
-  earlier: Course;
+  /** The drafts that a file or a fresh start replaced, the latest first. */
+  earlier: Course[];
   /** The config whose title and game the draft was last given. */
   followed: string;
   status?: string;
@@ -20,6 +20,8 @@ interface State {
 
 /** Pages on disk may share their storage, and each course has its own draft. */
 const KEY = `rules:${course.title}`;
+
+const EARLIER_KEPT = 20;
 
 const FIELDS = {
   title: byId("copy-title", HTMLInputElement),
@@ -35,12 +37,16 @@ export class Copy {
 
   constructor({ defaultConfig }: About) {
     this.#original = { ...course, config: course.config || defaultConfig };
-    const fresh = { draft: this.#original, earlier: this.#original, followed: this.#original.config };
-    this.#state = recall(KEY, fresh) ?? fresh;
+    const sample = { draft: this.#original, earlier: [this.#original], followed: this.#original.config };
+    this.#state = recall(KEY, sample) ?? { ...sample, earlier: [] };
+    follow(KEY, () => {
+      this.#state = recall(KEY, sample) ?? this.#state;
+      this.#draw();
+    });
     const pick = filePicker("config-picker", (files) => this.open(files));
     onClick("open-config", pick);
     onClick("reset-rules", () => this.#replace(this.#original));
-    onClick("earlier-rules", () => this.#replace(this.#state.earlier));
+    onClick("earlier-rules", () => this.#bringBack());
     for (const [name, field] of Object.entries(FIELDS)) {
       field.addEventListener("input", () => this.#update({ draft: { ...this.#state.draft, [name]: field.value } }));
     }
@@ -58,9 +64,18 @@ export class Copy {
   }
 
   #replace(draft: Course, status?: string): void {
-    const isWorthKeeping = !isSame(this.#state.draft, draft) && !isSame(this.#state.draft, this.#original);
-    const earlier = isWorthKeeping ? this.#state.draft : this.#state.earlier;
+    const earlier = this.#worthKeeping([this.#state.draft, ...this.#state.earlier], draft);
     this.#update({ draft, earlier, followed: draft.config, status });
+  }
+
+  /** Each press gives the one before, and in the end the present one again. */
+  #bringBack(): void {
+    const [draft, ...others] = [...this.#state.earlier, this.#state.draft];
+    this.#update({ draft, earlier: this.#worthKeeping(others, draft), followed: draft.config });
+  }
+
+  #worthKeeping(drafts: Course[], shown: Course): Course[] {
+    return drafts.filter((draft) => !isSame(draft, shown) && !isSame(draft, this.#original)).slice(0, EARLIER_KEPT);
   }
 
   /** A field overrides the config until the config says something new. */
@@ -112,7 +127,7 @@ export class Copy {
     }
     byId("copy-form").hidden = false;
     byId("reset-rules").hidden = isSame(draft, this.#original);
-    byId("earlier-rules").hidden = isSame(earlier, draft) || isSame(earlier, this.#original);
+    byId("earlier-rules").hidden = earlier.length === 0;
     showText("copy-status", status);
     showText("copy-problem", problem);
   }

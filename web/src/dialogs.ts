@@ -22,6 +22,16 @@ function attach(dialog: HTMLDialogElement): void {
   document.body.append(dialog);
 }
 
+/** The browser's Back, which would change the view behind it, leaves it as its own button does. */
+function closeOnBack(dialog: HTMLDialogElement): void {
+  const [view, leaving] = [location.hash, new AbortController()];
+  addEventListener("hashchange", () => dialog.close(), { signal: leaving.signal });
+  dialog.addEventListener("close", () => {
+    leaving.abort();
+    if (location.hash !== view) location.hash = view;
+  });
+}
+
 export function ask({ title, text, value, verb, accept, afterwards }: Question): HTMLDialogElement {
   const field = html("input", { value, required: true, autocomplete: "off", spellcheck: "false" });
   const error = html("p", { class: "problem", role: "alert" });
@@ -75,19 +85,14 @@ export function presentReport(report: string): void {
   frame.addEventListener("load", () => frame.contentWindow?.focus());
   const leave = button({ class: "quiet" }, () => dialog.close(), icon("back"), "Back to the class");
   const dialog = html("dialog", { class: "report", "aria-label": "Report" }, leave, frame);
-  // The browser's Back, which would change the view behind it, leaves it as its own button does.
-  const [view, leaving] = [location.hash, new AbortController()];
-  addEventListener("hashchange", () => dialog.close(), { signal: leaving.signal });
-  dialog.addEventListener("close", () => {
-    leaving.abort();
-    if (location.hash !== view) location.hash = view;
-  });
+  closeOnBack(dialog);
   attach(dialog);
   dialog.showModal();
 }
 
 export function openReplay(series: Series, index: number): ReplayDialog {
   const replay = new ReplayDialog(series);
+  closeOnBack(replay.element);
   attach(replay.element);
   replay.open(index);
   return replay;

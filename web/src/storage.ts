@@ -61,5 +61,11 @@ export function recall<T>(name: string, sample: T): T | undefined {
   return isLike(value, sample) ? (value as T) : undefined;
 }
 
+/** Calls `listener` when another tab has kept something under this name, which this one must not write over. */
+export function follow(name: string, listener: () => void): void {
+  addEventListener("storage", ({ key }) => key === `qubic:${name}` && listener());
+  addEventListener("pageshow", ({ persisted }) => persisted && listener());
+}
+
 /** Says whether the browser took it. */
 export const keep = (name: string, value: unknown): boolean => write(`qubic:${name}`, { value }) !== undefined;

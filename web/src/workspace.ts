@@ -23,7 +23,8 @@ export class Workspace {
   /** The files whose latest text the browser refused to store. */
   #unkept = new Set<SourceFile>();
   #withdrawWarning?: () => void;
-  #withdrawOffers = new Map<SourceFile, () => void>();
+  /** The latest file that went. The others are under Removed. */
+  #offer?: { file: SourceFile; withdraw(): void };
 
   constructor() {
     this.#followStorage();
@@ -119,17 +120,13 @@ export class Workspace {
   }
 
   #offerBack(file: SourceFile, text: string): void {
-    this.#withdrawOffers.set(
-      file,
-      notify(
-        text,
-        button({}, () => this.bringBack(file), "Bring it back"),
-      ),
-    );
+    this.#offer?.withdraw();
+    const action = button({}, () => this.bringBack(file), "Bring it back");
+    this.#offer = { file, withdraw: notify(text, action) };
   }
 
   #announce(): void {
-    for (const [file, withdraw] of this.#withdrawOffers) if (!this.removed.includes(file)) withdraw();
+    if (this.#offer && !this.removed.includes(this.#offer.file)) this.#offer.withdraw();
     for (const listener of this.#listeners) listener();
   }
 

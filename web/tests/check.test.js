@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { closeBrowser, eventually, folderOf, PAGE, PHONE, qubic, source, visit, writing } from "./harness.js";
+import { closeBrowser, eventually, folderOf, PAGE, PHONE, qubic, source, Tab, visit, writing } from "./harness.js";
 
 after(closeBrowser);
 
@@ -100,6 +100,7 @@ test("a finding's suspects are marked in the editor, and one click explains its 
   const highlights = (text) => eventually(async () => assert.equal((await marks.allTextContents()).join(""), text));
   await highlights("(cons ABGame move)");
   await tab.shows(".finding[open]", "The same change mends this: ABMakeMove");
+  await tab.shows("#sections li:has(> .aside)", /^MakeMove.*named under LegalMoveP/);
   await tab.press("Explain");
   await tab.page.locator(".calls-made summary", { hasText: /^\(ABLegalMoveP .* → #t line 33/ }).click();
   await highlights("(not (member move ABGame))");
@@ -199,8 +200,11 @@ test("a copy for a class has its title, game and points, and none of the instruc
   const edited = await config.inputValue();
   await choose("title = 'Another course'");
   await tab.shows("#copy-status", "Read course.toml");
+  const other = await Tab.open(tab.page.context(), `${PAGE}#copy`);
+  await choose("title = 'A third course'");
+  await eventually(async () => assert.equal(await other.field("Title").inputValue(), "A third course"));
   await tab.page.reload();
-  await tab.press("Bring back the earlier rules");
+  for (const _ of [1, 2]) await tab.press("Bring back the earlier rules");
   assert.equal(await config.inputValue(), edited);
   const { name, text } = await tab.download("Save the copy");
   assert.ok(!text.includes("Ottoline"));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { closeBrowser, eventually, folderOf, PAGE, PHONE, source, visit } from "./harness.js";
+import { closeBrowser, eventually, folderOf, PAGE, PHONE, source, Tab, visit } from "./harness.js";
 
 after(closeBrowser);
 
@@ -131,6 +131,17 @@ test("a game outlasts a reload, a change of sides and New game", async (t) => {
   await tab.shows("#play-level", "Smart");
 });
 
+test("two tabs show one game", async (t) => {
+  const tab = await playing(t, "Smart");
+  const other = await Tab.open(tab.page.context(), `${PAGE}#play`);
+  await mark(tab, [22], 1);
+  await other.has(2, "#play-moves li");
+  await other.field("Opponent").selectOption({ label: "A friend" });
+  await tab.page.reload();
+  await tab.has(2, "#play-moves li");
+  assert.equal(await tab.text("#play-moves"), await other.text("#play-moves"));
+});
+
 test("under gravity, pointing shows where the marker lands, and a column is full", async (t) => {
   const page = readFileSync(new URL(PAGE), "utf8").replace('"game": "qubic"', '"game": "connect4"');
   const tab = await playing(t, "A friend", {
@@ -163,6 +174,13 @@ test("values are shown on the cells, and a forced win is played out", async (t) 
   await tab.page.keyboard.press("Escape");
   await tab.has(0, ".replay");
   await tab.has(2, "#play-moves li");
+  await tab.go("Help");
+  await tab.go("Play");
+  await tab.press("Forced win");
+  await tab.has(1, ".replay");
+  await tab.page.goBack();
+  await tab.has(0, ".replay");
+  await tab.shows("#views [aria-current]", "Play");
 });
 
 test("the program in the editor plays, and forfeits with its error", async (t) => {

@@ -29,6 +29,8 @@ test("the board follows the prelude's game and a student's own", async (t) => {
   await tab.answer("(define (BLKMarkMove move) move) (BLKMarkMove '(1 1 1))");
   await tab.has(1, "#followed .marker.side1");
   await tab.shows("#followed-caveat", "Is the move stored?");
+  await tab.answer("(BLKMarkMove '(1 1 1))");
+  await tab.shows("#followed-caveat", "leaves out 1 illegal move");
 });
 
 test("several students' files and a tournament script load together", async (t) => {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::board::Cell;
-use crate::check::{Cause, Config, Detail, Finding, GradedItem, Severity, Status, Suspect, Verdict};
+use crate::check::{Cause, Config, Detail, GradedItem, Severity, Status, Suspect, Verdict};
 use crate::terminal::{printable, printable_lines};
 
 /// A program's points and findings, also while its check is under way.
@@ -12,6 +12,8 @@ use crate::terminal::{printable, printable_lines};
 pub struct Scorecard {
     score: f64,
     possible: f64,
+    errors: usize,
+    warnings: usize,
     remarks: Vec<String>,
     sections: Vec<Section>,
 }
@@ -25,6 +27,8 @@ struct Section {
     /// Earned and possible. Loading has none.
     points: Option<[f64; 2]>,
     findings: Vec<FindingCard>,
+    /// The function under which the cause of its other findings is told.
+    told_under: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +49,7 @@ struct FindingCard {
     /// The words that lead up to the suspects, if there are any.
     lead: Option<&'static str>,
     suspects: Vec<SuspectCard>,
-    /// The summaries of the findings that the same edit mends. Those have cards without evidence.
+    /// The summaries of the findings that the same edit mends. Those have no cards.
     others: Vec<String>,
 }
 
@@ -64,15 +68,10 @@ impl Scorecard {
     /// A section for each item that is graded, after one for any findings that belong to none.
     pub(crate) fn of(verdict: &Verdict, config: &Config) -> Scorecard {
         let (mut sections, causes) = (Vec::new(), Cause::of_all(verdict.findings.iter()));
-        let cards_of = |item: &GradedItem| {
-            let own = causes.iter().filter(|cause| item.covers(cause.finding)).map(FindingCard::of);
-            let others = causes.iter().flat_map(|cause| cause.others.iter().map(move |other| (other, cause)));
-            own.chain(
-                others
-                    .filter(|(other, _)| item.covers(other))
-                    .map(|(other, cause)| FindingCard::following(other, cause)),
-            )
-            .collect()
+        let told_under = |item: &GradedItem| {
+            let mut elsewhere = causes.iter().filter(|cause| !item.covers(cause.finding));
+            let cause = elsewhere.find(|cause| cause.others.iter().any(|other| item.covers(other)))?;
+            Some(verdict.spelling.of(cause.finding.function?).to_string())
         };
         let is_ungraded = |cause: &&Cause| !config.items().any(|(item, _)| item.covers(cause.finding));
         let ungraded: Vec<_> = causes.iter().filter(is_ungraded).collect();
@@ -83,6 +82,7 @@ impl Scorecard {
                 status: Some(if has_error { Status::Failed } else { Status::Passed }),
                 points: None,
                 findings: ungraded.into_iter().map(FindingCard::of).collect(),
+                told_under: None,
             });
         }
         for (item, possible) in config.items() {
@@ -91,10 +91,19 @@ impl Scorecard {
                 name: verdict.name_of(item),
                 status: grade.map(|grade| grade.status),
                 points: Some([grade.map_or(0.0, |grade| grade.earned), possible]),
-                findings: cards_of(item),
+                findings: causes.iter().filter(|cause| item.covers(cause.finding)).map(FindingCard::of).collect(),
+                told_under: told_under(item),
             });
         }
-        Scorecard { score: verdict.score(), possible: config.possible(), remarks: verdict.remarks(), sections }
+        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| verdict.count(severity));
+        Scorecard {
+            score: verdict.score(),
+            possible: config.possible(),
+            errors,
+            warnings,
+            remarks: verdict.remarks(),
+            sections,
+        }
     }
 }
 
@@ -123,12 +132,6 @@ impl FindingCard {
             suspects: finding.suspects.iter().map(SuspectCard::of).collect(),
             others: cause.others.iter().map(|other| printable(&other.summary)).collect(),
         }
-    }
-
-    /// For one of a cause's other findings.
-    fn following(finding: &Finding, cause: &Cause) -> FindingCard {
-        let details = vec![Detail::Text(format!("The same change mends this: {}", cause.finding.summary))];
-        FindingCard::of(&Cause { finding: &Finding { details, ..finding.clone() }, others: Vec::new() })
     }
 }
 

@@ -49,7 +49,7 @@ function moral({ story, verdict }: Replay): string {
 
 function remark({ sitting }: State, scene: Scene, home: GameFacts): (Node | string)[] {
   if (scene.failure) {
-    const excuse = sitting.board === course.game ? "" : `A program for ${home.title} need not know this board.`;
+    const excuse = sitting.board === course.game ? "" : `That is no fault in a program written for ${home.title}.`;
     return [excuse, html("pre", { class: excuse ? "aside" : "problem" }, scene.failure)];
   }
   if (scene.remark) return [scene.remark];

@@ -38,12 +38,14 @@ export interface Scene {
   hint?: Hint;
   values?: Progress<"values">;
   hasAllValues?: boolean;
+  /** Whether the opponent's move is left to the tab in which the person has moved. */
+  awaitsOtherTab?: boolean;
   /** Why the opponent made no move. */
   failure?: string;
   replay?: Replay;
 }
 
-const KEY = `play:${course.game}`;
+export const KEY = `play:${course.game}`;
 
 export const FIRST_SITTING: Sitting = { board: course.game, cells: [], opponent: "blocker", side: 0, names: ["", ""] };
 

@@ -8,6 +8,7 @@ import { course } from "../embedded.ts";
 import { chosenFile, nameOf, opponentFor } from "../opponents.ts";
 import type { Board, GameFacts, Replay } from "../protocol.ts";
 import { messageOf, quick, Refusal, Runner, randomSeed, Stopped } from "../runner.ts";
+import { follow } from "../storage.ts";
 import type { Workspace } from "../workspace.ts";
 import { draw, FIELDS, YOU } from "./screen.ts";
 import {
@@ -15,6 +16,7 @@ import {
   FIRST_SITTING,
   FRIEND,
   isOver,
+  KEY,
   landing,
   recalled,
   remember,
@@ -55,6 +57,12 @@ export class Play {
     });
     // The opponent's file may have been mended since it failed.
     addEventListener("hashchange", () => location.hash === "#play" && this.#state.scene?.failure && this.#enter());
+    follow(KEY, () => {
+      this.#update({ ...recalled(), showsValues: this.#state.showsValues, notice: undefined, scene: undefined });
+      this.#enter("the other tab replies");
+    });
+    // That tab may have been closed before it did.
+    addEventListener("focus", () => this.#state.scene?.awaitsOtherTab && this.#enter());
     workspace.watchNames(() => {
       const { scene, sitting } = this.#state;
       if (scene && !this.#isAtHand(sitting.opponent, scene.game)) this.#enter();
@@ -87,7 +95,7 @@ export class Play {
   }
 
   /** Asks the library about the sitting, and sets going whatever its position calls for. */
-  async #enter(): Promise<void> {
+  async #enter(manner?: "the other tab replies"): Promise<void> {
     for (const runner of [this.#thinker, this.#rater]) if (runner.isBusy) runner.stop();
     // Being a new value, it also tells this call from earlier ones that still wait.
     const sitting = { ...this.#state.sitting };
@@ -102,7 +110,7 @@ export class Play {
       this.#update({ scene });
       this.#rate();
       if (isOver(scene)) this.#learn({ replay: await this.#thinker.ask("replay", { board: this.#position }) });
-      else if (!awaitsPerson(this.#state)) await this.#reply();
+      else if (!awaitsPerson(this.#state)) await (manner ? this.#learn({ awaitsOtherTab: true }) : this.#reply());
     } catch (error) {
       if (error instanceof Stopped || sitting !== this.#state.sitting) return;
       if (this.#state.scene) this.#learn({ failure: messageOf(error) });
@@ -152,7 +160,9 @@ export class Play {
   #changeSides(): void {
     const { cells, names } = this.#state.sitting;
     const hasMoved = cells.length > 1 || names[0] === YOU;
-    this.#change({ side: Number(FIELDS.side.value), cells: hasMoved ? cells : [] });
+    const side = Number(FIELDS.side.value);
+    const notice = hasMoved ? `You have taken over ${SIDES[side]}'s markers. New game starts afresh.` : "";
+    this.#change({ side, cells: hasMoved ? cells : [] }, notice);
   }
 
   #changeBoard(): void {

@@ -54,9 +54,9 @@ function detailOf(text: string): HTMLElement {
 
 function statusOf({ main, stage, problem, result: { seed, card } }: State): string {
   if (stage === "running") return isScored(card) ? "Looking for the causes…" : `Checking ${main}…`;
-  if (!isScored(card)) return problem?.text ?? "Stopped before the end.";
-  const tally = (noun: string) => counted(findingsOf(card).filter(({ severity }) => severity === noun).length, noun);
-  return `${main}, seed ${seed}: ${tally("error")}, ${tally("warning")}. ${card?.remarks.join(" ")}`.trimEnd();
+  if (!card || !isScored(card)) return problem?.text ?? "Stopped before the end.";
+  const tally = `${counted(card.errors, "error")}, ${counted(card.warnings, "warning")}`;
+  return `${main}, seed ${seed}: ${tally}. ${card.remarks.join(" ")}`.trimEnd();
 }
 
 export class Check {
@@ -112,7 +112,7 @@ export class Check {
     this.#desk.editor.mark("check", marks);
   }
 
-  #section({ name, status, points, findings }: Section, state: State): HTMLElement {
+  #section({ name, status, points, findings, told_under }: Section, state: State): HTMLElement {
     const { sign, words } = STATUS[status ?? "Pending"];
     const heading = html(
       "h3",
@@ -122,7 +122,8 @@ export class Check {
       points && html("span", { class: "points" }, `${status ? points[0] : "–"} / ${points[1]}`),
     );
     const cards = findings.map((finding) => this.#finding(finding, state));
-    return html("li", { class: (status ?? "Pending").toLowerCase() }, heading, ...cards);
+    const pointer = told_under && html("p", { class: "aside" }, `The change named under ${told_under} helps here too.`);
+    return html("li", { class: (status ?? "Pending").toLowerCase() }, heading, ...cards, pointer);
   }
 
   #finding(finding: FindingCard, state: State): HTMLElement {

@@ -74,7 +74,11 @@ export class Job<Result> {
       (name) => snapshot.file(name) === this.#desk.workspace.current,
     );
     let caveat = isShown ? "" : `This is about ${snapshot.file(main)?.name}, not the file in the editor.`;
-    if (this.changedFile) caveat = `Out of date: ${this.changedFile} has changed since this ${this.#panel}.`;
+    if (this.changedFile) {
+      const file = snapshot.file(this.changedFile);
+      const news = file?.removed ? "been removed or replaced" : "changed";
+      caveat = `Out of date: ${file?.name ?? this.changedFile} has ${news} since this ${this.#panel}.`;
+    }
     showText(`${this.#panel}-caveat`, caveat);
     byId(`${this.#panel}-panel`).classList.toggle("stale", caveat !== "");
     this.#drawResult();

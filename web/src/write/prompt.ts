@@ -2,7 +2,7 @@
 
 import type { Extension } from "@codemirror/state";
 import { button } from "#shared/dom.js";
-import { byId, onClick, showText } from "../elements.ts";
+import { byId, counted, onClick, showText } from "../elements.ts";
 import { course } from "../embedded.ts";
 import type { About, CallRow, FollowedGame, Problem, PromptState } from "../protocol.ts";
 import { messageOf, randomSeed, Stopped } from "../runner.ts";
@@ -39,8 +39,9 @@ const FRESH: State = { activity: "idle", typedAhead: [], isEntryOpen: false, loa
 /** The most characters that name a form. */
 const FORM_WIDTH = 70;
 
-function sceneOf({ prefix, position, isUnstored }: NonNullable<State["game"]>) {
-  const caveat = isUnstored ? `${prefix}'s variable looks as it did before the last move. Is the move stored?` : "";
+function sceneOf({ prefix, position, skipped, isUnstored }: NonNullable<State["game"]>) {
+  let caveat = isUnstored ? `${prefix}'s variable looks as it did before the last move. Is the move stored?` : "";
+  if (skipped > 0) caveat = `This leaves out ${counted(skipped, "illegal move")}, so ${prefix}'s own board may differ.`;
   return { ...position, title: `The moves that ${prefix} was given or made`, caveat };
 }
 
@@ -86,6 +87,7 @@ export class Prompt {
     if (this.isBusy || this.#edited.length > 0 || !this.#hasLoaded(file)) await this.run([file.name]);
     // A file that starts a game when it is loaded would take the calls for a move.
     if (this.#state.activity === "reading") this.stop();
+    if (this.#entry.text.trim() !== "") this.#entry.remember(this.#entry.text);
     if (manner) this.#take(calls);
     else this.#entry.set(calls);
     this.#entry.focus();
