@@ -102,7 +102,14 @@ impl Checker {
         });
         findings.retain(|finding| checked.iter().all(|item| self.config.grades(item) || !item.covers(finding)));
 
-        let verdict = |more: &[Finding]| self.verdict(submission, Some(&names.prefix), [&findings, more].concat());
+        let outline = outline.unwrap_or_default();
+        let verdict = |more: &[Finding]| {
+            let mut verdict = self.verdict(submission, Some(&names.prefix), [&findings, more].concat());
+            if self.config.credit() == Credit::Partial {
+                verdict.scale_restrictions(|function| outline.is_written(&names.of(function)));
+            }
+            verdict
+        };
         let mut report = |more: &[Finding], function: Option<Function>| {
             checked.extend(function.map(GradedItem::Function));
             let mut so_far = verdict(more);
@@ -110,7 +117,6 @@ impl Checker {
             on_progress(so_far);
         };
         report(&[], None);
-        let outline = outline.unwrap_or_default();
         let driver = Driver::new(session, self.suite.game, &names, &outline, self.check_seconds);
         let subject = Subject::new(driver, &outline, &self.suite, &lacks);
         let wanted = Vec::from_iter(self.functions());
@@ -123,9 +129,6 @@ impl Checker {
         }
 
         let mut verdict = verdict(&found);
-        if self.config.credit() == Credit::Partial {
-            verdict.scale_restrictions(|function| outline.is_written(&names.of(function)));
-        }
         if let Ok(parsed) = &parsed {
             verdict.likeness = likeness::likeness(parsed, &names.prefix);
             let used = outline.reachable(Function::ALL.map(|function| names.of(function)), None);
@@ -224,7 +227,7 @@ mod tests {
         let first = &stages[1].findings[0];
         assert_eq!((first.function, &*first.summary), (Some(Function::StartGame), "ABStartGame displays no greeting"));
         assert!(stages[1].findings.iter().all(|finding| finding.function != Some(Function::MarkMove)));
-        assert_eq!(stages[7].findings, verdict.findings);
+        assert_eq!((&stages[7].findings, stages[7].score()), (&verdict.findings, verdict.score()));
         assert_eq!(checker.next_function(&stages[1]), Some(Function::MarkMove));
         assert_eq!(serde_json::from_str::<Verdict>(&serde_json::to_string(&verdict).unwrap()).unwrap(), verdict);
     }

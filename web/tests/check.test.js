@@ -82,7 +82,7 @@ test("a finding leads to its line, its position and its calls, and says when its
   await tab.shows("#transcript", /#f\n$/);
 
   await tab.typeInEditor(";");
-  await tab.shows("#check-caveat", "Out of date: faulty.scm has changed");
+  await tab.shows("#check-caveat", "Out of date: renamed.scm has changed");
   await tab.has(0, ".cm-lintRange-error");
   await tab.page.keyboard.press("Backspace");
   await tab.has(0, ".stale");
@@ -100,7 +100,7 @@ test("a finding's suspects are marked in the editor, and one click explains its 
   const highlights = (text) => eventually(async () => assert.equal((await marks.allTextContents()).join(""), text));
   await highlights("(cons ABGame move)");
   await tab.shows(".finding[open]", "The same change mends this: ABMakeMove");
-  await tab.shows("#sections li:has(> .aside)", /^MakeMove.*named under LegalMoveP/);
+  await tab.shows("#sections li:has(> .aside)", /^MakeMove.*named under LegalMoveP/s);
   await tab.press("Explain");
   await tab.page.locator(".calls-made summary", { hasText: /^\(ABLegalMoveP .* → #t line 33/ }).click();
   await highlights("(not (member move ABGame))");
@@ -177,7 +177,7 @@ test("a forfeit's replay gives its cause, and calls that repeat it", async (t) =
   await tab.shows("#match-opponent :checked", "rival.scm");
   await tab.press("Remove rival.scm");
   await tab.shows("#match-level", "was removed");
-  await tab.shows("#match-caveat", "Out of date: random.scm");
+  await tab.shows("#match-caveat", "Out of date: rival.scm has been removed");
 });
 
 test("a copy for a class has its title, game and points, and none of the instructor's files", async (t) => {
