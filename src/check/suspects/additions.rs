@@ -11,6 +11,8 @@ use crate::syntax::{Datum, Edit, Kind, Target};
 /// How many expressions from elsewhere are tried in place of one, and how many bytes each may have.
 const BORROWED: usize = 12;
 const BORROWED_LENGTH: usize = 80;
+/// How many are compared with it, to choose those.
+const COMPARED: usize = 400;
 /// The most items of a list that is still given one more.
 const LONGEST_LIST: usize = 20;
 
@@ -32,7 +34,8 @@ impl Editor<'_> {
                 insert(weight, &items[0], &copy);
             }
         }
-        for test in self.tests(part).iter().filter(|_| matches!(head, Some("and" | "or" | "cond"))) {
+        let tests = if matches!(head, Some("and" | "or" | "cond")) { self.tests(part) } else { Vec::new() };
+        for test in &tests {
             if head != Some("cond") {
                 insert(0.4, &items[0], test);
                 continue;
@@ -67,7 +70,7 @@ impl Editor<'_> {
             self.expressions.iter().filter(|(_, locals)| locals.iter().all(|local| variables.contains(local)));
         let others = fitting.map(|(text, _)| *text).filter(|text| *text != own && text.len() <= BORROWED_LENGTH);
         let is_number = |text: &str| text.parse::<i32>().is_ok();
-        let mut texts: Vec<_> = others.map(|text| (likeness(text), text.to_owned())).collect();
+        let mut texts: Vec<_> = others.take(COMPARED).map(|text| (likeness(text), text.to_owned())).collect();
         texts.retain(|(weight, text)| *weight > 0.0 && (is_number(own) || !is_number(text)));
         texts.sort_by(|one, other| other.0.total_cmp(&one.0));
         texts.truncate(BORROWED);

@@ -169,7 +169,8 @@ impl<'a> Editor<'a> {
 
     /// The local ones of its definition. One that is out of scope here makes an edit that fails at once.
     pub(super) fn variables<'p>(&'p self, part: &Part) -> Vec<&'p str> {
-        let beside = self.code.parts.iter().filter(|other| other.definition == part.definition);
+        let first = self.code.parts.partition_point(|other| other.definition < part.definition);
+        let beside = self.code.parts[first..].iter().take_while(|other| other.definition == part.definition);
         let locals =
             beside.filter_map(|other| self.code.meaning(&other.datum)).filter(|used| used.target == Target::Local);
         let parameters = self.code.definitions[part.definition].parameters.iter().flatten().filter_map(Datum::as_name);

@@ -20,6 +20,8 @@ const PATIENCE: f64 = 8.0;
 const SECONDS_AFTER_SUCCESS: f64 = 0.3;
 /// The share of a search that the small edits have to themselves.
 const SMALL_EDITS_SHARE: f64 = 0.4;
+/// Listing edits is not counted as work, so a large program has those of only so many parts listed.
+const MOST_PARTS: usize = 1_500;
 /// How likely a branch is to blame, at the least.
 const FAINT: f64 = 0.03;
 /// How much less likely it is if a function without findings relies on it too.
@@ -254,7 +256,13 @@ impl Search<'_> {
             Some(branch) if others.contains(&branch) => Some(greatest / 4.0),
             _ => None,
         };
-        self.code.parts.iter().enumerate().filter_map(|(index, part)| Some((index, suspicion(part)?))).collect()
+        let parts = self.code.parts.iter().enumerate();
+        let mut suspicions: Vec<_> = parts.filter_map(|(index, part)| Some((index, suspicion(part)?))).collect();
+        if suspicions.len() > MOST_PARTS {
+            suspicions.sort_by(|one, other| other.1.total_cmp(&one.1));
+            suspicions.truncate(MOST_PARTS);
+        }
+        suspicions
     }
 
     /// Ochiai's measure, up to a constant: it is high if the failing cases enter a branch and the passing ones do not.

@@ -102,9 +102,9 @@ requests! { |bytes, files, progress|
             None => grader.grade(&name, &submission, drop),
         }
     };
-    find_causes { rules: Rules, program: NamedProgram, graded: Option<Graded> } -> Graded = {
+    find_causes { rules: Rules, program: NamedProgram, graded: Option<Box<Graded>> } -> Graded = {
         let (grader, (name, submission)) = (Grader::in_process(&rules, None)?, program);
-        let mut graded = graded.unwrap_or_else(|| grader.grade(&name, &submission, drop));
+        let mut graded = graded.map_or_else(|| grader.grade(&name, &submission, drop), |graded| *graded);
         grader.checker.add_suspects(&submission, &mut graded.verdict, true);
         graded
     };
