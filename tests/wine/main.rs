@@ -83,7 +83,8 @@ fn a_hand_written_tournament_loads_several_students_files() {
 
 #[test]
 fn check_finds_the_same() {
-    let arguments = ["check", "--seed", "1", "--game", "3x3", "the class/helped/game.scm"];
+    // The search for suspects would take minutes in this build, which is not optimised.
+    let arguments = ["check", "--no-suspects", "--seed", "1", "--game", "3x3", "the class/helped/game.scm"];
     let run = on_both(&class(), &arguments, "");
     assert!(run.status == Some(1) && run.output.contains("HEWinP"), "{run:?}");
 }
