@@ -24,9 +24,7 @@ impl Example {
     pub fn new(calls: Calls, expected: impl ToString, actual: impl ToString, position: &Board) -> Example {
         Example { calls, expected: expected.to_string(), actual: actual.to_string(), position: position.clone() }
     }
-}
 
-impl Example {
     /// For a front end that breaks the lines and draws the position by itself.
     pub fn without_layout(&self) -> String {
         let Some((last, earlier)) = self.calls.0.split_last() else { return self.comparison() };

@@ -97,8 +97,7 @@ impl<'a> Cause<'a> {
         findings.sort_by_key(|finding| (finding.rule, (finding.rule == Rule::Behaviour).then(|| finding.difficulty())));
         let mut causes: Vec<Cause> = Vec::new();
         for finding in findings {
-            let place = finding.mending_place();
-            match causes.iter_mut().find(|cause| place.is_some() && cause.finding.mending_place() == place) {
+            match causes.iter_mut().find(|cause| cause.finding.shares_cause_with(finding)) {
                 Some(cause) => cause.others.push(finding),
                 None => causes.push(Cause { finding, others: Vec::new() }),
             }
@@ -224,9 +223,9 @@ impl Finding {
         self.helper = helper.map(|file| file.name.clone());
     }
 
-    /// The likeliest place at which an edit mends it.
-    pub fn mending_place(&self) -> Option<&Suspect> {
-        self.suspects.first().filter(|suspect| suspect.has_mending_edit)
+    /// Whether the likeliest place at which an edit mends it is the other's too.
+    pub fn shares_cause_with(&self, other: &Finding) -> bool {
+        self.suspects.first().is_some_and(|own| own.has_mending_edit && other.suspects.first() == Some(own))
     }
 
     /// Whether one of them says the same, whatever its details.

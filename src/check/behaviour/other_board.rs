@@ -32,8 +32,10 @@ pub fn finding(driver: &mut Driver) -> io::Result<Option<Finding>> {
 
 fn by_legal_moves(driver: &mut Driver) -> io::Result<Option<Game>> {
     let game = driver.game;
+    let mut notations = [Notation::Column, Notation::RowColumn, Notation::RowColumnPlane];
     // Its own notation comes first, since some programs take a list of any length.
-    for notation in [game.notation(), Notation::Column, Notation::RowColumn, Notation::RowColumnPlane] {
+    notations.sort_by_key(|&notation| notation != game.notation());
+    for notation in notations {
         let Some((other, has_won)) = (Probe { driver, notation }).game()? else { continue };
         // A slip in LegalMoveP changes the sizes, and one in WinP the line. It takes both to be sure.
         let differs = has_won && other.sizes() != game.sizes() && other.line_length() != game.line_length();

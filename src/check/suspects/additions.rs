@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::code::{Definition, Part};
+use super::code::Part;
 use super::edits::{Editor, STEPS, WeightedEdit};
 use crate::syntax::{Datum, Edit, Kind, Target};
 
@@ -83,8 +83,8 @@ impl Editor<'_> {
 
     /// For what a function ends with, the ways in which its recursion might have gone on.
     fn recursions(&self, part: &Part) -> Vec<(f64, String)> {
-        let Definition { name, parameters, .. } = &self.code.definitions[part.definition];
-        let parameters: Vec<_> = parameters.iter().flatten().map(|parameter| parameter.span.text()).collect();
+        let definition = &self.code.definitions[part.definition];
+        let (name, parameters) = (&definition.name, definition.parameter_texts());
         let (own, mut texts) = (part.datum.span.text(), Vec::new());
         if !self.is_value(part) || self.is_operand(part) {
             return texts;
@@ -142,8 +142,8 @@ impl Editor<'_> {
                 tests.extend(numbers.iter().map(|number| format!("({comparison} {variable} {number})")));
             }
         }
-        for Definition { name, parameters, .. } in &self.code.definitions {
-            let parameters: Vec<_> = parameters.iter().flatten().map(|parameter| parameter.span.text()).collect();
+        for definition in &self.code.definitions {
+            let (name, parameters) = (&definition.name, definition.parameter_texts());
             // Several parameters are given the variables of the same names.
             let operands = match parameters[..] {
                 _ if !name.ends_with(['P', 'p', '?']) => Vec::new(),

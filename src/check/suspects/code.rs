@@ -126,6 +126,12 @@ impl<'a> Code<'a> {
     }
 }
 
+impl Definition {
+    pub fn parameter_texts(&self) -> Vec<&str> {
+        self.parameters.iter().flatten().map(|parameter| parameter.span.text()).collect()
+    }
+}
+
 impl Part {
     /// What to point at. A single name or number would give the edit away, so its list stands for it.
     pub fn shown(&self) -> &Span {

@@ -43,9 +43,7 @@ fn findings_and_points(verdict: &Verdict, shown: &[Finding]) -> Vec<String> {
     let is_new =
         |finding: &&Finding| (verdict.prefix.is_some() || finding.is_about_loading()) && !finding.is_among(shown);
     let without_known_evidence = |finding: &Finding| {
-        let is_known = shown
-            .iter()
-            .any(|other| other.mending_place().is_some() && other.mending_place() == finding.mending_place());
+        let is_known = shown.iter().any(|other| other.shares_cause_with(finding));
         Finding { details: if is_known { Vec::new() } else { finding.details.clone() }, ..finding.clone() }
     };
     let findings: Vec<_> = verdict.findings.iter().filter(is_new).map(without_known_evidence).collect();
