@@ -36,16 +36,17 @@ impl Example {
         let limit = 1_500.max(8 * self.position.game().cell_count());
         let [expected, actual] =
             [&self.expected, &self.actual].map(|text| clipped(text, limit).replace('\n', "\n          "));
-        format!("expected: {expected}\nactual:   {actual}")
+        let mut comparison = format!("expected: {expected}\nactual:   {actual}");
+        if self.calls.0.iter().any(|call| call.starts_with(SEED_CALL)) {
+            comparison += "\nThese calls repeat only at qubic's prompt, since DrRacket's random gives other numbers.";
+        }
+        comparison
     }
 }
 
 impl fmt::Display for Example {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n{}", self.calls, self.comparison())?;
-        if self.calls.0.iter().any(|call| call.starts_with(SEED_CALL)) {
-            f.write_str("\nThese calls repeat only at qubic's prompt, since DrRacket's random gives other numbers.")?;
-        }
         if self.position.moves().is_empty() { Ok(()) } else { write!(f, "\n{}", self.position.drawing(Spacing::Wide)) }
     }
 }

@@ -23,11 +23,14 @@ pub struct CallRow {
     inner: usize,
     /// Whether it made calls that were not kept.
     is_cut: bool,
+    /// Whether it is the last that its caller made.
+    is_last: bool,
 }
 
 impl CallRow {
     /// Some of those under a call, after the first `skipped`. Call 0 is the whole expression.
     pub(crate) fn under(tree: &CallTree, number: usize, skipped: usize) -> Vec<CallRow> {
+        let Some(numbers) = tree.inner.get(number) else { return Vec::new() };
         let row = |&number: &usize| {
             let call = &tree.calls[number];
             CallRow {
@@ -37,8 +40,9 @@ impl CallRow {
                 place: call.place.location().map(Place::from),
                 inner: tree.inner[number].len(),
                 is_cut: call.is_cut,
+                is_last: numbers.last() == Some(&number),
             }
         };
-        tree.inner.get(number).into_iter().flatten().skip(skipped).take(ROWS_AT_ONCE).map(row).collect()
+        numbers.iter().skip(skipped).take(ROWS_AT_ONCE).map(row).collect()
     }
 }

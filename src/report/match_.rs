@@ -18,11 +18,13 @@ pub fn conclusion(tournament: &Tournament, openings: &str) -> Vec<String> {
         variety += ": every game with the same starter was the same";
     }
     let counted_games = if games > 1 && games % 2 == 1 { " in the pairs of games, without the last one" } else { "" };
-    let (score, margin) = (100.0 * result.score, 100.0 * result.margin);
-    let mut sentences = vec![
-        variety + ".",
-        format!("{} scored {score:.0}%{counted_games}, with a margin of error of ±{margin:.0}%.", name(0)),
-    ];
+    let margin = if result.margin < 1.0 {
+        format!("with a margin of error of ±{:.0}%", 100.0 * result.margin)
+    } else {
+        "but too few games differ to give a margin of error".into()
+    };
+    let score = format!("{} scored {:.0}%{counted_games}, {margin}.", name(0), 100.0 * result.score);
+    let mut sentences = vec![variety + ".", score];
     if let Some(stronger) = result.stronger() {
         sentences.push(format!("The difference is real: {} is stronger, with 95% confidence.", name(stronger)));
         return sentences;

@@ -50,12 +50,15 @@ impl MatchReview<'_> {
 
 impl Loss<'_> {
     /// The plainest miss is the easiest to mend, and after that a single move to blame in a short game. An allowed fork
-    /// counts as no miss, since it may have been too late to stop. A forfeit comes last, as the results have told it.
+    /// counts as no miss, since it may have been too late to stop. A game that was lost all along teaches less, and a
+    /// forfeit comes last, as the results have told it.
     fn difficulty(&self, loser: usize) -> impl Ord + use<> {
-        let plainest =
-            misses_of(&self.story, self.record.side_of(loser)).into_iter().min().unwrap_or(MissKind::ForkBlock);
-        let has_culprit = self.story.turning_point.is_some_and(|turn| turn.first == turn.last && turn.better.is_some());
-        (self.record.forfeit.is_some(), plainest, !has_culprit, self.record.cells.len())
+        let (story, side) = (&self.story, self.record.side_of(loser));
+        let was_hopeless =
+            story.values[story.opening..].iter().all(|&value| value == Some([Winner::O, Winner::X][side]));
+        let plainest = misses_of(story, side).into_iter().min().unwrap_or(MissKind::ForkBlock);
+        let has_culprit = story.turning_point.is_some_and(|turn| turn.first == turn.last && turn.better.is_some());
+        (self.record.forfeit.is_some(), was_hopeless, plainest, !has_culprit, self.record.cells.len())
     }
 }
 

@@ -45,17 +45,24 @@ impl MatchGame {
     ) -> Result<MatchSummary, Error> {
         let config = rules.config()?;
         let entries = vec![players[0].entry(&config)?, players[1].entry(&config)?];
-        let mut event = Registration::at_once(plan, entries, Launcher::in_process(config.limits()), false)?;
+        let event = Registration::at_once(plan, entries, Launcher::in_process(config.limits()), false)?;
         if let Some(exclusion) = event.tournament.field.excluded.first() {
             return Err(cannot_play(exclusion.clone()));
         }
+        // Names decide the seeds, so the games are played under the command's and told under the menu's.
+        let mut told = event.tournament.without_records();
+        for (competitor, player) in told.field.competitors.iter_mut().zip(players) {
+            if let Opponent::Builtin(name) = player {
+                competitor.name = name[..1].to_uppercase() + &name[1..];
+            }
+        }
         let pool = Pool::new(1);
         for pairing in event.pairings()? {
-            let record = event.play(&pairing, &pool, None)?.reviewed(&event.tournament.settings, REVIEW_WORK);
+            let record = event.play(&pairing, &pool, None)?.reviewed(&told.settings, REVIEW_WORK);
             let own_forfeit = record.forfeit.as_ref().filter(|_| record.loser() == Some(0));
-            let mut replay = Replay::of(&event.tournament, &record);
+            let mut replay = Replay::of(&told, &record);
             if record.loser() == Some(0) {
-                replay.story = event.tournament.lesson(&record);
+                replay.story = told.lesson(&record);
             }
             report(MatchGame {
                 replay,
@@ -63,12 +70,12 @@ impl MatchGame {
                 winner: record.winning_side,
                 problem: own_forfeit.map(|forfeit| forfeit.diagnostic.clone().into()),
             });
-            event.tournament.add(vec![record]);
+            told.add(vec![record]);
         }
-        let review = MatchReview::of(&event.tournament);
+        let review = MatchReview::of(&told);
         Ok(MatchSummary {
-            conclusion: conclusion(&event.tournament, "openings of length"),
-            tally: tally(&event.tournament, &review),
+            conclusion: conclusion(&told, "openings of length"),
+            tally: tally(&told, &review),
             losses: review.losses.iter().map(|loss| loss.record.number - 1).collect(),
         })
     }

@@ -163,7 +163,7 @@ impl Prompt {
         (!is_known).then(|| self.calls_under(0, 0))
     }
 
-    /// Up to 50 of the calls under one of that explanation's, after the first `skipped`.
+    /// Some of the calls under one of that explanation's, after the first `skipped`.
     pub fn calls_under(&self, number: usize, skipped: usize) -> Vec<CallRow> {
         self.call_tree.as_ref().map(|tree| CallRow::under(tree, number, skipped)).unwrap_or_default()
     }

@@ -23,7 +23,7 @@ fn one_game_played_again_and_again_shows_nothing() {
     let text = class.text("match a.scm b.scm --games 20");
     assert_has(
         &text,
-        "1 different game out of 20: every game was the same.\na scored 50%, with a margin of error of ±100%",
+        "1 different game out of 20: every game was the same.\na scored 50%, but too few games differ to give a margin",
     );
     assert_has(text.lines().last().unwrap(), "--openings");
     // Now b wins all twenty, but they are only two different games.
@@ -110,6 +110,13 @@ fn a_review_tallies_the_students_mistakes_and_tells_its_losses_once_each_the_pla
         .collect();
     assert_eq!(told, ["Game 2", "Game 1"]);
     assert_has(&text, "The same game was played 2 times.");
+}
+
+#[test]
+fn games_that_were_lost_from_the_opening_are_told_after_those_that_were_thrown_away() {
+    let text = class().text("match builtin:random builtin:strong --game 3x3 --games 30 --openings 2 --seed 1 --review");
+    let (last_thrown, first_hopeless) = (text.rfind("Thrown away at").unwrap(), text.find("never had a").unwrap());
+    assert!(last_thrown < first_hopeless, "{text}");
 }
 
 #[test]

@@ -20,6 +20,8 @@ async function check(tab) {
 
 const inOrder = (findings) => findings.map((finding) => JSON.stringify(finding)).sort();
 
+const spaced = (text) => text.replace(/\s+/g, " ").trim();
+
 test("the findings and the score are the command line's for the same seed", async (t) => {
   const tab = await writing(t);
   for (const [files, seed] of [
@@ -61,6 +63,11 @@ test("the findings and the score are the command line's for the same seed", asyn
         ]),
       ),
     );
+    const told = spaced((await tab.page.locator(".finding pre").allTextContents()).join(" "));
+    for (const line of verdict.findings.flatMap(({ message }) => message.split("\n").slice(1))) {
+      // The page draws a finding's position on its board.
+      if (!/^(row \d|column| +\| +plane)/.test(line)) assert.ok(told.includes(spaced(line)), line);
+    }
     assert.equal(await tab.text("#score"), `${verdict.score} of 100 points`);
   }
 });
@@ -139,7 +146,8 @@ test("a match has the command line's games, and a replay shows the losing move",
   await tab.press("Match");
   await tab.field("Openings").fill("2");
   await match(tab, "Reference");
-  await tab.shows("#match-summary", /2 different games out of 2.*margin of error.*missed/s);
+  await tab.shows("#match-summary", /2 different games out of 2.*too few games.*missed/s);
+  await tab.shows("#games", "Reference beats random");
   await tab.shows("#match-score", "0 won, 0 drawn, 2 lost");
   await tab.page.locator("#games button").first().click();
   for (const { moves } of games) {

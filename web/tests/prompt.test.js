@@ -95,6 +95,7 @@ test("explain gives a tree whose calls open one by one, also after an error", as
   await tab.has(50, ".calls-made .leaf");
   await tab.press("More calls");
   await tab.has(61, ".calls-made .leaf");
+  await tab.has(0, ".calls-made button");
   await tab.submit("(explain (list (top) (leaf 2)))");
   await tab.submit("(explain (leaf 2))");
   await tab.has(3, ".calls-made");

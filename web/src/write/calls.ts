@@ -9,9 +9,6 @@ export interface CallSource {
   show(place: Place, text: string): void;
 }
 
-/** The library gives this many rows at a time. */
-const ROWS_AT_ONCE = 50;
-
 function rowOf({ number, call, result, place, inner, isCut }: CallRow, source: CallSource): HTMLElement {
   const value = result === null ? html("span", { class: "problem" }, "did not return") : html("b", {}, result);
   const line = place && html("span", { class: "line" }, `line ${place.line}`);
@@ -31,7 +28,7 @@ function rowOf({ number, call, result, place, inner, isCut }: CallRow, source: C
 
 function addRows(list: HTMLElement, rows: CallRow[], number: number, source: CallSource): void {
   list.append(...rows.map((row) => rowOf(row, source)));
-  if (rows.length < ROWS_AT_ONCE) return;
+  if (rows.length === 0 || rows.some(({ isLast }) => isLast)) return;
   const showMore = () => {
     more.remove();
     fetchRows(list, number, source);
