@@ -67,6 +67,24 @@ fn markers_that_cannot_be_worked_out_are_asked_for_and_then_used() {
 }
 
 #[test]
+fn markers_are_found_though_the_empty_cell_s_value_makes_will_win_run_away() {
+    let counting = "(define (H-Who cell moves)
+        (cond ((null? moves) '-) ((equal? cell (car moves)) (if (odd? (length moves)) 'X 'O)) (else (H-Who cell (cdr moves)))))
+      (define (H-Run cell step who)
+        (let ((next (map + cell step))) (if (eq? (H-Who next H-Game) who) (+ 1 (H-Run next step who)) 0)))
+      (define (H-Wins? move who)
+        (for*/or ((a '(0 1)) (b '(-1 0 1)) (c '(-1 0 1)) #:unless (= a b c 0))
+          (= 3 (+ (H-Run move (list a b c) who) (H-Run move (map - (list a b c)) who)))))
+      (define (H-WillWinP move who) (H-Wins? move who))
+      (define (H-Unused move)";
+    let text = edited(&program("history.scm"), "(define (H-WillWinP move)", counting);
+    let flags = ["--only", "WillWinP", "--move-seconds", "1"];
+    assert_eq!(verdict_on(&text, &flags).score, 10.0);
+    let verdict = verdict_on(&edited(&text, "(= 3 (+", "(= 9 (+"), &flags);
+    assert!(verdict.behaviour().iter().any(|finding| finding.message.contains("misses all 76")), "{verdict:#?}");
+}
+
+#[test]
 fn markers_may_stand_for_the_side_to_move_and_the_other() {
     let relative = "(define (CFWillWInP column who)
       (CFWinsP (+ (CFHeight column) 1) column (if (eq? who 'me) (car CFGame) (CFOther (car CFGame)))))

@@ -61,7 +61,7 @@ impl<'a> Findings<'a> {
                 let more = if self.runtime == Runtime::Steel { RACKET_MAY_BE_FASTER } else { "" };
                 ("does not return in time", Some(format!("{ENDLESS_LOOP} {more}").trim_end().into()))
             }
-            FaultKind::Memory => ("runs out of memory", None),
+            FaultKind::Memory => ("runs out of memory", Some(ENDLESS_LOOP.into())),
             FaultKind::Exit => ("calls exit", None),
             _ => ("raises an error", self.record_failure(function, fault)),
         };

@@ -12,6 +12,8 @@ use crate::entrant::{Fault, WireValue};
 
 /// A wrong guess may send a correct program into a loop.
 const GUESS_SECONDS: f64 = 1.0;
+/// The value of an empty cell often does. After more such guesses than this, the program itself is the likelier cause.
+const HARMLESS_RUNAWAYS: usize = 2;
 /// How many wins of each side a guess is tried on, if the board has so many.
 const PROBES: usize = 6;
 const PLACES: [MarkerPlace; 2] = [MarkerPlace::Last, MarkerPlace::First];
@@ -75,6 +77,8 @@ struct MarkerSearch<'s, 'a> {
     by_turn: [Vec<SampleWin>; 2],
     /// With its share of right answers.
     best: Option<(f64, Convention)>,
+    /// The guesses that passed a limit.
+    runaways: Vec<(WireValue, MarkerPlace)>,
 }
 
 impl<'s, 'a> MarkerSearch<'s, 'a> {
@@ -90,7 +94,7 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
         let sides = [Side::X, Side::O];
         let by_player = sides.map(|side| samples(side, 0).take(count).collect());
         let both = |back| sides.into_iter().flat_map(|side| samples(side, back).take(count.div_ceil(2))).collect();
-        MarkerSearch { subject, stored, by_player, by_turn: [both(0), both(1)], best: None }
+        MarkerSearch { subject, stored, by_player, by_turn: [both(0), both(1)], best: None, runaways: Vec::new() }
     }
 
     /// The wins of the side that one of the two markers stands for.
@@ -139,7 +143,7 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
             let [wins, refusals] = [index, 1 - index].map(|index| self.wins(sense, index).len());
             let mut best = (0, None);
             for candidate in &candidates {
-                if self.contradicts(candidate, sense, index) {
+                if self.contradicts(candidate, sense, index) || self.runaways.contains(&(candidate.clone(), place)) {
                     continue;
                 }
                 let score = self.score(candidate, place, sense, index)?;
@@ -148,7 +152,8 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
                 if is_perfect || score.refusals == refusals && score.wins > best.0 {
                     best = (score.wins, Some(candidate.clone()));
                 }
-                if is_perfect || score.ran_away {
+                self.runaways.extend(score.ran_away.then(|| (candidate.clone(), place)));
+                if is_perfect || score.ran_away && self.runaways.len() > HARMLESS_RUNAWAYS {
                     break;
                 }
             }
@@ -208,10 +213,18 @@ impl<'s, 'a> MarkerSearch<'s, 'a> {
             Some((_, Convention::WithMarker(markers, place, sense))) if !self.objects_to(&markers, place)? => {
                 return Ok(Convention::WithMarker(markers, place, sense));
             }
-            None if self.ignores_marker()? => return Ok(Convention::usual(Markers::default())),
+            None if self.loops_and_has_usual_markers() || self.ignores_marker()? => {
+                return Ok(Convention::usual(Markers::default()));
+            }
             _ => {}
         }
         Err(Interruption::UnknownMarkers)
+    }
+
+    /// A loop hides whether any marker could work, but a program with `'X` and `'O` in its text has told us its own.
+    fn loops_and_has_usual_markers(&self) -> bool {
+        let is_in_text = |marker| self.subject.outline.constants.contains(marker);
+        !self.runaways.is_empty() && Markers::default().0.iter().all(is_in_text)
     }
 
     /// Whether no marker could make WillWinP right: all the program's values get one reply, and it makes no others.
