@@ -18,7 +18,7 @@ use crate::check::Config;
 use crate::report;
 use crate::story::Review;
 use crate::submission::{Class, number_repeats};
-use crate::terminal::printable;
+use crate::terminal::{counted, printable};
 use crate::tournament::journal::ResumeOptions;
 use crate::tournament::{BUILT_IN, BuiltIn, Entry, EntryKind, Record, Tournament, repeats};
 use crate::workflow::{Arrangements, Event, Identity, Plan, Registration, Roster, Storage};
@@ -222,6 +222,10 @@ fn open_folder(path: &Path, event: &mut Event, options: ResumeOptions) -> Result
     let mut folder = out.open()?;
     folder.arrangements().clone_from(&event.plan.arrangements);
     folder.save_memory()?;
+    if let missing @ 1.. = folder.missing_from(event) {
+        let students = counted(missing, "student");
+        remark(&format!("warning: the graded work of {students} is not in this tournament; give every download"));
+    }
     let (kept, all) = (event.tournament.played_count(), event.tournament.game_count());
     if !changes.is_empty() {
         remark(&format!("Updating: keeping {kept} of {all} games"));

@@ -83,6 +83,8 @@ pub fn page(tournament: &Tournament) -> io::Result<String> {
     let slips_of =
         |index| tournament.slips(index).into_iter().map(move |slip| remark(tournament.name(index), slip.diagnostic));
     let forfeits = Forfeits::of(results);
+    // The class is not told who was disqualified.
+    let cannot_play = tournament.field.excluded.iter().filter(|file| !file.is_disqualified());
     let page = Page {
         title: printable(&tournament.title),
         summary: results.summary(),
@@ -94,7 +96,7 @@ pub fn page(tournament: &Tournament) -> io::Result<String> {
         bracket: Bracket::of(tournament),
         playoff_rule: PLAYOFF_RULE,
         slips: (0..results.standings.len()).flat_map(slips_of).collect(),
-        excluded: tournament.field.excluded.iter().map(|file| remark(&file.name, file.bar.reason())).collect(),
+        excluded: cannot_play.map(|file| remark(&file.name, file.bar.reason())).collect(),
         exhibits: exhibits(results),
         games: series(tournament, &forfeits)?.replace('<', "\\u003c"),
         forfeits,

@@ -1,6 +1,6 @@
 //! A class's work as one folder, to which later downloads and late files are added. The page keeps a class so.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::class::{Class, ClassError};
@@ -19,14 +19,30 @@ pub struct Additions {
     pub files: BTreeMap<String, Vec<u8>>,
     /// Those whose earlier files they replace.
     pub students: Vec<Student>,
+    /// The names of those whose files are left out, as the class has later ones.
+    pub outdated: Vec<String>,
 }
 
 impl Additions {
     /// A folder or a zip that has one of the `marks` at its top keeps its layout.
-    pub fn of(trees: Vec<InputTree>, grouping: Grouping, marks: &[&str]) -> Result<Additions, ClassError> {
+    pub fn of(
+        trees: Vec<InputTree>,
+        grouping: Grouping,
+        marks: &[&str],
+        present: &[Student],
+    ) -> Result<Additions, ClassError> {
         let trees = unzipped_all(trees, grouping)?;
         let class = Class::sort_out(&trees, grouping, &Spelling::default());
-        let students = class.submissions.iter().filter_map(|unread| unread.student.clone()).collect();
+        let (mut students, mut outdated, mut earlier) = (Vec::new(), Vec::new(), HashSet::new());
+        for unread in &class.submissions {
+            let Some(student) = &unread.student else { continue };
+            let later = present.iter().find(|own| own.is(student) && own.came_after(student));
+            earlier.extend(unread.paths_before(&later.unwrap_or(student).handed_in));
+            match later {
+                Some(_) => outdated.push(unread.name.clone()),
+                None => students.push(student.clone()),
+            }
+        }
         let (mut files, mut room) = (BTreeMap::new(), BYTE_LIMIT);
         for tree in &trees {
             // One folder or zip stands for the class, and its name is not kept.
@@ -36,7 +52,8 @@ impl Additions {
                 Path::new("")
             };
             let is_marked = tree.files.iter().any(|file| marks.iter().any(|mark| file.path == wrapper.join(mark)));
-            for file in tree.files.iter().filter(|file| file.file_type == FileType::File) {
+            let is_wanted = |file: &&InputFile| is_marked || !earlier.contains(&*file.path);
+            for file in tree.files.iter().filter(|file| file.file_type == FileType::File).filter(is_wanted) {
                 let home = class.homes.iter().rfind(|home| !is_marked && file.path.starts_with(home));
                 let path = file.path.strip_prefix(home.map_or(wrapper, PathBuf::as_path)).unwrap_or(&file.path);
                 let unreadable = |why| ClassError::UnreadableZip(file.path.clone(), why);
@@ -45,7 +62,7 @@ impl Additions {
                 files.insert(with_slashes(path), bytes);
             }
         }
-        Ok(Additions { files, students })
+        Ok(Additions { files, students, outdated })
     }
 }
 

@@ -1,6 +1,6 @@
 //! From the paths that a user names to who has handed in what.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -129,6 +129,7 @@ impl Class {
         for owner in downloads.owners.values() {
             students.entry(key(owner, grouping)).or_insert_with(|| StudentFiles::of(owner));
         }
+        students.values_mut().for_each(StudentFiles::date_uploads);
         let programs = loose::programs(&unowned, &strays, spelling, &mut class.skipped);
         class.submissions = submissions(students.into_values().collect(), &programs, grouping, spelling);
         class
@@ -240,6 +241,13 @@ impl UnreadSubmission {
         }
     }
 
+    /// Those of them that are known to be from before this time, which is a [`Student::handed_in`].
+    pub(super) fn paths_before(&self, time: &str) -> Vec<&Path> {
+        let UnreadFiles::HandedIn(own) = &self.files else { return Vec::new() };
+        let earlier = own.files.iter().filter(|(_, owner)| !owner.attempt.is_empty() && *owner.attempt < *time);
+        earlier.map(|(file, _)| &*file.path).collect()
+    }
+
     /// Canvas shows feedback under the name of one upload, which is best the one with the program.
     fn feedback_path(&self, program: &Path) -> Option<String> {
         let UnreadFiles::HandedIn(own) = &self.files else { return None };
@@ -251,6 +259,18 @@ impl UnreadSubmission {
 impl StudentFiles {
     fn of(owner: &FileOwner) -> StudentFiles {
         StudentFiles { student: owner.student.clone(), folder: owner.folder.clone(), files: Vec::new() }
+    }
+
+    /// Canvas's names have no date, but each download holds one attempt, whose last upload stands for its time.
+    fn date_uploads(&mut self) {
+        let mut attempts = HashMap::<PathBuf, String>::new();
+        for (_, owner) in &self.files {
+            let latest = attempts.entry(owner.folder.clone()).or_default();
+            *latest = owner.handed_in().max(mem::take(latest));
+        }
+        for (_, owner) in self.files.iter_mut().filter(|_| self.student.site == Some(CourseSite::Canvas)) {
+            owner.attempt.clone_from(&attempts[&owner.folder]);
+        }
     }
 }
 

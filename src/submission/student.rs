@@ -44,6 +44,11 @@ impl Student {
     pub fn is(&self, other: &Student) -> bool {
         self.site == other.site && self.id == other.id && folded(&self.name) == folded(&other.name)
     }
+
+    /// Whether this work is known to have come after the other.
+    pub fn came_after(&self, other: &Student) -> bool {
+        !other.handed_in.is_empty() && self.handed_in > other.handed_in
+    }
 }
 
 /// A name's letters and digits in lower case, without accents. Sites, systems and spreadsheets change all else.

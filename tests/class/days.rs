@@ -181,6 +181,10 @@ fn checking_the_first_download_again_does_not_undo_late_work() {
     assert_has(course.check("in").errors, &["birchbo keeps the grade of late"]);
     assert_eq!(course.gradebook(), "50|50|");
 
+    course.write("later/birchbo_LATE_1102_5020_game.scm", player("B"));
+    course.check("in later late");
+    assert_eq!((course.gradebook(), course.sheet("note")), ("50|30|".into(), "|".into()));
+
     // Moodle's names tell no time, and a student may change their own.
     let course = Course(folder(&[("course.toml", CONFIG)]));
     course.write("1/Ann Ash_11_assignsubmission_file/game.scm", player("A"));
@@ -189,6 +193,39 @@ fn checking_the_first_download_again_does_not_undo_late_work() {
         course.check(download);
     }
     assert_eq!(course.sheet("name,score"), "Ann Ash-Smith,100");
+}
+
+#[test]
+fn a_forgotten_config_stops_the_run_before_any_grade_changes() {
+    let course = Course::graded();
+    let said = run(&course.0, "check in --only StartGame,LegalMoveP --out out");
+    assert!(said.status == Some(2) && said.errors.contains("graded with --config"), "{said:#?}");
+    assert_eq!(course.gradebook(), "50|30|");
+    for flags in [" --game qubic", ""] {
+        run(&course.0, &format!("check in --only StartGame,LegalMoveP --out out{flags}"));
+        assert_eq!(course.sheet("score"), "20|10");
+    }
+}
+
+#[test]
+fn a_program_that_does_not_load_is_not_said_to_get_0_once_it_has_an_adjustment() {
+    let course = Course::graded();
+    course.write("in/birchbo_LATE_1102_5002_game.scm", "(define (BStartGame)");
+    assert_has(course.check("in").errors, &["Given 0, with no program to check: birchbo"]);
+    course.edit("out/grades.csv", "1102,0,,", "1102,0,80,");
+    assert!(!course.check("in").errors.contains("Given 0") && course.gradebook() == "50|40|");
+}
+
+#[test]
+fn a_tournament_tells_of_graded_work_that_it_was_not_given() {
+    let course = Course::graded();
+    course.write("late/birchbo_LATE_1102_5010_game.scm", player("B") + "(define (BMore) 1)");
+    course.write("late/cedarcy_LATE_1103_5011_game.scm", player("C"));
+    course.check("late");
+    assert_has(run(&course.0, "tournament in --out out").errors, &["graded work of 2 students is not in"]);
+    let said = run(&course.0, "tournament in late --out out --update --exclude cedarcy");
+    assert!(said.status == Some(0) && !said.errors.contains("graded work"), "{said:#?}");
+    assert!(!course.read("out/report.html").contains("cedarcy"));
 }
 
 #[test]

@@ -102,7 +102,9 @@ export class Copy {
     const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["qubic"];
     const name = `${words.join("-")}.html`;
     download(name, pageFor({ title, game: board.name, config }));
-    this.#update({ status: `Saved ${name}, for ${board.title}. Post that one file for the class.` });
+    this.#update({
+      status: `Saved ${name}, for ${board.title}. Post that one file for the class, and open it to grade by these rules.`,
+    });
   }
 
   async #reporting(work: () => Promise<void>): Promise<void> {

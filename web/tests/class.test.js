@@ -171,6 +171,30 @@ test("a class goes on another day with late work, and nothing of it is lost with
   assert.equal(await tab.field("Cy plays").isChecked(), false);
 });
 
+test("an earlier download replaces no later work, whether it comes with it or after it", async (t) => {
+  const first = zipOf([
+    ["ashann_1101_5001_game.scm", player("(ABPlay 0)")],
+    ["birchbo_1102_5002_game.scm", source("web/tests/data/faulty.scm")],
+  ]);
+  const late = zipOf([["birchbo_LATE_1102_5010_game.scm", player("(ABPlay 5)")]]);
+  const tab = await visit(t, { address });
+  await tab.page.locator("#class-picker").setInputFiles(join(folderOf(t, { "late.zip": late }), "late.zip"));
+  await tab.shows("#class-status", "1 student");
+  await drop(tab, "first.zip", first);
+  await tab.shows("dialog", "Adds ashann. Keeps the later work of birchbo.");
+  await tab.press("Change it");
+  const together = await visit(t, { address });
+  const folder = folderOf(t, { "first.zip": first, "late.zip": late });
+  await together.page.locator("#class-picker").setInputFiles([join(folder, "first.zip"), join(folder, "late.zip")]);
+  for (const one of [tab, together]) {
+    await one.shows("#class-status", "2 students");
+    assert.deepEqual(
+      Object.keys(textsOf(await savedClass(one))).filter((path) => path.includes("birchbo")),
+      ["submissions/birchbo_LATE_1102_5010_game.scm"],
+    );
+  }
+});
+
 test("the grades come first, and the search for their causes can be stopped and taken up again", async (t) => {
   const faulty = source("web/tests/data/faulty.scm");
   const programs = {

@@ -74,6 +74,12 @@ impl Config {
         serde_json::json!([self.builtins, rules, points, self.credit == Credit::Partial, self.spelling, self.tests()])
     }
 
+    /// Whether it grades as having no config does.
+    pub fn is_original(&self) -> bool {
+        let has_own_limits = self.move_seconds.is_some() || self.memory_mb.is_some();
+        self.game() == Game::QUBIC && !has_own_limits && self.clone().only(&[]).summary() == Config::default().summary()
+    }
+
     /// The same settings with only these functions checked and graded. With none, nothing changes.
     pub fn only(self, functions: &[Function]) -> Config {
         Config { only: functions.into(), ..self }

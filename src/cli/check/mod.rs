@@ -228,6 +228,10 @@ impl Arguments {
             )])?;
             return Ok(None);
         }
+        if folder.has_own_assignment() && self.options.course.typed().is_empty() {
+            let advice = "give that again, or --game qubic for the original assignment";
+            return Err(usage(format!("{} was graded with --config or --game; {advice}", out.path.display())));
+        }
         folder.adopt_settings(grader).map_err(|why| out.unusable(why))?;
         let verdicts = Verdicts::open(&out.path, grader).map_err(|why| out.unusable(why))?;
         Ok(Some((out, verdicts)))

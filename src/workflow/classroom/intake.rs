@@ -88,7 +88,8 @@ fn take_dropped(class: &mut Files, changed: &mut Changed) -> Result<(), Error> {
 }
 
 fn add_submissions(class: &mut Files, dropped: Vec<(PathBuf, Vec<u8>)>, changed: &mut Changed) -> Result<(), Error> {
-    let Additions { files, students } = Additions::of(InputTree::in_memory(dropped), grouping(class)?, &MARKS)?;
+    let Additions { files, students, outdated } =
+        Additions::of(InputTree::in_memory(dropped), grouping(class)?, &MARKS, &students(class)?)?;
     if MARKS.iter().any(|mark| files.contains_key(*mark)) {
         let config = class.remove(Rules::FILE);
         *class = files;
@@ -98,7 +99,7 @@ fn add_submissions(class: &mut Files, dropped: Vec<(PathBuf, Vec<u8>)>, changed:
         changed.is_other_class = true;
         return Ok(());
     }
-    if students.is_empty() && !files.keys().any(|path| is_scheme(path.as_ref())) {
+    if students.is_empty() && outdated.is_empty() && !files.keys().any(|path| is_scheme(path.as_ref())) {
         return Err(Error::NoPrograms);
     }
     let before = contents(class)?;
@@ -112,7 +113,7 @@ fn add_submissions(class: &mut Files, dropped: Vec<(PathBuf, Vec<u8>)>, changed:
             Some(_) => {}
         }
     }
-    for (names, what) in [(new, "Adds"), (replaced, "Replaces the files of")] {
+    for (names, what) in [(new, "Adds"), (replaced, "Replaces the files of"), (outdated, "Keeps the later work of")] {
         if !names.is_empty() {
             changed.consequences.push(format!("{what} {}.", first_few(names, 12)));
         }
@@ -141,9 +142,7 @@ fn add_setting(class: &mut Files, path: &Path, bytes: Vec<u8>) -> Result<Option<
         class.insert(GRADES.into(), bytes);
         consequence = Some("Takes the sheet's adjustments and comments in place of those here.".into());
     } else {
-        let found = submissions(class, &Choices::default())?.submissions;
-        let students: Vec<&Student> = found.iter().filter_map(|unread| unread.student.as_ref()).collect();
-        let gradebook = Gradebook::read(&bytes, &students)?;
+        let gradebook = Gradebook::read(&bytes, &Vec::from_iter(&students(class)?))?;
         let mut folder = ClassFolder::open(class)?;
         let column = folder.memory.gradebook.take().and_then(|(_, column)| column);
         folder.keep_gradebook(path, &bytes, column.filter(|column| gradebook.column_named(column).is_ok()))?;
@@ -169,6 +168,10 @@ fn contents(class: &mut Files) -> Result<BTreeMap<String, String>, Error> {
     let found = submissions(class, &Choices::default())?.submissions;
     let content = |paths: Vec<&Path>| digest(paths.into_iter().filter_map(|path| class.get(&with_slashes(path))));
     Ok(found.iter().map(|unread| (unread.name.clone(), content(unread.paths()))).collect())
+}
+
+fn students(class: &mut Files) -> Result<Vec<Student>, Error> {
+    Ok(submissions(class, &Choices::default())?.submissions.into_iter().filter_map(|unread| unread.student).collect())
 }
 
 fn submissions(class: &mut Files, choices: &Choices) -> Result<Class, Error> {

@@ -19,7 +19,7 @@ use sheet::SheetError;
 pub use storage::{Files, KEPT, Ledger, Storage};
 
 use super::hand_back::FEEDBACK;
-use super::{Arrangements, Error, Grader, Identity};
+use super::{Arrangements, Error, Event, Grader, Identity};
 use crate::board::Game;
 use crate::check::{Config, Graded, Placing};
 use crate::submission::{digest, name_namesakes};
@@ -72,6 +72,9 @@ pub(super) struct Memory {
     version: u32,
     /// The digest of the latest check's settings.
     settings: Option<String>,
+    /// Whether that check had another assignment than the original.
+    #[serde(default)]
+    has_own_assignment: bool,
     /// How the page is to read the submissions.
     pub game: Option<Game>,
     pub by_folder: bool,
@@ -106,7 +109,7 @@ impl Row {
         } else if own.handed_in.is_empty() || theirs.handed_in.is_empty() {
             self.replaced.contains(&(other.verdict.file.clone(), other.program.clone()))
         } else {
-            theirs.handed_in < own.handed_in && self.graded.verdict.file != other.verdict.file
+            own.came_after(theirs) && self.graded.verdict.file != other.verdict.file
         }
     }
 }
@@ -177,6 +180,23 @@ impl<'a> ClassFolder<'a> {
         self.memory.rows.iter().flat_map(|row| &row.graded.verdict.grades).any(|grade| !config.grades(&grade.item))
     }
 
+    /// Whether its grades are for another assignment than the original.
+    pub fn has_own_assignment(&self) -> bool {
+        self.memory.has_own_assignment && !self.memory.rows.is_empty()
+    }
+
+    /// How many students have a grade here for work that a tournament lacks, or has an earlier version of.
+    pub fn missing_from(&self, event: &Event) -> usize {
+        let entrants: Vec<Identity> = event.placings().into_iter().map(|(entrant, _)| entrant).collect();
+        let mut graded: Vec<_> = self.memory.rows.iter().map(|row| row.graded.student.as_ref()).collect();
+        for (entrant, row) in entrants.iter().zip(self.rows_of(&entrants)) {
+            if let (Some(entered), Some(row)) = (&entrant.student, row) {
+                graded[row].take_if(|graded| !graded.came_after(entered));
+            }
+        }
+        graded.iter().flatten().count()
+    }
+
     /// Makes these the settings that count. Rows that were graded under others stay, and say so.
     pub fn adopt_settings(&mut self, grader: &Grader) -> Result<(), FolderError> {
         let storage = &self.ledger.storage;
@@ -198,6 +218,7 @@ impl<'a> ClassFolder<'a> {
             graded.has_other_settings = *own != settings;
         }
         self.memory.settings = settings;
+        self.memory.has_own_assignment = !grader.checker.config.is_original();
         self.memory.game = Some(grader.checker.suite.game);
         Ok(())
     }

@@ -124,7 +124,7 @@ impl Gradebook {
             if !is_free && number(before) != Some(grade) {
                 remarks.add("Replaced", format!("{who} had {before}"));
             }
-            if graded.obstacle().is_some() {
+            if graded.obstacle().is_some() && grade == 0.0 {
                 remarks.add("Given 0, with no program to check", who);
             } else if graded.has_unchecked_points() {
                 remarks.add("Given 0 for points that could not be checked", who);

@@ -106,7 +106,9 @@ export class Desk {
     if (!view) return;
     if (document.activeElement !== this.#game) this.#game.value = view.rules.game;
     this.#byFolder.checked = view.by_folder;
-    byId("class-config").textContent = files.has("course.toml") ? "Rules: course.toml" : "Rules: the default";
+    byId("class-config").textContent = files.has("course.toml")
+      ? "Rules: course.toml"
+      : "Rules: the default, until you drop a course.toml";
     const isEmpty = view.students.length === 0 && !view.terms;
     for (const id of ["class-work", "class-save", "class-close"]) byId(id).hidden = isEmpty;
     for (const notice of view.notices) notify(`In the class's zip, ${notice}.`);
