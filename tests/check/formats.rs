@@ -72,6 +72,15 @@ fn gradescope_gets_results_whatever_is_handed_in() {
 }
 
 #[test]
+fn gradescope_gives_nothing_for_a_sample_until_the_instructor_has_looked() {
+    let files = folder(&[("mine.scm", program("reference.scm").replace("REF", "ME"))]);
+    let run = qubic_in(files, &["check", ".", "--format", "gradescope", "--only", "StartGame"]);
+    let results: Value = serde_json::from_str(&run.output).unwrap();
+    assert!(results["score"] == 0.0 && results["tests"][0]["score"] == 0.0, "{results:#}");
+    assert!(run.output.contains("reference.scm, so its points await"), "{results:#}");
+}
+
+#[test]
 fn the_skeleton_has_no_breach_and_earns_nothing_for_its_stubs() {
     let verdict = verdict_on(&qubic_in(".", &["new", "JEJ"]).clean_output(), &[]);
     assert_eq!((verdict.behaviour().len(), verdict.score), (verdict.findings.len(), 12.1), "{verdict:#?}");

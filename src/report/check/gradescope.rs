@@ -14,7 +14,8 @@ pub fn results(verdict: &Verdict, elapsed: Duration) -> Value {
     let loading = explained(verdict, Finding::is_about_loading);
     let tests = verdict.grades.iter().enumerate().map(|(index, grade)| test(verdict, index, grade));
     let heading = [vec![format!("Checked {}.", verdict.file)], verdict.remarks()].concat().join("\n");
-    document(verdict.score(), format!("{heading}\n\n{loading}").trim_end(), tests.collect(), elapsed)
+    let score = if verdict.sample.is_some() { 0.0 } else { verdict.score() };
+    document(score, format!("{heading}\n\n{loading}").trim_end(), tests.collect(), elapsed)
 }
 
 /// Gradescope takes no results without a score, so these have 0, and say that it is no grade.
@@ -38,8 +39,9 @@ fn document(score: f64, output: &str, tests: Vec<Value>, elapsed: Duration) -> V
 }
 
 fn test(verdict: &Verdict, index: usize, grade: &Grade) -> Value {
+    let earned = if verdict.sample.is_some() { 0.0 } else { grade.earned };
     let remark = match grade.status {
-        _ if verdict.awaits(&grade.item) => " (these points await the instructor)",
+        _ if verdict.sample.is_some() || verdict.awaits(&grade.item) => " (these points await the instructor)",
         Status::Unchecked => " (not checked)",
         _ => "",
     };
@@ -50,9 +52,9 @@ fn test(verdict: &Verdict, index: usize, grade: &Grade) -> Value {
     json!({
         "name": verdict.name_of(&grade.item) + remark,
         "number": (index + 1).to_string(),
-        "score": grade.earned,
+        "score": earned,
         "max_score": grade.possible,
-        "status": if grade.status == Status::Passed && grade.earned == grade.possible { "passed" } else { "failed" },
+        "status": if grade.status == Status::Passed && earned == grade.possible { "passed" } else { "failed" },
         "output": output.trim(),
         "output_format": "text",
         "visibility": "visible",
