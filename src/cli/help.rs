@@ -13,7 +13,7 @@ struct Audience {
 const AUDIENCES: [Audience; 4] = [
     Audience {
         heading: "For students",
-        commands: &["new", "run", "check", "match", "review"],
+        commands: &["handout", "new", "run", "check", "match", "review"],
         examples: &[
             ("new JEJ jej.scm", "start a program"),
             ("run -i jej.scm", "try it at the prompt"),

@@ -11,6 +11,7 @@ use super::{Error, Prompt, Texts};
 use crate::board::{Cell, Move, Notation};
 use crate::check::{Config, Credit, GradedItem, Rule, Severity, Suite};
 use crate::course::{Assignment, Function, PLACEHOLDER, duty, quoted};
+use crate::entrant::Launcher;
 use crate::host::Console;
 
 /// It displays as Markdown.
@@ -65,6 +66,8 @@ impl Handout {
             ),
         ];
         blocks.extend(functions(&assignment)?);
+        let (seconds, megabytes) = (Launcher::in_process(config.limits()).move_seconds(), config.limits().memory_mb);
+        blocks.push(text(&format!("A move may take {seconds} s, and your program {megabytes} MB of memory.")));
         if !config.tests().is_empty() {
             blocks.push(Block::Heading("The tests".into()));
             blocks.push(text(
@@ -119,7 +122,11 @@ fn functions(assignment: &Assignment) -> Result<Vec<Block>, Error> {
 
 fn restrictions(config: &Config, assignment: &Assignment) -> Vec<Block> {
     let item = |(rule, words): (Rule, &str)| {
-        let cost = if config.severity(rule)? == Severity::Warning { " This one is only advice." } else { "" };
+        let cost = if config.severity(rule)? == Severity::Warning {
+            " This one is only advice, and costs no points."
+        } else {
+            ""
+        };
         Some(assignment.word(words, PLACEHOLDER) + cost)
     };
     let items: Vec<String> = RESTRICTIONS.into_iter().filter_map(item).collect();

@@ -115,6 +115,7 @@ fn the_handout_is_the_course_s_and_its_examples_have_run() {
         "> (XXXWon? 1)\n#t\n",
         r#"(2 a 1/2 "XXX")"#,
         "`XXXState` is the only",
+        "A move may take 3 s",
         "| In all | 100 |",
     ] {
         assert!(handout.contains(part), "no {part} in {handout}");
