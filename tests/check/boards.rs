@@ -147,7 +147,7 @@ fn a_correct_program_is_clean_on_odd_boards() {
 
 #[test]
 fn each_fault_is_found_on_an_odd_board() {
-    ODD_BOARDS.into_iter().zip(FAULTS).for_each(|(game, fault)| assert_found(game, fault));
+    ODD_BOARDS.into_iter().zip(FAULTS.into_iter().cycle()).for_each(|(game, fault)| assert_found(game, fault));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::*;
 
 /// Printed before and after the last call.
 const BEFORE: &str = "<<<";
-const AFTER: &str = ">>>";
+const AFTER: &str = "@@@";
 
 /// The parts of a finding's message that show a fault.
 pub struct Example {

@@ -63,10 +63,13 @@ fn assert_found(cases: &[Case]) {
     for case in cases {
         let verdict = verdict_on(&case.text, &["--game", case.game, "--move-seconds", "2"]);
         let findings = verdict.behaviour();
-        if !is_met(case, &findings) || !findings.iter().all(|finding| is_reproduced(&case.text, finding)) {
+        let (is_met, repeats) =
+            (is_met(case, &findings), findings.iter().all(|finding| is_reproduced(&case.text, finding)));
+        if !is_met || !repeats {
+            let complaint = if is_met { "an example's calls give something else" } else { "not the case's findings" };
             let messages: Vec<_> =
                 findings.iter().map(|finding| format!("{}: {}", finding.severity, finding.message)).collect();
-            failures.push(format!("= {}\n{}", case.title, messages.join("\n")));
+            failures.push(format!("= {} ({complaint})\n{}", case.title, messages.join("\n")));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));

@@ -29,6 +29,7 @@ thread_local! {
 
 /// A table of natives, each written `"name" | "alias" (parameter: Type, ...) => result;`.
 /// The types are [`Parameter`]s. The result is anything that makes a [`Value`], and may use `?`.
+/// One that overwrites a value in a vector, a box or a struct must end in `!`: the register machine relies on that.
 macro_rules! natives {
     ($($name:literal $(| $alias:literal)* ($($parameter:ident: $kind:ty),*) => $result:expr;)*) => {
         &[$({
