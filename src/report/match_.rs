@@ -21,7 +21,7 @@ pub fn conclusion(tournament: &Tournament, openings: &str) -> Vec<String> {
     let margin = if result.margin < 1.0 {
         format!("with a margin of error of ±{:.0}%", 100.0 * result.margin)
     } else {
-        "but too few games differ to give a margin of error".into()
+        "in too few different games for a margin of error".into()
     };
     let score = format!("{} scored {:.0}%{counted_games}, {margin}.", name(0), 100.0 * result.score);
     let mut sentences = vec![variety + ".", score];
@@ -40,7 +40,7 @@ pub fn conclusion(tournament: &Tournament, openings: &str) -> Vec<String> {
     } else if with_sides < games {
         String::from("A repeated game is no new evidence. Longer openings give more different ones.")
     } else {
-        "More games would narrow the margin.".into()
+        "More games may tell them apart.".into()
     });
     sentences
 }

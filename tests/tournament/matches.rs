@@ -23,7 +23,7 @@ fn one_game_played_again_and_again_shows_nothing() {
     let text = class.text("match a.scm b.scm --games 20");
     assert_has(
         &text,
-        "1 different game out of 20: every game was the same.\na scored 50%, but too few games differ to give a margin",
+        "1 different game out of 20: every game was the same.\na scored 50%, in too few different games for a margin",
     );
     assert_has(text.lines().last().unwrap(), "--openings");
     // Now b wins all twenty, but they are only two different games.

@@ -23,7 +23,7 @@ export class Workspace {
   /** The files whose latest text the browser refused to store. */
   #unkept = new Set<SourceFile>();
   #withdrawWarning?: () => void;
-  /** The latest file that went. The others are under Removed. */
+  /** The latest file that went, until Write is left. All of them are under Removed. */
   #offer?: { file: SourceFile; withdraw(): void };
 
   constructor() {
@@ -34,6 +34,7 @@ export class Workspace {
       this.#followStorage();
       for (const file of before) if (file.removed) this.#offerBack(file, `Another tab removed ${file.name}.`);
     });
+    addEventListener("hashchange", () => location.hash !== "#write" && this.#offer?.withdraw());
     addEventListener("pageshow", ({ persisted }) => persisted && this.#followStorage());
     addEventListener("beforeunload", (event) => this.#unkept.size > 0 && event.preventDefault());
   }

@@ -4,7 +4,19 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { closeBrowser, eventually, folderOf, PAGE, PHONE, qubic, source, Tab, visit, writing } from "./harness.js";
+import {
+  closeBrowser,
+  eventually,
+  folderOf,
+  PAGE,
+  PHONE,
+  qubic,
+  source,
+  Tab,
+  visit,
+  withoutFlags,
+  writing,
+} from "./harness.js";
 
 after(closeBrowser);
 
@@ -64,9 +76,9 @@ test("the findings and the score are the command line's for the same seed", asyn
       ),
     );
     const told = spaced((await tab.page.locator(".finding pre").allTextContents()).join(" "));
-    for (const line of verdict.findings.flatMap(({ message }) => message.split("\n").slice(1))) {
+    for (const line of verdict.findings.flatMap(({ message }) => withoutFlags(message).split("\n").slice(1))) {
       // The page draws a finding's position on its board.
-      if (!/^(row \d|column| +\| +plane)/.test(line)) assert.ok(told.includes(spaced(line)), line);
+      if (!/^(row \d|col| +plane 1)/.test(line)) assert.ok(told.includes(spaced(line)), line);
     }
     assert.equal(await tab.text("#score"), `${verdict.score} of 100 points`);
   }
@@ -146,7 +158,7 @@ test("a match has the command line's games, and a replay shows the losing move",
   await tab.press("Match");
   await tab.field("Openings").fill("2");
   await match(tab, "Reference");
-  await tab.shows("#match-summary", /2 different games out of 2.*too few games.*missed/s);
+  await tab.shows("#match-summary", /2 different games out of 2.*too few different games.*missed/s);
   await tab.shows("#games", "Reference beats random");
   await tab.shows("#match-score", "0 won, 0 drawn, 2 lost");
   await tab.page.locator("#games button").first().click();

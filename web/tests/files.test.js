@@ -78,6 +78,10 @@ test("a dropped file opens, and the one that it replaces can be brought back", a
   await tab.press("Bring it back");
   await tab.shows("#file-tabs .current", "a (brought back).scm");
   assert.equal(await tab.saved(), "old");
+  await tab.press("Remove a.scm");
+  await tab.shows("#notices", "Removed a.scm");
+  await tab.go("Play");
+  await tab.has(0, "#notices > *");
 });
 
 test("files are made, renamed and removed, and a removed one comes back after a reload", async (t) => {
