@@ -35,7 +35,7 @@ impl MatchReview<'_> {
             let Some(story) = tournament.lesson(record) else { continue };
             let side = record.side_of(learner);
             review.misses.extend(misses_of(&story, side).repeat(times));
-            let had_win = story.values[story.opening..].contains(&Some([Winner::X, Winner::O][side]));
+            let had_win = wins_of(&story, side).any(|wins| wins);
             if had_win && record.winner() != Some(learner) {
                 review.thrown_games += times;
             }
@@ -54,12 +54,16 @@ impl Loss<'_> {
     /// forfeit comes last, as the results have told it.
     fn difficulty(&self, loser: usize) -> impl Ord + use<> {
         let (story, side) = (&self.story, self.record.side_of(loser));
-        let was_hopeless =
-            story.values[story.opening..].iter().all(|&value| value == Some([Winner::O, Winner::X][side]));
+        let was_hopeless = wins_of(story, 1 - side).all(|wins| wins);
         let plainest = misses_of(story, side).into_iter().min().unwrap_or(MissKind::ForkBlock);
         let has_culprit = story.turning_point.is_some_and(|turn| turn.first == turn.last && turn.better.is_some());
         (self.record.forfeit.is_some(), was_hopeless, plainest, !has_culprit, self.record.cells.len())
     }
+}
+
+/// For each position from the opening on, whether this side is known to win it with best play.
+fn wins_of(story: &Story, side: usize) -> impl Iterator<Item = bool> {
+    story.values[story.opening..].iter().map(move |&value| value == Some([Winner::X, Winner::O][side]))
 }
 
 fn misses_of(story: &Story, side: usize) -> Vec<MissKind> {
