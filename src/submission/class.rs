@@ -263,12 +263,15 @@ impl StudentFiles {
 
     /// Canvas's names have no date, but each download holds one attempt, whose last upload stands for its time.
     fn date_uploads(&mut self) {
+        if self.student.site != Some(CourseSite::Canvas) {
+            return;
+        }
         let mut attempts = HashMap::<PathBuf, String>::new();
         for (_, owner) in &self.files {
             let latest = attempts.entry(owner.folder.clone()).or_default();
             *latest = owner.handed_in().max(mem::take(latest));
         }
-        for (_, owner) in self.files.iter_mut().filter(|_| self.student.site == Some(CourseSite::Canvas)) {
+        for (_, owner) in &mut self.files {
             owner.attempt.clone_from(&attempts[&owner.folder]);
         }
     }
